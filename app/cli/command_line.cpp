@@ -1,0 +1,150 @@
+#include "app/cli/command_line.h"
+
+#include "core/base/text.h"
+#include "core/launch/launch_file.h"
+
+#include <CLI/CLI.hpp>
+
+namespace gg::cli {
+namespace {
+
+/// An option that may be repeated, with one value each time, so that it cannot swallow SOURCE.
+void addRepeated(CLI::App& app, const std::string& name, std::vector<std::string>& values, const std::string& form,
+                 const std::string& help) {
+    app.add_option(name, values, help)->allow_extra_args(false)->type_name(form);
+}
+
+void addLaunchOptions(CLI::App& app, LaunchOptions& options) {
+    app.add_option("--device", options.device, "gpu, gpu:N or sim:NAME, as `gridglass devices` lists them")
+        ->type_name("D");
+    app.add_option("--kernel", options.kernel, "As written in the source; optional when there is one")
+        ->type_name("NAME");
+    app.add_option("--grid", options.grid, "Blocks in the grid; each an expression")->type_name("X[,Y[,Z]]");
+    app.add_option("--block", options.block, "Threads in a block; each an expression")->type_name("X[,Y[,Z]]");
+    app.add_option("--shared", options.shared, "Dynamic shared memory")->type_name("BYTES");
+    addRepeated(app, "--arg", options.arguments, "[NAME=]SPEC",
+                "An expression, TYPE[COUNT]:FILL as in f32[1024]:i%7, or @FILE.npy");
+    addRepeated(app, "--set", options.variables, "NAME=VALUE", "A variable for expressions");
+    addRepeated(app, "-I", options.includes, "DIR", "A folder of headers");
+    addRepeated(app, "-D", options.defines, "NAME[=VALUE]", "A macro");
+    app.add_option("--detail", options.detail, "What to record")->check(CLI::IsMember({"blocks", "full"}));
+    app.add_option("--timeout", options.timeoutSeconds, "Stop a launch that takes longer")
+        ->type_name("SECONDS")
+        ->capture_default_str();
+}
+
+void addJsonFlag(CLI::App& app, bool& json) { app.add_flag("--json", json, "Print JSON"); }
+
+void describe(CLI::App& app, RunCommand& command) {
+    app.add_option("SOURCE", command.launch.source, "A .cu, .cuh or .ptx file, a .toml launch file, or lesson:NAME")
+        ->required();
+    addLaunchOptions(app, command.launch);
+    app.add_option("-o,--output", command.output, "Save the trace")->type_name("TRACE");
+    addRepeated(app, "--dump", command.dumps, "ARG=FILE", "Write a buffer after the launch, as raw bytes or as .npy");
+    addJsonFlag(app, command.json);
+}
+
+void describe(CLI::App& app, ReportCommand& command) {
+    app.add_option("TRACE", command.trace)->required();
+    addJsonFlag(app, command.json);
+}
+
+void describe(CLI::App& app, ExportCommand& command) {
+    app.add_option("TRACE", command.trace)->required();
+    app.add_option("-o,--output", command.output, "A .png figure, a .csv of the blocks, or .json for Perfetto")
+        ->type_name("FILE")
+        ->required();
+    app.add_option("--view", command.view, "schedule, grid, gpu, timeline, hierarchy, occupancy or device")
+        ->capture_default_str();
+    app.add_option("--launch", command.launch, "The launch, counted from 0")->type_name("K");
+    app.add_option("--at", command.at, "The playhead: a share such as 50%, or a time such as 12us")
+        ->capture_default_str();
+    app.add_option("--size", command.size, "In pixels")->type_name("WxH");
+    app.add_option("--scale", command.scale, "How large text and lines are drawn")
+        ->check(CLI::Range(0.25, 16.0))
+        ->capture_default_str();
+    app.add_option("--theme", command.theme)->check(CLI::IsMember({"light", "dark"}))->capture_default_str();
+    app.add_option("--colour,--color", command.colour, "wave, sm, start, duration or state")->capture_default_str();
+    app.add_option("--select", command.select, "A block to mark, by its linear index")->type_name("BLOCK");
+}
+
+void describe(CLI::App& app, OccupancyCommand& command) {
+    app.add_option("--device", command.device)->type_name("D");
+    app.add_option("--block", command.block, "Threads in a block")->type_name("X[,Y[,Z]]")->required();
+    app.add_option("--registers", command.registers, "Per thread")->check(CLI::Range(0, 255))->required();
+    app.add_option("--shared", command.shared, "Static and dynamic shared memory per block")->type_name("BYTES");
+    app.add_option("--barriers", command.barriers, "Named barriers per block")
+        ->check(CLI::Range(0, 16))
+        ->capture_default_str();
+    addJsonFlag(app, command.json);
+}
+
+void describe(CLI::App& app, DevicesCommand& command) { addJsonFlag(app, command.json); }
+void describe(CLI::App& app, LessonsCommand& command) { addJsonFlag(app, command.json); }
+
+template <class Subcommand>
+void addSubcommand(CLI::App& app, Command& chosen, const std::string& name, const std::string& help) {
+    const auto command = std::make_shared<Subcommand>();
+    describe(*app.add_subcommand(name, help)->callback([&chosen, command] { chosen = *command; }), *command);
+}
+
+} // namespace
+
+Command parseCommandLine(int count, char** words) {
+    CLI::App app("Gridglass shows how CUDA runs. With no subcommand it opens the window.", "gridglass");
+    app.set_version_flag("--version", "gridglass " GRIDGLASS_VERSION);
+    app.require_subcommand(0, 1);
+    WindowCommand window;
+    app.add_option("SOURCE", window.launch.source, "A kernel file, a launch file, lesson:NAME or a .ggtrace file");
+    addLaunchOptions(app, window.launch);
+
+    Command chosen = window;
+    addSubcommand<RunCommand>(app, chosen, "run", "Run a kernel and record its blocks");
+    addSubcommand<ReportCommand>(app, chosen, "report", "Describe a saved trace");
+    addSubcommand<ExportCommand>(app, chosen, "export", "Turn a saved trace into a figure or a table");
+    addSubcommand<OccupancyCommand>(app, chosen, "occupancy", "Work out how many blocks fit on an SM");
+    addSubcommand<DevicesCommand>(app, chosen, "devices", "List this computer's GPUs and the presets");
+    addSubcommand<LessonsCommand>(app, chosen, "lessons", "List the lessons");
+    try {
+        app.parse(count, words);
+        if (app.get_subcommands().empty()) return window;
+        if (const auto& early = app.parse_order();
+            std::ranges::any_of(app.get_options(), [&](auto* option) { return std::ranges::count(early, option) > 0; }))
+            throw CLI::ValidationError("Options go after the subcommand");
+        return chosen;
+    } catch (const CLI::ParseError& error) {
+        return Finished{app.exit(error) == 0 ? Ran : Refused};
+    }
+}
+
+LaunchSpec LaunchOptions::spec() const {
+    LaunchSpec result = openSource(source);
+    if (!kernel.empty()) result.kernel = kernel;
+    if (!grid.empty()) result.grid = parseAxes(grid);
+    if (!block.empty()) result.block = parseAxes(block);
+    if (!shared.empty()) result.shared = shared;
+    for (const auto& argument : arguments) result.arguments.push_back(parseArgument(argument));
+    for (const auto& text : variables) {
+        const auto [name, value] = parseArgument(text);
+        if (name.empty()) throw Refusal("--set takes NAME=VALUE, not '{}'", text);
+        result.set(name, value);
+    }
+    result.includes.insert(result.includes.end(), includes.begin(), includes.end());
+    for (const auto& define : defines) {
+        const auto [name, value] = parseArgument(define);
+        const Variable* variable = result.variable(name);
+        if (variable && variable->isMacro)
+            result.set(name, value);
+        else
+            result.defines.push_back(define);
+    }
+    return result;
+}
+
+RunOptions LaunchOptions::runOptions() const {
+    if (detail == "full") throw Refusal("this version records blocks only; use --detail blocks");
+    if (!(timeoutSeconds > 0)) throw Refusal("--timeout must be more than 0 seconds");
+    return {device, {.timeoutSeconds = timeoutSeconds}, {}};
+}
+
+} // namespace gg::cli

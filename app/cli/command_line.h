@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/launch/spec.h"
+#include "core/run/runner.h"
+
+namespace gg::cli {
+
+enum ExitCode { Ran = 0, Refused = 2, Faulted = 3 };
+
+/// The options that say what to run and where, as typed.
+struct LaunchOptions {
+    std::string source, device, kernel, grid, block, shared, detail;
+    std::vector<std::string> arguments, variables, includes, defines;
+    double timeoutSeconds = RecordOptions().timeoutSeconds;
+
+    /// The source with the options laid over what it says itself.
+    LaunchSpec spec() const;
+    RunOptions runOptions() const;
+};
+
+struct RunCommand {
+    LaunchOptions launch;
+    std::string output;
+    std::vector<std::string> dumps;
+    bool json = false;
+};
+
+struct ReportCommand {
+    std::string trace;
+    bool json = false;
+};
+
+struct ExportCommand {
+    std::string trace, output;
+    std::string view = "schedule", at = "50%", size, theme = "light", colour = "wave";
+    std::optional<std::size_t> launch;
+    std::optional<std::int64_t> select;
+    double scale = 1;
+};
+
+struct OccupancyCommand {
+    std::string device, block, shared = "0";
+    int registers = 0, barriers = 1;
+    bool json = false;
+};
+
+struct DevicesCommand {
+    bool json = false;
+};
+
+struct LessonsCommand {
+    bool json = false;
+};
+
+struct WindowCommand {
+    LaunchOptions launch;
+};
+
+/// Help or a usage error, which has been printed already.
+struct Finished {
+    int exitCode = Ran;
+};
+
+using Command = std::variant<Finished, WindowCommand, RunCommand, ReportCommand, ExportCommand, OccupancyCommand,
+                             DevicesCommand, LessonsCommand>;
+
+Command parseCommandLine(int count, char** words);
+
+} // namespace gg::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "app/cli/command_line.h"
+
+/// Each returns the exit code, or throws Refusal.
+namespace gg::cli {
+
+inline int execute(const Finished& finished) { return finished.exitCode; }
+int execute(const WindowCommand& command);
+int execute(const RunCommand& command);
+int execute(const ReportCommand& command);
+int execute(const ExportCommand& command);
+int execute(const OccupancyCommand& command);
+int execute(const DevicesCommand& command);
+int execute(const LessonsCommand& command);
+
+} // namespace gg::cli

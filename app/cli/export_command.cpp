@@ -1,0 +1,104 @@
+#include "app/cli/commands.h"
+#include "app/figures/block_colours.h"
+#include "app/render/sheet.h"
+#include "core/base/text.h"
+#include "core/report/block_tables.h"
+#include "core/trace/trace_file.h"
+
+#include <QApplication>
+
+#include <numeric>
+
+namespace gg::cli {
+namespace {
+
+const FigureKind* figureNamed(const std::string& id) {
+    std::vector<std::string> ids{"schedule"};
+    for (const auto* kind : figures::all) {
+        if (kind->id == id) return kind;
+        ids.emplace_back(kind->id);
+    }
+    if (id != "schedule") throw Refusal("there is no view '{}'; the views are {}", id, join(ids));
+    return nullptr;
+}
+
+Colouring colouringNamed(const std::string& id) {
+    for (const auto& name : colouringNames)
+        if (name.id == id) return name.colouring;
+    throw Refusal("blocks cannot be coloured by '{}'; use wave, sm, start, duration or state", id);
+}
+
+double playheadAt(const std::string& text, double durationNs) {
+    const std::map<std::string_view, double> units{
+        {"%", durationNs / 100}, {"ns", 1}, {"us", 1e3}, {"µs", 1e3}, {"ms", 1e6}, {"s", 1e9}};
+    char* end = nullptr;
+    const double value = std::strtod(text.c_str(), &end);
+    const auto unit = units.find(trim(end));
+    if (end == text.c_str() || unit == units.end())
+        throw Refusal("--at takes a share such as 50% or a time such as 12us, not '{}'", text);
+    const double timeNs = value * unit->second;
+    if (!(timeNs >= 0 && timeNs <= durationNs * 1.000001))
+        throw Refusal("--at {} is outside the launch, which took {}", text, timeText(durationNs));
+    return text.ends_with("100%") ? durationNs : timeNs;
+}
+
+QSizeF sheetSize(const ExportCommand& command, QSize otherwise) {
+    constexpr int mostPixels = 16384;
+    constexpr int leastWidth = 320;
+    constexpr int leastHeight = 240;
+    QSizeF pixels = QSizeF(otherwise) * command.scale;
+    if (!command.size.empty()) {
+        const auto parts = qt(command.size).toLower().split('x');
+        pixels = parts.size() == 2 ? QSizeF(parts[0].toInt(), parts[1].toInt()) : QSizeF();
+        if (pixels.isEmpty())
+            throw Refusal("--size takes a width and a height such as 1600x900, not '{}'", command.size);
+    }
+    const QSizeF size = pixels / command.scale;
+    if (size.width() < leastWidth || size.height() < leastHeight ||
+        std::max(pixels.width(), pixels.height()) > mostPixels)
+        throw Refusal("a figure's size must be from {:g}x{:g} to {}x{}", leastWidth * command.scale,
+                      leastHeight * command.scale, mostPixels, mostPixels);
+    return size;
+}
+
+void exportFigure(const ExportCommand& command, Trace trace) {
+    const FigureKind* kind = figureNamed(command.view);
+    const QSizeF size = sheetSize(command, kind ? kind->exportSize : scheduleSheetSize);
+    const Run run(std::move(trace), command.launch.value_or(0));
+    ViewState view;
+    view.playheadNs = playheadAt(command.at, static_cast<double>(run.schedule.durationNs()));
+    view.colouring = colouringNamed(command.colour);
+    if (kind == &figures::timeline) view.timeline.rows = run.trace.device.smCount;
+    if (command.select && (*command.select < 0 || *command.select >= run.schedule.blockCount()))
+        throw Refusal("there is no block {}: the grid has {}, counted from 0", *command.select,
+                      grouped(run.schedule.blockCount()));
+    if (command.select) view.selection = selectionOf(run, *command.select);
+
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    int count = 1;
+    std::string name = "gridglass";
+    std::array<char*, 2> words{name.data(), nullptr};
+    const QApplication application(count, words.data());
+    savePng(renderSheet(kind, {run, view, command.theme == "dark" ? Theme::dark() : Theme::light(), size, {}},
+                        command.scale),
+            command.output);
+}
+
+} // namespace
+
+int execute(const ExportCommand& command) {
+    const std::string ending = endingOf(command.output);
+    if (ending != ".png" && ending != ".csv" && ending != ".json")
+        throw Refusal("cannot export {}: the name must end in .png, .csv or .json", command.output);
+    Trace trace = openTrace(command.trace);
+    if (ending == ".png") {
+        exportFigure(command, std::move(trace));
+        return Ran;
+    }
+    std::vector<std::size_t> launches(command.launch ? 1 : trace.all<Launch>().size());
+    std::iota(launches.begin(), launches.end(), command.launch.value_or(0));
+    writeFile(command.output, ending == ".csv" ? blocksAsCsv(trace, launches) : blocksAsPerfetto(trace, launches));
+    return Ran;
+}
+
+} // namespace gg::cli

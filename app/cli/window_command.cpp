@@ -1,0 +1,40 @@
+#include "app/cli/commands.h"
+#include "app/render/gl_surface.h"
+#include "app/window/main_window.h"
+#include "core/trace/trace_file.h"
+
+#include <QApplication>
+
+namespace gg::cli {
+
+int execute(const WindowCommand& command) {
+    LaunchOptions launch = command.launch;
+    const bool isTrace = isTracePath(launch.source);
+    if (launch.source.empty()) launch.source = "lesson:matrix-multiply";
+    // Bad input is refused here, where a script sees the exit code.
+    const RunOptions options = launch.runOptions();
+    auto run = isTrace ? std::make_shared<const Run>(openTrace(launch.source)) : nullptr;
+    const LaunchSpec spec = isTrace ? LaunchSpec() : launch.spec();
+    if (!launch.device.empty()) Runner().device(launch.device);
+    if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
+        qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+        throw Refusal("there is no display to open the window on; the subcommands in `gridglass --help` need none");
+
+    GlSurface::chooseFormat();
+    int count = 1;
+    std::string name = "gridglass";
+    std::array<char*, 2> words{name.data(), nullptr};
+    const QApplication application(count, words.data());
+    QApplication::setOrganizationName("Gridglass");
+    QApplication::setApplicationVersion(GRIDGLASS_VERSION);
+    Session session(options);
+    MainWindow window(session);
+    window.show();
+    if (isTrace)
+        session.showRecording(std::move(run));
+    else
+        session.open(spec);
+    return QApplication::exec();
+}
+
+} // namespace gg::cli

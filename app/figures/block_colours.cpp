@@ -1,0 +1,127 @@
+#include "app/figures/block_colours.h"
+
+#include "core/base/text.h"
+
+namespace gg {
+namespace {
+
+constexpr std::int64_t rampShades = 64;
+
+/// Swatches with labels, centred in a row.
+void drawKeys(DrawList& list, const QRectF& row, const std::vector<std::pair<QRgb, QString>>& keys,
+              const Theme& theme) {
+    constexpr double swatch = 10;
+    constexpr double indent = swatch + 5;
+    const TextStyle style{theme.muted, 11};
+    double needed = 0;
+    for (const auto& key : keys) needed += indent + style.widthOf(key.second);
+    const auto gaps = static_cast<double>(keys.size() - 1);
+    const double gap = std::clamp((row.width() - needed) / std::max(gaps, 1.0), 3.0, 18.0);
+    double x = std::max(row.left(), row.center().x() - (needed + gap * gaps) / 2);
+    for (const auto& [colour, label] : keys) {
+        list.fill({qRound(x) * 1.0, qRound(row.center().y() - swatch / 2) * 1.0, swatch, swatch}, colour, 2);
+        list.text({x + indent, row.top(), row.right() - x - indent + 1, row.height()}, label, style);
+        x += indent + style.widthOf(label) + gap;
+    }
+}
+
+} // namespace
+
+BlockColours::BlockColours(const Scene& scene)
+    : run_(scene.run), theme_(scene.theme), colouring_(scene.view.colouring), playheadNs_(scene.view.playheadNs),
+      waiting_(theme_.track.rgb()) {
+    if (colouring_ == Colouring::Sm) most_ = run_.schedule.sms().back();
+    if (colouring_ == Colouring::Start) most_ = run_.schedule.lastStartNs();
+    if (colouring_ == Colouring::Duration)
+        std::tie(least_, most_) = std::pair(run_.schedule.shortestNs(), run_.schedule.longestNs());
+    const auto addShade = [&](const QColor& colour, const QColor& pale) {
+        full_.push_back(colour.rgb());
+        pale_.push_back(mixed(pale, theme_.card, 0.62).rgb());
+    };
+    if (colouring_ == Colouring::State) addShade(theme_.series[1], theme_.series[0]);
+    if (colouring_ == Colouring::Wave)
+        for (const auto& colour : theme_.series) addShade(colour, colour);
+    for (int shade = 0; isRamp() && shade < rampShades; ++shade) {
+        const QColor colour = rampColour(shade / (rampShades - 1.0));
+        addShade(colour, colour);
+    }
+}
+
+std::size_t BlockColours::shadeOf(BlockId block) const {
+    const auto onRamp = [&](std::int64_t value) {
+        return (value - least_) * (rampShades - 1) / std::max<std::int64_t>(most_ - least_, 1);
+    };
+    switch (colouring_) {
+    case Colouring::Wave: return run_.schedule.wave(block) % theme_.series.size();
+    case Colouring::Sm: return onRamp(run_.launch.blocks[block].sm);
+    case Colouring::Start: return onRamp(run_.launch.blocks[block].startNs);
+    case Colouring::Duration: return onRamp(run_.launch.blocks[block].durationNs());
+    default: return 0;
+    }
+}
+
+QRgb BlockColours::now(BlockId block) const {
+    const BlockState state = run_.schedule.state(block, playheadNs_);
+    if (state == BlockState::Waiting) return waiting_;
+    return (state == BlockState::Done && !isRamp() ? pale_ : full_)[shadeOf(block)];
+}
+
+QRgb BlockColours::onTimeline(BlockId block) const {
+    if (colouring_ == Colouring::State) return now(block);
+    return (run_.schedule.state(block, playheadNs_) == BlockState::Waiting ? pale_ : full_)[shadeOf(block)];
+}
+
+void BlockColours::drawLegend(DrawList& list, const QRectF& box) const {
+    const QRectF upper(box.left(), box.top(), box.width(), box.height() / 2);
+    if (isRamp()) drawRamp(list, upper);
+    if (colouring_ == Colouring::Wave) drawWaves(list, upper);
+    drawStates(list, upper.translated(0, upper.height()));
+}
+
+void BlockColours::drawRamp(DrawList& list, const QRectF& row) const {
+    const auto label = [&](std::int64_t value) {
+        return colouring_ == Colouring::Sm ? QString("SM %1").arg(value) : qt(timeText(static_cast<double>(value)));
+    };
+    const TextStyle style{theme_.muted, 11};
+    const QRectF bar(qRound(row.center().x() - rampShades), qRound(row.center().y() - 4), 2 * rampShades, 8);
+    for (int shade = 0; shade < rampShades; ++shade)
+        list.fill({bar.left() + 2 * shade, bar.top(), 2, bar.height()}, full_[shade]);
+    const QString what = colouring_ == Colouring::Start ? "began " : colouring_ == Colouring::Duration ? "took " : "";
+    list.text({row.topLeft(), QPointF(bar.left() - 6, row.bottom())}, what + label(least_), style, Qt::AlignRight);
+    list.text({QPointF(bar.right() + 6, row.top()), row.bottomRight()}, label(most_), style);
+}
+
+void BlockColours::drawWaves(DrawList& list, const QRectF& row) const {
+    const int waves = run_.schedule.waveCount();
+    const int shades = static_cast<int>(full_.size());
+    std::vector<std::pair<QRgb, QString>> keys;
+    for (int wave = 1; wave <= std::min(waves, shades); ++wave) {
+        QString label = QString(wave == 1 || waves <= shades ? "wave %1" : "%1").arg(wave);
+        if (wave + shades <= waves) label += QString(wave + 2 * shades <= waves ? ", %1…" : ", %1").arg(wave + shades);
+        keys.emplace_back(full_[wave - 1], label);
+    }
+    drawKeys(list, row, keys, theme_);
+}
+
+void BlockColours::drawStates(DrawList& list, const QRectF& row) const {
+    const auto [waiting, running, done] = run_.schedule.countsAt(playheadNs_);
+    const auto label = [](std::int64_t count, const char* state) { return qt(grouped(count)) + " " + state; };
+    if (isRamp()) {
+        drawKeys(
+            list, row,
+            {{waiting_, label(waiting, "waiting") + " · " + label(running, "running") + " · " + label(done, "done")}},
+            theme_);
+        return;
+    }
+    // Among waves, strength tells the state, so the keys take the colour of the wave that each state has reached.
+    const auto shadeAt = [&](std::int64_t rank) {
+        return std::max<std::int64_t>(rank - 1, 0) / run_.schedule.capacity() % full_.size();
+    };
+    drawKeys(list, row,
+             {{pale_[shadeAt(done)], label(done, "done")},
+              {full_[shadeAt(done + running)], label(running, "running")},
+              {waiting_, label(waiting, "waiting")}},
+             theme_);
+}
+
+} // namespace gg

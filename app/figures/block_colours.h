@@ -1,0 +1,48 @@
+#pragma once
+
+#include "app/figures/scene.h"
+
+namespace gg {
+
+struct ColouringName {
+    Colouring colouring;
+    const char* id; ///< For the command line and the settings
+    const char* label;
+};
+
+constexpr std::array<ColouringName, 5> colouringNames{{{Colouring::Wave, "wave", "Wave"},
+                                                       {Colouring::Sm, "sm", "SM"},
+                                                       {Colouring::Start, "start", "Start time"},
+                                                       {Colouring::Duration, "duration", "Duration"},
+                                                       {Colouring::State, "state", "State"}}};
+
+/// Gives a block the same colour in every view.
+class BlockColours {
+public:
+    explicit BlockColours(const Scene& scene);
+
+    /// In the grid and on its SM: grey while it waits, and pale once done where the colour is no measurement.
+    QRgb now(BlockId block) const;
+    /// On the timeline, where the playhead itself shows what is past.
+    QRgb onTimeline(BlockId block) const;
+
+    static constexpr double legendHeight = 38;
+    void drawLegend(DrawList& list, const QRectF& box) const;
+
+private:
+    std::size_t shadeOf(BlockId block) const;
+    void drawRamp(DrawList& list, const QRectF& row) const;
+    void drawWaves(DrawList& list, const QRectF& row) const;
+    void drawStates(DrawList& list, const QRectF& row) const;
+    bool isRamp() const { return colouring_ != Colouring::Wave && colouring_ != Colouring::State; }
+
+    const Run& run_;
+    const Theme& theme_;
+    Colouring colouring_;
+    double playheadNs_;
+    std::int64_t least_ = 0, most_ = 1; ///< The ends of the ramp
+    std::vector<QRgb> full_, pale_;     ///< By shade
+    QRgb waiting_;
+};
+
+} // namespace gg

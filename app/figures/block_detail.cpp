@@ -1,0 +1,100 @@
+#include "app/figures/block_detail.h"
+
+namespace gg {
+namespace {
+
+/// As much of a thread's index as fits: all its axes, x alone, or nothing.
+int axesThatFit(const Dim3& block, QSizeF box, const TextStyle& style) {
+    const QString last = qt(indexText(block.indexAt(block.volume() - 1), block)).remove('(').remove(')').remove(' ');
+    if (box.height() < style.size) return 0;
+    if (style.widthOf(last) + 1 < box.width()) return block.dimensions();
+    return style.widthOf(last.section(',', 0, 0)) + 1 < box.width() ? 1 : 0;
+}
+
+} // namespace
+
+void drawThreads(DrawList& list, const Scene& scene, const GridLayout& layout, BlockId block, const QColor& colour) {
+    const Shape& shape = scene.run.launch.shape;
+    const QRectF box = layout.blockBox(block);
+    const QRectF area = layout.threadArea(box);
+    const TextStyle heading{inkOn(colour), 11, true};
+    if (area.top() - box.top() > 10) {
+        const QString index = qt(indexText(shape.grid.indexAt(block), shape.grid));
+        const QRectF row(box.left() + 6, box.top() + 1, box.width() - 12, 18);
+        list.text(row, box.width() < 190 ? index : "block " + index, heading);
+        if (box.width() > 130)
+            list.text(row, QString("SM %1").arg(scene.run.launch.blocks[block].sm), {heading.colour, 11},
+                      Qt::AlignRight);
+    }
+
+    // Neighbouring warps differ in lightness, which shows their shape whatever the block's colour means.
+    const std::array shades{mixed(colour, scene.theme.card, 0.85), mixed(colour, scene.theme.card, 0.45)};
+    const QSizeF threadSize = layout.threadBox(box, 0).size();
+    const int fontSize = threadSize.width() > 44 ? 11 : 9;
+    const int axes = axesThatFit(shape.block, threadSize, {{}, fontSize});
+    double freeFrom = box.top(); // Where the next warp's label may go
+    for (std::int64_t thread = 0; thread < shape.block.volume(); ++thread) {
+        const QRectF cell = layout.threadBox(box, thread);
+        const auto warp = thread / threadsPerWarp;
+        if (thread % threadsPerWarp == 0 && area.left() - box.left() > 10 && cell.top() >= freeFrom) {
+            list.text({box.left() + 1, cell.top(), 25, std::max(cell.height(), 10.0)}, QString("w%1").arg(warp),
+                      {heading.colour, 10}, Qt::AlignHCenter);
+            freeFrom = cell.top() + 11;
+        }
+        if (!cell.intersects(layout.area())) continue;
+        const QColor& shade = shades[warp % 2];
+        list.fill(cell, shade, threadSize.width() > 12 ? 2 : 0);
+        if (axes == 0) continue;
+        const Dim3 index = shape.block.indexAt(thread);
+        QString label = QString::number(index.x);
+        for (int axis = 1; axis < axes; ++axis) label += "," + QString::number(index[axis]);
+        list.text(cell.adjusted(-2, 0, 2, 0), label, {inkOn(shade), fontSize}, Qt::AlignHCenter);
+    }
+}
+
+QStringList indexArithmetic(const Shape& shape, BlockId block, std::int64_t thread) {
+    const Dim3 blockIndex = shape.grid.indexAt(block);
+    const Dim3 threadIndex = shape.block.indexAt(thread);
+    QStringList lines{"blockIdx * blockDim + threadIdx"};
+    for (int axis = 0; axis < shape.dimensions(); ++axis)
+        lines << QString("%1 = %2 * %3 + %4 = %5")
+                     .arg(axisNames[axis])
+                     .arg(blockIndex[axis])
+                     .arg(shape.block[axis])
+                     .arg(threadIndex[axis])
+                     .arg(blockIndex[axis] * shape.block[axis] + threadIndex[axis]);
+    return lines << QString("thread %1: warp %2, lane %3")
+                        .arg(thread)
+                        .arg(thread / threadsPerWarp)
+                        .arg(thread % threadsPerWarp);
+}
+
+void drawPointedThread(DrawList& list, const Scene& scene, const GridLayout& layout) {
+    if (!scene.pointer || !layout.showsThreads()) return;
+    const auto block = layout.blockAt(*scene.pointer);
+    const auto thread = block ? layout.threadAt(layout.blockBox(*block), *scene.pointer) : std::nullopt;
+    if (!block || !thread) return;
+    const Theme& theme = scene.theme;
+    list.frame(layout.threadBox(layout.blockBox(*block), *thread), theme.ink, 2, 2);
+
+    const QStringList lines = indexArithmetic(scene.run.launch.shape, *block, *thread);
+    constexpr double lineHeight = 17;
+    TextStyle style{theme.ink, 12, false, true};
+    double width = 0;
+    for (const auto& line : lines) width = std::max(width, style.widthOf(line));
+    QRectF box(0, 0, width + 22, lineHeight * static_cast<double>(lines.size()) + 12);
+    box.moveCenter(layout.area().center());
+    if (scene.pointer->y() < layout.area().center().y())
+        box.moveBottom(layout.area().bottom() - 6); // Away from the pointer
+    else
+        box.moveTop(layout.area().top() + 6);
+    QPainterPath card;
+    card.addRoundedRect(box, 7, 7);
+    list.add(Outline{card, QPen(theme.muted, 1), theme.card});
+    for (int k = 0; k < lines.size(); ++k) {
+        style.colour = k == 0 || k == lines.size() - 1 ? theme.muted : theme.ink;
+        list.text({box.left() + 10, box.top() + 6 + k * lineHeight, width + 4, lineHeight}, lines[k], style);
+    }
+}
+
+} // namespace gg

@@ -1,0 +1,60 @@
+#include "app/figures/draw_list.h"
+
+#include "core/base/numbers.h"
+
+#include <QFontMetricsF>
+
+namespace gg {
+
+QFont TextStyle::font() const {
+    QFont font(mono ? "DejaVu Sans Mono" : "DejaVu Sans");
+    font.setStyleHint(mono ? QFont::Monospace : QFont::SansSerif);
+    font.setPixelSize(size);
+    font.setBold(bold);
+    font.setHintingPreference(QFont::PreferVerticalHinting); // Widths then stay the same at any scale.
+    return font;
+}
+
+double TextStyle::widthOf(const QString& text) const { return QFontMetricsF(font()).horizontalAdvance(text); }
+
+void DrawList::fill(const QRectF& box, QRgb colour, double radius) {
+    const auto narrow = [](double value) { return static_cast<float>(value); };
+    if (box.isEmpty()) return;
+    layers.back().quads.push_back({narrow(box.x()), narrow(box.y()), narrow(box.width()), narrow(box.height()),
+                                   narrow(std::min({radius, box.width() / 2, box.height() / 2})), colour});
+}
+
+void DrawList::panel(const QRectF& box, const QColor& colour, const QColor& border, double radius) {
+    fill(box, border, radius);
+    fill(box.adjusted(1, 1, -1, -1), colour, radius - 1);
+}
+
+void DrawList::frame(const QRectF& box, const QColor& colour, double width, double radius) {
+    QPainterPath path;
+    path.addRoundedRect(box, radius, radius);
+    add(Outline{path, QPen(colour, width), Qt::NoBrush});
+}
+
+void DrawList::text(const QRectF& box, const QString& text, const TextStyle& style, Qt::AlignmentFlag alignment) {
+    add(Text{box, text, style, alignment});
+}
+
+std::int64_t roundStep(double least) {
+    for (std::int64_t power = 1;; power *= 10)
+        for (const int digit : {1, 2, 5})
+            if (static_cast<double>(digit * power) >= std::min(least, 1e15)) return digit * power;
+}
+
+int bestColumns(int count, QSizeF room, double aspect) {
+    int best = 1;
+    double bestWidth = 0;
+    for (int columns = 1; columns <= count; ++columns) {
+        const double width = std::min(room.width() / columns, aspect * room.height() / ceilDiv(count, columns));
+        if (width <= bestWidth) continue;
+        best = columns;
+        bestWidth = width;
+    }
+    return best;
+}
+
+} // namespace gg

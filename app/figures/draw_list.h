@@ -1,0 +1,90 @@
+#pragma once
+
+#include "core/analysis/schedule.h"
+
+#include <QColor>
+#include <QFont>
+#include <QImage>
+#include <QPainterPath>
+#include <QPen>
+
+#include <functional>
+
+namespace gg {
+
+/// A filled rectangle. These come in thousands, so the layout is the one that OpenGL reads.
+struct Quad {
+    float x, y, width, height, radius;
+    QRgb colour;
+};
+
+struct TextStyle {
+    QColor colour;
+    int size = 12; ///< In pixels
+    bool bold = false;
+    bool mono = false;
+
+    QFont font() const;
+    double widthOf(const QString& text) const;
+};
+
+/// One line, centred vertically in its box and cut short with an ellipsis if it is too wide.
+struct Text {
+    QRectF box;
+    QString text;
+    TextStyle style;
+    Qt::AlignmentFlag alignment = Qt::AlignLeft;
+};
+
+struct Outline {
+    QPainterPath path;
+    QPen pen;
+    QBrush brush;
+};
+
+/// Stands in for more shapes than there are pixels.
+struct Picture {
+    QRectF box;
+    QImage image;
+};
+
+/// What lies under the pointer.
+struct Hit {
+    std::optional<BlockId> block;
+    std::optional<int> sm;
+    QString tip; ///< Plain text
+};
+
+/// A figure, ready for any renderer. All quads lie under all marks.
+struct DrawList {
+    struct Layer {
+        std::optional<QRectF> clip;
+        std::vector<Quad> quads;
+        std::vector<std::variant<Text, Outline, Picture>> marks;
+    };
+    std::vector<Layer> layers{1};
+    double scale = 1; ///< From the coordinates above to the figure's pixels
+    std::function<Hit(QPointF)> pick;
+    std::optional<QRectF> anchor; ///< Where the selection is drawn, for the link between figures
+
+    /// What follows is cut to this box, or to nothing.
+    void clipTo(std::optional<QRectF> box) { layers.emplace_back().clip = box; }
+    void fill(const QRectF& box, QRgb colour, double radius = 0);
+    void fill(const QRectF& box, const QColor& colour, double radius = 0) { fill(box, colour.rgba(), radius); }
+    /// A filled box with a border of one pixel.
+    void panel(const QRectF& box, const QColor& colour, const QColor& border, double radius);
+    void frame(const QRectF& box, const QColor& colour, double width, double radius);
+    void text(const QRectF& box, const QString& text, const TextStyle& style,
+              Qt::AlignmentFlag alignment = Qt::AlignLeft);
+    void add(std::variant<Text, Outline, Picture> mark) { layers.back().marks.push_back(std::move(mark)); }
+};
+
+inline QString qt(std::string_view text) { return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size())); }
+
+/// The smallest of 1, 2, 5, 10, 20, … that is at least `least`.
+std::int64_t roundStep(double least);
+
+/// The number of columns that makes `count` cells of the given width-to-height ratio largest within `room`.
+int bestColumns(int count, QSizeF room, double aspect);
+
+} // namespace gg

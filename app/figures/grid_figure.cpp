@@ -1,0 +1,164 @@
+#include "app/figures/block_colours.h"
+#include "app/figures/block_detail.h"
+#include "app/figures/figures.h"
+
+namespace gg {
+namespace {
+
+constexpr double mostShapes = 20000;
+
+class GridPainter {
+public:
+    explicit GridPainter(const Scene& scene)
+        : scene_(scene), grid_(scene.run.launch.shape.grid),
+          layout_(scene.run.launch.shape, scene.size, scene.view.grid), colours_(scene),
+          visible_(layout_.bounds() & layout_.area()) {}
+
+    DrawList draw() && {
+        if (grid_.z == 1)
+            drawAxes();
+        else
+            drawSheetNames();
+        colours_.drawLegend(list_, {0, scene_.size.height() - BlockColours::legendHeight, scene_.size.width(),
+                                    BlockColours::legendHeight});
+
+        list_.clipTo(layout_.area().adjusted(-3, -3, 2, 3));
+        const QSizeF cell(layout_.across().cell, layout_.down().cell);
+        const double shapes = visible_.width() * visible_.height() / (cell.width() * cell.height());
+        if (shapes > mostShapes || std::min(cell.width(), cell.height()) < 1)
+            drawAsPicture();
+        else
+            drawAsShapes();
+        drawSelection();
+        drawPointedThread(list_, scene_, layout_);
+
+        list_.pick = [layout = layout_, &run = scene_.run](QPointF point) {
+            const auto block = layout.blockAt(point);
+            Hit hit = block ? blockHit(run, *block) : Hit();
+            if (layout.showsThreads()) hit.tip.clear(); // It would hide the arithmetic.
+            return hit;
+        };
+        return std::move(list_);
+    }
+
+private:
+    void drawAxes() {
+        const TextStyle style{scene_.theme.muted, 10};
+        const bool wrapped = grid_.dimensions() == 1;
+        const auto forEachTick = [](const GridLayout::Axis& axis, double from, double to, double spacing,
+                                    const auto& draw) {
+            const auto step = roundStep(spacing / axis.cell);
+            for (auto index = static_cast<std::int64_t>(std::max(0.0, (from - axis.origin) / axis.cell)) / step * step;
+                 index < axis.cells; index += step) {
+                const double middle = axis.positionOf({0, index}) + axis.cell / 2;
+                if (middle > to) break;
+                if (middle >= from) draw(index, middle);
+            }
+        };
+        forEachTick(layout_.across(), visible_.left(), scene_.size.width() - 14, 44, [&](std::int64_t index, double x) {
+            list_.text({x - 30, visible_.top() - 16, 60, 14},
+                       QString(wrapped      ? "+%1"
+                               : index == 0 ? "x 0"
+                                            : "%1")
+                           .arg(index),
+                       style, Qt::AlignHCenter);
+        });
+        forEachTick(layout_.down(), visible_.top(), visible_.bottom(), 30, [&](std::int64_t index, double y) {
+            const QString label = wrapped ? QString::number(index * layout_.across().cells)
+                                          : QString(index == 0 ? "y 0" : "%1").arg(index);
+            list_.text({visible_.left() - 85, y - 7, 80, 14}, label, style, Qt::AlignRight);
+        });
+    }
+
+    void drawSheetNames() {
+        const auto &across = layout_.across(), &down = layout_.down();
+        if (across.pitch() < 40 || (down.sheets > 1 && down.gap < 11)) return;
+        for (std::int64_t z = 0; z < grid_.z; ++z) {
+            const QPointF corner(across.positionOf({z % across.sheets, 0}), down.positionOf({z / across.sheets, 0}));
+            if (layout_.area().adjusted(-1, -1, 0, 0).contains(corner))
+                list_.text({corner - QPointF(0, 14), QSizeF(across.pitch(), 13)}, QString("z = %1").arg(z),
+                           {scene_.theme.muted, 10});
+        }
+    }
+
+    void drawAsShapes() {
+        const auto columns = layout_.across().placesWithin(visible_.left(), visible_.right());
+        const bool showsThreads = layout_.showsThreads();
+        const bool showsIndex = layout_.down().cell >= 18 &&
+                                layout_.across().cell > TextStyle{{}, 10}.widthOf(indexLabel(grid_.volume() - 1)) + 8;
+        for (const auto row : layout_.down().placesWithin(visible_.top(), visible_.bottom())) {
+            for (const auto column : columns) {
+                const auto block = layout_.blockAt(column, row);
+                if (!block) continue;
+                const QRectF box = layout_.blockBox(*block);
+                const QRgb colour = colours_.now(*block);
+                const double side = std::min(box.width(), box.height());
+                list_.fill(box, colour, side < 8 ? 0 : std::min(side / 7, 6.0));
+                if (showsThreads)
+                    drawThreads(list_, scene_, layout_, *block, colour);
+                else if (showsIndex)
+                    list_.text(box, indexLabel(*block), {inkOn(colour), 10}, Qt::AlignHCenter);
+            }
+        }
+    }
+
+    QString indexLabel(BlockId block) const {
+        return qt(indexText(grid_.indexAt(block), grid_)).remove('(').remove(')').remove(' ');
+    }
+
+    /// Each pixel shows the block at its centre.
+    void drawAsPicture() {
+        const QRect box = visible_.toAlignedRect();
+        const auto placeFor = [](const GridLayout::Axis& axis, int pixel) {
+            const double inset = std::min(axis.cell, 1.0) / 2; // A grid thinner than a pixel still gets one.
+            return axis.placeAt(
+                std::clamp(pixel + 0.5, axis.origin + inset / 2, axis.origin + axis.length() - inset / 2));
+        };
+        std::vector<std::optional<GridLayout::Axis::Place>> columns;
+        for (int x = box.left(); x <= box.right(); ++x) columns.push_back(placeFor(layout_.across(), x));
+        QImage image(box.size(), QImage::Format_ARGB32_Premultiplied);
+        for (int y = 0; y < box.height(); ++y) {
+            const auto row = placeFor(layout_.down(), box.top() + y);
+            auto* pixel = reinterpret_cast<QRgb*>(image.scanLine(y));
+            for (const auto& column : columns) {
+                const auto block = row && column ? layout_.blockAt(*column, *row) : std::nullopt;
+                *pixel++ = block ? colours_.now(*block) : 0;
+            }
+        }
+        list_.add(Picture{box, image});
+    }
+
+    void drawSelection() {
+        const auto& [block, sm] = scene_.view.selection;
+        if (block) {
+            const QRectF box = layout_.blockBox(*block).adjusted(-2, -2, 2, 2);
+            list_.frame(box, scene_.theme.card, 4, 3);
+            list_.frame(box, scene_.theme.selection, 2, 3);
+            if (box.intersects(layout_.area())) list_.anchor = box & layout_.area().adjusted(-3, -3, 2, 3);
+        } else if (sm) {
+            drawBlocksOf(*sm);
+        }
+    }
+
+    void drawBlocksOf(int sm) {
+        QPainterPath boxes;
+        for (int slot = 0; slot < scene_.run.schedule.slotsPerSm(); ++slot)
+            for (const BlockId block : scene_.run.schedule.lane(sm, slot))
+                if (const QRectF box = layout_.blockBox(block); layout_.area().intersects(box.adjusted(-1, -1, 1, 1)))
+                    boxes.addRect(box);
+        list_.add(Outline{boxes, QPen(scene_.theme.selection, layout_.across().cell < 4 ? 1 : 2), Qt::NoBrush});
+    }
+
+    const Scene& scene_;
+    Dim3 grid_;
+    GridLayout layout_;
+    BlockColours colours_;
+    QRectF visible_;
+    DrawList list_;
+};
+
+} // namespace
+
+DrawList gridFigure(const Scene& scene) { return GridPainter(scene).draw(); }
+
+} // namespace gg

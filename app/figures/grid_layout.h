@@ -1,0 +1,65 @@
+#pragma once
+
+#include "app/figures/scene.h"
+
+namespace gg {
+
+/// Where a grid's blocks and their threads lie in a figure. A 1-D grid is wrapped into rows, and a 3-D grid is one
+/// sheet for each z.
+class GridLayout {
+public:
+    GridLayout(const Shape& shape, QSizeF figure, const GridCamera& camera);
+
+    /// One direction of the layout: sheets of cells, with a gap between sheets.
+    struct Axis {
+        std::int64_t cells = 1, sheets = 1;
+        double origin = 0, cell = 1, gap = 0;
+
+        struct Place {
+            std::int64_t sheet, cell;
+        };
+        double length() const { return static_cast<double>(sheets) * pitch() - gap; }
+        double pitch() const { return static_cast<double>(cells) * cell + gap; }
+        double positionOf(Place place) const {
+            return origin + static_cast<double>(place.sheet) * pitch() + static_cast<double>(place.cell) * cell;
+        }
+        std::optional<Place> placeAt(double position) const;
+        /// The cells that lie at least partly between two positions.
+        std::vector<Place> placesWithin(double from, double to) const;
+    };
+
+    const QRectF& area() const { return area_; }
+    const Axis& across() const { return across_; }
+    const Axis& down() const { return down_; }
+    QRectF bounds() const { return {across_.origin, down_.origin, across_.length(), down_.length()}; }
+
+    std::optional<BlockId> blockAt(Axis::Place column, Axis::Place row) const;
+    std::optional<BlockId> blockAt(QPointF point) const;
+    QRectF blockBox(BlockId block) const;
+
+    /// A block's threads lie as their indices do, with its z layers one under another; a 1-D block has a row a warp.
+    QSize threadTable() const { return threadTable_; }
+    bool showsThreads() const;
+    /// The part of a block's box that its threads take. A large block keeps room for its name and its warps'.
+    QRectF threadArea(const QRectF& blockBox) const;
+    QRectF threadBox(const QRectF& blockBox, std::int64_t thread) const;
+    std::optional<std::int64_t> threadAt(const QRectF& blockBox, QPointF point) const;
+
+    /// The camera after zooming about a point that stays where it is, and after dragging.
+    GridCamera zoomed(double factor, QPointF about) const;
+    GridCamera panned(QPointF distance) const;
+    /// A camera that fills the view with one block.
+    GridCamera focusedOn(BlockId block) const;
+
+private:
+    void arrange();
+    QPointF shareAt(QPointF point) const;
+
+    Shape shape_;
+    QRectF area_;
+    GridCamera camera_;
+    QSize threadTable_;
+    Axis across_, down_;
+};
+
+} // namespace gg

@@ -1,0 +1,61 @@
+#include "app/figures/figures.h"
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace gg {
+namespace {
+
+std::string reasonFor(const Limit& limit, const Run& run) {
+    const DeviceInfo& device = run.trace.device;
+    const Occupancy& occupancy = run.schedule.occupancy();
+    if (limit.id == "warps")
+        return fmt::format("A block has {}, and an SM holds {}.", counted(run.launch.shape.warpsPerBlock(), "warp"),
+                           device.warpsPerSm());
+    if (limit.id == "registers")
+        return fmt::format("At {} a thread, a block takes {} of an SM's {} registers.", run.launch.resources.registers,
+                           grouped(occupancy.registersPerBlock), grouped(device.registersPerSm));
+    if (limit.id == "shared")
+        return fmt::format("A block takes {}, the driver's {} included, of an SM's {}.",
+                           bytesText(occupancy.sharedPerBlock), bytesText(device.sharedReservedPerBlock),
+                           bytesText(device.sharedPerSm));
+    if (limit.id == "barriers")
+        return fmt::format("A block uses {}.", counted(run.launch.resources.barriers, "barrier"));
+    return fmt::format("An SM holds at most {} blocks, however small.", device.blocksPerSm);
+}
+
+} // namespace
+
+DrawList occupancyFigure(const Scene& scene) {
+    const Occupancy& occupancy = scene.run.schedule.occupancy();
+    const Theme& theme = scene.theme;
+    auto limits = occupancy.limits;
+    // Barriers so rarely limit a kernel that they get a row only when they do.
+    std::erase_if(limits,
+                  [&](const Limit& limit) { return limit.id == "barriers" && limit.blocks != occupancy.blocksPerSm; });
+
+    DrawList list;
+    list.scale = std::clamp(scene.size.height() / 110, 1.0, std::max(1.0, scene.size.width() / 300));
+    const QSizeF size = scene.size / list.scale;
+    const double rowHeight = std::floor(size.height() / static_cast<double>(limits.size()));
+    const double fullScale = 1.25 * scene.run.trace.device.blocksPerSm;
+    for (QRectF row(0, 0, size.width(), rowHeight); const auto& limit : limits) {
+        const bool limiting = limit.blocks == occupancy.blocksPerSm;
+        list.text(row, qt(limit.label), {limiting ? theme.ink : theme.muted, 12});
+        list.text(row, limit.blocks ? QString::number(*limit.blocks) : "any",
+                  {limiting ? theme.ink : theme.muted, 12, limiting}, Qt::AlignRight);
+        const double share = std::min(1.0, limit.blocks ? *limit.blocks / fullScale : 1);
+        list.fill({104, std::round(row.center().y() - 6), std::max(3.0, share * (row.width() - 134)), 12},
+                  limiting ? theme.accent : mixed(theme.track, theme.muted, 0.18), 3);
+        row.translate(0, rowHeight);
+    }
+    list.pick = [limits, pitch = rowHeight * list.scale, &run = scene.run](QPointF point) {
+        const auto row = static_cast<std::size_t>(std::max(0.0, point.y() / pitch));
+        return row < limits.size() ? Hit{{}, {}, qt(reasonFor(limits[row], run))} : Hit();
+    };
+    return list;
+}
+
+} // namespace gg

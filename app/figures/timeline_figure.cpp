@@ -1,0 +1,156 @@
+#include "app/figures/block_colours.h"
+#include "app/figures/figures.h"
+#include "app/figures/timeline_layout.h"
+
+#include <cmath>
+
+namespace gg {
+namespace {
+
+class TimelinePainter {
+public:
+    explicit TimelinePainter(const Scene& scene)
+        : scene_(scene), schedule_(scene.run.schedule), blocks_(scene.run.launch.blocks),
+          layout_(schedule_, scene.size, scene.view.timeline), area_(layout_.area()), colours_(scene) {}
+
+    DrawList draw() && {
+        drawSmNames();
+        list_.clipTo(area_.adjusted(-1, -2, 1, 0));
+        if (layout_.showsSlots()) {
+            for (int row = layout_.firstRow(); row < layout_.firstRow() + layout_.rows(); ++row) drawRow(row);
+        } else {
+            drawFullness();
+        }
+        drawSelection();
+        QPainterPath playhead({layout_.xOf(scene_.view.playheadNs), 0});
+        playhead.lineTo(playhead.currentPosition().x(), area_.bottom());
+        if (std::abs(playhead.currentPosition().x() - area_.center().x()) < area_.width())
+            list_.add(Outline{playhead, QPen(scene_.theme.ink, 2), Qt::NoBrush});
+        list_.pick = [layout = layout_, &run = scene_.run, now = scene_.view.playheadNs](QPointF point) {
+            return pick(run, layout, now, point);
+        };
+        return std::move(list_);
+    }
+
+private:
+    static Hit pick(const Run& run, const TimelineLayout& layout, double now, QPointF point) {
+        const auto row = layout.rowAt(point.y());
+        if (!row) return {};
+        const int sm = run.schedule.sms()[*row];
+        if (layout.showsSlots() && layout.area().contains(point)) {
+            const auto slot = static_cast<int>((point.y() - layout.topOf(*row)) / layout.slotHeight());
+            const auto rest = run.schedule.notEnded(run.schedule.lane(sm, slot), layout.timeAt(point.x() - 1));
+            if (!rest.empty() && run.schedule.state(rest.front(), layout.timeAt(point.x() + 1)) != BlockState::Waiting)
+                return blockHit(run, rest.front());
+        }
+        return smHit(run, sm, now);
+    }
+
+    void drawSmNames() {
+        const auto selected = scene_.view.selection.sm;
+        const auto middleOf = [&](int row) {
+            return std::clamp(layout_.topOf(row) + layout_.rowHeight() * 0.45, 6.0, std::max(6.0, area_.bottom() - 6));
+        };
+        const auto step = roundStep(14 / layout_.rowHeight());
+        for (int row = layout_.firstRow(); row < layout_.firstRow() + layout_.rows(); ++row) {
+            const int sm = schedule_.sms()[row];
+            const bool crowdsSelection = selected &&
+                                         std::abs(middleOf(row) - middleOf(layout_.rowOf(*selected))) < 12 &&
+                                         layout_.rowAt(layout_.topOf(layout_.rowOf(*selected)) + 0.01);
+            if (sm != selected && (row % step != 0 || crowdsSelection)) continue;
+            list_.text({0, middleOf(row) - 7, area_.left() - 4, 14}, QString("SM %1").arg(sm),
+                       {sm == selected ? scene_.theme.selection : scene_.theme.muted, 11, sm == selected});
+        }
+    }
+
+    QRectF boxOf(int row, BlockId first, BlockId last) const {
+        return layout_.blockBox(row, schedule_.slot(first), static_cast<double>(blocks_[first].startNs),
+                                static_cast<double>(blocks_[last].endNs));
+    }
+
+    void drawRow(int row) {
+        constexpr double narrowest = 3; // Pixels. Blocks that end within this of one's start are drawn with it.
+        const Dim3& grid = scene_.run.launch.shape.grid;
+        list_.fill({area_.left(), std::round(layout_.topOf(row)), area_.width(),
+                    std::round(layout_.slotHeight() * schedule_.slotsPerSm())},
+                   scene_.theme.tile);
+        for (int slot = 0; slot < schedule_.slotsPerSm(); ++slot) {
+            auto rest =
+                schedule_.notEnded(schedule_.lane(schedule_.sms()[row], slot), layout_.timeAt(area_.left()) - 1);
+            while (!rest.empty()) {
+                const BlockId first = rest.front();
+                const double left = layout_.xOf(static_cast<double>(blocks_[first].startNs));
+                if (left > area_.right()) break;
+                const auto folded =
+                    rest.size() - schedule_.notEnded(rest.subspan(1), layout_.timeAt(left + narrowest)).size();
+                const QRectF box = boxOf(row, first, rest[folded - 1]);
+                const QRgb colour = colours_.onTimeline(first);
+                list_.fill(box, colour, box.height() < 3 || box.width() < 6 ? 0 : std::min(box.height() / 3, 3.0));
+                if (box.height() >= 12 && box.width() >= 70)
+                    list_.text((box & area_).adjusted(4, 0, -2, 0), qt(indexText(grid.indexAt(first), grid)),
+                               {inkOn(colour), 10});
+                rest = rest.subspan(folded);
+            }
+        }
+    }
+
+    /// A sample every two pixels: the colour of the SM's newest block, as strong as the SM is full.
+    void drawFullness() {
+        QImage image(static_cast<int>(area_.width() / 2), layout_.rows(), QImage::Format_ARGB32_Premultiplied);
+        std::vector<int> resident(image.width());
+        std::vector<BlockId> newest(image.width());
+        const auto timeOf = [&](int column) {
+            return layout_.timeAt(area_.left() + (column + 0.5) * area_.width() / image.width());
+        };
+        for (int y = 0; y < image.height(); ++y) {
+            std::ranges::fill(resident, 0);
+            for (int slot = 0; slot < schedule_.slotsPerSm(); ++slot) {
+                auto rest = schedule_.lane(schedule_.sms()[layout_.firstRow() + y], slot);
+                for (int x = 0; x < image.width() && !rest.empty(); ++x) {
+                    if (schedule_.state(rest.front(), timeOf(x)) == BlockState::Done)
+                        rest = schedule_.notEnded(rest, timeOf(x));
+                    if (rest.empty() || schedule_.state(rest.front(), timeOf(x)) != BlockState::Running) continue;
+                    if (resident[x]++ == 0 || blocks_[rest.front()].startNs > blocks_[newest[x]].startNs)
+                        newest[x] = rest.front();
+                }
+            }
+            for (int x = 0; x < image.width(); ++x) {
+                const int alpha = std::min(255, 40 + 215 * resident[x] / schedule_.occupancy().blocksPerSm);
+                image.setPixel(
+                    x, y,
+                    resident[x] == 0 ? 0 : qPremultiply((colours_.onTimeline(newest[x]) & RGB_MASK) | alpha << 24));
+            }
+        }
+        list_.add(Picture{area_, image});
+    }
+
+    void drawSelection() {
+        const auto& [block, sm] = scene_.view.selection;
+        if (!block || !sm) return;
+        const int row = layout_.rowOf(*sm);
+        QRectF box = boxOf(row, *block, *block);
+        if (!layout_.showsSlots())
+            box = {box.left(), layout_.topOf(row), box.width(), std::max(layout_.rowHeight(), 2.0)};
+        if (box.height() >= 12) {
+            list_.frame(box, scene_.theme.selection, 2, 3);
+            return;
+        }
+        QPainterPath bar;
+        bar.addRect(box);
+        list_.add(Outline{bar, QPen(scene_.theme.selection, 1), scene_.theme.selection});
+    }
+
+    const Scene& scene_;
+    const Schedule& schedule_;
+    const std::vector<BlockRecord>& blocks_;
+    TimelineLayout layout_;
+    QRectF area_;
+    BlockColours colours_;
+    DrawList list_;
+};
+
+} // namespace
+
+DrawList timelineFigure(const Scene& scene) { return TimelinePainter(scene).draw(); }
+
+} // namespace gg

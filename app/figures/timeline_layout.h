@@ -1,0 +1,45 @@
+#pragma once
+
+#include "app/figures/scene.h"
+
+namespace gg {
+
+/// Where times, SMs and slots lie in the timeline. A row is one SM.
+class TimelineLayout {
+public:
+    /// The chart under the timeline keeps the same margins, so that their times line up.
+    static constexpr int leftMargin = 56, rightMargin = 8;
+
+    TimelineLayout(const Schedule& schedule, QSizeF figure, const TimelineCamera& camera);
+
+    const QRectF& area() const { return area_; }
+    int firstRow() const { return camera_.firstRow; }
+    int rows() const { return rows_; }
+    double rowHeight() const { return area_.height() / rows_; }
+    double topOf(int row) const { return area_.top() + (row - firstRow()) * rowHeight(); }
+    std::optional<int> rowAt(double y) const;
+    int rowOf(int sm) const;
+
+    /// When slots are thinner than a pixel, a row shows only how full its SM is.
+    bool showsSlots() const { return slotHeight() >= 1; }
+    double slotHeight() const;
+    QRectF blockBox(int row, int slot, double startNs, double endNs) const;
+
+    double xOf(double timeNs) const { return area_.left() + (timeNs - fromNs_) / spanNs_ * area_.width(); }
+    double timeAt(double x) const { return fromNs_ + (x - area_.left()) / area_.width() * spanNs_; }
+
+    TimelineCamera zoomedInTime(double factor, double aboutX) const;
+    TimelineCamera zoomedInRows(double factor, double aboutY) const;
+    TimelineCamera panned(QPointF distance) const;
+    /// Scrolled, if need be, to bring an SM into sight.
+    TimelineCamera showing(int sm) const;
+
+private:
+    const Schedule& schedule_;
+    QRectF area_;
+    TimelineCamera camera_;
+    int rows_ = 1;
+    double durationNs_, fromNs_, spanNs_;
+};
+
+} // namespace gg

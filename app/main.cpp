@@ -1,0 +1,13 @@
+#include "app/cli/commands.h"
+
+#include <cstdio>
+
+int main(int count, char** words) {
+    try {
+        return std::visit([](const auto& command) { return gg::cli::execute(command); },
+                          gg::cli::parseCommandLine(count, words));
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "gridglass: %s\n", error.what());
+        return gg::cli::Refused;
+    }
+}

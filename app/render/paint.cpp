@@ -1,0 +1,89 @@
+#include "app/render/paint.h"
+
+#include <QCache>
+#include <QFontMetricsF>
+#include <QPainter>
+#include <QStaticText>
+
+namespace gg {
+namespace {
+
+struct LaidOutText {
+    QFont font;
+    QStaticText text;
+};
+
+/// Laying text out costs far more than drawing it, and most labels stay the same from frame to frame.
+const LaidOutText& laidOut(const Text& text) {
+    static QCache<QString, LaidOutText>& cache =
+        *new QCache<QString, LaidOutText>(8192); // Never freed: fonts must not outlive Qt.
+    const auto& style = text.style;
+    const int width = static_cast<int>(text.box.width());
+    const QString key =
+        text.text + QChar(style.size << 2 | int{style.bold} << 1 | int{style.mono}) + QChar(width & 0xffff);
+    if (const auto* known = cache.object(key)) return *known;
+    auto* fresh = new LaidOutText{style.font(), {}};
+    fresh->text.setTextFormat(Qt::PlainText);
+    fresh->text.setText(QFontMetricsF(fresh->font).elidedText(text.text, Qt::ElideRight, width + 1));
+    fresh->text.prepare({}, fresh->font);
+    cache.insert(key, fresh);
+    return *fresh;
+}
+
+struct MarkPainter {
+    QPainter& painter;
+
+    void operator()(const Text& text) const {
+        const auto& [font, glyphs] = laidOut(text);
+        const double slack = text.box.width() - glyphs.size().width();
+        const double x = text.box.left() + (text.alignment == Qt::AlignLeft    ? 0
+                                            : text.alignment == Qt::AlignRight ? slack
+                                                                               : slack / 2);
+        if (painter.font() != font) painter.setFont(font);
+        painter.setPen(text.style.colour);
+        painter.drawStaticText(qRound(x), qRound(text.box.center().y() - glyphs.size().height() / 2), glyphs);
+    }
+    void operator()(const Outline& outline) const {
+        painter.setPen(outline.pen);
+        painter.setBrush(outline.brush);
+        painter.drawPath(outline.path);
+    }
+    void operator()(const Picture& picture) const { painter.drawImage(picture.box, picture.image); }
+};
+
+void forEachLayer(QPainter& painter, const DrawList& list, const auto& draw) {
+    for (const auto& layer : list.layers) {
+        painter.save();
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.scale(list.scale, list.scale);
+        if (layer.clip) painter.setClipRect(layer.clip->toRect(), Qt::IntersectClip);
+        draw(layer);
+        painter.restore();
+    }
+}
+
+} // namespace
+
+void paint(QPainter& painter, const DrawList& list) {
+    forEachLayer(painter, list, [&](const DrawList::Layer& layer) {
+        painter.setPen(Qt::NoPen);
+        for (const auto& [x, y, width, height, radius, colour] : layer.quads) {
+            const QRectF box(x, y, width, height);
+            if (radius <= 0) {
+                painter.fillRect(box, QColor::fromRgba(colour));
+                continue;
+            }
+            painter.setBrush(QColor::fromRgba(colour));
+            painter.drawRoundedRect(box, radius, radius);
+        }
+    });
+    paintMarks(painter, list);
+}
+
+void paintMarks(QPainter& painter, const DrawList& list) {
+    forEachLayer(painter, list, [&](const DrawList::Layer& layer) {
+        for (const auto& mark : layer.marks) std::visit(MarkPainter{painter}, mark);
+    });
+}
+
+} // namespace gg

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "app/figures/figures.h"
+
+namespace gg {
+
+/// A figure as it is exported: with its title, and a caption that says what ran where and whether it was measured.
+/// `kind` is null for the four figures of the schedule together. The scene's size is multiplied by `scale`.
+QImage renderSheet(const FigureKind* kind, const Scene& scene, double scale);
+
+constexpr QSize scheduleSheetSize(1600, 900);
+
+/// Throws Refusal when the file cannot be written.
+void savePng(const QImage& image, const Path& path);
+
+} // namespace gg

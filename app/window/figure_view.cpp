@@ -1,0 +1,123 @@
+#include "app/window/figure_view.h"
+
+#include "app/figures/grid_layout.h"
+#include "app/render/gl_surface.h"
+#include "app/render/paint.h"
+#include "app/window/style.h"
+
+#include <QApplication>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QToolTip>
+
+namespace gg {
+
+FigureView::FigureView(Session& session, const FigureKind& kind, Renderer renderer) : session_(session), kind_(kind) {
+    setObjectName(kind.id);
+    setAccessibleName(kind.title);
+    setMouseTracking(true);
+    setFocusPolicy(Qt::ClickFocus);
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    if (renderer == Renderer::Best && GlSurface::isWanted()) {
+        surface_ = new GlSurface([this]() -> const DrawList& { return drawList(); }, this);
+        surface_->setAttribute(Qt::WA_TransparentForMouseEvents);
+    }
+    connect(&session, &Session::runChanged, this, [this] { list_.reset(); }); // It refers to the run before.
+    connect(&session, &Session::viewChanged, this, &FigureView::invalidate);
+}
+
+const DrawList& FigureView::drawList() {
+    if (list_) return *list_;
+    const auto& run = session_.run();
+    return list_.emplace(run ? kind_.draw({*run, session_.view(), session_.theme(), size(), pointer_}) : DrawList());
+}
+
+void FigureView::invalidate() {
+    list_.reset();
+    (surface_ ? surface_ : this)->update();
+    emit invalidated();
+}
+
+Hit FigureView::hitAt(QPointF point) { return drawList().pick ? drawList().pick(point) : Hit(); }
+
+bool FigureView::event(QEvent* event) {
+    if (event->type() != QEvent::ToolTip) return QWidget::event(event);
+    const auto* help = static_cast<QHelpEvent*>(event);
+    QToolTip::showText(help->globalPos(), plainTip(hitAt(help->pos()).tip), this, QRect(help->pos(), QSize(1, 1)));
+    return true;
+}
+
+void FigureView::paintEvent(QPaintEvent*) {
+    if (surface_) return;
+    QPainter painter(this);
+    painter.fillRect(rect(), session_.theme().card);
+    paint(painter, drawList());
+}
+
+void FigureView::resizeEvent(QResizeEvent*) {
+    if (surface_) surface_->resize(size());
+    invalidate();
+}
+
+void FigureView::mousePressEvent(QMouseEvent* event) {
+    if (event->button() == Qt::LeftButton && session_.run()) press_ = {event->position(), session_.view()};
+}
+
+void FigureView::mouseMoveEvent(QMouseEvent* event) {
+    pointer_ = event->position();
+    if (press_ && (event->position() - press_->point).manhattanLength() >= QApplication::startDragDistance() / 2.0)
+        press_->isDrag = true;
+    if (press_ && press_->isDrag)
+        drag(press_->point, event->position(), press_->view);
+    else if (followsPointer())
+        invalidate();
+}
+
+void FigureView::mouseReleaseEvent(QMouseEvent* event) {
+    if (const auto press = std::exchange(press_, std::nullopt); !press || press->isDrag) return;
+    const Hit hit = hitAt(event->position());
+    if (hit.sm) session_.select({hit.block, hit.sm});
+}
+
+void FigureView::leaveEvent(QEvent*) {
+    pointer_.reset();
+    if (followsPointer()) invalidate();
+}
+
+double zoomFactor(const QWheelEvent& event) { return std::pow(1.3, event.angleDelta().y() / 120.0); }
+
+void GridView::zoom(double factor, std::optional<QPointF> about) {
+    if (!session_.run()) return;
+    const GridLayout layout(session_.run()->launch.shape, size(), session_.view().grid);
+    session_.changeView(
+        [&](ViewState& view) { view.grid = layout.zoomed(factor, about.value_or(layout.area().center())); });
+}
+
+void GridView::focusOn(BlockId block) {
+    session_.changeView([&](ViewState& view) {
+        view.grid = GridLayout(session_.run()->launch.shape, size(), view.grid).focusedOn(block);
+    });
+}
+
+void GridView::wheelEvent(QWheelEvent* event) { zoom(zoomFactor(*event), event->position()); }
+
+void GridView::mouseDoubleClickEvent(QMouseEvent* event) {
+    const auto block = hitAt(event->position()).block;
+    if (block && (session_.view().grid.zoom <= 1 || !followsPointer()))
+        focusOn(*block);
+    else
+        session_.changeView([](ViewState& view) { view.grid = {}; });
+}
+
+void GridView::drag(QPointF from, QPointF to, const ViewState& before) {
+    session_.changeView([&](ViewState& view) {
+        view.grid = GridLayout(session_.run()->launch.shape, size(), before.grid).panned(to - from);
+    });
+}
+
+bool GridView::followsPointer() const {
+    return session_.run() && GridLayout(session_.run()->launch.shape, size(), session_.view().grid).showsThreads();
+}
+
+} // namespace gg

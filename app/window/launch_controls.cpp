@@ -1,0 +1,153 @@
+#include "app/window/launch_controls.h"
+
+#include "core/base/text.h"
+#include "core/device/limits.h"
+
+#include <QCheckBox>
+#include <QVBoxLayout>
+
+namespace gg {
+namespace {
+
+constexpr int coarseBits = 3; // Four stops to each doubling, so that 32 and 256 are easy to hit
+constexpr int fineBits = 6;
+
+bool namesAnything(const AxisExpressions& axes) {
+    return std::ranges::any_of(join({axes.begin(), axes.end()}), [](char c) { return isName({&c, 1}); });
+}
+
+std::optional<std::int64_t> wholeValueOf(const std::string& expression, const Scope& scope) {
+    try {
+        const Expression parsed(expression, scope);
+        return parsed.isReal() ? std::nullopt : std::optional(parsed.wholeValue(""));
+    } catch (const Refusal&) {
+        return std::nullopt;
+    }
+}
+
+/// As much of a spec's scope as has a value: the sliders must still show a launch that is impossible.
+Scope scopeAsFarAsItGoes(const LaunchSpec& spec) {
+    Scope scope;
+    const auto add = [&](const std::string& name, const std::string& expression) {
+        if (const auto value = wholeValueOf(expression, scope)) scope[name] = *value;
+    };
+    for (const auto& variable : spec.variables) add(variable.name, variable.value);
+    for (std::size_t axis = 0; axis < 3; ++axis) add(std::string("block.") + axisNames[axis], spec.block[axis]);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        add(std::string("grid.") + axisNames[axis],
+            spec.freeGrid ? std::to_string((*spec.freeGrid)[axis]) : spec.grid[axis]);
+    return scope;
+}
+
+std::vector<std::int64_t> stopsOf(const Variable& variable) {
+    if (!variable.choices.empty()) return variable.choices;
+    const bool hasRange = variable.max > variable.min;
+    return sliderStops(hasRange ? variable.min : 1, hasRange ? variable.max : 1 << 24,
+                       std::max<std::int64_t>(variable.step, 1), fineBits);
+}
+
+Dim3 gridIn(const LaunchSpec& spec) {
+    const Scope scope = scopeAsFarAsItGoes(spec);
+    return {wholeValueOf("grid.x", scope).value_or(1), wholeValueOf("grid.y", scope).value_or(1),
+            wholeValueOf("grid.z", scope).value_or(1)};
+}
+
+} // namespace
+
+LaunchControls::LaunchControls(Session& session)
+    : session_(session), follows_(new QCheckBox("Grid covers the problem")) {
+    follows_->setObjectName("gridFollows");
+    follows_->setToolTip("Ticked, the grid has just enough blocks for the data. Unticked, you choose its size.");
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(5);
+    layout->addWidget(follows_);
+    connect(follows_, &QCheckBox::clicked, this, &LaunchControls::setGridFollows);
+    connect(&session, &Session::specChanged, this, &LaunchControls::refresh);
+    connect(&session, &Session::runChanged, this, &LaunchControls::refresh);
+}
+
+std::vector<LaunchControls::Control> LaunchControls::controls() const {
+    const LaunchSpec& spec = session_.spec();
+    const Scope scope = scopeAsFarAsItGoes(spec);
+    const auto forVariable = [](const Variable& variable, const std::string& name, const std::string& label) {
+        return Control{
+            qt(name), qt(label), stopsOf(variable), variable.name,
+            [key = variable.name](LaunchSpec& edited, std::int64_t value) { edited.set(key, std::to_string(value)); }};
+    };
+    std::vector<Control> all;
+    for (const auto& variable : spec.variables)
+        if (scope.contains(variable.name) && std::ranges::count(spec.block, variable.name) == 0)
+            all.push_back(
+                forVariable(variable, variable.name, std::string(trim(variable.label + " " + variable.name))));
+
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const std::string name = std::string("block.") + axisNames[axis];
+        const std::string label = std::string("Block ") + axisNames[axis];
+        if (const Variable* driver = spec.variable(spec.block[axis])) {
+            all.push_back(forVariable(*driver, name, label + " = " + driver->name));
+            if (driver->choices.empty() && driver->max <= driver->min)
+                all.back().stops = sliderStops(1, maxBlock[axis], 1, coarseBits);
+        } else {
+            all.push_back(
+                {qt(name), qt(label), sliderStops(1, maxBlock[axis], 1, coarseBits), name,
+                 [axis](LaunchSpec& edited, std::int64_t value) { edited.block[axis] = std::to_string(value); }});
+        }
+    }
+    const std::int64_t mostShared =
+        session_.run() ? session_.run()->trace.device.sharedPerBlock : std::int64_t{48} * 1024;
+    all.push_back({"shared", "Dynamic shared (B)", sliderStops(0, mostShared, 256, coarseBits), spec.shared,
+                   [](LaunchSpec& edited, std::int64_t value) { edited.shared = std::to_string(value); }});
+
+    constexpr Dim3 longestSliders{1 << 16, 1024, 64};
+    for (std::size_t axis = 0; axis < 3 && (spec.freeGrid || !namesAnything(spec.grid)); ++axis) {
+        const std::string name = std::string("grid.") + axisNames[axis];
+        all.push_back({qt(name), QString("Grid ") + axisNames[axis], sliderStops(1, longestSliders[axis], 1, fineBits),
+                       name, [axis](LaunchSpec& edited, std::int64_t value) {
+                           const Dim3 now = gridIn(edited);
+                           edited.freeGrid =
+                               Dim3{axis == 0 ? value : now.x, axis == 1 ? value : now.y, axis == 2 ? value : now.z};
+                       }});
+    }
+    return all;
+}
+
+void LaunchControls::refresh() {
+    const LaunchSpec& spec = session_.spec();
+    const auto wanted = controls();
+    QStringList description;
+    for (const auto& control : wanted)
+        description << QString("%1 %2 %3").arg(control.label).arg(control.stops.size()).arg(control.stops.back());
+    if (std::exchange(built_, description) != description) rebuild(wanted);
+
+    const Scope scope = scopeAsFarAsItGoes(spec);
+    for (std::size_t k = 0; k < wanted.size(); ++k)
+        if (const auto value = wholeValueOf(wanted[k].expression, scope)) fields_[k]->setValue(*value);
+    follows_->setVisible(namesAnything(spec.grid));
+    follows_->setChecked(!spec.freeGrid);
+    setEnabled(!session_.isRecording());
+}
+
+void LaunchControls::rebuild(const std::vector<Control>& wanted) {
+    for (auto* field : std::exchange(fields_, {})) {
+        field->setParent(nullptr);
+        field->deleteLater();
+    }
+    auto* column = static_cast<QVBoxLayout*>(layout());
+    QWidget* before = nullptr;
+    for (const auto& control : wanted) {
+        auto* field = fields_.emplace_back(new SliderField(control.name, control.label, control.stops));
+        column->insertWidget(control.name.startsWith("grid.") ? -1 : column->indexOf(follows_), field);
+        if (before) setTabOrder(before, field);
+        before = field;
+        connect(field, &SliderField::edited, this, [this, set = control.set](std::int64_t value) {
+            session_.edit([&](LaunchSpec& spec) { set(spec, value); });
+        });
+    }
+}
+
+void LaunchControls::setGridFollows(bool follows) {
+    session_.edit([&](LaunchSpec& spec) { spec.freeGrid = follows ? std::nullopt : std::optional(gridIn(spec)); });
+}
+
+} // namespace gg

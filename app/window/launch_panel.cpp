@@ -1,0 +1,155 @@
+#include "app/window/launch_panel.h"
+
+#include "app/window/launch_controls.h"
+#include "app/window/style.h"
+#include "core/analysis/narration.h"
+#include "core/base/text.h"
+
+#include <QPushButton>
+#include <QScrollArea>
+#include <QTimer>
+
+namespace gg {
+namespace {
+
+QLabel* addLabel(QBoxLayout& column, const char* name, const char* role) {
+    auto* label = plainLabel(role, {}, true);
+    label->setObjectName(name);
+    label->hide();
+    column.addWidget(label);
+    return label;
+}
+
+void addHeading(QBoxLayout& column, const QString& text) {
+    auto* rule = new QFrame;
+    rule->setObjectName("rule");
+    column.addSpacing(2);
+    column.addWidget(rule);
+    column.addWidget(plainLabel("heading", text));
+}
+
+/// Hides a label that has nothing to say, and keeps a compiler's or a kernel's flood of text short.
+void say(QLabel& label, const QString& text) {
+    constexpr int longest = 1500;
+    label.setText(text.size() > longest ? text.left(longest) + "…" : text);
+    label.setHidden(text.isEmpty());
+}
+
+} // namespace
+
+LaunchPanel::LaunchPanel(Session& session)
+    : Card("Launch"), session_(session), runAgain_(new QPushButton("Run again")) {
+    setFixedWidth(268);
+    header->addWidget(status_, 1);
+    header->addSpacing(10);
+    body->setContentsMargins(13, 6, 3, 8);
+    auto* contents = new QWidget;
+    contents->setObjectName("cardContents");
+    contents->setFixedWidth(width() -
+                            28); // The same with and without the scroll bar, so a slider never moves under the pointer.
+    auto* column = new QVBoxLayout(contents);
+    column->setContentsMargins({});
+    column->setSpacing(6);
+    kernel_ = addLabel(*column, "kernel", "code");
+    chevrons_ = addLabel(*column, "chevrons", "chevrons");
+    chevrons_->setWordWrap(false);
+    recording_ = addLabel(*column, "recording", "caution");
+    runAgain_->setObjectName("runAgain");
+    runAgain_->hide();
+    column->addWidget(runAgain_);
+    column->addWidget(new LaunchControls(session));
+    // What changes during a drag lies below the sliders, for the same reason.
+    problem_ = addLabel(*column, "problem", "wrong");
+    verdict_ = addLabel(*column, "verdict", "right");
+    warning_ = addLabel(*column, "warning", "caution");
+    output_ = addLabel(*column, "output", "code");
+
+    auto* results = new QVBoxLayout(results_);
+    results->setContentsMargins({});
+    results->setSpacing(6);
+    addHeading(*results, figures::occupancy.title);
+    auto* occupancy = new FigureView(session, figures::occupancy, FigureView::Renderer::Painter);
+    occupancy->setFixedHeight(84);
+    results->addWidget(occupancy);
+    addHeading(*results, "What you are seeing");
+    story_ = addLabel(*results, "story", "body");
+    prompt_ = addLabel(*results, "prompt", "prompt");
+    probes_ = addLabel(*results, "probes", "small");
+    results_->hide();
+    column->addWidget(results_);
+    column->addStretch();
+
+    auto* scroll = new QScrollArea;
+    scroll->setWidget(contents);
+    scroll->setWidgetResizable(true);
+    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroll->setFocusPolicy(Qt::NoFocus);
+    contents->setAutoFillBackground(false);
+    body->addWidget(scroll);
+
+    connect(runAgain_, &QPushButton::clicked, &session, &Session::runAgain);
+    connect(&session, &Session::specChanged, this, &LaunchPanel::showSpec);
+    connect(&session, &Session::runChanged, this, &LaunchPanel::showRun);
+    connect(&session, &Session::statusChanged, this, &LaunchPanel::showStatus);
+    connect(&session, &Session::themeChanged, this, &LaunchPanel::showStatus);
+}
+
+void LaunchPanel::showSpec() {
+    const LaunchSpec& spec = session_.spec();
+    const auto& run = session_.run();
+    const bool hasRun = run && run->trace.spec.source.name == spec.source.name && run->trace.spec.kernel == spec.kernel;
+    say(*kernel_, qt(hasRun ? run->launch.kernel : spec.kernel.empty() ? spec.source.name : spec.kernel));
+    QString chevrons = "<<<?>>>";
+    try {
+        chevrons = qt(chevronText(evaluate(spec).shape));
+    } catch (const Refusal&) { // NOLINT(bugprone-empty-catch): the session reports it
+    }
+    chevrons_->setToolTip(plainTip(chevrons));
+    if (chevrons_->fontMetrics().horizontalAdvance(chevrons) > chevrons_->parentWidget()->width())
+        chevrons.remove("dim3").remove(' ');
+    say(*chevrons_, chevrons);
+}
+
+void LaunchPanel::showRun() {
+    const Run& run = *session_.run();
+    showSpec();
+    results_->show();
+    say(*story_, qt(join(narrate(run.launch, run.schedule), " ")));
+    say(*prompt_, session_.isRecording() ? "" : qt(run.trace.spec.lesson.prompt));
+    say(*probes_, qt(probeText(run.launch.probes)));
+    say(*warning_, qt(probeWarning(run.launch.probes)));
+}
+
+void LaunchPanel::showStatus() {
+    const Theme& theme = session_.theme();
+    const QString& problem = session_.problem();
+    if (!session_.isBusy())
+        status_->setText(session_.isRecording() ? "recorded" : problem.isEmpty() ? "live" : "stopped", theme.muted);
+    // Most runs are over before this could be read, so it waits.
+    else
+        QTimer::singleShot(250, this, [this] {
+            if (session_.isBusy()) status_->setText("running…", session_.theme().accent);
+        });
+
+    say(*problem_, problem.isEmpty() || !session_.run() ? problem : problem + "\nThe pictures show the last good run.");
+    say(*output_, qt(session_.output()).trimmed());
+    const auto& gpus = session_.gpus();
+    QString recording;
+    if (session_.isRecording() && gpus)
+        recording = session_.canRun() ? "This is a saved trace. Run it again to use the sliders."
+                                      : "This is a recording. The sliders need a GPU, and " + qt(gpus->whyNone) + ".";
+    say(*recording_, recording);
+    runAgain_->setVisible(session_.isRecording() && session_.canRun());
+
+    QStringList verdicts;
+    bool right = true;
+    for (const auto& verdict :
+         session_.run() && problem.isEmpty() ? session_.run()->launch.verdicts : std::vector<Verdict>()) {
+        verdicts << (verdict.wrong == 0 ? "✓ " : "✗ ") + qt(verdictText(verdict));
+        right = right && verdict.wrong == 0;
+    }
+    setRole(*verdict_, right ? "right" : "wrong");
+    say(*verdict_, verdicts.join('\n'));
+}
+
+} // namespace gg

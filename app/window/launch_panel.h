@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/window/card.h"
+
+class QPushButton;
+
+namespace gg {
+
+/// The launch, its sliders, and what came of it.
+class LaunchPanel : public Card {
+public:
+    explicit LaunchPanel(Session& session);
+
+private:
+    void showSpec();
+    void showRun();
+    void showStatus();
+
+    Session& session_;
+    Note* status_ = new Note;
+    QLabel *kernel_, *chevrons_, *problem_, *recording_, *verdict_, *warning_, *story_, *prompt_, *output_, *probes_;
+    QPushButton* runAgain_;
+    QWidget* results_ = new QWidget;
+};
+
+} // namespace gg

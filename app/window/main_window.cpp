@@ -1,0 +1,179 @@
+#include "app/window/main_window.h"
+
+#include "app/figures/block_colours.h"
+#include "app/window/arguments_dialog.h"
+#include "app/window/launch_panel.h"
+#include "app/window/schedule_page.h"
+#include "app/window/style.h"
+#include "app/window/top_bar.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QContextMenuEvent>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QPushButton>
+#include <QSettings>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QStatusBar>
+#include <QTabBar>
+
+namespace gg {
+
+MainWindow::MainWindow(Session& session)
+    : session_(session), playback_(session), files_(session, *this), topBar_(new TopBar(session)),
+      schedule_(new SchedulePage(session, playback_)) {
+    setWindowTitle("Gridglass");
+    setWindowIcon(QIcon(qt(dataPath("resources/icons/gridglass.svg").string())));
+    auto* deviceView = new FigureView(session, figures::device, FigureView::Renderer::Painter);
+    auto* device = new Card(session, *deviceView);
+    device->body->addWidget(deviceView);
+
+    auto* pages = new QStackedWidget;
+    for (const auto& [title, page] : {std::pair<QString, QWidget*>{"Schedule", schedule_}, {"Device", device}}) {
+        topBar_->pages->addTab(title);
+        pages->addWidget(page);
+    }
+    connect(topBar_->pages, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
+    topBar_->exportButton->setToolTip("Save this page's figure as a PNG at once (Ctrl+E). File → Export offers more.");
+    connect(topBar_->exportButton, &QPushButton::clicked, this, &MainWindow::exportPage);
+
+    auto* body = new QHBoxLayout;
+    body->setContentsMargins(10, 10, 10, 0);
+    body->setSpacing(10);
+    body->addWidget(new LaunchPanel(session));
+    body->addWidget(pages, 1);
+    setCentralWidget(new QWidget);
+    auto* column = new QVBoxLayout(centralWidget());
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(topBar_);
+    column->addLayout(body, 1);
+    statusBar()->setSizeGripEnabled(false);
+
+    addMenus();
+    connect(&session, &Session::themeChanged, this, [this] { applyTheme(session_.theme()); });
+    connect(&session, &Session::specChanged, this,
+            [this] { setWindowTitle(qt(session_.spec().source.name) + " – Gridglass"); });
+    restoreLayout();
+    schedule_->grid().setFocus();
+}
+
+void MainWindow::addMenus() {
+    auto* file = menuBar()->addMenu("&File");
+    files_.fillMenu(*file);
+    file->addAction("Export figure at once", QKeySequence("Ctrl+E"), topBar_->exportButton, &QPushButton::click);
+    file->addSeparator();
+    file->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
+
+    auto* launch = menuBar()->addMenu("&Launch");
+    launch->addAction("&Run again", Qt::Key_F5, &session_, &Session::runAgain);
+    launch->addAction("&Kernel and arguments…", QKeySequence("Ctrl+K"), this,
+                      [this] { askForArguments(session_, this); });
+
+    addViewMenu();
+
+    auto* play = menuBar()->addMenu("&Play");
+    play->addActions(playback_.transport());
+    play->addSeparator();
+    play->addAction("&Faster", Qt::Key_BracketRight, this,
+                    [this] { playback_.setSpeedIndex(playback_.speedIndex() + 1); });
+    play->addAction("&Slower", Qt::Key_BracketLeft, this,
+                    [this] { playback_.setSpeedIndex(playback_.speedIndex() - 1); });
+
+    auto* help = menuBar()->addMenu("&Help");
+    help->addAction("&Using the pointer", Qt::Key_F1, this, [this] {
+        tell("Using the pointer",
+             "<p><b>Anywhere:</b> click a block or an SM to select it in every view. Right-click a figure to export or "
+             "copy it.</p>"
+             "<p><b>Grid:</b> the wheel zooms and dragging pans. Double-click a block to see its warps and threads.</p>"
+             "<p><b>Timeline:</b> the wheel zooms time, with Ctrl zooms the SMs, and with Shift scrolls them. Dragging "
+             "pans. "
+             "Drag the playhead, or the curve under it, to scrub.</p>");
+    });
+    help->addAction("&About Gridglass", this, [this] {
+        tell("About Gridglass", "<p><b>Gridglass " + QApplication::applicationVersion() +
+                                    "</b> shows how CUDA runs.</p>"
+                                    "<p>It is free software under the GNU General Public License, version 3, and comes "
+                                    "with no warranty.</p>");
+    });
+}
+
+void MainWindow::addViewMenu() {
+    auto* view = menuBar()->addMenu("&View");
+    for (int page = 0; page < topBar_->pages->count(); ++page)
+        view->addAction(topBar_->pages->tabText(page), QKeySequence(QString("Ctrl+%1").arg(page + 1)), this,
+                        [this, page] { topBar_->pages->setCurrentIndex(page); });
+    view->addSeparator();
+
+    auto* colours = view->addMenu("&Colour blocks by");
+    auto* group = new QActionGroup(this);
+    for (int number = 1; const auto& name : colouringNames) {
+        auto* action =
+            colours->addAction(name.label, QKeySequence(QString("Alt+%1").arg(number++)), this, [this, name] {
+                session_.changeView([&](ViewState& state) { state.colouring = name.colouring; });
+            });
+        group->addAction(action)->setCheckable(true);
+        connect(colours, &QMenu::aboutToShow, action,
+                [this, action, name] { action->setChecked(session_.view().colouring == name.colouring); });
+    }
+    view->addAction("Zoom &into the grid", QKeySequence::ZoomIn, this, [this] { schedule_->grid().zoom(2); });
+    view->addAction("Zoom &out of the grid", QKeySequence::ZoomOut, this, [this] { schedule_->grid().zoom(0.5); });
+    view->addAction("Zoom to the selected &block", QKeySequence("Ctrl+B"), this, [this] {
+        if (const auto block = session_.view().selection.block) schedule_->grid().focusOn(*block);
+    });
+    view->addAction("&Reset the zoom", QKeySequence("Ctrl+0"), this, [this] {
+        session_.changeView([](ViewState& state) { state = {state.playheadNs, state.selection, state.colouring}; });
+        session_.select(session_.view().selection);
+    });
+    view->addAction("Select &nothing", Qt::Key_Escape, this, [this] { session_.select({}); });
+    view->addSeparator();
+
+    auto* dark = view->addAction("&Dark theme", QKeySequence("Ctrl+D"), this,
+                                 [this](bool on) { session_.setTheme(on ? Theme::dark() : Theme::light()); });
+    dark->setCheckable(true);
+    connect(&session_, &Session::themeChanged, dark,
+            [this, dark] { dark->setChecked(&session_.theme() == &Theme::dark()); });
+    view->addAction("&Full screen", Qt::Key_F11, this,
+                    [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
+    view->addAction("Reset the &layout", schedule_, &SchedulePage::resetLayout);
+}
+
+void MainWindow::exportPage() { files_.exportAtOnce(schedule_->isVisible() ? nullptr : &figures::device); }
+
+void MainWindow::tell(const QString& title, const QString& html) { QMessageBox::about(this, title, html); }
+
+void MainWindow::contextMenuEvent(QContextMenuEvent* event) {
+    const auto* view = qobject_cast<FigureView*>(childAt(event->pos()));
+    if (!view || !session_.run()) return;
+    QMenu menu;
+    files_.addFigureEntries(menu, &view->kind());
+    menu.exec(event->globalPos());
+}
+
+void MainWindow::restoreLayout() {
+    const QSettings settings;
+    // The desktop's own colours, before ours replace them, say which theme the user likes.
+    const bool dark = settings.value("dark", palette().window().color().lightness() < 128).toBool();
+    session_.setTheme(dark ? Theme::dark() : Theme::light());
+    for (const auto& name : colouringNames)
+        if (settings.value("colouring") == name.id)
+            session_.changeView([&](ViewState& view) { view.colouring = name.colouring; });
+    if (!restoreGeometry(settings.value("geometry").toByteArray()))
+        resize(screen()->availableSize().boundedTo(QSize(1600, 900).expandedTo(screen()->availableSize() * 0.7)));
+    for (auto* splitter : findChildren<QSplitter*>())
+        splitter->restoreState(settings.value(splitter->objectName()).toByteArray());
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    QSettings settings;
+    settings.setValue("dark", &session_.theme() == &Theme::dark());
+    settings.setValue("colouring", colouringNames[static_cast<std::size_t>(session_.view().colouring)].id);
+    settings.setValue("geometry", saveGeometry());
+    for (const auto* splitter : schedule_->findChildren<QSplitter*>())
+        settings.setValue(splitter->objectName(), splitter->saveState());
+    event->accept();
+}
+
+} // namespace gg

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "app/window/session.h"
+
+#include <QAction>
+#include <QElapsedTimer>
+#include <QTimer>
+
+namespace gg {
+
+/// Moves the playhead. Its actions serve both the menu and the timeline's buttons.
+class Playback : public QObject {
+    Q_OBJECT
+
+public:
+    /// At a speed of 1, any launch takes this long to play.
+    static constexpr double secondsPerLaunch = 8;
+    static constexpr std::array speeds{0.125, 0.25, 0.5, 1.0, 2.0, 4.0};
+
+    explicit Playback(Session& session);
+
+    QList<QAction*> transport() const { return {toStart_, back_, play_, forward_, toEnd_}; }
+    int speedIndex() const { return speedIndex_; }
+    void setSpeedIndex(int index);
+    /// Stops playing, and goes to a time.
+    void seek(double timeNs);
+
+signals:
+    void speedChanged(int index);
+
+private:
+    void setPlaying(bool playing);
+    void advance();
+    void refreshActions();
+    double durationNs() const;
+
+    Session& session_;
+    QTimer timer_;
+    QElapsedTimer sinceFrame_;
+    int speedIndex_ = 3;
+    QAction *toStart_, *back_, *play_, *forward_, *toEnd_;
+};
+
+} // namespace gg

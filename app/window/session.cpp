@@ -1,0 +1,183 @@
+#include "app/window/session.h"
+
+#include "core/device/limits.h"
+#include "core/launch/launch_file.h"
+#include "core/trace/trace_file.h"
+
+namespace gg {
+namespace {
+
+/// Refusals are worded to follow "gridglass: ". Here they stand alone.
+QString asSentence(const char* message) {
+    QString text = QString::fromUtf8(message);
+    for (const char* opening : {"a ", "at ", "the ", "there ", "cannot ", "choose ", "dynamic ", "parameter ",
+                                "argument ", "in ", "kernels "})
+        if (text.startsWith(opening)) text[0] = text[0].toUpper();
+    return text.contains('\n') || text.endsWith('.') ? text : text + '.';
+}
+
+} // namespace
+
+Session::Session(RunOptions options, std::optional<Backend> backend)
+    : backend_(backend.value_or(Backend{[this] { return runner_.gpus(); },
+                                        [this](const auto&... arguments) { return runner_.run(arguments...).trace; }})),
+      options_(std::move(options)) {
+    // Nothing runs until this is in, so it has the runner to itself.
+    preparation_.submit([this](const std::stop_token&) {
+        return [this, gpus = backend_.gpus()] {
+            gpus_ = gpus;
+            if (std::exchange(awaitsGpus_, false)) start();
+            emit statusChanged();
+        };
+    });
+}
+
+void Session::open(LaunchSpec spec) {
+    files_.cancel();
+    jobs_.cancel();
+    runner_.forgetKernels();
+    spec_ = std::move(spec);
+    startsAfresh_ = true;
+    start();
+}
+
+void Session::openFile(const QString& path) {
+    files_.submit([this, path](const std::stop_token&) -> std::function<void()> {
+        try {
+            const auto run =
+                isTracePath(path.toStdString()) ? std::make_shared<const Run>(openTrace(path.toStdString())) : nullptr;
+            return [this, path, run, spec = run ? LaunchSpec() : openSource(path.toStdString())] {
+                if (run)
+                    showRecording(run);
+                else
+                    open(spec);
+                emit opened(path);
+            };
+        } catch (const std::exception& error) {
+            return [this, message = asSentence(error.what())] { emit openFailed(message); };
+        }
+    });
+}
+
+void Session::showRecording(std::shared_ptr<const Run> run) {
+    jobs_.cancel();
+    spec_ = run->trace.spec;
+    isRecording_ = startsAfresh_ = true;
+    awaitsGpus_ = false;
+    emit specChanged();
+    show(std::move(run));
+}
+
+void Session::edit(const std::function<void(LaunchSpec&)>& change) {
+    change(spec_);
+    start();
+}
+
+void Session::runAgain() {
+    runner_.forgetKernels();
+    try {
+        if (!spec_.source.folder.empty()) spec_.source = Source::read(spec_.source.folder / spec_.source.name);
+        start();
+    } catch (const Refusal& refusal) {
+        report(asSentence(refusal.what()));
+    }
+}
+
+void Session::setDevice(const std::string& id) {
+    options_.device = id;
+    start();
+}
+
+void Session::start() {
+    if (!gpus_) {
+        awaitsGpus_ = true;
+        emit specChanged();
+        return;
+    }
+    if (!canRun() && !spec_.lesson.id.empty()) {
+        openFile(qt(recordingOf(spec_.lesson).string()));
+        return;
+    }
+    isRecording_ = isRecording_ && !canRun();
+    try {
+        // What needs no compiler is answered at once, and keeps a run under way from replacing the explanation.
+        checkShape(evaluate(spec_).shape);
+        if (!canRun()) throw Refusal("there is no GPU to run on: {}", gpus_->whyNone);
+    } catch (const Refusal& refusal) {
+        jobs_.cancel();
+        emit specChanged();
+        report(asSentence(refusal.what()));
+        return;
+    }
+    jobs_.submit([this, spec = spec_, options = options_](const std::stop_token& stop) -> std::function<void()> {
+        try {
+            Trace trace = backend_.run(spec, options, stop);
+            if (const Finding* fault = trace.launch().fault()) {
+                return [this, message = qt(fault->message), output = trace.output] {
+                    output_ = output;
+                    report(message);
+                };
+            }
+            return [this, run = std::make_shared<const Run>(std::move(trace))] { show(run); };
+        } catch (const std::exception& error) {
+            if (stop.stop_requested()) return nullptr;
+            return [this, message = asSentence(error.what())] { report(message); };
+        }
+    });
+    emit specChanged();
+    emit statusChanged();
+}
+
+void Session::show(std::shared_ptr<const Run> run) {
+    const auto before = std::exchange(run_, std::move(run));
+    const auto duration = static_cast<double>(run_->schedule.durationNs());
+    const bool afresh = std::exchange(startsAfresh_, false) || !before;
+    if (afresh)
+        view_ = {.playheadNs = std::round(duration * 0.46), .colouring = view_.colouring};
+    else
+        view_.playheadNs *= duration / std::max(1.0, static_cast<double>(before->schedule.durationNs()));
+
+    // A block's index means the same only in the same grid.
+    const bool sameGrid = !afresh && before->launch.shape.grid == run_->launch.shape.grid;
+    const auto [block, sm] = view_.selection;
+    if (afresh || block)
+        view_.selection = selectionOf(*run_, sameGrid && block ? *block : typicalBlock(*run_, view_.playheadNs));
+    else if (sm && std::ranges::count(run_->schedule.sms(), *sm) == 0)
+        view_.selection = {};
+
+    output_ = run_->trace.output;
+    emit runChanged();
+    emit selectionChanged();
+    emit viewChanged();
+    report("");
+    if (!afresh || isRecording_) return;
+    preparation_.submit([this, first = run_](const std::stop_token& stop) {
+        runner_.prepare(first->trace, stop);
+        return nullptr;
+    });
+}
+
+void Session::report(const QString& problem) {
+    problem_ = problem;
+    emit statusChanged();
+}
+
+void Session::changeView(const std::function<void(ViewState&)>& change) {
+    change(view_);
+    if (run_) view_.playheadNs = std::clamp(view_.playheadNs, 0.0, static_cast<double>(run_->schedule.durationNs()));
+    emit viewChanged();
+}
+
+void Session::select(const Selection& selection) {
+    view_.selection = selection;
+    emit selectionChanged();
+    emit viewChanged();
+}
+
+void Session::setTheme(const Theme& theme) {
+    theme_ = &theme;
+    emit themeChanged();
+    emit viewChanged();
+}
+
+} // namespace gg

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "app/figures/scene.h"
+#include "app/window/latest_job.h"
+#include "core/run/runner.h"
+
+namespace gg {
+
+/// What the window shows: the launch that the user has asked for, the last good run, and the one view of it that all
+/// figures share. Widgets change it and listen to it, and know nothing of each other.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    /// Runs a launch. Tests of the window put their own in place of the GPU.
+    struct Backend {
+        std::function<Runner::Gpus()> gpus;
+        std::function<Trace(const LaunchSpec&, const RunOptions&, const std::stop_token&)> run;
+    };
+    explicit Session(RunOptions options, std::optional<Backend> backend = {});
+
+    const LaunchSpec& spec() const { return spec_; }
+    /// Null until something has run or been opened.
+    const std::shared_ptr<const Run>& run() const { return run_; }
+    const ViewState& view() const { return view_; }
+    const Theme& theme() const { return *theme_; }
+    const std::optional<Runner::Gpus>& gpus() const { return gpus_; }
+    const std::string& device() const { return options_.device; }
+
+    /// Whether the picture comes from a file, which runs nothing until the user asks.
+    bool isRecording() const { return isRecording_; }
+    bool canRun() const { return gpus_ && !gpus_->list.empty(); }
+    bool isBusy() const { return jobs_.isBusy(); }
+    /// Why the picture is not of the launch that was asked for, or empty.
+    const QString& problem() const { return problem_; }
+    /// What the last run printed, even if it faulted.
+    const std::string& output() const { return output_; }
+
+    /// Runs a new launch. With no GPU, a lesson shows its recording instead.
+    void open(LaunchSpec spec);
+    /// A trace, a kernel file or a launch file. If it cannot be read, `openFailed` says why and nothing changes.
+    void openFile(const QString& path);
+    void showRecording(std::shared_ptr<const Run> run);
+    /// Changes the launch and runs it.
+    void edit(const std::function<void(LaunchSpec&)>& change);
+    /// Compiles and runs the launch again, reading its source again if that came from a file.
+    void runAgain();
+    void setDevice(const std::string& id);
+
+    void changeView(const std::function<void(ViewState&)>& change);
+    void select(const Selection& selection);
+    void setTheme(const Theme& theme);
+
+signals:
+    void specChanged();
+    void runChanged();
+    void viewChanged();
+    void selectionChanged();
+    void themeChanged();
+    void statusChanged(); ///< The problem, the GPUs, or whether a run is under way
+    void opened(const QString& path);
+    void openFailed(const QString& message);
+
+private:
+    void start();
+    void show(std::shared_ptr<const Run> run);
+    void report(const QString& problem);
+
+    Runner runner_;
+    Backend backend_;
+    RunOptions options_;
+    LaunchSpec spec_;
+    std::shared_ptr<const Run> run_;
+    ViewState view_;
+    const Theme* theme_ = &Theme::light();
+    std::optional<Runner::Gpus> gpus_;
+    QString problem_;
+    std::string output_;
+    bool isRecording_ = false;
+    bool startsAfresh_ = true; ///< Whether the next run is of another launch, and so resets the view
+    bool awaitsGpus_ = false;
+    // Last, so that their threads end before what they use.
+    LatestJob files_, preparation_, jobs_;
+};
+
+} // namespace gg

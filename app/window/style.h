@@ -1,0 +1,26 @@
+#pragma once
+
+#include "app/figures/theme.h"
+
+#include <QIcon>
+#include <QLabel>
+
+namespace gg {
+
+/// Gives every widget the theme's look.
+void applyTheme(const Theme& theme);
+
+/// A label that never reads its text as markup, since names and messages come from users' files. `role` picks its
+/// look in resources/window.qss.
+QLabel* plainLabel(const char* role, const QString& text = {}, bool wraps = false);
+
+/// Changes a widget's role, and with it its look.
+void setRole(QWidget& widget, const char* role);
+
+/// Plain text in the form that a tooltip shows as it is.
+QString plainTip(const QString& text);
+
+enum class Glyph { Start, Back, Play, Pause, Forward, End };
+QIcon glyphIcon(Glyph glyph, const QColor& colour);
+
+} // namespace gg

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/window/card.h"
+#include "app/window/playback.h"
+
+namespace gg {
+
+/// The timeline with its transport buttons, its scroll bar, and the chart of resident blocks under it.
+Card* makeTimelineCard(Session& session, Playback& playback);
+
+} // namespace gg

@@ -1,0 +1,101 @@
+#include "app/window/top_bar.h"
+
+#include "app/window/style.h"
+#include "core/launch/launch_file.h"
+
+#include <QComboBox>
+#include <QHBoxLayout>
+#include <QPushButton>
+#include <QTabBar>
+
+namespace gg {
+namespace {
+
+/// Replaces a box's items only when they differ, since this is called for every run.
+void setItems(QComboBox& box, const QStringList& items, int current) {
+    if (box.property("items") != items) {
+        box.setProperty("items", items);
+        box.clear();
+        box.addItems(items);
+    }
+    box.setCurrentIndex(current);
+}
+
+} // namespace
+
+TopBar::TopBar(Session& session)
+    : pages(new QTabBar), exportButton(new QPushButton("Export figure")), session_(session), lessons_(lessons()),
+      lesson_(new QComboBox), device_(new QComboBox), origin_(plainLabel("measured")) {
+    setObjectName("topBar");
+    lesson_->setObjectName("lesson");
+    lesson_->setAccessibleName("Lesson");
+    lesson_->setFixedWidth(268);
+    device_->setAccessibleName("Device");
+    device_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    pages->setDrawBase(false);
+    origin_->setObjectName("origin");
+    origin_->hide();
+    exportButton->setObjectName("export");
+    exportButton->setProperty("role", "primary");
+
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(10, 0, 10, 0);
+    row->setSpacing(10);
+    row->addWidget(lesson_);
+    row->addWidget(pages, 0, Qt::AlignBottom);
+    row->addStretch();
+    row->addWidget(device_);
+    row->addWidget(origin_, 0, Qt::AlignVCenter);
+    row->addWidget(exportButton);
+
+    connect(lesson_, &QComboBox::activated, this, [this](std::size_t index) {
+        if (index < lessons_.size()) session_.open(lessons_[index]);
+    });
+    connect(device_, &QComboBox::activated, this, [this](std::size_t index) {
+        if (const auto& gpus = session_.gpus(); gpus && index < gpus->list.size())
+            session_.setDevice(gpus->list[index].id);
+    });
+    connect(&session, &Session::specChanged, this, &TopBar::showLesson);
+    connect(&session, &Session::statusChanged, this, &TopBar::showDevice);
+}
+
+void TopBar::showLesson() {
+    const LaunchSpec& spec = session_.spec();
+    QStringList items;
+    for (const auto& lesson : lessons_)
+        items << QString("Lesson %1 · %2").arg(items.size() + 1).arg(qt(lesson.lesson.title));
+    const auto current =
+        std::ranges::find(lessons_, spec.lesson.id, [](const LaunchSpec& lesson) { return lesson.lesson.id; });
+    if (current == lessons_.end()) items << qt(spec.lesson.title.empty() ? spec.source.name : spec.lesson.title);
+    setItems(*lesson_, items, static_cast<int>(current - lessons_.begin()));
+    lesson_->setToolTip(plainTip(qt(spec.lesson.summary)));
+}
+
+void TopBar::showDevice() {
+    const auto& run = session_.run();
+    const auto nameOf = [](const DeviceInfo& device) {
+        return QString("%1 · %2 SMs").arg(qt(device.name)).arg(device.smCount);
+    };
+    QStringList items;
+    int current = 0;
+    for (const auto& gpu : session_.gpus().value_or(Runner::Gpus()).list) {
+        if (gpu.id == session_.device()) current = static_cast<int>(items.size());
+        items << nameOf(gpu);
+    }
+    if (session_.isRecording()) {
+        current = static_cast<int>(items.size());
+        items << nameOf(run->trace.device) + (items.empty() ? "" : " (recorded)");
+    }
+    if (items.empty()) items << (session_.gpus() ? "No GPU" : "Looking for GPUs…");
+    setItems(*device_, items, current);
+
+    exportButton->setEnabled(run != nullptr);
+    origin_->setVisible(run != nullptr);
+    if (!run) return;
+    setRole(*origin_, session_.isRecording() ? "recorded" : "measured");
+    origin_->setText("● " + originText(run->trace) + (session_.isRecording() ? ", recorded" : ""));
+    origin_->setToolTip(plainTip(originText(run->trace) + " on " + qt(run->trace.device.name) +
+                                 (session_.isRecording() ? ", and opened from a file" : "")));
+}
+
+} // namespace gg

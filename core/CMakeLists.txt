@@ -1,0 +1,42 @@
+# Nothing here uses Qt. Each library may use only those above it.
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(cereal REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+
+# What both the worker and its client need. It links no shared library, so the worker can be copied to another host.
+add_library(gridglass-common STATIC
+    base/descriptor.cpp base/files.cpp base/process.cpp base/text.cpp
+    ptx/lexer.cpp ptx/module.cpp ptx/parser.cpp ptx/printer.cpp ptx/writes.cpp
+    launch/contents.cpp launch/element.cpp launch/expression.cpp launch/expression_parser.cpp launch/shape.cpp
+    device/limits.cpp device/occupancy.cpp
+    gpu/stamps.cpp
+    worker/protocol.cpp)
+target_link_libraries(gridglass-common PUBLIC fmt::fmt-header-only Threads::Threads PRIVATE cereal::cereal)
+target_precompile_headers(gridglass-common PRIVATE
+    <algorithm> <filesystem> <functional> <future> <map> <optional> <variant> <vector> <fmt/format.h>)
+
+add_executable(gridglass-worker
+    gpu/driver.cpp gpu/gpu_device.cpp gpu/gpu_module.cpp gpu/query.cpp
+    worker/executor.cpp worker/main.cpp worker/printed_output.cpp)
+target_link_libraries(gridglass-worker PRIVATE gridglass-common cuda::headers ${CMAKE_DL_LIBS})
+target_link_options(gridglass-worker PRIVATE -static-libstdc++ -static-libgcc)
+
+add_library(gridglass-core STATIC
+    launch/arguments.cpp launch/launch_file.cpp launch/npy.cpp launch/spec.cpp
+    compile/assembler.cpp compile/compiler.cpp compile/signature.cpp
+    device/presets.cpp
+    gpu/probes.cpp
+    trace/container.cpp trace/trace.cpp trace/trace_file.cpp
+    worker/client.cpp
+    run/kernel.cpp run/runner.cpp
+    analysis/narration.cpp analysis/schedule.cpp
+    report/block_tables.cpp report/report.cpp)
+target_link_libraries(gridglass-core
+    PUBLIC gridglass-common nlohmann_json::nlohmann_json
+    PRIVATE cuda::compiler tomlplusplus::tomlplusplus PkgConfig::zstd)
+target_precompile_headers(gridglass-core PRIVATE <filesystem> <future> <regex> <fmt/format.h> <nlohmann/json.hpp>)
+add_dependencies(gridglass-core gridglass-worker)

@@ -1,0 +1,114 @@
+#include "core/analysis/narration.h"
+
+#include "core/base/numbers.h"
+#include "core/base/text.h"
+
+#include <fmt/core.h>
+
+namespace gg {
+namespace {
+
+double ratioOf(std::int64_t part, std::int64_t whole) { return static_cast<double>(part) / static_cast<double>(whole); }
+
+std::string roomSentence(const Schedule& schedule) {
+    const auto blocks = schedule.blockCount();
+    const auto sms = std::ssize(schedule.sms());
+    const std::string room =
+        fmt::format("{} × {} = {}", schedule.occupancy().blocksPerSm, sms, grouped(schedule.capacity()));
+    if (blocks > schedule.capacity()) {
+        // Rounded up, so that one block over a whole wave does not read as 1.00.
+        const double waves = ratioOf(ceilDiv(100 * blocks, schedule.capacity()), 100);
+        return fmt::format("{} blocks, but room for only {} at a time. That is {:.{}f} waves.", grouped(blocks), room,
+                           waves, waves < 100 ? 2 : 0);
+    }
+    const auto idle = sms - schedule.smsUsed();
+    return fmt::format("{} and room for {}: one wave.{}", counted(blocks, "block"), room,
+                       idle > 0 ? fmt::format(" {} of the {} SMs got no block.", idle, sms) : "");
+}
+
+std::string paceSentence(const Launch& launch, const Schedule& schedule) {
+    if (schedule.blockCount() <= schedule.capacity()) return "";
+    if (ratioOf(schedule.peakResident(), schedule.capacity()) < 0.7)
+        return fmt::format(
+            "Yet at most {} were seen running at once: these blocks end about as fast as the GPU can start new ones.",
+            grouped(schedule.peakResident()));
+    const auto tailNs = schedule.durationNs() - schedule.lastStartNs();
+    if (const double tail = ratioOf(tailNs, std::max<std::int64_t>(launch.durationNs(), 1)); tail >= 0.15)
+        return fmt::format("A block starts as soon as a slot is free. For the last {:.0f}% of the time none is left to "
+                           "start, and the GPU drains.",
+                           100 * tail);
+    return "The waves overlap: a block starts as soon as a slot is free.";
+}
+
+std::string lengthSentence(const Launch& launch, const Schedule& schedule) {
+    const auto time = [](std::int64_t ns) { return timeText(static_cast<double>(ns)); };
+    const int sm = launch.blocks[0].sm;
+    if (schedule.blockCount() == 1) return fmt::format("It ran on SM {} for {}.", sm, time(schedule.longestNs()));
+    return fmt::format("Blocks took {} to {}. Block 0 ran on SM {}; CUDA promises no order or place.",
+                       time(schedule.shortestNs()), time(schedule.longestNs()), sm);
+}
+
+std::string partialWarpSentence(const Shape& shape) {
+    const auto idle = shape.warpsPerBlock() * threadsPerWarp - shape.block.volume();
+    if (idle == 0) return "";
+    return fmt::format("With {} a block, {} of its last warp's 32 lanes {} unused.",
+                       counted(shape.block.volume(), "thread"), idle, idle == 1 ? "is" : "are");
+}
+
+std::string overflowSentence(const Schedule& schedule) {
+    if (schedule.slotsPerSm() == schedule.occupancy().blocksPerSm) return "";
+    return fmt::format("At times an SM held {} blocks: a warp that ends frees its place before its block does.",
+                       schedule.slotsPerSm());
+}
+
+std::string movedSentence(const Launch& launch) {
+    const auto moved =
+        std::ranges::count_if(launch.blocks, [](const BlockRecord& block) { return block.sm != block.exitSm; });
+    return moved == 0 ? ""
+                      : fmt::format("Preemption moved {} to another SM; each is drawn where it started.",
+                                    counted(moved, "block"));
+}
+
+} // namespace
+
+std::vector<std::string> narrate(const Launch& launch, const Schedule& schedule) {
+    std::vector sentences{roomSentence(schedule),           paceSentence(launch, schedule),
+                          lengthSentence(launch, schedule), partialWarpSentence(launch.shape),
+                          overflowSentence(schedule),       movedSentence(launch)};
+    std::erase(sentences, "");
+    return sentences;
+}
+
+std::string verdictText(const Verdict& verdict) {
+    if (verdict.wrong == 0)
+        return fmt::format("{} is right in all {}.", verdict.buffer, counted(verdict.elements, "element"));
+    return fmt::format("{0} is wrong in {1} of {2}. {0}[{3}] is {4}, not {5}.", verdict.buffer, grouped(verdict.wrong),
+                       counted(verdict.elements, "element"), verdict.firstWrong, verdict.got, verdict.expected);
+}
+
+std::string probeText(const ProbeReport& probes) {
+    return fmt::format("Timer step {}{}. Probes cost {:.2f}×: {} against {} without, by CUDA events.",
+                       timeText(static_cast<double>(probes.timerStepNs)),
+                       probes.usedCycles ? ", refined with SM cycles" : "", probes.cost(), timeText(probes.probedNs),
+                       timeText(probes.plainNs));
+}
+
+std::string probeWarning(const ProbeReport& probes) {
+    if (probes.probedBlocksPerSm != probes.plainBlocksPerSm)
+        return fmt::format("With probes an SM holds {}, not {}, so this schedule differs from the plain kernel's.",
+                           counted(probes.probedBlocksPerSm, "block"), probes.plainBlocksPerSm);
+    if (probes.addedSpillBytes > 0)
+        return fmt::format("To keep its occupancy, the probed kernel spills {} more to local memory.",
+                           bytesText(probes.addedSpillBytes));
+    return "";
+}
+
+std::string limiterText(const Occupancy& occupancy) {
+    std::vector<std::string> labels;
+    for (const auto& limit : occupancy.limiters()) labels.push_back(lowerCase(limit.label));
+    const std::string last = labels.back();
+    labels.pop_back();
+    return labels.empty() ? last : join(labels) + " and " + last;
+}
+
+} // namespace gg

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "core/device/occupancy.h"
+#include "core/trace/trace.h"
+
+#include <span>
+
+namespace gg {
+
+using BlockId = std::uint32_t; ///< A block's linear index
+
+enum class BlockState { Waiting, Running, Done };
+
+/// What follows from a launch's records: slots, waves, and who is resident when. Every query is a binary search.
+/// It refers to the launch, which must outlive it and must not have faulted.
+class Schedule {
+public:
+    Schedule(const Launch& launch, const DeviceInfo& device);
+
+    const Occupancy& occupancy() const { return occupancy_; }
+    std::int64_t blockCount() const { return std::ssize(blocks_); }
+    /// The blocks that the whole GPU has room for at once.
+    std::int64_t capacity() const { return capacity_; }
+    int waveCount() const { return static_cast<int>((blockCount() - 1) / capacity_) + 1; }
+    std::int64_t durationNs() const { return ends_.back(); }
+    std::int64_t peakResident() const { return peakResident_; }
+    std::int64_t shortestNs() const { return shortestNs_; }
+    std::int64_t longestNs() const { return longestNs_; }
+    std::int64_t lastStartNs() const { return starts_.back(); }
+
+    /// The SMs' numbers in order. %smid may have gaps, so these need not be 0 to smCount - 1.
+    const std::vector<int>& sms() const { return sms_; }
+    int smsUsed() const { return smsUsed_; }
+    /// At least the occupancy's blocks per SM, and more only if more were seen at once.
+    int slotsPerSm() const { return slotsPerSm_; }
+
+    /// A block's rank by start time, divided by the capacity.
+    int wave(BlockId block) const { return static_cast<int>(ranks_[block] / capacity_); }
+    /// Inferred: the lowest slot of its SM that was free when the block started.
+    int slot(BlockId block) const { return slots_[block]; }
+    BlockState state(BlockId block, double timeNs) const;
+
+    /// The blocks that held one slot, in order.
+    std::span<const BlockId> lane(int sm, int slot) const;
+    /// The first blocks of a lane left out: what remains has not ended by `timeNs`.
+    std::span<const BlockId> notEnded(std::span<const BlockId> lane, double timeNs) const;
+    std::optional<BlockId> blockAt(int sm, int slot, double timeNs) const;
+    int residentOn(int sm, double timeNs) const;
+    std::int64_t blocksRunOn(int sm) const;
+
+    struct Counts {
+        std::int64_t waiting, running, done;
+    };
+    Counts countsAt(double timeNs) const;
+    /// The blocks that have not started by `timeNs`, in the order in which they will.
+    std::span<const BlockId> waitingAt(double timeNs) const {
+        return std::span(byStart_).last(countsAt(timeNs).waiting);
+    }
+
+    /// The nearest time at which a block starts or ends.
+    double nextEvent(double timeNs) const;
+    double previousEvent(double timeNs) const;
+
+private:
+    void assignSlots();
+
+    std::span<const BlockRecord> blocks_;
+    Occupancy occupancy_;
+    std::int64_t capacity_;
+    std::vector<BlockId> byStart_, ranks_;
+    std::vector<std::int64_t> starts_, ends_; ///< Each sorted
+    std::vector<std::uint16_t> slots_;
+    std::vector<std::vector<std::vector<BlockId>>> lanes_; ///< By SM number, then slot
+    std::vector<int> sms_;
+    int smsUsed_ = 0, slotsPerSm_ = 0;
+    std::int64_t peakResident_ = 0, shortestNs_ = 0, longestNs_ = 0;
+};
+
+} // namespace gg

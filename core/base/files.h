@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace gg {
+
+using Path = std::filesystem::path;
+
+std::string readFile(const Path& path);
+
+/// Replaces the file in one step: whatever goes wrong, the path holds either the old contents or the new.
+void writeFile(const Path& path, std::string_view contents);
+
+/// The file's ending in lower case, with its dot.
+std::string endingOf(const Path& path);
+
+Path programFolder();
+
+/// A file under resources/ or kernels/, wherever the build or the installation put those.
+Path dataPath(const Path& relative);
+
+/// A private folder that is removed with its contents.
+class TempFolder {
+public:
+    TempFolder();
+    ~TempFolder();
+    TempFolder(const TempFolder&) = delete;
+    TempFolder& operator=(const TempFolder&) = delete;
+
+    Path operator/(const Path& name) const { return path_ / name; }
+
+private:
+    Path path_;
+};
+
+} // namespace gg

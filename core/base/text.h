@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gg {
+
+std::string_view trim(std::string_view text);
+std::string lowerCase(std::string_view text);
+bool isNameCharacter(char character);
+bool isName(std::string_view text);
+
+/// Splits at the commas that stand outside the given pairs of brackets, and trims each part.
+std::vector<std::string> splitList(std::string_view text, std::string_view brackets = "()[]");
+std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
+
+/// "1,056"
+std::string grouped(std::int64_t value);
+/// "1 block", "1,056 blocks"
+std::string counted(std::int64_t count, std::string_view noun);
+/// "96 ns", "27.2 µs": three significant digits
+std::string timeText(double nanoseconds);
+/// "512 B", "2.25 MiB"
+std::string bytesText(std::int64_t bytes);
+
+} // namespace gg

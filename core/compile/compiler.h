@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/launch/spec.h"
+
+namespace gg {
+
+struct CompileOptions {
+    int architecture = 0; ///< 90 for sm_90
+    std::vector<std::string> includes, defines;
+    std::string instantiate; ///< A kernel to instantiate, such as "reduce<int>", or empty
+};
+
+struct Compiled {
+    std::string ptx;
+    std::string instantiated; ///< The entry that `instantiate` became, if the compiler said
+};
+
+/// Compiles with NVRTC, which is quick, or with nvcc when the file needs host headers or has host code.
+/// A .ptx file passes through. Throws a Refusal that holds the compiler's messages.
+Compiled compileToPtx(const Source& source, const CompileOptions& options);
+
+} // namespace gg

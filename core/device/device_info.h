@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/base/fields.h"
+
+#include <cstdint>
+#include <string>
+
+namespace gg {
+
+/// A GPU's description: from the driver for a real one, from resources/gpus.json for a preset.
+struct DeviceInfo {
+    std::string id; ///< What --device takes
+    std::string name;
+    int major = 0, minor = 0;
+    int smCount = 0;
+    int threadsPerSm = 0;
+    int blocksPerSm = 0;
+    int registersPerSm = 65536;
+    std::int64_t sharedPerSm = 0;
+    std::int64_t sharedPerBlock = 0; ///< With the opt-in
+    std::int64_t sharedReservedPerBlock = 0;
+    std::int64_t l1Bytes = 0; ///< L1, texture cache and shared memory together; 0 if not known
+    std::int64_t l2Bytes = 0;
+    std::int64_t constantBytes = 65536;
+    std::int64_t memoryBytes = 0;
+    double memoryGbPerSecond = 0; ///< The peak that the memory's clock and bus allow
+    int clockMhz = 0;
+    std::string driverVersion; ///< The CUDA version that the driver supports; empty for a preset
+    int copyEngines = 0;
+    bool hasWatchdog = false;
+    GG_FIELDS(id, name, major, minor, smCount, threadsPerSm, blocksPerSm, registersPerSm, sharedPerSm, sharedPerBlock,
+              sharedReservedPerBlock, l1Bytes, l2Bytes, constantBytes, memoryBytes, memoryGbPerSecond, clockMhz,
+              driverVersion, copyEngines, hasWatchdog)
+
+    int architecture() const { return 10 * major + minor; }
+    int warpsPerSm() const { return threadsPerSm / 32; }
+    std::string computeCapability() const { return std::to_string(major) + "." + std::to_string(minor); }
+    bool isPreset() const { return id.starts_with("sim:"); }
+    bool operator==(const DeviceInfo&) const = default;
+};
+
+/// What the assembler gave a kernel.
+struct KernelResources {
+    int registers = 0;            ///< Per thread
+    std::int64_t sharedBytes = 0; ///< Static, per block
+    int barriers = 0;
+    std::int64_t localBytes = 0; ///< Stack and spills, per thread
+    std::int64_t spillBytes = 0;
+    std::int64_t constantBytes = 0; ///< The __constant__ variables that it uses
+    GG_FIELDS(registers, sharedBytes, barriers, localBytes, spillBytes, constantBytes)
+
+    bool operator==(const KernelResources&) const = default;
+};
+
+} // namespace gg

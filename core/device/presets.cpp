@@ -1,0 +1,36 @@
+#include "core/device/presets.h"
+
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/json.h"
+
+namespace gg {
+
+const std::vector<DeviceInfo>& presets() {
+    static const auto all = [] {
+        const Json file = Json::parse(readFile(dataPath("resources/gpus.json")));
+        std::vector<DeviceInfo> devices;
+        for (Json product : file.at("products")) {
+            product.update(file.at("architectures").at(product.at("architecture").get<std::string>()));
+            devices.push_back(product.get<DeviceInfo>());
+        }
+        return devices;
+    }();
+    return all;
+}
+
+const DeviceInfo& preset(std::string_view id) {
+    std::vector<std::string> ids;
+    for (const auto& device : presets()) {
+        if (device.id == id) return device;
+        ids.push_back(device.id);
+    }
+    throw Refusal("there is no device '{}'; use gpu, gpu:N, {}", id, join(ids));
+}
+
+std::int64_t l1BytesOf(int architecture) {
+    const auto found = std::ranges::find(presets(), architecture, &DeviceInfo::architecture);
+    return found == presets().end() ? 0 : found->l1Bytes;
+}
+
+} // namespace gg

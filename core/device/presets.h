@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/device/device_info.h"
+
+#include <vector>
+
+namespace gg {
+
+const std::vector<DeviceInfo>& presets();
+
+/// The preset with an id such as "sim:a100". Throws Refusal, listing the ids, when there is none.
+const DeviceInfo& preset(std::string_view id);
+
+/// The size of L1 and shared memory together, which the driver does not report. 0 if no preset has this architecture.
+std::int64_t l1BytesOf(int architecture);
+
+} // namespace gg

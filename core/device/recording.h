@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/base/fields.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace gg {
+
+/// Where and when one block ran. Times count from the start of the launch's first block.
+struct BlockRecord {
+    std::int64_t startNs = 0, endNs = 0;
+    std::int32_t sm = 0;
+    std::int32_t exitSm = 0; ///< Differs from `sm` when preemption moved the block
+
+    std::int64_t durationNs() const { return endNs - startNs; }
+    bool operator==(const BlockRecord&) const = default;
+};
+
+/// How far a recording can be trusted.
+struct ProbeReport {
+    std::int64_t timerStepNs = 0;
+    bool usedCycles = false; ///< Whether SM cycle counts refined a coarse timer
+    /// The launch without and with probes, between two CUDA events.
+    double plainNs = 0, probedNs = 0;
+    /// The driver's answers for the kernel without and with probes.
+    int plainBlocksPerSm = 0, probedBlocksPerSm = 0;
+    int probedRegisters = 0;
+    std::int64_t addedSpillBytes = 0;
+    GG_FIELDS(timerStepNs, usedCycles, plainNs, probedNs, plainBlocksPerSm, probedBlocksPerSm, probedRegisters,
+              addedSpillBytes)
+
+    double cost() const { return plainNs > 0 ? probedNs / plainNs : 1; }
+    bool operator==(const ProbeReport&) const = default;
+};
+
+struct Recording {
+    std::vector<BlockRecord> blocks; ///< In linear order
+    ProbeReport probes;
+    GG_FIELDS(blocks, probes)
+};
+
+/// Something to tell the user about a launch.
+struct Finding {
+    std::string kind;
+    int line = 0; ///< In the user's file; 0 if not known
+    std::string message;
+    GG_FIELDS(kind, line, message)
+
+    bool operator==(const Finding&) const = default;
+};
+
+} // namespace gg

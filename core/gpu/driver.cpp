@@ -1,0 +1,74 @@
+#include "core/gpu/driver.h"
+
+#include "core/base/error.h"
+#include "core/device/device.h"
+
+#include <dlfcn.h>
+
+namespace gg {
+namespace {
+
+std::string errorText(const Driver& calls, CUresult result) {
+    const char* text = nullptr;
+    calls.cuGetErrorString(result, &text);
+    return fmt::format("{} (CUDA error {})", text ? text : "unknown error", static_cast<int>(result));
+}
+
+Driver loadDriver() {
+    void* library = ::dlopen("libcuda.so.1", RTLD_NOW);
+    if (!library) throw Refusal("no NVIDIA driver is installed");
+    Driver calls;
+    bool complete = true;
+#define GG_SYMBOL(name) #name
+#define GG_LOAD_CALL(name)                                                                                             \
+    calls.name = reinterpret_cast<decltype(calls.name)>(::dlsym(library, GG_SYMBOL(name)));                            \
+    complete = complete && calls.name;
+    GG_DRIVER_CALLS(GG_LOAD_CALL)
+
+    const CUresult result = calls.cuInit ? calls.cuInit(0) : CUDA_ERROR_STUB_LIBRARY;
+    if (result == CUDA_ERROR_NO_DEVICE) throw Refusal("the NVIDIA driver finds no GPU");
+    if (result == CUDA_ERROR_STUB_LIBRARY) throw Refusal("libcuda is the toolkit's stub, not an NVIDIA driver");
+    if (result != CUDA_SUCCESS) throw Refusal("the NVIDIA driver does not start: {}", errorText(calls, result));
+    int version = 0;
+    calls.cuDriverGetVersion(&version);
+    if (version / 1000 < CUDA_VERSION / 1000 || !complete)
+        throw Refusal(
+            "the NVIDIA driver supports CUDA {}.{}, and Gridglass was built for CUDA {}.{}; update the driver",
+            version / 1000, version % 1000 / 10, CUDA_VERSION / 1000, CUDA_VERSION % 1000 / 10);
+    return calls;
+}
+
+} // namespace
+
+const Driver& driver() {
+    static const Driver calls = loadDriver();
+    return calls;
+}
+
+void checkCuda(CUresult result, std::string_view call) {
+    switch (result) {
+    case CUDA_SUCCESS: return;
+    case CUDA_ERROR_ILLEGAL_ADDRESS:
+    case CUDA_ERROR_INVALID_ADDRESS_SPACE:
+        throw KernelFault("out-of-bounds", "The kernel used an illegal address: an index ran outside its buffer or "
+                                           "shared array, or a pointer was not valid.");
+    case CUDA_ERROR_MISALIGNED_ADDRESS:
+        throw KernelFault("misaligned",
+                          "The kernel used an address that is not a multiple of the size of what it read or wrote.");
+    case CUDA_ERROR_ASSERT: throw KernelFault("assert", "An assert in the kernel failed.");
+    case CUDA_ERROR_LAUNCH_TIMEOUT:
+        throw KernelFault("timeout", "The display's watchdog stopped the kernel, because it ran too long.");
+    case CUDA_ERROR_HARDWARE_STACK_ERROR:
+    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+    case CUDA_ERROR_INVALID_PC:
+    case CUDA_ERROR_LAUNCH_FAILED:
+        throw KernelFault("crash", fmt::format("The kernel crashed: {}.", errorText(driver(), result)));
+    case CUDA_ERROR_OUT_OF_MEMORY: throw Refusal("there is not enough free memory for this launch ({})", call);
+    case CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE:
+        throw Refusal(
+            "the kernel synchronizes its whole grid, so all its blocks must fit on the GPU at once; use fewer");
+    default: throw Refusal("{} failed: {}", call, errorText(driver(), result));
+    }
+}
+
+} // namespace gg

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cuda.h>
+
+#include <string_view>
+
+// cuda.h renames many calls to their current versions, as in cuMemAlloc_v2. Going through a second macro applies that
+// to the members and to the symbols that are looked up alike.
+#define GG_DRIVER_CALLS(CALL)                                                                                          \
+    CALL(cuInit)                                                                                                       \
+    CALL(cuGetErrorString) CALL(cuDriverGetVersion) CALL(cuDeviceGetCount) CALL(cuDeviceGet) CALL(cuDeviceGetName)     \
+        CALL(cuDeviceGetAttribute) CALL(cuDeviceTotalMem) CALL(cuDevicePrimaryCtxRetain) CALL(cuCtxSetCurrent)         \
+            CALL(cuStreamSynchronize) CALL(cuMemAlloc) CALL(cuMemFree) CALL(cuMemHostAlloc) CALL(cuMemFreeHost)        \
+                CALL(cuMemcpyAsync) CALL(cuMemsetD8Async) CALL(cuModuleLoadData) CALL(cuModuleUnload)                  \
+                    CALL(cuModuleGetFunction) CALL(cuModuleGetGlobal) CALL(cuFuncGetAttribute)                         \
+                        CALL(cuFuncSetAttribute) CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor)                     \
+                            CALL(cuLaunchKernel) CALL(cuLaunchCooperativeKernel) CALL(cuEventCreate)                   \
+                                CALL(cuEventDestroy) CALL(cuEventRecord) CALL(cuEventQuery) CALL(cuEventElapsedTime)
+
+namespace gg {
+
+/// NVIDIA's driver, loaded at run time so that Gridglass starts without one.
+struct Driver {
+#define GG_DECLARE_CALL(name) decltype(&::name) name = nullptr; // NOLINT(bugprone-macro-parentheses): a declaration
+    GG_DRIVER_CALLS(GG_DECLARE_CALL)
+#undef GG_DECLARE_CALL
+};
+
+/// Throws a Refusal that says why no GPU can be used.
+const Driver& driver();
+
+/// Throws KernelFault for an error that a kernel caused, and Refusal for any other.
+void checkCuda(CUresult result, std::string_view call);
+
+} // namespace gg
+
+#define GG_CUDA(name, ...) ::gg::checkCuda(::gg::driver().name(__VA_ARGS__), #name)

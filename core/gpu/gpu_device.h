@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/device/device.h"
+
+namespace gg {
+
+/// Opens one of queryGpus(). `recorder` is the cubin of kernels/recorder.cu for that GPU.
+std::unique_ptr<Device> openGpu(const DeviceInfo& info, const std::string& recorder);
+
+} // namespace gg

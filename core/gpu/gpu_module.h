@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/device/device.h"
+#include "core/gpu/driver.h"
+
+namespace gg {
+
+Memory allocateOnGpu(std::size_t bytes);
+
+/// Queues a copy between any two kinds of memory. Like all of the recorder's work, it goes on the default stream.
+void queueCopy(char* to, const char* from, std::size_t bytes);
+
+/// A cubin that is loaded on the current GPU.
+class GpuModule {
+public:
+    /// `globals` names the variables that resetGlobals puts back.
+    explicit GpuModule(const std::string& cubin, const std::vector<std::string>& globals = {});
+
+    CUfunction function(const std::string& name) const;
+    void resetGlobals() const;
+
+private:
+    struct Global {
+        char* address;
+        Memory initial;
+    };
+    std::shared_ptr<CUmod_st> module_;
+    std::vector<Global> globals_;
+};
+
+void queueLaunch(CUfunction function, const Shape& shape, std::vector<void*> arguments, bool cooperative = false);
+
+} // namespace gg

@@ -1,0 +1,189 @@
+#include "core/gpu/probes.h"
+
+#include "core/ptx/parser.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace gg {
+namespace {
+
+/// Writes the probes' PTX. Each piece is a scope of its own, so its registers cannot clash with the kernel's.
+class ProbeText {
+public:
+    /// A called function cannot read the entry's parameters, so it reads copies of them from global memory.
+    ProbeText(const ProbeOptions& options, bool inEntry) : options_(options), inEntry_(inEntry) {}
+
+    /// Thread 0 stamps the block's start.
+    std::string entry() const {
+        return scope(linear("%gg_slot", "%tid", "%ntid") +
+                     "setp.ne.u32 %gg_skip, %gg_slot, 0; @%gg_skip bra $gg_started;" +
+                     stamp("mul.lo.u32 %gg_slot, %gg_block, %gg_slots;", 0) + "$gg_started:");
+    }
+
+    /// Lanes that leave together store the same stamp to their warp's slot, so the last to leave is the one that stays.
+    std::string exit() const {
+        return scope(stamp(linear("%gg_slot", "%tid", "%ntid") + "shr.u32 %gg_slot, %gg_slot, 5;"
+                                                                 "mad.lo.u32 %gg_slot, %gg_block, %gg_slots, %gg_slot;",
+                           1));
+    }
+
+    static std::string shareParameters() {
+        return scope("ld.param.u64 %gg_address, [gg_records]; st.global.u64 [gg_shared_records], %gg_address;"
+                     "ld.param.u32 %gg_slots, [gg_slots]; st.global.u32 [gg_shared_slots], %gg_slots;");
+    }
+
+    /// Code that never runs and needs more registers than it may have. PTX has no other way to ask for a minimum.
+    std::string ballast() const {
+        std::string loads;
+        std::string stores;
+        for (int k = 0; k < options_.maxRegisters - ballastOverhead; ++k) {
+            loads += fmt::format("ld.volatile.global.u32 %gg_weight{}, [%gg_address+{}];", k, 4 * k);
+            stores += fmt::format("st.volatile.global.u32 [%gg_address+{}], %gg_weight{};", 4 * k, k);
+        }
+        return scope(
+            ".reg .b32 %gg_weight<256>; ld.param.u32 %gg_slots, [gg_slots]; setp.ne.u32 %gg_skip, %gg_slots, 0;"
+            "@%gg_skip bra $gg_light; ld.param.u64 %gg_address, [gg_records];" +
+            loads + stores + "$gg_light:");
+    }
+
+private:
+    static constexpr int ballastOverhead = 6; // The address, and what ptxas keeps for itself
+
+    static std::string scope(const std::string& code) {
+        return "{ .reg .pred %gg_skip; .reg .b64 %gg_time, %gg_cycles, %gg_address;"
+               ".reg .b32 %gg_slot, %gg_slots, %gg_block, %gg_low, %gg_high, %gg_sm, %gg_size, %gg_index;" +
+               code + "}";
+    }
+
+    std::string linear(std::string_view result, std::string_view index, std::string_view size) const {
+        constexpr std::string_view axes = "xyz";
+        std::string code = fmt::format("mov.u32 {}, {}.{};", result, index, axes[options_.dimensions - 1]);
+        for (int axis = options_.dimensions - 2; axis >= 0; --axis)
+            code += fmt::format(
+                "mov.u32 %gg_size, {2}.{3}; mov.u32 %gg_index, {1}.{3}; mad.lo.u32 {0}, {0}, %gg_size, %gg_index;",
+                result, index, size, axes[axis]);
+        return code;
+    }
+
+    /// `findSlot` sets %gg_slot from %gg_block and %gg_slots; the stamp goes `offset` slots further.
+    std::string stamp(const std::string& findSlot, int offset) const {
+        const int slotBytes = options_.countsCycles ? 16 : 8;
+        std::string code = linear("%gg_block", "%ctaid", "%nctaid");
+        code += inEntry_
+                    ? "ld.param.u64 %gg_address, [gg_records]; ld.param.u32 %gg_slots, [gg_slots];"
+                    : "ld.global.u64 %gg_address, [gg_shared_records]; ld.global.u32 %gg_slots, [gg_shared_slots];";
+        code += findSlot + fmt::format("mad.wide.u32 %gg_address, %gg_slot, {}, %gg_address;", slotBytes);
+        code += "mov.u32 %gg_sm, %smid; mov.u64 %gg_time, %globaltimer;";
+        if (options_.countsCycles) code += "mov.u64 %gg_cycles, %clock64;";
+        code += "mov.b64 {%gg_low, %gg_high}, %gg_time; prmt.b32 %gg_high, %gg_high, %gg_sm, 0x5410;"
+                "mov.b64 %gg_time, {%gg_low, %gg_high};";
+        return code + fmt::format("st.global{} [%gg_address+{}], {};", options_.countsCycles ? ".v2.u64" : ".u64",
+                                  offset * slotBytes, options_.countsCycles ? "{%gg_time, %gg_cycles}" : "%gg_time");
+    }
+
+    ProbeOptions options_;
+    bool inEntry_;
+};
+
+void appendCode(std::vector<ptx::Statement>& body, const std::string& code) {
+    std::ranges::move(ptx::parseStatements(code), std::back_inserter(body));
+}
+
+bool endsThread(const ptx::Instruction& instruction, const ptx::Function& function) {
+    return instruction.opcode == "exit" || (instruction.opcode == "ret" && function.isEntry);
+}
+
+/// Labels where nothing is left to do but end the thread. A name that inline assembly uses in several scopes is left
+/// out.
+std::set<std::string> exitLabels(const ptx::Function& function) {
+    std::map<std::string, int> uses;
+    std::set<std::string> labels;
+    std::vector<std::string> pending;
+    for (const auto& statement : function.body) {
+        if (const auto* label = std::get_if<ptx::Label>(&statement)) {
+            pending.push_back(label->name);
+            ++uses[label->name];
+        } else if (const auto* instruction = std::get_if<ptx::Instruction>(&statement)) {
+            if (!instruction->guard && endsThread(*instruction, function))
+                labels.insert(pending.begin(), pending.end());
+            pending.clear();
+        }
+    }
+    std::erase_if(labels, [&](const auto& label) { return uses[label] > 1; });
+    return labels;
+}
+
+/// Gives every way out its own copy of the probe. With one shared copy, lanes that return early would wait there for
+/// the rest of their warp, which may itself be waiting for them at a barrier. Returns the number of ways out.
+int probeExits(ptx::Function& function, const std::string& probe) {
+    const auto labels = exitLabels(function);
+    int count = 0;
+    std::vector<ptx::Statement> body;
+    std::string outOfLine;
+    for (auto& statement : function.body) {
+        const auto* instruction = std::get_if<ptx::Instruction>(&statement);
+        const bool jumpsToExit = instruction && instruction->opcode == "bra" && !instruction->operands.empty() &&
+                                 labels.contains(instruction->operands[0].text);
+        if (!jumpsToExit && !(instruction && endsThread(*instruction, function))) {
+            body.push_back(std::move(statement));
+            continue;
+        }
+        const std::string label = fmt::format("$gg_exit{}", count++);
+        if (const auto& guard = instruction->guard) {
+            appendCode(body, fmt::format("@{}{} bra {};", guard->negated ? "!" : "", guard->text, label));
+            outOfLine += fmt::format("{}: {} exit;", label, probe);
+        } else {
+            appendCode(body, probe + "exit;");
+        }
+    }
+    if (!outOfLine.empty()) appendCode(body, (function.isEntry ? "" : "ret;") + outOfLine);
+    function.body = std::move(body);
+    return count;
+}
+
+void probeEntry(ptx::Function& entry, const ProbeOptions& options, bool sharesParameters) {
+    const ProbeText text(options, true);
+    appendCode(entry.body, "ret;"); // A thread may also run off the end.
+    probeExits(entry, text.exit());
+    std::string start = text.entry();
+    if (sharesParameters) start += ProbeText::shareParameters();
+    if (options.fillsRegisters) start += text.ballast();
+    auto body = ptx::parseStatements(start);
+    std::ranges::move(entry.body, std::back_inserter(body));
+    entry.body = std::move(body);
+
+    if (options.maxRegisters == 0) return;
+    std::erase_if(entry.directives, [](const ptx::Directive& directive) { return directive.name == ".maxnreg"; });
+    entry.directives.push_back({".maxnreg", std::to_string(options.maxRegisters)});
+}
+
+} // namespace
+
+ptx::Module withProbes(ptx::Module module, const std::string& entry, const ProbeOptions& options) {
+    const auto entries = module.entries();
+    const auto reachable = module.reachableFrom(**std::ranges::find(entries, entry, &ptx::Function::name));
+    int exitsInFunctions = 0;
+    ptx::forEach<ptx::Function>(module.items, [&](ptx::Function& function) {
+        if (!function.isEntry && std::ranges::count(reachable, &function) > 0)
+            exitsInFunctions += probeExits(function, ProbeText(options, false).exit());
+    });
+    const auto parameters = ptx::parseStatements(".param .u64 gg_records; .param .u32 gg_slots;");
+    ptx::forEach<ptx::Function>(module.items, [&](ptx::Function& function) {
+        if (function.name != entry) return;
+        ptx::forEach<ptx::Variable>(parameters,
+                                    [&](const auto& parameter) { function.parameters.push_back(parameter); });
+        if (function.isDefined) probeEntry(function, options, exitsInFunctions > 0);
+    });
+    if (exitsInFunctions > 0) {
+        const auto copies = ptx::parse(".global .u64 gg_shared_records; .global .u32 gg_shared_slots;").items;
+        const auto isFunction = [](const auto& item) { return std::holds_alternative<ptx::Function>(item); };
+        module.items.insert(std::ranges::find_if(module.items, isFunction), copies.begin(), copies.end());
+    }
+    return module;
+}
+
+} // namespace gg

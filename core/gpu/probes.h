@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/ptx/module.h"
+
+namespace gg {
+
+struct ProbeOptions {
+    int dimensions = 3;          ///< Of the launches that it will serve; fewer need less index arithmetic
+    bool countsCycles = false;   ///< Adds %clock64 to each stamp
+    int maxRegisters = 0;        ///< Caps the registers a thread, if not 0
+    bool fillsRegisters = false; ///< Makes the kernel take all of maxRegisters
+};
+
+/// Makes an entry record its blocks, and appends two parameters: the address of the slots, and the slots per block.
+///
+/// Each block has one slot for its start and one for each warp's exit. A slot is a stamp (see stamps.h), followed
+/// by the cycle count in the variant that has it. The probes hold no register across the kernel's own code, use no
+/// shared memory, and never make one thread wait for another.
+ptx::Module withProbes(ptx::Module module, const std::string& entry, const ProbeOptions& options);
+
+} // namespace gg

@@ -1,0 +1,97 @@
+#include "core/launch/contents.h"
+
+#include "core/base/numbers.h"
+#include "core/launch/expression.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cstring>
+#include <future>
+#include <thread>
+
+namespace gg {
+namespace {
+
+template <class T> using Wide = std::conditional_t<std::is_integral_v<T>, std::int64_t, double>;
+
+/// SplitMix64: any element's value can be computed on its own, so threads do not change the result.
+std::uint64_t randomBits(std::uint64_t seed, std::uint64_t index) {
+    std::uint64_t bits = ((seed << 40) + index + 1) * 0x9e3779b97f4a7c15;
+    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+    return bits ^ bits >> 31;
+}
+
+template <class T> void fillRange(const Contents& contents, std::int64_t first, std::int64_t end, T* elements) {
+    if (contents.fill == "random") {
+        for (auto i = first; i < end; ++i) {
+            const auto bits = randomBits(contents.seed, static_cast<std::uint64_t>(i));
+            if constexpr (std::is_integral_v<T>)
+                elements[i] = static_cast<T>(bits % 100);
+            else
+                elements[i] = static_cast<T>(static_cast<double>(bits >> 40) * 0x1p-24);
+        }
+        return;
+    }
+    const Expression fill(contents.fill, {}, Expression::Index::Allowed);
+    std::array<Wide<T>, 2048> chunk{};
+    for (auto i = first; i < end; i += std::ssize(chunk)) {
+        const std::span values(chunk.data(), static_cast<std::size_t>(std::min(std::ssize(chunk), end - i)));
+        fill.evaluate(i, values);
+        std::ranges::transform(values, elements + i, [](auto value) { return static_cast<T>(value); });
+    }
+}
+
+template <class T> Verdict compareAs(std::span<const T> got, std::span<const T> expected, double tolerance) {
+    Verdict verdict;
+    verdict.elements = std::ssize(got);
+    if (std::memcmp(got.data(), expected.data(), got.size_bytes()) == 0) return verdict;
+    for (std::size_t i = 0; i < got.size(); ++i) {
+        const auto a = static_cast<Wide<T>>(got[i]);
+        const auto b = static_cast<Wide<T>>(expected[i]);
+        if (a == b) continue;
+        if constexpr (!std::is_integral_v<T>) {
+            const bool close = std::isfinite(b) && std::abs(a - b) <= tolerance * std::max(1.0, std::abs(b));
+            if (close || (std::isnan(a) && std::isnan(b))) continue;
+        }
+        if (verdict.wrong++ > 0) continue;
+        verdict.firstWrong = static_cast<std::int64_t>(i);
+        using Shown = std::conditional_t<std::is_arithmetic_v<T>, T, float>;
+        verdict.got = fmt::format("{}", static_cast<Shown>(a));
+        verdict.expected = fmt::format("{}", static_cast<Shown>(b));
+    }
+    return verdict;
+}
+
+} // namespace
+
+void Contents::writeTo(std::span<char> target) const {
+    if (fill.empty()) {
+        std::ranges::copy(data, target.begin());
+        return;
+    }
+    constexpr std::int64_t worthAThread = 1 << 16;
+    const std::int64_t share =
+        std::max(worthAThread, ceilDiv<std::int64_t>(count, std::max(1U, std::thread::hardware_concurrency())));
+    std::vector<std::future<void>> parts;
+    for (std::int64_t first = 0; first < count; first += share) {
+        parts.push_back(std::async(first == 0 ? std::launch::deferred : std::launch::async, [=, this] {
+            withType(element, [&]<class T>(T) {
+                fillRange(*this, first, std::min(count, first + share), reinterpret_cast<T*>(target.data()));
+            });
+        }));
+    }
+    for (auto& part : parts) part.get();
+}
+
+Verdict compareElements(Element element, std::span<const char> got, std::span<const char> expected, double tolerance) {
+    return withType(element, [&]<class T>(T) {
+        const auto typed = [](std::span<const char> bytes) {
+            return std::span(reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T));
+        };
+        return compareAs(typed(got), typed(expected), tolerance);
+    });
+}
+
+} // namespace gg

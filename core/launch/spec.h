@@ -1,0 +1,86 @@
+#pragma once
+
+#include "core/base/files.h"
+#include "core/launch/expression.h"
+#include "core/launch/shape.h"
+
+#include <optional>
+
+namespace gg {
+
+struct Source {
+    std::string name; ///< The file's name, whose ending gives the language
+    std::string text;
+    Path folder; ///< For includes. It is not saved: a trace is handed to others.
+    GG_FIELDS(name, text)
+
+    static Source read(const Path& path);
+};
+
+/// A named value for expressions, shown as a slider when it has a range or choices.
+struct Variable {
+    std::string name;
+    std::string value; ///< An expression in the variables before it
+    std::string label;
+    std::int64_t min = 0, max = 0, step = 1;
+    std::vector<std::int64_t> choices; ///< The only values allowed, if any
+    bool isMacro = false;              ///< The compiler gets it too, as -D
+    GG_FIELDS(name, value, label, min, max, step, choices, isMacro)
+};
+
+struct Argument {
+    std::string name; ///< Empty when given by position
+    std::string spec;
+    GG_FIELDS(name, spec)
+};
+
+/// What a buffer should hold after the launch.
+struct Expectation {
+    std::string buffer;
+    std::string value; ///< An expression in `i`
+    double tolerance = 0;
+    GG_FIELDS(buffer, value, tolerance)
+};
+
+struct LessonText {
+    std::string id, title, summary, prompt;
+    GG_FIELDS(id, title, summary, prompt)
+};
+
+using AxisExpressions = std::array<std::string, 3>;
+
+/// Everything that says what to run, as the user or a lesson wrote it.
+struct LaunchSpec {
+    Source source;
+    std::string kernel; ///< May be empty when the source has one
+    std::vector<std::string> includes, defines;
+    std::vector<Variable> variables;
+    AxisExpressions grid{"1", "1", "1"}, block{"1", "1", "1"};
+    std::optional<Dim3> freeGrid; ///< Stands in for `grid`, which is kept so that it can be followed again
+    std::string shared = "0";
+    std::vector<Argument> arguments;
+    std::vector<Expectation> expected;
+    LessonText lesson;
+    GG_FIELDS(source, kernel, defines, variables, grid, block, freeGrid, shared, arguments, expected, lesson)
+
+    const Variable* variable(std::string_view name) const;
+    /// Changes a variable's value, or adds the variable.
+    void set(const std::string& name, const std::string& value);
+};
+
+/// Reads "X[,Y[,Z]]", "256x4", "(16, 16)" and "dim3(16,16)".
+AxisExpressions parseAxes(std::string_view text);
+
+/// Reads "[NAME=]SPEC".
+Argument parseArgument(std::string_view text);
+
+/// A spec's expressions with their values. The shape may still be more than a GPU allows.
+struct Evaluated {
+    Shape shape;
+    Scope scope;
+    std::vector<std::string> defines; ///< The spec's, and its macro variables
+};
+
+Evaluated evaluate(const LaunchSpec& spec);
+
+} // namespace gg

@@ -1,0 +1,68 @@
+#include "core/ptx/module.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace gg::ptx {
+namespace {
+
+/// The width of a scalar type such as .u32, .bf16 or .f16x2, or 0 for any other qualifier.
+int bitsOf(std::string_view qualifier) {
+    const auto digits = qualifier.find_first_not_of(".bsuf");
+    if (digits < 2 || digits == std::string_view::npos) return 0;
+    int bits = 0;
+    std::from_chars(qualifier.data() + digits, qualifier.data() + qualifier.size(), bits);
+    return qualifier.ends_with("x2") ? 2 * bits : bits;
+}
+
+} // namespace
+
+std::string Variable::type() const {
+    const auto found = std::ranges::find_if(qualifiers, [](const auto& qualifier) { return bitsOf(qualifier) > 0; });
+    return found == qualifiers.end() ? "" : *found;
+}
+
+std::int64_t Variable::bytes() const {
+    std::int64_t total = bitsOf(type()) / 8;
+    for (const auto& qualifier : qualifiers)
+        if (qualifier == ".v2" || qualifier == ".v4" || qualifier == ".v8") total *= qualifier[2] - '0';
+    for (const auto extent : dimensions) total *= extent;
+    return total;
+}
+
+bool mentions(const Function& function, std::string_view name) {
+    bool found = false;
+    forEach<Instruction>(function.body, [&](const Instruction& instruction) {
+        for (const auto& operand : instruction.operands)
+            forEachName(operand, [&](const std::string& used) { found = found || used == name; });
+    });
+    return found;
+}
+
+std::vector<const Function*> Module::entries() const {
+    std::vector<const Function*> found;
+    forEach<Function>(items, [&](const Function& function) {
+        if (function.isEntry && function.isDefined) found.push_back(&function);
+    });
+    return found;
+}
+
+std::vector<const Function*> Module::reachableFrom(const Function& entry) const {
+    std::vector<const Function*> reached{&entry};
+    const auto inTable = [&](const std::string& name) {
+        return std::ranges::any_of(items, [&](const auto& item) {
+            const auto* variable = std::get_if<Variable>(&item);
+            return variable && variable->initializer.find(name) != std::string::npos;
+        });
+    };
+    for (std::size_t next = 0; next < reached.size(); ++next) {
+        forEach<Function>(items, [&](const Function& callee) {
+            if (callee.isEntry || !callee.isDefined || std::ranges::count(reached, &callee) > 0) return;
+            if (mentions(*reached[next], callee.name) || (next == 0 && inTable(callee.name)))
+                reached.push_back(&callee);
+        });
+    }
+    return reached;
+}
+
+} // namespace gg::ptx

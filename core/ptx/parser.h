@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/ptx/module.h"
+
+namespace gg::ptx {
+
+/// Throws Refusal, with the line, on bad syntax. Opcodes are not checked: that is the assembler's job.
+Module parse(std::string_view source);
+
+/// Parses a piece of a function's body.
+std::vector<Statement> parseStatements(std::string_view source);
+
+} // namespace gg::ptx

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/ptx/module.h"
+
+namespace gg::ptx {
+
+/// Text that parses back to the same module.
+std::string print(const Module& module);
+
+} // namespace gg::ptx

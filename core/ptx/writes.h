@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/ptx/module.h"
+
+namespace gg::ptx {
+
+/// For each parameter, whether the kernel may write through it. False is certain; true may be too cautious.
+std::vector<bool> parametersWrittenThrough(const Function& entry);
+
+} // namespace gg::ptx

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/base/memo.h"
+#include "core/compile/assembler.h"
+#include "core/device/device.h"
+#include "core/launch/arguments.h"
+#include "core/ptx/module.h"
+
+namespace gg {
+
+/// One kernel of a source file, compiled for one architecture. Safe to share between threads.
+class Kernel {
+public:
+    /// Compiles and assembles. `defines` replaces the spec's own. Throws Refusal.
+    Kernel(const LaunchSpec& spec, const std::vector<std::string>& defines, DeviceInfo device);
+
+    const std::string& name() const { return name_; }
+    const std::vector<Parameter>& parameters() const { return parameters_; }
+    const KernelResources& resources() const { return plain_.resources; }
+
+    /// Throws a Refusal when the block breaks the kernel's own __launch_bounds__.
+    void checkBounds(const Dim3& block) const;
+
+    struct Probed {
+        KernelImage image;
+        KernelResources resources; ///< With the probes
+    };
+    /// The kernel with probes that leave its occupancy as it is. Assembled on first use.
+    Probed probed(int dimensions, bool countsCycles) const;
+
+private:
+    const ptx::Function& entry() const;
+    Probed assembleProbed(int dimensions, bool countsCycles) const;
+
+    DeviceInfo device_;
+    ptx::Module module_;
+    std::string entry_, name_;
+    std::vector<Parameter> parameters_;
+    Assembled plain_;
+    mutable Memo<Probed> probed_;
+};
+
+} // namespace gg

@@ -1,0 +1,147 @@
+#include "core/run/runner.h"
+
+#include "core/base/text.h"
+#include "core/compile/compiler.h"
+#include "core/device/limits.h"
+#include "core/device/presets.h"
+#include "core/gpu/stamps.h"
+
+namespace gg {
+namespace {
+
+std::vector<Operation> operationsOf(const std::vector<Copy>& copies, Launch launch) {
+    std::vector<Operation> operations;
+    const auto addCopies = [&](Direction direction) {
+        for (const auto& copy : copies)
+            if (copy.direction == direction) operations.emplace_back().work = copy;
+    };
+    addCopies(Direction::HostToDevice);
+    operations.emplace_back().work = std::move(launch);
+    addCopies(Direction::DeviceToHost);
+    return operations;
+}
+
+} // namespace
+
+const Runner::Gpus& Runner::gpus() {
+    if (gpus_) return *gpus_;
+    Gpus found;
+    try {
+        found.list = worker().ask<protocol::GpuList>(protocol::ListGpus{}).gpus;
+    } catch (const Refusal& refusal) {
+        found.whyNone = refusal.what();
+        worker_.reset();
+    }
+    for (auto& gpu : found.list) gpu.l1Bytes = l1BytesOf(gpu.architecture());
+    return gpus_.emplace(std::move(found));
+}
+
+DeviceInfo Runner::device(const std::string& id) {
+    if (id.starts_with("ssh:")) throw Refusal("this version cannot use a GPU on another computer ({})", id);
+    if (!id.empty() && id != "gpu" && !id.starts_with("gpu:")) return preset(id);
+    const auto& [list, whyNone] = gpus();
+    if (list.empty() && id.empty()) return preset("sim:h100");
+    if (list.empty()) throw Refusal("there is no GPU to run on: {}", whyNone);
+    const auto found = id.starts_with("gpu:") ? std::ranges::find(list, id, &DeviceInfo::id) : list.begin();
+    if (found == list.end())
+        throw Refusal("there is no {}: this computer has {}, counted from 0", id, counted(std::ssize(list), "GPU"));
+    return *found;
+}
+
+RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop) {
+    const Evaluated values = evaluate(spec);
+    checkShape(values.shape);
+    const DeviceInfo target = device(options.device);
+    const auto compiled = kernel(spec, values, target);
+    compiled->checkBounds(values.shape.block);
+    checkFit(target, compiled->resources(), values.shape);
+    auto arguments = bindArguments(spec, values.scope, compiled->parameters());
+    for (const auto& name : options.dumps) findBuffer(arguments, name).dump = true;
+    if (target.isPreset())
+        throw Refusal("kernels run only on a real GPU in this version, and {} is a description of one", target.id);
+
+    auto result = runInWorker(target, *compiled, {{}, values.shape, arguments, options.record}, stop);
+    Launch launch{compiled->name(),
+                  values.shape,
+                  compiled->resources(),
+                  std::move(result.recording.blocks),
+                  result.recording.probes,
+                  std::move(result.verdicts),
+                  {}};
+    RunOutcome outcome;
+    if (result.fault) {
+        launch.findings.push_back(*result.fault);
+    } else {
+        for (const auto& name : options.dumps) {
+            const BoundArgument& argument = findBuffer(arguments, name);
+            outcome.dumps.push_back({argument.buffer.value().element, result.dumps.at(&argument - arguments.data())});
+        }
+    }
+    outcome.trace = {target, Origin::Measured, spec, std::move(result.output),
+                     operationsOf(result.copies, std::move(launch))};
+    return outcome;
+}
+
+void Runner::prepare(const Trace& trace, const std::stop_token& stop) {
+    std::vector specs{trace.spec};
+    for (const auto& variable : trace.spec.variables)
+        for (const auto choice : variable.isMacro ? variable.choices : std::vector<std::int64_t>())
+            specs.emplace_back(trace.spec).set(variable.name, std::to_string(choice));
+    for (const auto& spec : specs) {
+        try {
+            for (int dimensions = 1; dimensions <= 3 && !stop.stop_requested(); ++dimensions)
+                kernel(spec, evaluate(spec), trace.device)->probed(dimensions, trace.launch().probes.usedCycles);
+        } catch (const Refusal&) {
+            continue; // The run that needs this kernel will say why it cannot be had.
+        }
+    }
+}
+
+std::shared_ptr<const Kernel> Runner::kernel(const LaunchSpec& spec, const Evaluated& values,
+                                             const DeviceInfo& device) {
+    const std::string key = join({device.computeCapability(), spec.kernel, join(values.defines, "\n"),
+                                  join(spec.includes, "\n"), spec.source.folder / spec.source.name, spec.source.text},
+                                 std::string(1, '\0'));
+    return kernels_.get(key, [&] { return std::make_shared<const Kernel>(spec, values.defines, device); });
+}
+
+Worker& Runner::worker() {
+    if (!worker_) {
+        openDevice_.clear();
+        worker_ = std::make_unique<Worker>();
+    }
+    return *worker_;
+}
+
+/// Returns the timer's step.
+std::int64_t Runner::open(const DeviceInfo& device) {
+    if (worker_ && openDevice_ == device.id) return timerStepNs_;
+    const std::string recorder = recorders_.get(device.computeCapability(), [&] {
+        const auto compiled =
+            compileToPtx(Source::read(dataPath("kernels/recorder.cu")), {device.architecture(), {}, {}, {}});
+        return assemble(compiled.ptx, "reduceSlots,measureTimer,holdStream", device.architecture()).cubin;
+    });
+    openDevice_.clear();
+    timerStepNs_ = worker().ask<protocol::DeviceOpened>(protocol::OpenDevice{device, recorder}).timerStepNs;
+    openDevice_ = device.id;
+    return timerStepNs_;
+}
+
+protocol::RunResult Runner::runInWorker(const DeviceInfo& device, const Kernel& kernel, protocol::Run request,
+                                        const std::stop_token& stop) {
+    try {
+        const bool countsCycles = std::max(open(device), request.options.timerRoundingNs) > coarseTimerNs;
+        auto probed = kernel.probed(request.shape.dimensions(), countsCycles);
+        request.kernel = std::move(probed.image);
+        auto result = worker().ask<protocol::RunResult>(std::move(request), stop);
+        result.recording.probes.addedSpillBytes =
+            std::max<std::int64_t>(0, probed.resources.spillBytes - kernel.resources().spillBytes);
+        if (result.fault) worker_.reset();
+        return result;
+    } catch (const WorkerLost&) {
+        worker_.reset();
+        throw;
+    }
+}
+
+} // namespace gg

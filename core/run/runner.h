@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/run/kernel.h"
+#include "core/worker/client.h"
+
+#include <map>
+
+namespace gg {
+
+struct RunOptions {
+    std::string device; ///< As --device takes it; empty for the default
+    RecordOptions record;
+    std::vector<std::string> dumps; ///< Buffers to return, by name or position
+};
+
+struct Dump {
+    Element element;
+    std::string bytes;
+};
+
+struct RunOutcome {
+    Trace trace;
+    std::vector<Dump> dumps; ///< As asked for; none after a fault
+};
+
+/// Turns launch specs into traces. It keeps compiled kernels and a worker between runs, which is what makes a slider
+/// live. Only `prepare` and `forgetKernels` may be called while another call is under way.
+class Runner {
+public:
+    struct Gpus {
+        std::vector<DeviceInfo> list;
+        std::string whyNone;
+    };
+    const Gpus& gpus();
+
+    /// The GPU or preset with this id. Throws a Refusal that says why there is none.
+    DeviceInfo device(const std::string& id);
+
+    /// A kernel's fault ends up in the trace. Anything that keeps the kernel from running is thrown as a Refusal.
+    RunOutcome run(const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop = {});
+
+    /// Compiles what the sliders of a launch that has run could ask for next.
+    void prepare(const Trace& trace, const std::stop_token& stop);
+
+    /// Makes the next run compile again, for when a header has changed.
+    void forgetKernels() { kernels_.clear(); }
+
+private:
+    std::shared_ptr<const Kernel> kernel(const LaunchSpec& spec, const Evaluated& values, const DeviceInfo& device);
+    Worker& worker();
+    std::int64_t open(const DeviceInfo& device);
+    protocol::RunResult runInWorker(const DeviceInfo& device, const Kernel& kernel, protocol::Run request,
+                                    const std::stop_token& stop);
+
+    Memo<std::shared_ptr<const Kernel>> kernels_;
+    Memo<std::string> recorders_;
+    std::optional<Gpus> gpus_;
+    std::unique_ptr<Worker> worker_;
+    std::string openDevice_; ///< The id of the device that worker_ has open
+    std::int64_t timerStepNs_ = 0;
+};
+
+} // namespace gg

@@ -1,0 +1,116 @@
+#include "core/trace/trace_file.h"
+
+#include "core/base/error.h"
+#include "core/device/limits.h"
+#include "core/trace/container.h"
+#include "core/trace/trace_json.h"
+
+namespace gg {
+namespace {
+
+/// Signed numbers as zigzag varints: small ones take one byte.
+void appendVarint(std::string& bytes, std::int64_t value) {
+    auto bits = static_cast<std::uint64_t>(value) << 1 ^ static_cast<std::uint64_t>(value >> 63);
+    for (; bits >= 0x80; bits >>= 7) bytes += static_cast<char>(bits | 0x80);
+    bytes += static_cast<char>(bits);
+}
+
+std::int64_t takeVarint(std::string_view& bytes) {
+    std::uint64_t bits = 0;
+    for (int shift = 0; shift < 49 && !bytes.empty(); shift += 7) {
+        const auto byte = static_cast<std::uint8_t>(bytes.front());
+        bytes.remove_prefix(1);
+        bits |= std::uint64_t{byte & 0x7fU} << shift;
+        if (byte < 0x80) return static_cast<std::int64_t>(bits >> 1) ^ -static_cast<std::int64_t>(bits & 1);
+    }
+    throw Refusal("it is damaged: its block records do not match its grid");
+}
+
+/// One column after another, since like values compress best together.
+std::string encodeBlocks(const std::vector<BlockRecord>& blocks) {
+    std::string bytes;
+    std::int64_t previous = 0;
+    for (const auto& block : blocks) appendVarint(bytes, block.startNs - std::exchange(previous, block.startNs));
+    for (const auto& block : blocks) appendVarint(bytes, block.durationNs());
+    for (const auto& block : blocks) appendVarint(bytes, block.sm);
+    for (const auto& block : blocks) appendVarint(bytes, block.exitSm - block.sm);
+    return bytes;
+}
+
+std::int64_t inRange(std::int64_t value, std::int64_t least, std::int64_t most, std::string_view what) {
+    if (value < least || value > most) throw Refusal("it is damaged: {} is {}", what, value);
+    return value;
+}
+
+std::vector<BlockRecord> decodeBlocks(std::string_view bytes, std::int64_t count) {
+    constexpr std::int64_t maxNs = (std::int64_t{1} << 40) - 1;
+    constexpr std::int64_t maxSm = 4095;
+    std::vector<BlockRecord> blocks(count);
+    std::int64_t previous = 0;
+    for (auto& block : blocks)
+        previous = block.startNs = inRange(previous + takeVarint(bytes), 0, maxNs, "a block's start");
+    for (auto& block : blocks)
+        block.endNs = inRange(block.startNs + takeVarint(bytes), block.startNs, maxNs, "a block's end");
+    for (auto& block : blocks) block.sm = static_cast<int>(inRange(takeVarint(bytes), 0, maxSm, "a block's SM"));
+    for (auto& block : blocks)
+        block.exitSm = static_cast<int>(inRange(block.sm + takeVarint(bytes), 0, maxSm, "a block's SM"));
+    if (!bytes.empty()) throw Refusal("it is damaged: its block records do not match its grid");
+    return blocks;
+}
+
+/// The views divide by these and size their tables by them.
+void checkDevice(const DeviceInfo& device) {
+    inRange(device.smCount, 1, 4096, "the number of SMs");
+    inRange(device.blocksPerSm, 1, 256, "the number of blocks per SM");
+    inRange(device.threadsPerSm, 32, 1 << 16, "the number of threads per SM");
+    inRange(device.registersPerSm, 1024, 1 << 24, "the number of registers per SM");
+    for (const auto bytes : {device.sharedPerSm, device.sharedPerBlock, device.sharedReservedPerBlock + 1})
+        inRange(bytes, 1, 1 << 30, "a size of shared memory");
+}
+
+Trace traceOf(const std::vector<Section>& sections) {
+    auto section = sections.begin();
+    const auto next = [&](std::string_view tag) -> const std::string& {
+        section = std::ranges::find(section, sections.end(), tag, &Section::tag);
+        if (section == sections.end()) throw Refusal("it is damaged: a {} section is missing", tag);
+        return section++->bytes;
+    };
+    auto trace = Json::parse(next("META")).get<Trace>();
+    checkDevice(trace.device);
+    for (auto& operation : trace.operations) {
+        auto* launch = std::get_if<Launch>(&operation.work);
+        if (!launch) continue;
+        inRange(launch->resources.registers, 0, 255, "the number of registers");
+        inRange(launch->resources.barriers, 0, 16, "the number of barriers");
+        inRange(launch->resources.sharedBytes, 0, trace.device.sharedPerBlock, "the kernel's shared memory");
+        checkShape(launch->shape);
+        checkFit(trace.device, launch->resources, launch->shape);
+        const std::string& bytes = next("BLKS");
+        if (!bytes.empty() || launch->findings.empty())
+            launch->blocks = decodeBlocks(bytes, launch->shape.grid.volume());
+    }
+    return trace;
+}
+
+} // namespace
+
+bool isTracePath(const Path& path) { return endingOf(path) == ".ggtrace"; }
+
+void saveTrace(const Trace& trace, const Path& path) {
+    std::vector<Section> sections{{"META", jsonText(trace)}};
+    for (const auto* launch : trace.all<Launch>()) sections.push_back({"BLKS", encodeBlocks(launch->blocks)});
+    writeFile(path, packSections(sections));
+}
+
+Trace openTrace(const Path& path) {
+    const std::string file = readFile(path);
+    try {
+        return traceOf(unpackSections(file));
+    } catch (const Refusal& refusal) {
+        throw Refusal("cannot open {}: {}", path.string(), refusal.what());
+    } catch (const Json::exception& error) {
+        throw Refusal("cannot open {}: it is damaged: {}", path.string(), error.what());
+    }
+}
+
+} // namespace gg

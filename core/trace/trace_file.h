@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/trace/trace.h"
+
+namespace gg {
+
+bool isTracePath(const Path& path);
+
+void saveTrace(const Trace& trace, const Path& path);
+
+/// Compiles and runs nothing. Throws a Refusal that names the file and what is wrong with it.
+Trace openTrace(const Path& path);
+
+} // namespace gg

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/base/error.h"
+#include "core/base/process.h"
+#include "core/worker/protocol.h"
+
+#include <stop_token>
+
+namespace gg {
+
+/// The worker died or was stopped. A new one will work.
+class WorkerLost : public Refusal {
+public:
+    using Refusal::Refusal;
+};
+
+/// A running worker process, which ends with this object.
+class Worker {
+public:
+    Worker();
+
+    /// Throws Refusal with the worker's message, or WorkerLost. A stop takes effect only once the request has run for
+    /// a while, since a new worker costs more than most requests do.
+    template <class Reply> Reply ask(const protocol::Request& request, const std::stop_token& stop = {}) {
+        return std::get<Reply>(exchange(request, stop));
+    }
+
+private:
+    protocol::Reply exchange(const protocol::Request& request, const std::stop_token& stop);
+
+    Process process_;
+};
+
+} // namespace gg

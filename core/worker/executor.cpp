@@ -1,0 +1,130 @@
+#include "core/worker/executor.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <unistd.h>
+
+#include <regex>
+
+namespace gg {
+namespace {
+
+/// The driver prints "file:7: function: block: [0,0,0], thread: [1,0,0] Assertion `x` failed." for each thread.
+Finding findingOf(const KernelFault& fault, std::string_view output) {
+    Finding finding{fault.kind, 0, fault.what()};
+    const auto failure = output.find("] Assertion `");
+    if (fault.kind != "assert" || failure == std::string_view::npos) return finding;
+    const auto start = output.rfind('\n', failure) + 1;
+    const std::string line(output.substr(start, std::min<std::size_t>(output.find('\n', failure) - start, 2000)));
+    static const std::regex pattern(R"(:(\d{1,9}): .*block: \[(.*)\], thread: \[(.*)\] Assertion `(.*)` failed)");
+    if (std::smatch match; std::regex_search(line, match, pattern)) {
+        finding.line = std::stoi(match[1]);
+        finding.message = match.format("assert($4) failed on line $1, in thread ($3) of block ($2).");
+    }
+    return finding;
+}
+
+} // namespace
+
+protocol::RunResult Executor::run(const protocol::Run& request) {
+    checkRoom(request.arguments);
+    protocol::RunResult result;
+    const auto restore = [&] {
+        for (const auto& buffer : buffers_)
+            if (buffer.pristine.size > 0)
+                device_->copy(buffer.working.pointer.get(), buffer.pristine.pointer.get(), buffer.pristine.size);
+        output_.clear();
+    };
+    try {
+        const auto parameters = copyIn(request.arguments, result);
+        result.recording = device_->record(request.kernel, request.shape, parameters, request.options, restore);
+        copyOut(request.arguments, result);
+    } catch (const KernelFault& fault) {
+        result.fault = findingOf(fault, output_.text());
+    }
+    result.output = output_.text();
+    return result;
+}
+
+void Executor::checkRoom(const std::vector<BoundArgument>& arguments) const {
+    std::int64_t onDevice = 0;
+    std::int64_t onHost = 0;
+    for (const auto& argument : arguments) {
+        const std::int64_t bytes = argument.buffer ? argument.buffer->bytes() : 0;
+        onDevice += bytes * (argument.mayBeWritten ? 2 : 1);
+        onHost += bytes * (1 + int{argument.mayBeWritten || argument.dump} + int{argument.expected.has_value()});
+    }
+    const auto check = [](std::int64_t needed, std::int64_t present, std::string_view place) {
+        if (needed > present)
+            throw Refusal("the buffers and their copies need {}, and {} has {}", bytesText(needed), place,
+                          bytesText(present));
+    };
+    check(onDevice, device_->info().memoryBytes, "the " + device_->info().name);
+    check(onHost, ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE), "this computer");
+}
+
+void Executor::reserve(HostCopy& copy, std::size_t bytes) {
+    if (copy.memory.size >= bytes) return;
+    copy = {};
+    copy.memory = device_->allocatePinned(bytes + std::min<std::size_t>(bytes, 64 << 20));
+}
+
+void Executor::fill(HostCopy& copy, const Contents& contents) {
+    if (copy.contents == contents) return;
+    copy.contents.reset(); // In case the fill is refused half way
+    reserve(copy, contents.bytes());
+    contents.writeTo(copy.memory.bytes());
+    copy.contents = contents;
+}
+
+std::vector<std::string> Executor::copyIn(const std::vector<BoundArgument>& arguments, protocol::RunResult& result) {
+    const auto resize = [&](Memory& memory, std::size_t bytes) {
+        if (memory.size == bytes) return;
+        memory = {};
+        if (bytes > 0) memory = device_->allocate(bytes);
+    };
+    buffers_.resize(arguments.size());
+    std::vector<std::string> parameters;
+    for (std::size_t k = 0; k < arguments.size(); ++k) {
+        const BoundArgument& argument = arguments[k];
+        Buffer& buffer = buffers_[k];
+        if (!argument.buffer) {
+            buffer = {};
+            parameters.push_back(argument.scalar);
+            continue;
+        }
+        const auto bytes = argument.buffer->bytes();
+        fill(buffer.input, *argument.buffer);
+        resize(buffer.working, bytes);
+        resize(buffer.pristine, argument.mayBeWritten ? bytes : 0);
+        char* address = buffer.working.pointer.get();
+        result.copies.push_back({Direction::HostToDevice, argument.name, bytes,
+                                 device_->copy(address, buffer.input.memory.pointer.get(), bytes)});
+        if (buffer.pristine.size > 0) device_->copy(buffer.pristine.pointer.get(), address, bytes);
+        parameters.emplace_back(reinterpret_cast<const char*>(&address), sizeof address);
+    }
+    return parameters;
+}
+
+void Executor::copyOut(const std::vector<BoundArgument>& arguments, protocol::RunResult& result) {
+    result.dumps.resize(arguments.size());
+    for (std::size_t k = 0; k < arguments.size(); ++k) {
+        const BoundArgument& argument = arguments[k];
+        if (!argument.buffer || !(argument.mayBeWritten || argument.dump || argument.expected)) continue;
+        Buffer& buffer = buffers_[k];
+        const auto bytes = argument.buffer->bytes();
+        reserve(buffer.result, bytes);
+        const auto got = buffer.result.memory.bytes().first(bytes);
+        result.copies.push_back({Direction::DeviceToHost, argument.name, bytes,
+                                 device_->copy(got.data(), buffer.working.pointer.get(), bytes)});
+        if (argument.dump) result.dumps[k].assign(got.begin(), got.end());
+        if (!argument.expected) continue;
+        fill(buffer.expected, *argument.expected);
+        result.verdicts.push_back(compareElements(argument.buffer->element, got,
+                                                  buffer.expected.memory.bytes().first(bytes), argument.tolerance));
+        result.verdicts.back().buffer = argument.name;
+    }
+}
+
+} // namespace gg

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/worker/printed_output.h"
+#include "core/worker/protocol.h"
+
+namespace gg {
+
+/// Takes a launch through the three steps of a CUDA program: copy in, launch, copy out. Buffers outlive the run, so
+/// moving a slider that leaves them alone costs no allocation and no filling.
+class Executor {
+public:
+    Executor(std::unique_ptr<Device> device, const PrintedOutput& output)
+        : device_(std::move(device)), output_(output) {}
+
+    protocol::RunResult run(const protocol::Run& request);
+
+private:
+    /// Host memory that holds given contents, and only ever grows: pinning is slow.
+    struct HostCopy {
+        Memory memory;
+        std::optional<Contents> contents;
+    };
+    struct Buffer {
+        HostCopy input, expected, result;
+        Memory working;
+        Memory pristine; ///< The input again, for a buffer that the kernel may change
+    };
+
+    void checkRoom(const std::vector<BoundArgument>& arguments) const;
+    void reserve(HostCopy& copy, std::size_t bytes);
+    void fill(HostCopy& copy, const Contents& contents);
+    std::vector<std::string> copyIn(const std::vector<BoundArgument>& arguments, protocol::RunResult& result);
+    void copyOut(const std::vector<BoundArgument>& arguments, protocol::RunResult& result);
+
+    std::unique_ptr<Device> device_;
+    const PrintedOutput& output_;
+    std::vector<Buffer> buffers_; ///< By the argument's position
+};
+
+} // namespace gg

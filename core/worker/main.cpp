@@ -1,0 +1,75 @@
+// The process that kernels run in. A fault spoils it and a hung kernel cannot be cancelled, so the cure for both is
+// that Gridglass starts another.
+#include "core/base/error.h"
+#include "core/gpu/gpu_device.h"
+#include "core/gpu/query.h"
+#include "core/worker/executor.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <thread>
+
+namespace gg {
+namespace {
+
+class Server {
+public:
+    protocol::Reply operator()(const protocol::ListGpus&) const { return protocol::GpuList{queryGpus()}; }
+
+    protocol::Reply operator()(const protocol::OpenDevice& request) {
+        executor_.reset();
+        auto device = openGpu(request.device, request.recorder);
+        const protocol::DeviceOpened reply{device->timerStepNs()};
+        executor_.emplace(std::move(device), output_);
+        return reply;
+    }
+
+    protocol::Reply operator()(const protocol::Run& request) {
+        if (!executor_) throw Refusal("no device is open");
+        return executor_->run(request);
+    }
+
+private:
+    PrintedOutput output_;
+    std::optional<Executor> executor_;
+};
+
+/// Ends the process when the client goes, even while a kernel hangs.
+void exitWith(const Descriptor& requests) {
+    std::thread([number = requests.number()] {
+        pollfd hangUp{number, POLLRDHUP, 0};
+        TEMP_FAILURE_RETRY(::poll(&hangUp, 1, -1));
+        std::_Exit(0);
+    }).detach();
+}
+
+[[noreturn]] void serve() {
+    // Kernels print to standard output, so the protocol moves out of their way.
+    const Descriptor requests(::dup(STDIN_FILENO));
+    const Descriptor replies(::dup(STDOUT_FILENO));
+    exitWith(requests);
+    Server server;
+    for (protocol::Request request; protocol::receive(requests, request);) {
+        protocol::Reply reply;
+        try {
+            reply = std::visit(server, request);
+        } catch (const std::exception& error) {
+            reply = protocol::Refused{error.what()};
+        }
+        protocol::send(replies, reply);
+    }
+    std::_Exit(0); // Freeing memory would wait for a kernel that may never end.
+}
+
+} // namespace
+} // namespace gg
+
+int main() {
+    try {
+        gg::serve();
+    } catch (const std::exception&) {
+        return EXIT_FAILURE;
+    }
+}

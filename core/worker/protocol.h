@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/base/descriptor.h"
+#include "core/device/device.h"
+#include "core/launch/arguments.h"
+#include "core/trace/trace.h"
+
+/// The messages between Gridglass and its worker. Each request gets one reply.
+namespace gg::protocol {
+
+struct ListGpus {
+    GG_FIELDS()
+};
+
+struct GpuList {
+    std::vector<DeviceInfo> gpus;
+    GG_FIELDS(gpus)
+};
+
+struct OpenDevice {
+    DeviceInfo device;
+    std::string recorder; ///< The cubin of kernels/recorder.cu
+    GG_FIELDS(device, recorder)
+};
+
+struct DeviceOpened {
+    std::int64_t timerStepNs = 0;
+    GG_FIELDS(timerStepNs)
+};
+
+struct Run {
+    KernelImage kernel;
+    Shape shape;
+    std::vector<BoundArgument> arguments;
+    RecordOptions options;
+    GG_FIELDS(kernel, shape, arguments, options)
+};
+
+struct RunResult {
+    std::vector<Copy> copies;
+    Recording recording;
+    std::vector<Verdict> verdicts;
+    std::vector<std::string> dumps; ///< One for each argument; empty unless it asked for one
+    std::string output;
+    std::optional<Finding> fault; ///< After a fault the worker is of no more use.
+    GG_FIELDS(copies, recording, verdicts, dumps, output, fault)
+};
+
+struct Refused {
+    std::string message;
+    GG_FIELDS(message)
+};
+
+using Request = std::variant<ListGpus, OpenDevice, Run>;
+using Reply = std::variant<Refused, GpuList, DeviceOpened, RunResult>;
+
+/// Both return false when the other side has gone.
+template <class Message> bool send(const Descriptor& to, const Message& message);
+template <class Message> bool receive(const Descriptor& from, Message& message);
+
+} // namespace gg::protocol

@@ -1,0 +1,10 @@
+#include "core/run/runner.h"
+#include "tests/support/catch_runner.h"
+
+int main(int count, char** words) {
+    if (const auto gpus = gg::Runner::Gpus(gg::Runner().gpus()); gpus.list.empty()) {
+        std::printf("Skipped: %s.\n", gpus.whyNone.c_str());
+        return gg::test::skipped;
+    }
+    return gg::test::runTests(count, words);
+}

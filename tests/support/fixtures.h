@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/base/json.h"
+#include "core/trace/trace.h"
+
+namespace gg::test {
+
+/// A file under tests/.
+Path fixture(const Path& relative);
+
+/// A launch of a kernel from a file under tests/, written as on the command line.
+LaunchSpec specOf(const Path& file, const std::string& kernel, std::string_view grid, std::string_view block,
+                  const std::vector<std::string>& arguments);
+
+/// The launches in reference/cases.json or reference/timings.json.
+Json referenceCases(const std::string& file);
+LaunchSpec specOf(const Json& referenceCase);
+
+/// One of the H200 recordings in reference/schedules.json.
+Trace referenceSchedule(std::size_t index);
+
+/// A made-up trace, for tests of geometry and bookkeeping: blocks of one length are dealt round the SMs of a T4.
+Trace madeUpTrace(const Shape& shape);
+
+} // namespace gg::test
