@@ -1,5 +1,5 @@
 find_package(CLI11 REQUIRED)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGLWidgets PrintSupport)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGL PrintSupport)
 find_package(QCustomPlotQt6 REQUIRED)
 
 add_library(gridglass-app STATIC
@@ -7,7 +7,7 @@ add_library(gridglass-app STATIC
     figures/figures.cpp figures/gpu_figure.cpp figures/grid_figure.cpp figures/grid_layout.cpp
     figures/hierarchy_figure.cpp figures/occupancy_figure.cpp figures/scene.cpp figures/theme.cpp
     figures/timeline_figure.cpp figures/timeline_layout.cpp
-    render/gl_surface.cpp render/paint.cpp render/resident_chart.cpp render/sheet.cpp
+    render/gl_quads.cpp render/paint.cpp render/resident_chart.cpp render/sheet.cpp
     window/arguments_dialog.cpp window/card.cpp window/figure_view.cpp window/file_actions.cpp window/latest_job.cpp
     window/launch_controls.cpp window/launch_panel.cpp window/main_window.cpp window/playback.cpp
     window/schedule_page.cpp window/session.cpp window/slider_field.cpp window/style.cpp window/timeline_card.cpp
@@ -15,8 +15,8 @@ add_library(gridglass-app STATIC
     cli/command_line.cpp cli/commands.cpp cli/export_command.cpp cli/window_command.cpp)
 set_target_properties(gridglass-app PROPERTIES AUTOMOC ON)
 target_link_libraries(gridglass-app
-    PUBLIC gridglass-core Qt6::Widgets Qt6::OpenGLWidgets
-    PRIVATE CLI11::CLI11 Qt6::PrintSupport QCustomPlotQt6)
+    PUBLIC gridglass-core Qt6::Widgets Qt6::OpenGL
+    PRIVATE CLI11::CLI11 Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
 target_compile_definitions(gridglass-app PRIVATE GRIDGLASS_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(gridglass-app PRIVATE <filesystem> <future> <fmt/format.h> <QtWidgets>)
 

@@ -1,10 +1,28 @@
 find_package(Catch2 REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Widgets Test)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/share/gridglass/tests SYMBOLIC)
+add_compile_options(-O0) # Tests spend their time in the libraries, and compile twice as fast.
 
 add_library(test-support STATIC support/catch_runner.cpp support/fixtures.cpp)
 target_link_libraries(test-support PUBLIC gridglass-core Catch2::Catch2)
-target_compile_options(test-support PUBLIC -O0) # Tests spend their time in the libraries, and compile twice as fast.
-set_source_files_properties(support/catch_runner.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_library(window-driver STATIC support/window_driver.cpp)
+target_link_libraries(window-driver PUBLIC gridglass-app Qt6::Test)
+
+add_executable(core-tests support/main.cpp
+    core/kernel_test.cpp core/launch_test.cpp core/occupancy_test.cpp core/ptx_test.cpp core/schedule_test.cpp
+    core/stamps_test.cpp core/trace_file_test.cpp)
+target_link_libraries(core-tests PRIVATE test-support cuda::headers)
+target_precompile_headers(core-tests PRIVATE support/catch.h <nlohmann/json.hpp> <fmt/format.h>)
+add_test(NAME core COMMAND core-tests)
+
+add_executable(app-tests app/main.cpp app/command_line_test.cpp app/figures_test.cpp app/window_test.cpp)
+target_link_libraries(app-tests PRIVATE test-support window-driver)
+add_dependencies(app-tests gridglass)
+set(onScreen xvfb-run --auto-servernum "--server-args=-screen 0 1920x1080x24" env QT_QPA_PLATFORM=xcb)
+add_test(NAME app COMMAND ${onScreen} GRIDGLASS_RENDERER=painter $<TARGET_FILE:app-tests> ~[renderer])
+add_test(NAME app-opengl COMMAND ${onScreen} GRIDGLASS_RENDERER=opengl $<TARGET_FILE:app-tests> [renderer])
+set_tests_properties(app app-opengl PROPERTIES RESOURCE_LOCK display)
 
 add_executable(gpu-tests gpu/main.cpp gpu/recording_test.cpp)
 target_link_libraries(gpu-tests PRIVATE test-support)
@@ -13,3 +31,6 @@ set_tests_properties(gpu PROPERTIES SKIP_RETURN_CODE 77)
 
 add_executable(bench-probe-cost bench/probe_cost.cpp)
 target_link_libraries(bench-probe-cost PRIVATE test-support)
+
+add_executable(bench-slider bench/slider_latency.cpp)
+target_link_libraries(bench-slider PRIVATE window-driver)

@@ -1,5 +1,4 @@
 #include "app/cli/commands.h"
-#include "app/render/gl_surface.h"
 #include "app/window/main_window.h"
 #include "core/trace/trace_file.h"
 
@@ -20,7 +19,6 @@ int execute(const WindowCommand& command) {
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         throw Refusal("there is no display to open the window on; the subcommands in `gridglass --help` need none");
 
-    GlSurface::chooseFormat();
     int count = 1;
     std::string name = "gridglass";
     std::array<char*, 2> words{name.data(), nullptr};

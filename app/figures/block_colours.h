@@ -10,11 +10,11 @@ struct ColouringName {
     const char* label;
 };
 
-constexpr std::array<ColouringName, 5> colouringNames{{{Colouring::Wave, "wave", "Wave"},
-                                                       {Colouring::Sm, "sm", "SM"},
-                                                       {Colouring::Start, "start", "Start time"},
-                                                       {Colouring::Duration, "duration", "Duration"},
-                                                       {Colouring::State, "state", "State"}}};
+constexpr std::array<ColouringName, 5> colouringNames{{{Colouring::Wave, "wave", "by wave"},
+                                                       {Colouring::Sm, "sm", "by SM"},
+                                                       {Colouring::Start, "start", "by start"},
+                                                       {Colouring::Duration, "duration", "by duration"},
+                                                       {Colouring::State, "state", "by state"}}};
 
 /// Gives a block the same colour in every view.
 class BlockColours {

@@ -17,6 +17,12 @@ QFont TextStyle::font() const {
 
 double TextStyle::widthOf(const QString& text) const { return QFontMetricsF(font()).horizontalAdvance(text); }
 
+std::size_t DrawList::quadCount() const {
+    std::size_t count = 0;
+    for (const auto& layer : layers) count += layer.quads.size();
+    return count;
+}
+
 void DrawList::fill(const QRectF& box, QRgb colour, double radius) {
     const auto narrow = [](double value) { return static_cast<float>(value); };
     if (box.isEmpty()) return;

@@ -67,6 +67,8 @@ struct DrawList {
     std::function<Hit(QPointF)> pick;
     std::optional<QRectF> anchor; ///< Where the selection is drawn, for the link between figures
 
+    std::size_t quadCount() const;
+
     /// What follows is cut to this box, or to nothing.
     void clipTo(std::optional<QRectF> box) { layers.emplace_back().clip = box; }
     void fill(const QRectF& box, QRgb colour, double radius = 0);

@@ -6,7 +6,8 @@ namespace gg {
 namespace {
 
 QString gridNote(const Run& run, const ViewState&) {
-    return qt(sizeText(run.launch.shape.grid) + (run.schedule.blockCount() == 1 ? " block" : " blocks"));
+    return qt(run.launch.shape.grid.dimensions() == 1 ? counted(run.schedule.blockCount(), "block")
+                                                      : sizeText(run.launch.shape.grid) + " blocks");
 }
 
 QString gpuNote(const Run&, const ViewState&) { return "a tile per SM, a cell per resident block"; }

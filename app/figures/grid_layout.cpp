@@ -42,7 +42,7 @@ GridLayout::GridLayout(const Shape& shape, QSizeF figure, const GridCamera& came
     : shape_(shape), camera_(camera), threadTable_(threadTableOf(shape.block)) {
     const Dim3& grid = shape.grid;
     const auto widestLabel = std::to_string(grid.dimensions() == 1 ? grid.x : grid.y).size();
-    const double left = grid.z > 1 ? 0 : 8 + 6.5 * static_cast<double>(widestLabel);
+    const double left = grid.z > 1 ? 0 : std::max(28.0, 8 + 6.5 * static_cast<double>(widestLabel));
     area_ = {left, 16, std::max(figure.width() - left - 2, 20.0),
              std::max(figure.height() - 20 - BlockColours::legendHeight, 20.0)};
     arrange();

@@ -16,11 +16,11 @@ class HierarchyPainter {
 public:
     explicit HierarchyPainter(const Scene& scene)
         : scene_(scene), theme_(scene.theme), device_(scene.run.trace.device) {
-        constexpr QSizeF least(268, 378);
+        constexpr QSizeF least(268, 365);
         const double fit = std::min(scene.size.width() / least.width(), scene.size.height() / least.height());
         list_.scale = fit < 1 ? fit : std::max(1.0, fit / 1.15);
         width_ = std::floor(scene.size.width() / list_.scale);
-        spare_ = std::floor(std::min(20.0, (scene.size.height() / list_.scale - least.height()) / 12));
+        spare_ = std::floor(std::min(20.0, (scene.size.height() / list_.scale - least.height()) / 10));
     }
 
     DrawList draw() && {
@@ -135,7 +135,7 @@ private:
 
     void drawLaunchStep() {
         const QRectF room = connect(24 + spare_);
-        step(room, 2, "Launch", static_cast<double>(scene_.run.schedule.durationNs()));
+        step(room, 2, "Launch, on all SMs", static_cast<double>(scene_.run.schedule.durationNs()));
         tips_.emplace_back(room, originText(scene_.run.trace) +
                                      " from the first block's start to the last block's end, with warm caches.");
     }

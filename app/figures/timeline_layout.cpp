@@ -11,7 +11,7 @@ TimelineLayout::TimelineLayout(const Schedule& schedule, QSizeF figure, const Ti
       fromNs_(camera.from * durationNs_), spanNs_((camera.to - camera.from) * durationNs_) {
     const int sms = static_cast<int>(schedule.sms().size());
     const int slotCount = schedule.slotsPerSm();
-    const double clearRow = std::max(16.0, slotCount * (slotCount > 12 ? 2.2 : 3.4) + 4);
+    const double clearRow = std::max(16.0, slotCount * (slotCount > 12 ? 2.0 : 3.0) * 8 / 7);
     rows_ = std::clamp(camera.rows > 0 ? camera.rows : static_cast<int>(area_.height() / clearRow), 1, sms);
     camera_.firstRow = std::clamp(camera.firstRow, 0, sms - rows_);
 }
@@ -27,7 +27,8 @@ int TimelineLayout::rowOf(int sm) const {
 
 double TimelineLayout::slotHeight() const {
     const double betweenSms = std::min(rowHeight() / 8, 6.0);
-    return (rowHeight() - betweenSms) / schedule_.slotsPerSm();
+    const double height = (rowHeight() - betweenSms) / schedule_.slotsPerSm();
+    return height < 3 ? height : std::floor(height); // Thin bars look uneven unless all have the same pixels.
 }
 
 QRectF TimelineLayout::blockBox(int row, int slot, double startNs, double endNs) const {

@@ -1,7 +1,7 @@
 #include "app/window/figure_view.h"
 
 #include "app/figures/grid_layout.h"
-#include "app/render/gl_surface.h"
+#include "app/render/gl_quads.h"
 #include "app/render/paint.h"
 #include "app/window/style.h"
 
@@ -12,17 +12,13 @@
 
 namespace gg {
 
-FigureView::FigureView(Session& session, const FigureKind& kind, Renderer renderer) : session_(session), kind_(kind) {
+FigureView::FigureView(Session& session, const FigureKind& kind) : session_(session), kind_(kind) {
     setObjectName(kind.id);
     setAccessibleName(kind.title);
     setMouseTracking(true);
     setFocusPolicy(Qt::ClickFocus);
     setAttribute(Qt::WA_OpaquePaintEvent);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    if (renderer == Renderer::Best && GlSurface::isWanted()) {
-        surface_ = new GlSurface([this]() -> const DrawList& { return drawList(); }, this);
-        surface_->setAttribute(Qt::WA_TransparentForMouseEvents);
-    }
     connect(&session, &Session::runChanged, this, [this] { list_.reset(); }); // It refers to the run before.
     connect(&session, &Session::viewChanged, this, &FigureView::invalidate);
 }
@@ -35,7 +31,7 @@ const DrawList& FigureView::drawList() {
 
 void FigureView::invalidate() {
     list_.reset();
-    (surface_ ? surface_ : this)->update();
+    update();
     emit invalidated();
 }
 
@@ -49,16 +45,19 @@ bool FigureView::event(QEvent* event) {
 }
 
 void FigureView::paintEvent(QPaintEvent*) {
-    if (surface_) return;
+    constexpr std::size_t worthOpenGl = 200; // Quads; QPainter is done with fewer before OpenGL has answered.
+    const DrawList& list = drawList();
     QPainter painter(this);
-    painter.fillRect(rect(), session_.theme().card);
-    paint(painter, drawList());
+    if (GlQuads* openGl = list.quadCount() >= worthOpenGl ? GlQuads::shared() : nullptr) {
+        painter.drawImage(0, 0, openGl->draw(list, size(), devicePixelRatioF(), session_.theme().card));
+        paintMarks(painter, list);
+    } else {
+        painter.fillRect(rect(), session_.theme().card);
+        paint(painter, list);
+    }
 }
 
-void FigureView::resizeEvent(QResizeEvent*) {
-    if (surface_) surface_->resize(size());
-    invalidate();
-}
+void FigureView::resizeEvent(QResizeEvent*) { invalidate(); }
 
 void FigureView::mousePressEvent(QMouseEvent* event) {
     if (event->button() == Qt::LeftButton && session_.run()) press_ = {event->position(), session_.view()};

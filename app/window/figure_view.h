@@ -12,8 +12,7 @@ class FigureView : public QWidget {
     Q_OBJECT
 
 public:
-    enum class Renderer { Best, Painter };
-    FigureView(Session& session, const FigureKind& kind, Renderer renderer = Renderer::Best);
+    FigureView(Session& session, const FigureKind& kind);
 
     const FigureKind& kind() const { return kind_; }
     /// The figure as it is now; empty before the first run.
@@ -48,7 +47,6 @@ private:
         bool isDrag = false;
     };
     const FigureKind& kind_;
-    QWidget* surface_ = nullptr; ///< Null when QPainter draws
     std::optional<DrawList> list_;
     std::optional<QPointF> pointer_;
     std::optional<Press> press_;

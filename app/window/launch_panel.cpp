@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QScrollArea>
 #include <QTimer>
 
@@ -26,6 +27,12 @@ void addHeading(QBoxLayout& column, const QString& text) {
     column.addSpacing(2);
     column.addWidget(rule);
     column.addWidget(plainLabel("heading", text));
+}
+
+/// Keeps a number on the line of its unit, and a product on one line.
+QString unbroken(const std::string& sentence) {
+    static const QRegularExpression gap(R"((?<=\d) (?=[nµm]?s\b|[×=])|(?<=[×=]|SM) (?=\d))");
+    return qt(sentence).replace(gap, QChar(QChar::Nbsp));
 }
 
 /// Hides a label that has nothing to say, and keeps a compiler's or a kernel's flood of text short.
@@ -63,16 +70,17 @@ LaunchPanel::LaunchPanel(Session& session)
     verdict_ = addLabel(*column, "verdict", "right");
     warning_ = addLabel(*column, "warning", "caution");
     output_ = addLabel(*column, "output", "code");
+    for (auto* label : {problem_, output_}) label->setTextInteractionFlags(Qt::TextSelectableByMouse);
 
     auto* results = new QVBoxLayout(results_);
     results->setContentsMargins({});
     results->setSpacing(6);
     addHeading(*results, figures::occupancy.title);
-    auto* occupancy = new FigureView(session, figures::occupancy, FigureView::Renderer::Painter);
+    auto* occupancy = new FigureView(session, figures::occupancy);
     occupancy->setFixedHeight(84);
     results->addWidget(occupancy);
     addHeading(*results, "What you are seeing");
-    story_ = addLabel(*results, "story", "body");
+    for (auto*& sentence : sentences_) sentence = addLabel(*results, "sentence", "body");
     prompt_ = addLabel(*results, "prompt", "prompt");
     probes_ = addLabel(*results, "probes", "small");
     results_->hide();
@@ -114,9 +122,11 @@ void LaunchPanel::showRun() {
     const Run& run = *session_.run();
     showSpec();
     results_->show();
-    say(*story_, qt(join(narrate(run.launch, run.schedule), " ")));
+    auto story = narrate(run.launch, run.schedule);
+    story.resize(sentences_.size());
+    for (std::size_t k = 0; k < story.size(); ++k) say(*sentences_[k], unbroken(story[k]));
     say(*prompt_, session_.isRecording() ? "" : qt(run.trace.spec.lesson.prompt));
-    say(*probes_, qt(probeText(run.launch.probes)));
+    say(*probes_, unbroken(probeText(run.launch.probes)));
     say(*warning_, qt(probeWarning(run.launch.probes)));
 }
 

@@ -18,7 +18,8 @@ private:
 
     Session& session_;
     Note* status_ = new Note;
-    QLabel *kernel_, *chevrons_, *problem_, *recording_, *verdict_, *warning_, *story_, *prompt_, *output_, *probes_;
+    QLabel *kernel_, *chevrons_, *problem_, *recording_, *verdict_, *warning_, *prompt_, *output_, *probes_;
+    std::array<QLabel*, 6> sentences_{};
     QPushButton* runAgain_;
     QWidget* results_ = new QWidget;
 };

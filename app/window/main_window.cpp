@@ -26,7 +26,7 @@ MainWindow::MainWindow(Session& session)
       schedule_(new SchedulePage(session, playback_)) {
     setWindowTitle("Gridglass");
     setWindowIcon(QIcon(qt(dataPath("resources/icons/gridglass.svg").string())));
-    auto* deviceView = new FigureView(session, figures::device, FigureView::Renderer::Painter);
+    auto* deviceView = new FigureView(session, figures::device);
     auto* device = new Card(session, *deviceView);
     device->body->addWidget(deviceView);
 
@@ -107,7 +107,7 @@ void MainWindow::addViewMenu() {
                         [this, page] { topBar_->pages->setCurrentIndex(page); });
     view->addSeparator();
 
-    auto* colours = view->addMenu("&Colour blocks by");
+    auto* colours = view->addMenu("&Colour blocks");
     auto* group = new QActionGroup(this);
     for (int number = 1; const auto& name : colouringNames) {
         auto* action =

@@ -30,8 +30,8 @@ namespace {
 QComboBox* makeColouringBox(Session& session) {
     auto* box = new QComboBox;
     box->setObjectName("colouring");
-    box->setAccessibleName("Colour blocks by");
-    box->setToolTip("Colour blocks by");
+    box->setAccessibleName("How blocks are coloured");
+    box->setToolTip("How blocks are coloured");
     for (const auto& name : colouringNames) box->addItem(name.label);
     QObject::connect(box, &QComboBox::activated, &session, [&session](int index) {
         session.changeView([&](ViewState& view) { view.colouring = colouringNames[index].colouring; });

@@ -38,10 +38,7 @@ QLabel* plainLabel(const char* role, const QString& text, bool wraps) {
     label->setProperty("role", role);
     label->setText(text);
     label->setWordWrap(wraps);
-    if (wraps) {
-        label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-        label->setMinimumWidth(1); // A long word must not widen the panel.
-    }
+    if (wraps) label->setMinimumWidth(1); // A long word must not widen the panel.
     return label;
 }
 

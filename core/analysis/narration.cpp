@@ -81,7 +81,7 @@ std::vector<std::string> narrate(const Launch& launch, const Schedule& schedule)
 
 std::string verdictText(const Verdict& verdict) {
     if (verdict.wrong == 0)
-        return fmt::format("{} is right in all {}.", verdict.buffer, counted(verdict.elements, "element"));
+        return fmt::format("{} is right: {}.", verdict.buffer, counted(verdict.elements, "element"));
     return fmt::format("{0} is wrong in {1} of {2}. {0}[{3}] is {4}, not {5}.", verdict.buffer, grouped(verdict.wrong),
                        counted(verdict.elements, "element"), verdict.firstWrong, verdict.got, verdict.expected);
 }

@@ -9,15 +9,13 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Origin, {{Origin::Simulated, "simulated"}, {Origin:
 NLOHMANN_JSON_SERIALIZE_ENUM(Direction,
                              {{Direction::HostToDevice, "hostToDevice"}, {Direction::DeviceToHost, "deviceToHost"}})
 
-inline void to_json(Json& json,
-                    const Operation& operation) { // NOLINT(readability-identifier-naming): the library's name
+inline void to_json(Json& json, const Operation& operation) {
     json["stream"] = operation.stream;
     const char* key = std::holds_alternative<Copy>(operation.work) ? "copy" : "launch";
     std::visit([&](const auto& work) { json[key] = work; }, operation.work);
 }
 
-inline void from_json(const Json& json,
-                      Operation& operation) { // NOLINT(readability-identifier-naming): the library's name
+inline void from_json(const Json& json, Operation& operation) {
     json.at("stream").get_to(operation.stream);
     if (json.contains("copy"))
         operation.work = json.at("copy").get<Copy>();

@@ -15,6 +15,6 @@ void main() {
     shape = vec3(box.zw / 2.0, radius) * scale;
     fromCentre = side * (shape.xy + 0.5); // Half a pixel more, for the soft edge
     vec2 pixel = (box.xy + box.zw / 2.0) * scale + fromCentre;
-    gl_Position = vec4((pixel / viewport * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
+    gl_Position = vec4(pixel / viewport * 2.0 - 1.0, 0.0, 1.0); // Upside down, so rows are read back top first
     colour = bgra.bgra;
 }

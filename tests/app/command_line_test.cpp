@@ -1,0 +1,127 @@
+#include "core/base/process.h"
+#include "core/trace/trace_file.h"
+#include "tests/support/catch.h"
+#include "tests/support/fixtures.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace gg::test {
+namespace {
+
+/// With no display and no GPU, whatever this machine has.
+CommandResult gridglass(std::vector<std::string> words) {
+    words.insert(words.begin(), {"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "QT_QPA_PLATFORM",
+                                 "CUDA_VISIBLE_DEVICES=", programFolder() / "gridglass"});
+    return runCommand(words);
+}
+
+Json jsonOf(const std::vector<std::string>& words, int exitCode = 0) {
+    const auto result = gridglass(words);
+    REQUIRE(result.exitCode == exitCode);
+    const auto first = result.output.find_first_of("[{"); // Messages on standard error lie around it.
+    return Json::parse(result.output.substr(first, result.output.find_last_of("]}") + 1 - first));
+}
+
+std::string refusalOf(const std::vector<std::string>& words) {
+    const auto result = gridglass(words);
+    CHECK(result.exitCode == 2);
+    return result.output;
+}
+
+std::string recorded() { return fixture("formats/version-1.ggtrace"); }
+
+TEST_CASE("report prints the fields of the contract") {
+    Json report = jsonOf({"report", recorded(), "--json"});
+    CHECK(report["device"]["computeCapability"] == "9.0");
+    CHECK(report["device"]["smCount"] == 132);
+    CHECK(report["origin"] == "measured");
+    CHECK(report["output"].is_string());
+    CHECK(report["copies"][0]["direction"] == "hostToDevice");
+    CHECK(report["copies"][0]["bytes"] == 768 * 768 * 4);
+    Json& launch = report["launches"][0];
+    CHECK(launch["kernel"] == "matMulTiled");
+    CHECK(launch["grid"] == Json{48, 48, 1});
+    CHECK(launch["block"] == Json{16, 16, 1});
+    CHECK(launch["registersPerThread"] == 32);
+    CHECK(launch["occupancy"]["limiters"] == Json::array({"warps", "registers"}));
+    CHECK(launch["durationNs"] == openTrace(recorded()).launch().durationNs());
+    CHECK(launch["findings"] == Json::array());
+    CHECK_THAT(gridglass({"report", recorded()}).output, has("Measured on NVIDIA H100"));
+}
+
+TEST_CASE("A faulted trace still gives JSON, with exit code 3") {
+    const TempFolder folder;
+    Trace trace = madeUpTrace({});
+    trace.operations = {{0, Launch{.kernel = "k", .findings = {{"assert", 7, "It failed."}}}}};
+    saveTrace(trace, folder / "t.ggtrace");
+    CHECK(jsonOf({"report", folder / "t.ggtrace", "--json"}, 3)["launches"][0]["findings"][0]["line"] == 7);
+    CHECK_THAT(refusalOf({"export", folder / "t.ggtrace", "-o", folder / "t.png"}), has("no blocks to draw"));
+}
+
+TEST_CASE("occupancy, devices and lessons answer with no GPU") {
+    Json occupancy = jsonOf(
+        {"occupancy", "--device", "sim:a100", "--block", "16x8", "--registers", "32", "--shared", "16384", "--json"});
+    CHECK(occupancy["blocksPerSm"] == 9);
+    CHECK(occupancy["warpsPerSm"] == 36);
+    CHECK(occupancy["limiters"] == Json::array({"shared"}));
+    CHECK(jsonOf({"devices", "--json"}).at(0)["id"] == "sim:v100");
+    CHECK(jsonOf({"lessons", "--json"}).at(1)["id"] == "matrix-add");
+}
+
+TEST_CASE("Refused input gives exit code 2 and its cause") {
+    CHECK_THAT(refusalOf({"run", "lesson:matrix-add", "--device", "gpu"}), has("there is no GPU"));
+    CHECK_THAT(refusalOf({"run", "lesson:matrix-add", "--block", "64x64"}),
+               has("4,096 threads and the limit is 1,024"));
+    CHECK_THAT(refusalOf({"run", "--set", "N=0", "lesson:matrix-add"}), has("grid.x is 0"));
+    CHECK_THAT(refusalOf({"run", "lesson:matrix-add", "--dump", "n=x.bin"}), has("n is not a buffer"));
+    CHECK_THAT(refusalOf({"run", "lesson:nothing"}), has("the lessons are vector-add"));
+    CHECK_THAT(refusalOf({"run", "missing.cu"}), has("cannot read missing.cu"));
+    CHECK_THAT(refusalOf({"run"}), has("SOURCE is required"));
+    CHECK_THAT(refusalOf({"--device", "gpu", "run", "lesson:matrix-add"}), has("after the subcommand"));
+    CHECK_THAT(refusalOf({"occupancy", "--device", "sim:x", "--block", "1", "--registers", "1"}), has("sim:rtx5090"));
+    CHECK_THAT(refusalOf({"export", recorded(), "-o", "x.bmp"}), has(".png"));
+    CHECK_THAT(refusalOf({"export", recorded(), "-o", "x.png", "--at", "120%"}), has("outside the launch"));
+    CHECK_THAT(refusalOf({"export", recorded(), "-o", "x.csv", "--launch", "1"}), has("no launch 1"));
+    CHECK_THAT(refusalOf({}), has("no display"));
+}
+
+TEST_CASE("export writes every block to CSV and to Perfetto") {
+    const TempFolder folder;
+    const BlockRecord last = openTrace(recorded()).launch().blocks.back();
+    REQUIRE(gridglass({"export", recorded(), "-o", folder / "t.csv"}).exitCode == 0);
+    const std::string csv = readFile(folder / "t.csv");
+    CHECK(csv.starts_with("launch,block,x,y,z,sm,start_ns,end_ns\n0,0,0,0,0,124,"));
+    CHECK(csv.ends_with(fmt::format("\n0,2303,47,47,0,{},{},{}\n", last.sm, last.startNs, last.endNs)));
+
+    REQUIRE(gridglass({"export", recorded(), "-o", folder / "t.json"}).exitCode == 0);
+    std::map<int, double> freeFrom;
+    int slices = 0;
+    Json file = Json::parse(readFile(folder / "t.json"));
+    for (const Json& event : file["traceEvents"]) {
+        if (event["ph"] != "X") continue;
+        ++slices;
+        const double start = event["ts"];
+        REQUIRE(start + 1e-6 >=
+                std::exchange(freeFrom[event["tid"]],
+                              start + event["dur"].get<double>())); // Slices of a track must not overlap.
+    }
+    CHECK(slices == 2304);
+}
+
+TEST_CASE("export draws each view at the size asked for, with no display") {
+    const TempFolder folder;
+    std::set<std::string> images;
+    for (const char* view : {"schedule", "grid", "gpu", "timeline", "hierarchy", "occupancy", "device"}) {
+        REQUIRE(gridglass({"export", recorded(), "-o", folder / "t.png", "--view", view, "--size", "768x512", "--theme",
+                           "dark"})
+                    .exitCode == 0);
+        const std::string png = readFile(folder / "t.png");
+        CHECK(png.substr(12, 12) == std::string("IHDR\0\0\3\0\0\0\2\0", 12));
+        CHECK(images.insert(png).second);
+    }
+}
+
+} // namespace
+} // namespace gg::test

@@ -1,0 +1,202 @@
+#include "app/figures/grid_layout.h"
+#include "app/render/gl_quads.h"
+#include "app/render/paint.h"
+#include "app/window/figure_view.h"
+#include "core/launch/launch_file.h"
+#include "core/trace/trace_file.h"
+#include "tests/support/catch.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/window_driver.h"
+
+#include <QtWidgets>
+
+namespace gg::test {
+namespace {
+
+/// Stands in for a GPU: any launch gets a made-up schedule, and a block of 13 threads faults.
+Session::Backend madeUpGpu() {
+    return {[] { return Runner::Gpus{{{.id = "gpu:0", .name = "Made up"}}, ""}; },
+            [](const LaunchSpec& spec, const RunOptions&, const std::stop_token&) {
+                Trace trace = madeUpTrace(evaluate(spec).shape);
+                trace.spec = spec;
+                if (trace.launch().shape.block.x == 13)
+                    trace.operations = {{0, Launch{.findings = {{"assert", 3, "<b>It failed.</b>"}}}}};
+                return trace;
+            }};
+}
+
+struct LiveWindow : WindowDriver {
+    LiveWindow() : WindowDriver({}, madeUpGpu()) { open("lesson:matrix-add"); }
+    ~LiveWindow() { QSettings().clear(); }
+    Shape shown() const { return session.run()->launch.shape; }
+    void click(const QString& name, QPoint point = {}) const {
+        QTest::mouseClick(&find(name), Qt::LeftButton, {}, point);
+    }
+};
+
+TEST_CASE_METHOD(LiveWindow, "Dragging the block slider runs the launch again and redraws every figure", "[window]") {
+    click("toStartButton");
+    std::map<QString, QImage> before;
+    for (const char* name : {"grid", "gpu", "timeline", "hierarchy"}) before[name] = find(name).grab().toImage();
+    QSlider& blockX = slider("block.x");
+    const int from = blockX.value();
+    QTest::mousePress(&blockX, Qt::LeftButton, {}, handleAt(blockX, from));
+    for (int stop = from; stop <= from + 4; ++stop) QTest::mouseMove(&blockX, handleAt(blockX, stop));
+    QTest::mouseRelease(&blockX, Qt::LeftButton, {}, handleAt(blockX, from + 4));
+    settle();
+    CHECK(shown() == Shape{{32, 64}, {32, 16}});
+    CHECK(text("chevrons") == "<<<dim3(32,64), dim3(32,16)>>>");
+    for (const auto& [name, image] : before) CHECK(find(name).grab().toImage() != image);
+}
+
+TEST_CASE_METHOD(LiveWindow, "An impossible launch or a fault is explained, and the last good picture stays",
+                 "[window]") {
+    type("block.x", "64");
+    type("block.y", "64");
+    CHECK_THAT(text("problem"), has("64×64 is 4,096 threads and the limit is 1,024"));
+    CHECK(shown().block == Dim3{64, 16});
+    type("block.x", "13");
+    CHECK_THAT(text("problem"), has("<b>It failed.</b>"));
+    CHECK(find<QLabel>("problem").textFormat() == Qt::PlainText);
+    CHECK(shown().block == Dim3{64, 16});
+    type("block.x", "8");
+    CHECK(text("problem").empty());
+    CHECK(shown().block == Dim3{8, 64});
+}
+
+TEST_CASE_METHOD(LiveWindow, "The grid follows the problem size until it is set free", "[window]") {
+    type("N", "100");
+    CHECK(shown().grid == Dim3{7, 7});
+    click("gridFollows", {8, 8});
+    type("grid.x", "3");
+    type("N", "200");
+    CHECK(shown().grid == Dim3{3, 7});
+    click("gridFollows", {8, 8});
+    settle();
+    CHECK(shown().grid == Dim3{13, 13});
+}
+
+TEST_CASE_METHOD(LiveWindow, "A macro variable drives both block sliders through its allowed values", "[window]") {
+    QTest::keyClick(&find("lesson"), Qt::Key_Down);
+    settle();
+    QTest::keyClick(&slider("block.x"), Qt::Key_Right);
+    settle();
+    CHECK(shown().block == Dim3{32, 32});
+    CHECK(find("block.y").findChild<QSpinBox*>()->value() == 32);
+    type("block.y", "12");
+    CHECK_THAT(text("problem"), has("must be one of 4, 8, 16, 32"));
+}
+
+TEST_CASE_METHOD(LiveWindow, "A click selects a block in every view, and a double click shows its threads",
+                 "[window]") {
+    const auto layout = [&] { return GridLayout(shown(), find("grid").size(), session.view().grid); };
+    const QPoint point = layout().blockBox(1234).center().toPoint();
+    click("grid", point);
+    CHECK(session.view().selection.block == 1234);
+    const DrawList& gpu = find<FigureView>("gpu").drawList();
+    CHECK(gpu.pick(gpu.anchor.value().center()).sm == 1234 % 40);
+    click("timeline", {20, find("timeline").height() / 2});
+    CHECK(!session.view().selection.block);
+    CHECK(std::abs(session.view().selection.sm.value() - 1234 % 40) <= 1);
+
+    QTest::mouseDClick(&find("grid"), Qt::LeftButton, {}, point);
+    CHECK(layout().showsThreads());
+    CHECK(layout().blockAt(layout().area().center()) == 1234);
+}
+
+TEST_CASE_METHOD(LiveWindow, "The playhead steps, scrubs and plays", "[window]") {
+    const auto now = [&] { return session.view().playheadNs; };
+    const auto end = static_cast<double>(session.run()->schedule.durationNs());
+    click("toStartButton");
+    press(Qt::Key_Period);
+    press(Qt::Key_Period);
+    CHECK(now() == 1000);
+    click("backButton");
+    CHECK(now() == 900);
+    click("residentChart", {find("residentChart").width() - 60, 20});
+    CHECK(now() > 0.9 * end);
+    CHECK(now() < end);
+    press(Qt::Key_Space);
+    CHECK(QTest::qWaitFor([&] { return now() == end; }, 30'000));
+}
+
+TEST_CASE_METHOD(LiveWindow, "One click saves the figure, and never over an earlier one", "[window]") {
+    const TempFolder folder;
+    QSettings().setValue("exportFolder", qt((folder / "").string()));
+    click("export");
+    click("export");
+    CHECK(QImage(qt((folder / "madeUp-schedule.png").string())).size() == QSize(3200, 1800));
+    CHECK(std::filesystem::exists(folder / "madeUp-schedule-2.png"));
+    press(QKeySequence("Ctrl+Shift+C"));
+    CHECK(QGuiApplication::clipboard()->image().size() == QSize(3200, 1800));
+}
+
+TEST_CASE_METHOD(LiveWindow, "A saved trace opens as a recording, and runs only when asked", "[window]") {
+    const TempFolder folder;
+    const QString path = qt((folder / "mine.ggtrace").string());
+    type("N", "64");
+    QTimer::singleShot(0, &window, [&] {
+        auto* name = window.findChild<QFileDialog*>()->findChild<QLineEdit*>("fileNameEdit");
+        name->setText(path.chopped(8));
+        QTest::keyClick(name, Qt::Key_Return);
+    });
+    press(QKeySequence::Save);
+    type("N", "512");
+
+    auto& recent = find<QMenu>("recent");
+    emit recent.aboutToShow();
+    recent.actions().at(0)->trigger();
+    REQUIRE(QTest::qWaitFor([&] { return session.isRecording(); }));
+    CHECK(shown().grid == Dim3{4, 4});
+    CHECK(!slider("N").isEnabled());
+    click("runAgain");
+    settle();
+    CHECK(slider("N").isEnabled());
+
+    writeFile(path.toStdString(), "not a trace");
+    recent.actions().at(0)->trigger();
+    REQUIRE(QTest::qWaitFor([&] { return window.findChild<QMessageBox*>() != nullptr; }));
+    CHECK_THAT(window.findChild<QMessageBox*>()->text().toStdString(), has("not a Gridglass trace"));
+    CHECK(shown().grid == Dim3{4, 4});
+}
+
+TEST_CASE_METHOD(LiveWindow, "The theme and the layout are remembered", "[window]") {
+    press(QKeySequence("Ctrl+D"));
+    const Theme* chosen = &session.theme();
+    find<QSplitter>("scheduleRows").setSizes({300, 500});
+    window.close();
+    const WindowDriver again({}, madeUpGpu());
+    CHECK(&again.session.theme() == chosen);
+    const auto sizes = again.find<QSplitter>("scheduleRows").sizes();
+    CHECK(sizes[0] < sizes[1]);
+}
+
+TEST_CASE("With no GPU, a lesson opens its recording and says so", "[window]") {
+    WindowDriver driver({}, Session::Backend{[] { return Runner::Gpus{{}, "there is no driver"}; }, nullptr});
+    driver.open("lesson:uneven-work");
+    CHECK(driver.session.run()->launch.kernel == "countUp");
+    CHECK_THAT(driver.text("origin"), has("recorded"));
+    CHECK_THAT(driver.text("recording"), has("there is no driver"));
+    CHECK_THAT(driver.text("verdict"), has("is right"));
+}
+
+TEST_CASE_METHOD(LiveWindow, "OpenGL shows what QPainter would export", "[renderer]") {
+    REQUIRE(GlQuads::shared());
+    for (const char* name : {"grid", "gpu", "timeline"}) {
+        auto& view = find<FigureView>(name);
+        const QImage screen = view.grab().toImage();
+        QImage painted(screen.size(), QImage::Format_RGB32);
+        painted.fill(session.theme().card);
+        QPainter painter(&painted);
+        paint(painter, view.drawList());
+        int different = 0;
+        for (int y = 0; y < screen.height(); ++y)
+            for (int x = 0; x < screen.width(); ++x)
+                different += int{std::abs(qGray(screen.pixel(x, y)) - qGray(painted.pixel(x, y))) > 64};
+        CAPTURE(name);
+        CHECK(different < screen.width() * screen.height() / 200);
+    }
+}
+
+} // namespace
+} // namespace gg::test

@@ -1,0 +1,75 @@
+// From a pointer event on the block slider until the display has the frame that shows the new run, over shapes not yet
+// run. Usage: bench-slider [DEVICE]
+#include "app/render/gl_quads.h"
+#include "tests/support/window_driver.h"
+
+#include <QApplication>
+#include <QTemporaryDir>
+
+#include <chrono>
+
+namespace {
+
+using namespace gg;
+
+/// A window paints and hands its frame to the display within one UpdateRequest.
+class FrameCounter : public QApplication {
+public:
+    using QApplication::QApplication;
+
+    bool notify(QObject* receiver, QEvent* event) override {
+        const bool isFrame = event->type() == QEvent::UpdateRequest;
+        const bool handled = QApplication::notify(receiver, event);
+        if (isFrame) ++frames;
+        return handled;
+    }
+
+    int frames = 0;
+};
+
+double millisecondsToPicture(FrameCounter& application, Session& session, QSlider& slider, int stop) {
+    std::optional<int> framesAtRun;
+    const QObject listener;
+    QObject::connect(&session, &Session::runChanged, &listener, [&] { framesAtRun = application.frames; });
+    const auto start = std::chrono::steady_clock::now();
+    QTest::mouseMove(&slider, test::WindowDriver::handleAt(slider, stop));
+    while (!framesAtRun || application.frames == *framesAtRun) {
+        if (!framesAtRun && !session.isBusy()) throw Refusal("nothing ran: {}", session.problem().toStdString());
+        QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+    }
+    QCursor::pos(); // A round trip to the display, which answers once it has taken the frame.
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+} // namespace
+
+int main(int count, char** words) try {
+    const QTemporaryDir settings;
+    qputenv("XDG_CONFIG_HOME", settings.path().toLocal8Bit());
+    FrameCounter application(count, words);
+    test::WindowDriver driver({count > 1 ? words[1] : "gpu"});
+    driver.open("lesson:matrix-add");
+    QTest::qWait(1000); // A user takes longer than this to reach the slider.
+
+    std::vector<double> times;
+    for (const int height : {4, 8, 12, 32}) {
+        driver.type("block.x", "1");
+        driver.type("block.y", QString::number(height));
+        QSlider& slider = driver.slider("block.x");
+        QTest::mousePress(&slider, Qt::LeftButton, {}, test::WindowDriver::handleAt(slider, 0));
+        // No stop is more than a quarter above the last, so this ends before the limit of 1,024 threads.
+        for (int stop = 1; driver.session.run()->launch.shape.block.volume() <= 819; ++stop) {
+            times.push_back(millisecondsToPicture(application, driver.session, slider, stop));
+            QTest::qWait(10);
+        }
+        QTest::mouseRelease(&slider, Qt::LeftButton, {}, test::WindowDriver::handleAt(slider, slider.value()));
+    }
+    std::ranges::sort(times);
+    fmt::print("{}, drawn with {}: matrix add with N = 1024 over {} block shapes\nslider to picture: median {:.1f} ms, "
+               "90th percentile {:.1f} ms, worst {:.1f} ms\n",
+               driver.session.run()->trace.device.name, GlQuads::shared() ? "OpenGL" : "QPainter", times.size(),
+               times[times.size() / 2], times[times.size() * 9 / 10], times.back());
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+}
