@@ -17,10 +17,10 @@ DrawList linkFigure(const Scene& scene, const QRectF& inGrid, const QRectF& onGp
 
 /// What the window and the exports know of each figure.
 struct FigureKind {
-    const char* id; ///< For --view
-    const char* title;
-    DrawList (*draw)(const Scene&);
-    QString (*note)(const Run&, const ViewState&); ///< Goes beside the title
+    const char* id = ""; ///< For --view
+    const char* title = "";
+    DrawList (*draw)(const Scene&) = nullptr;
+    QString (*note)(const Run&, const ViewState&) = nullptr; ///< Goes beside the title
     QSize exportSize;
 };
 

@@ -72,9 +72,9 @@ private:
         constexpr double narrowest = 3; // Pixels. Blocks that end within this of one's start are drawn with it.
         const Dim3& grid = scene_.run.launch.shape.grid;
         list_.fill({area_.left(), std::round(layout_.topOf(row)), area_.width(),
-                    std::round(layout_.slotHeight() * schedule_.slotsPerSm())},
+                    std::round(layout_.slotHeight() * layout_.slotsShown())},
                    scene_.theme.tile);
-        for (int slot = 0; slot < schedule_.slotsPerSm(); ++slot) {
+        for (int slot = 0; slot < layout_.slotsShown(); ++slot) {
             auto rest =
                 schedule_.notEnded(schedule_.lane(schedule_.sms()[row], slot), layout_.timeAt(area_.left()) - 1);
             while (!rest.empty()) {
@@ -104,7 +104,7 @@ private:
         };
         for (int y = 0; y < image.height(); ++y) {
             std::ranges::fill(resident, 0);
-            for (int slot = 0; slot < schedule_.slotsPerSm(); ++slot) {
+            for (int slot = 0; slot < layout_.slotsShown(); ++slot) {
                 auto rest = schedule_.lane(schedule_.sms()[layout_.firstRow() + y], slot);
                 for (int x = 0; x < image.width() && !rest.empty(); ++x) {
                     if (schedule_.state(rest.front(), timeOf(x)) == BlockState::Done)

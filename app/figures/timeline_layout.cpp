@@ -10,7 +10,7 @@ TimelineLayout::TimelineLayout(const Schedule& schedule, QSizeF figure, const Ti
       camera_(camera), durationNs_(std::max(1.0, static_cast<double>(schedule.durationNs()))),
       fromNs_(camera.from * durationNs_), spanNs_((camera.to - camera.from) * durationNs_) {
     const int sms = static_cast<int>(schedule.sms().size());
-    const int slotCount = schedule.slotsPerSm();
+    const int slotCount = slotsShown();
     const double clearRow = std::max(16.0, slotCount * (slotCount > 12 ? 2.0 : 3.0) * 8 / 7);
     rows_ = std::clamp(camera.rows > 0 ? camera.rows : static_cast<int>(area_.height() / clearRow), 1, sms);
     camera_.firstRow = std::clamp(camera.firstRow, 0, sms - rows_);
@@ -27,7 +27,7 @@ int TimelineLayout::rowOf(int sm) const {
 
 double TimelineLayout::slotHeight() const {
     const double betweenSms = std::min(rowHeight() / 8, 6.0);
-    const double height = (rowHeight() - betweenSms) / schedule_.slotsPerSm();
+    const double height = (rowHeight() - betweenSms) / slotsShown();
     return height < 3 ? height : std::floor(height); // Thin bars look uneven unless all have the same pixels.
 }
 

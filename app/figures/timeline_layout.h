@@ -22,6 +22,8 @@ public:
 
     /// When slots are thinner than a pixel, a row shows only how full its SM is.
     bool showsSlots() const { return slotHeight() >= 1; }
+    /// Beyond eight, slots that stay empty on every SM are left out.
+    int slotsShown() const { return std::max(schedule_.slotsUsed(), std::min(schedule_.slotsPerSm(), 8)); }
     double slotHeight() const;
     QRectF blockBox(int row, int slot, double startNs, double endNs) const;
 

@@ -1,12 +1,20 @@
 #include "app/render/gl_quads.h"
 
+#include <QDeadlineTimer>
 #include <QGuiApplication>
+#include <QPainter>
 #include <QOpenGLFramebufferObject>
 #include <QOpenGLShaderProgram>
 
 #include <bit>
+#include <thread>
 
 namespace gg {
+namespace {
+
+GLsizeiptr bytesOf(QSize pixels) { return GLsizeiptr{4} * pixels.width() * pixels.height(); }
+
+} // namespace
 
 GlQuads* GlQuads::shared() {
     static GlQuads* const quads = []() -> GlQuads* {
@@ -14,15 +22,14 @@ GlQuads* GlQuads::shared() {
         if (choice == "painter") return nullptr;
         std::unique_ptr<GlQuads> made(new GlQuads);
         if (!made->start(choice == "opengl")) return nullptr;
-        qAddPostRoutine([] { delete shared(); }); // While the connection to the display still stands
+        // While the connection to the display still stands, and unless that would mean waiting for the GPU.
+        qAddPostRoutine([] { if (shared()->hasFinished()) delete shared(); });
         return made.release();
     }();
     return quads;
 }
 
-GlQuads::~GlQuads() {
-    if (context_.isValid()) context_.makeCurrent(&surface_);
-}
+GlQuads::~GlQuads() = default;
 
 bool GlQuads::start(bool evenOnCpu) {
     QSurfaceFormat format;
@@ -44,11 +51,12 @@ bool GlQuads::start(bool evenOnCpu) {
 
     // The context is ours alone, so what is bound here stays bound.
     GLuint vertexArray = 0;
-    GLuint buffer = 0;
+    std::array<GLuint, 2> buffers{};
     glGenVertexArrays(1, &vertexArray);
     glBindVertexArray(vertexArray);
-    glGenBuffers(1, &buffer);
-    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glGenBuffers(buffers.size(), buffers.data());
+    glBindBuffer(GL_ARRAY_BUFFER, buffers[0]);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, buffers[1]);
     const auto attribute = [&](GLuint index, GLint count, GLenum type, std::size_t offset) {
         glEnableVertexAttribArray(index);
         glVertexAttribPointer(index, count, type, type == GL_FLOAT ? GL_FALSE : GL_TRUE, sizeof(Quad),
@@ -64,12 +72,33 @@ bool GlQuads::start(bool evenOnCpu) {
     return true;
 }
 
-QImage GlQuads::draw(const DrawList& list, QSize size, double pixelRatio, const QColor& background) {
+bool GlQuads::hasFinished() {
     if (QOpenGLContext::currentContext() != &context_) context_.makeCurrent(&surface_);
-    const QRect all({}, size * pixelRatio);
+    if (fence_ && glClientWaitSync(fence_, GL_SYNC_FLUSH_COMMANDS_BIT, 0) == GL_TIMEOUT_EXPIRED) return false;
+    glDeleteSync(std::exchange(fence_, nullptr));
+    return true;
+}
+
+bool GlQuads::paint(QPainter& painter, const DrawList& list, QSize size, const QColor& background) {
+    if (!hasFinished()) return false;
+    const double pixelRatio = painter.device()->devicePixelRatioF();
+    const QSize pixels = size * pixelRatio;
+    submit(list, pixels, list.scale * pixelRatio, background);
+    for (const QDeadlineTimer patience(std::chrono::milliseconds(50)); !hasFinished(); std::this_thread::yield())
+        if (patience.hasExpired()) return false;
+
+    const auto* bytes = static_cast<const uchar*>(glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, bytesOf(pixels), GL_MAP_READ_BIT));
+    if (!bytes) return false;
+    painter.drawImage(QRectF({}, QSizeF(pixels) / pixelRatio), QImage(bytes, pixels.width(), pixels.height(), QImage::Format_RGB32));
+    glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
+    return true;
+}
+
+void GlQuads::submit(const DrawList& list, QSize pixels, double scale, const QColor& background) {
+    const QRect all({}, pixels);
     if (const QSize room = target_ ? target_->size() : QSize(); room.expandedTo(all.size()) != room) {
         target_ = std::make_unique<QOpenGLFramebufferObject>(room.expandedTo(all.size()));
-        pixels_.resize(sizeof(QRgb) * target_->width() * target_->height());
+        glBufferData(GL_PIXEL_PACK_BUFFER, bytesOf(target_->size()), nullptr, GL_STREAM_READ);
     }
     target_->bind();
     glViewport(0, 0, all.width(), all.height());
@@ -77,7 +106,6 @@ QImage GlQuads::draw(const DrawList& list, QSize size, double pixelRatio, const 
     glClearColor(background.redF(), background.greenF(), background.blueF(), 1);
     glClear(GL_COLOR_BUFFER_BIT);
 
-    const double scale = list.scale * pixelRatio;
     program_->setUniformValue("scale", static_cast<float>(scale));
     program_->setUniformValue("viewport", all.size());
     for (const auto& [clip, quads, marks] : list.layers) {
@@ -88,10 +116,8 @@ QImage GlQuads::draw(const DrawList& list, QSize size, double pixelRatio, const 
                      GL_STREAM_DRAW);
         glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, static_cast<GLsizei>(quads.size()));
     }
-    glReadPixels(0, 0, all.width(), all.height(), GL_BGRA, GL_UNSIGNED_BYTE, pixels_.data());
-    QImage image(pixels_.data(), all.width(), all.height(), QImage::Format_RGB32);
-    image.setDevicePixelRatio(pixelRatio);
-    return image;
+    glReadPixels(0, 0, all.width(), all.height(), GL_BGRA, GL_UNSIGNED_BYTE, nullptr);
+    fence_ = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
 }
 
 } // namespace gg

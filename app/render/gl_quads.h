@@ -21,18 +21,21 @@ public:
     static GlQuads* shared();
     ~GlQuads();
 
-    /// The image is valid until the next call.
-    QImage draw(const DrawList& list, QSize size, double pixelRatio, const QColor& background);
+    /// Returns false, having painted nothing, when the GPU does not answer at once. It is often the GPU that runs the
+    /// user's kernels, which can hold it for seconds, and the window must not freeze with it.
+    bool paint(QPainter& painter, const DrawList& list, QSize size, const QColor& background);
 
 private:
     GlQuads() = default;
     bool start(bool evenOnCpu);
+    void submit(const DrawList& list, QSize pixels, double scale, const QColor& background);
+    bool hasFinished();
 
     QOffscreenSurface surface_;
     QOpenGLContext context_;
     std::unique_ptr<QOpenGLShaderProgram> program_;
     std::unique_ptr<QOpenGLFramebufferObject> target_; ///< As large as the largest figure so far
-    std::vector<uchar> pixels_;
+    GLsync fence_ = nullptr; ///< After the last figure that was submitted
 };
 
 } // namespace gg

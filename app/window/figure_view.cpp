@@ -48,8 +48,8 @@ void FigureView::paintEvent(QPaintEvent*) {
     constexpr std::size_t worthOpenGl = 200; // Quads; QPainter is done with fewer before OpenGL has answered.
     const DrawList& list = drawList();
     QPainter painter(this);
-    if (GlQuads* openGl = list.quadCount() >= worthOpenGl ? GlQuads::shared() : nullptr) {
-        painter.drawImage(0, 0, openGl->draw(list, size(), devicePixelRatioF(), session_.theme().card));
+    GlQuads* openGl = list.quadCount() >= worthOpenGl ? GlQuads::shared() : nullptr;
+    if (openGl && openGl->paint(painter, list, size(), session_.theme().card)) {
         paintMarks(painter, list);
     } else {
         painter.fillRect(rect(), session_.theme().card);

@@ -125,7 +125,7 @@ void LaunchPanel::showRun() {
     auto story = narrate(run.launch, run.schedule);
     story.resize(sentences_.size());
     for (std::size_t k = 0; k < story.size(); ++k) say(*sentences_[k], unbroken(story[k]));
-    say(*prompt_, session_.isRecording() ? "" : qt(run.trace.spec.lesson.prompt));
+    say(*prompt_, session_.isRecording() ? "" : unbroken(run.trace.spec.lesson.prompt));
     say(*probes_, unbroken(probeText(run.launch.probes)));
     say(*warning_, qt(probeWarning(run.launch.probes)));
 }

@@ -19,7 +19,7 @@ QString asSentence(const char* message) {
 } // namespace
 
 Session::Session(RunOptions options, std::optional<Backend> backend)
-    : backend_(backend.value_or(Backend{[this] { return runner_.gpus(); },
+    : backend_(std::move(backend).value_or(Backend{[this] { return runner_.gpus(); },
                                         [this](const auto&... arguments) { return runner_.run(arguments...).trace; }})),
       options_(std::move(options)) {
     // Nothing runs until this is in, so it has the runner to itself.

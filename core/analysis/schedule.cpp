@@ -60,7 +60,6 @@ Schedule::Schedule(const Launch& launch, const DeviceInfo& device)
 
 void Schedule::assignSlots() {
     slots_.resize(blocks_.size());
-    slotsPerSm_ = occupancy_.blocksPerSm;
     lanes_.resize(std::ranges::max(blocks_, {}, &BlockRecord::sm).sm + 1);
     std::vector<std::vector<std::int64_t>> freeFrom(lanes_.size());
     for (const BlockId id : byStart_) {
@@ -70,7 +69,7 @@ void Schedule::assignSlots() {
         if (slot == std::ssize(times)) {
             times.emplace_back();
             lanes_[block.sm].emplace_back();
-            slotsPerSm_ = std::max(slotsPerSm_, static_cast<int>(slot) + 1);
+            slotsUsed_ = std::max(slotsUsed_, static_cast<int>(slot) + 1);
         }
         times[slot] = block.endNs;
         lanes_[block.sm][slot].push_back(id);
@@ -101,13 +100,13 @@ std::optional<BlockId> Schedule::blockAt(int sm, int slot, double timeNs) const 
 
 int Schedule::residentOn(int sm, double timeNs) const {
     int count = 0;
-    for (int slot = 0; slot < slotsPerSm_; ++slot) count += blockAt(sm, slot, timeNs) ? 1 : 0;
+    for (int slot = 0; slot < slotsUsed_; ++slot) count += blockAt(sm, slot, timeNs) ? 1 : 0;
     return count;
 }
 
 std::int64_t Schedule::blocksRunOn(int sm) const {
     std::int64_t count = 0;
-    for (int slot = 0; slot < slotsPerSm_; ++slot) count += std::ssize(lane(sm, slot));
+    for (int slot = 0; slot < slotsUsed_; ++slot) count += std::ssize(lane(sm, slot));
     return count;
 }
 

@@ -32,7 +32,9 @@ public:
     const std::vector<int>& sms() const { return sms_; }
     int smsUsed() const { return smsUsed_; }
     /// At least the occupancy's blocks per SM, and more only if more were seen at once.
-    int slotsPerSm() const { return slotsPerSm_; }
+    int slotsPerSm() const { return std::max(slotsUsed_, occupancy_.blocksPerSm); }
+    /// The most that any SM filled.
+    int slotsUsed() const { return slotsUsed_; }
 
     /// A block's rank by start time, divided by the capacity.
     int wave(BlockId block) const { return static_cast<int>(ranks_[block] / capacity_); }
@@ -72,7 +74,7 @@ private:
     std::vector<std::uint16_t> slots_;
     std::vector<std::vector<std::vector<BlockId>>> lanes_; ///< By SM number, then slot
     std::vector<int> sms_;
-    int smsUsed_ = 0, slotsPerSm_ = 0;
+    int smsUsed_ = 0, slotsUsed_ = 0;
     std::int64_t peakResident_ = 0, shortestNs_ = 0, longestNs_ = 0;
 };
 

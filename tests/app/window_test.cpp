@@ -184,7 +184,10 @@ TEST_CASE_METHOD(LiveWindow, "OpenGL shows what QPainter would export", "[render
     REQUIRE(GlQuads::shared());
     for (const char* name : {"grid", "gpu", "timeline"}) {
         auto& view = find<FigureView>(name);
-        const QImage screen = view.grab().toImage();
+        QImage screen(view.size(), QImage::Format_RGB32);
+        QPainter onScreen(&screen);
+        REQUIRE(QTest::qWaitFor([&] { return GlQuads::shared()->paint(onScreen, view.drawList(), view.size(), session.theme().card); }));
+        paintMarks(onScreen, view.drawList());
         QImage painted(screen.size(), QImage::Format_RGB32);
         painted.fill(session.theme().card);
         QPainter painter(&painted);

@@ -89,7 +89,7 @@ TEST_CASE("Buffers are filled as C would") {
 }
 
 TEST_CASE("A verdict counts the wrong elements and shows the first") {
-    const auto verdict = [](std::vector<float> got, double tolerance) {
+    const auto verdict = [](const std::vector<float>& got, double tolerance) {
         const std::vector<float> expected{1, 200, 3};
         const auto bytes = [](const auto& values) {
             return std::span(reinterpret_cast<const char*>(values.data()), 12);
