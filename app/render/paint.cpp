@@ -30,6 +30,45 @@ const LaidOutText& laidOut(const Text& text) {
     return *fresh;
 }
 
+/// Rounded corners are slow to rasterize, and a figure repeats a few small boxes a thousand times.
+class QuadPainter {
+public:
+    explicit QuadPainter(QPainter& painter) : painter_(painter), scale_(painter.deviceTransform().m11()) {}
+
+    void draw(const Quad& quad) {
+        constexpr float largestStamp = 64;
+        const QRectF box(quad.x, quad.y, quad.width, quad.height);
+        const bool onWholePixels = scale_ == std::round(scale_) && box == QRectF(box.toRect());
+        if (quad.radius <= 0) painter_.fillRect(box, QColor::fromRgba(quad.colour));
+        else if (onWholePixels && std::max(quad.width, quad.height) <= largestStamp) painter_.drawImage(box.topLeft(), stampFor(quad));
+        else drawRounded(painter_, box, quad);
+    }
+
+private:
+    static void drawRounded(QPainter& painter, const QRectF& box, const Quad& quad) {
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(QColor::fromRgba(quad.colour));
+        painter.drawRoundedRect(box, quad.radius, quad.radius);
+    }
+
+    const QImage& stampFor(const Quad& quad) {
+        QImage& stamp = stamps_[{quad.width, quad.height, quad.radius, quad.colour}];
+        if (!stamp.isNull()) return stamp;
+        const QSizeF size(quad.width, quad.height);
+        stamp = QImage((size * scale_).toSize(), QImage::Format_ARGB32_Premultiplied);
+        stamp.setDevicePixelRatio(scale_);
+        stamp.fill(Qt::transparent);
+        QPainter painter(&stamp);
+        drawRounded(painter, {{}, size}, quad);
+        return stamp;
+    }
+
+    QPainter& painter_;
+    double scale_;
+    std::map<std::tuple<float, float, float, QRgb>, QImage> stamps_;
+};
+
 struct MarkPainter {
     QPainter& painter;
 
@@ -66,16 +105,8 @@ void forEachLayer(QPainter& painter, const DrawList& list, const auto& draw) {
 
 void paint(QPainter& painter, const DrawList& list) {
     forEachLayer(painter, list, [&](const DrawList::Layer& layer) {
-        painter.setPen(Qt::NoPen);
-        for (const auto& [x, y, width, height, radius, colour] : layer.quads) {
-            const QRectF box(x, y, width, height);
-            if (radius <= 0) {
-                painter.fillRect(box, QColor::fromRgba(colour));
-                continue;
-            }
-            painter.setBrush(QColor::fromRgba(colour));
-            painter.drawRoundedRect(box, radius, radius);
-        }
+        QuadPainter quads(painter);
+        for (const Quad& quad : layer.quads) quads.draw(quad);
     });
     paintMarks(painter, list);
 }
