@@ -1,8 +1,8 @@
 # Finds a CUDA toolkit: an installed one, or NVIDIA's wheels that ./run puts in .cuda/.
 # FindCUDAToolkit is not used, since it needs unversioned library names that the wheels lack.
+# PATH comes last, since what it holds is often a wrapper that lies outside the toolkit.
 find_program(GRIDGLASS_PTXAS ptxas REQUIRED
-    HINTS ${PROJECT_SOURCE_DIR}/.cuda/nvidia/cu13/bin $ENV{CUDA_HOME}/bin
-    PATHS /usr/local/cuda/bin /opt/cuda/bin)
+    HINTS ${PROJECT_SOURCE_DIR}/.cuda/nvidia/cu13/bin $ENV{CUDA_HOME}/bin /usr/local/cuda/bin /opt/cuda/bin)
 file(REAL_PATH ${GRIDGLASS_PTXAS} ptxas)
 cmake_path(GET ptxas PARENT_PATH cudaPrograms)
 cmake_path(GET cudaPrograms PARENT_PATH cudaRoot)

@@ -29,7 +29,11 @@ install_packages() {
 
 # Looks where cmake/Cuda.cmake does. With no toolkit, puts NVIDIA's wheels into the given folder.
 install_cuda() {
-  PATH=$1/nvidia/cu13/bin:${CUDA_HOME:-/usr/local/cuda}/bin:$PATH:/usr/local/cuda/bin:/opt/cuda/bin command -v ptxas >/dev/null && return
+  local toolkit onPath
+  onPath=$(readlink -f "$(command -v ptxas)" || true)
+  for toolkit in "$1/nvidia/cu13" "${CUDA_HOME:-/usr/local/cuda}" /usr/local/cuda /opt/cuda "${onPath%/bin/ptxas}"; do
+    if [[ -x $toolkit/bin/ptxas && -e $toolkit/include/nvrtc.h ]]; then return; fi
+  done
   python3 -m pip --version >/dev/null 2>&1 || install_packages python3-pip ca-certificates
   echo "No CUDA toolkit was found. Installing NVIDIA's CUDA 13.0 compiler wheels into $1" >&2
   rm -rf "$1"

@@ -36,7 +36,8 @@ void drawThreads(DrawList& list, const Scene& scene, const GridLayout& layout, B
     for (std::int64_t thread = 0; thread < shape.block.volume(); ++thread) {
         const QRectF cell = layout.threadBox(box, thread);
         const auto warp = thread / threadsPerWarp;
-        if (thread % threadsPerWarp == 0 && area.left() - box.left() > 10 && cell.top() >= freeFrom && cell.top() + 10 <= box.bottom()) {
+        if (thread % threadsPerWarp == 0 && area.left() - box.left() > 10 && cell.top() >= freeFrom &&
+            cell.top() + 10 <= box.bottom()) {
             list.text({box.left() + 1, cell.top(), 25, std::max(cell.height(), 10.0)}, QString("w%1").arg(warp),
                       {heading.colour, 10}, Qt::AlignHCenter);
             freeFrom = cell.top() + 11;

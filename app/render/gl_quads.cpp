@@ -2,9 +2,9 @@
 
 #include <QDeadlineTimer>
 #include <QGuiApplication>
-#include <QPainter>
 #include <QOpenGLFramebufferObject>
 #include <QOpenGLShaderProgram>
+#include <QPainter>
 
 #include <bit>
 #include <thread>
@@ -23,7 +23,9 @@ GlQuads* GlQuads::shared() {
         std::unique_ptr<GlQuads> made(new GlQuads);
         if (!made->start(choice == "opengl")) return nullptr;
         // While the connection to the display still stands, and unless that would mean waiting for the GPU.
-        qAddPostRoutine([] { if (shared()->hasFinished()) delete shared(); });
+        qAddPostRoutine([] {
+            if (shared()->hasFinished()) delete shared();
+        });
         return made.release();
     }();
     return quads;
@@ -87,9 +89,11 @@ bool GlQuads::paint(QPainter& painter, const DrawList& list, QSize size, const Q
     for (const QDeadlineTimer patience(std::chrono::milliseconds(50)); !hasFinished(); std::this_thread::yield())
         if (patience.hasExpired()) return false;
 
-    const auto* bytes = static_cast<const uchar*>(glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, bytesOf(pixels), GL_MAP_READ_BIT));
+    const auto* bytes =
+        static_cast<const uchar*>(glMapBufferRange(GL_PIXEL_PACK_BUFFER, 0, bytesOf(pixels), GL_MAP_READ_BIT));
     if (!bytes) return false;
-    painter.drawImage(QRectF({}, QSizeF(pixels) / pixelRatio), QImage(bytes, pixels.width(), pixels.height(), QImage::Format_RGB32));
+    painter.drawImage(QRectF({}, QSizeF(pixels) / pixelRatio),
+                      QImage(bytes, pixels.width(), pixels.height(), QImage::Format_RGB32));
     glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
     return true;
 }

@@ -35,7 +35,7 @@ private:
     QOpenGLContext context_;
     std::unique_ptr<QOpenGLShaderProgram> program_;
     std::unique_ptr<QOpenGLFramebufferObject> target_; ///< As large as the largest figure so far
-    GLsync fence_ = nullptr; ///< After the last figure that was submitted
+    GLsync fence_ = nullptr;                           ///< After the last figure that was submitted
 };
 
 } // namespace gg

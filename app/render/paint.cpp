@@ -39,9 +39,14 @@ public:
         constexpr float largestStamp = 64;
         const QRectF box(quad.x, quad.y, quad.width, quad.height);
         const bool onWholePixels = scale_ == std::round(scale_) && box == QRectF(box.toRect());
-        if (quad.radius <= 0) painter_.fillRect(box, QColor::fromRgba(quad.colour));
-        else if (onWholePixels && std::max(quad.width, quad.height) <= largestStamp) painter_.drawImage(box.topLeft(), stampFor(quad));
-        else drawRounded(painter_, box, quad);
+        if (quad.radius <= 0 && onWholePixels)
+            painter_.fillRect(box.toRect(), QColor::fromRgba(quad.colour));
+        else if (quad.radius <= 0)
+            painter_.fillRect(box, QColor::fromRgba(quad.colour));
+        else if (onWholePixels && std::max(quad.width, quad.height) <= largestStamp)
+            painter_.drawImage(box.topLeft(), stampFor(quad));
+        else
+            drawRounded(painter_, box, quad);
     }
 
 private:

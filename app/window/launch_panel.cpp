@@ -13,8 +13,8 @@
 namespace gg {
 namespace {
 
-QLabel* addLabel(QBoxLayout& column, const char* name, const char* role) {
-    auto* label = plainLabel(role, {}, true);
+QLabel* addLabel(QBoxLayout& column, const char* name, const char* role, bool wraps = true) {
+    auto* label = plainLabel(role, {}, wraps);
     label->setObjectName(name);
     label->hide();
     column.addWidget(label);
@@ -58,8 +58,7 @@ LaunchPanel::LaunchPanel(Session& session)
     column->setContentsMargins({});
     column->setSpacing(6);
     kernel_ = addLabel(*column, "kernel", "code");
-    chevrons_ = addLabel(*column, "chevrons", "chevrons");
-    chevrons_->setWordWrap(false);
+    chevrons_ = addLabel(*column, "chevrons", "chevrons", false);
     recording_ = addLabel(*column, "recording", "caution");
     runAgain_->setObjectName("runAgain");
     runAgain_->hide();
@@ -85,7 +84,7 @@ LaunchPanel::LaunchPanel(Session& session)
     probes_ = addLabel(*results, "probes", "small");
     results_->hide();
     column->addWidget(results_);
-    column->addStretch();
+    column->addStretch(1);
 
     auto* scroll = new QScrollArea;
     scroll->setWidget(contents);

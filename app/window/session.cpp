@@ -19,8 +19,9 @@ QString asSentence(const char* message) {
 } // namespace
 
 Session::Session(RunOptions options, std::optional<Backend> backend)
-    : backend_(std::move(backend).value_or(Backend{[this] { return runner_.gpus(); },
-                                        [this](const auto&... arguments) { return runner_.run(arguments...).trace; }})),
+    : backend_(std::move(backend).value_or(
+          Backend{[this] { return runner_.gpus(); },
+                  [this](const auto&... arguments) { return runner_.run(arguments...).trace; }})),
       options_(std::move(options)) {
     // Nothing runs until this is in, so it has the runner to itself.
     preparation_.submit([this](const std::stop_token&) {

@@ -8,6 +8,31 @@
 #include <QToolTip>
 
 namespace gg {
+namespace {
+
+/// QLabel wraps its text anew for every question that a layout asks, and a slider move makes it ask dozens.
+class WrappingLabel : public QLabel {
+public:
+    WrappingLabel() {
+        setWordWrap(true);
+        setMinimumWidth(1); // A long word must not widen the panel.
+    }
+
+    QSize sizeHint() const override { return {width(), heightForWidth(width())}; }
+    QSize minimumSizeHint() const override { return {1, 1}; }
+
+    int heightForWidth(int room) const override {
+        if (const std::tuple asked(text(), room, font()); std::exchange(measured_, asked) != asked)
+            height_ = QLabel::heightForWidth(room);
+        return height_;
+    }
+
+private:
+    mutable std::tuple<QString, int, QFont> measured_;
+    mutable int height_ = 0;
+};
+
+} // namespace
 
 void applyTheme(const Theme& theme) {
     QPalette palette(theme.card, theme.page);
@@ -33,12 +58,10 @@ void applyTheme(const Theme& theme) {
 }
 
 QLabel* plainLabel(const char* role, const QString& text, bool wraps) {
-    auto* label = new QLabel;
+    QLabel* label = wraps ? new WrappingLabel : new QLabel;
     label->setTextFormat(Qt::PlainText);
     label->setProperty("role", role);
     label->setText(text);
-    label->setWordWrap(wraps);
-    if (wraps) label->setMinimumWidth(1); // A long word must not widen the panel.
     return label;
 }
 

@@ -9,11 +9,12 @@
 #define GG_DRIVER_CALLS(CALL)                                                                                          \
     CALL(cuInit)                                                                                                       \
     CALL(cuGetErrorString)                                                                                             \
-    CALL(cuDriverGetVersion) CALL(cuDeviceGetCount) CALL(cuDeviceGet) CALL(cuDeviceGetName) CALL(cuDeviceGetAttribute) \
-        CALL(cuDeviceTotalMem) CALL(cuDevicePrimaryCtxRetain) CALL(cuCtxSetCurrent) CALL(cuStreamSynchronize)          \
-            CALL(cuMemAlloc) CALL(cuMemFree) CALL(cuMemHostAlloc) CALL(cuMemFreeHost) CALL(cuMemcpyAsync)              \
-                CALL(cuMemsetD8Async) CALL(cuModuleLoadData) CALL(cuModuleUnload) CALL(cuModuleGetFunction)            \
-                    CALL(cuModuleGetGlobal) CALL(cuFuncGetAttribute) CALL(cuFuncSetAttribute)                          \
+    CALL(cuDriverGetVersion)                                                                                           \
+    CALL(cuDeviceGetCount) CALL(cuDeviceGet) CALL(cuDeviceGetName) CALL(cuDeviceGetAttribute) CALL(cuDeviceTotalMem)   \
+        CALL(cuDevicePrimaryCtxRetain) CALL(cuCtxSetCurrent) CALL(cuStreamSynchronize) CALL(cuMemAlloc)                \
+            CALL(cuMemFree) CALL(cuMemHostAlloc) CALL(cuMemFreeHost) CALL(cuMemcpyAsync) CALL(cuMemsetD8Async)         \
+                CALL(cuModuleLoadData) CALL(cuModuleUnload) CALL(cuModuleGetFunction) CALL(cuModuleGetGlobal)          \
+                    CALL(cuFuncGetAttribute) CALL(cuFuncSetAttribute)                                                  \
                         CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor) CALL(cuLaunchKernel)                         \
                             CALL(cuLaunchCooperativeKernel) CALL(cuEventCreate) CALL(cuEventDestroy)                   \
                                 CALL(cuEventRecord) CALL(cuEventQuery) CALL(cuEventElapsedTime)

@@ -186,7 +186,8 @@ TEST_CASE_METHOD(LiveWindow, "OpenGL shows what QPainter would export", "[render
         auto& view = find<FigureView>(name);
         QImage screen(view.size(), QImage::Format_RGB32);
         QPainter onScreen(&screen);
-        REQUIRE(QTest::qWaitFor([&] { return GlQuads::shared()->paint(onScreen, view.drawList(), view.size(), session.theme().card); }));
+        REQUIRE(QTest::qWaitFor(
+            [&] { return GlQuads::shared()->paint(onScreen, view.drawList(), view.size(), session.theme().card); }));
         paintMarks(onScreen, view.drawList());
         QImage painted(screen.size(), QImage::Format_RGB32);
         painted.fill(session.theme().card);
