@@ -6,18 +6,16 @@
 
 // cuda.h renames many calls to their current versions, as in cuMemAlloc_v2. Going through a second macro applies that
 // to the members and to the symbols that are looked up alike.
-#define GG_DRIVER_CALLS(CALL)                                                                                          \
-    CALL(cuInit)                                                                                                       \
-    CALL(cuGetErrorString)                                                                                             \
-    CALL(cuDriverGetVersion)                                                                                           \
-    CALL(cuDeviceGetCount) CALL(cuDeviceGet) CALL(cuDeviceGetName) CALL(cuDeviceGetAttribute) CALL(cuDeviceTotalMem)   \
-        CALL(cuDevicePrimaryCtxRetain) CALL(cuCtxSetCurrent) CALL(cuStreamSynchronize) CALL(cuMemAlloc)                \
-            CALL(cuMemFree) CALL(cuMemHostAlloc) CALL(cuMemFreeHost) CALL(cuMemcpyAsync) CALL(cuMemsetD8Async)         \
-                CALL(cuModuleLoadData) CALL(cuModuleUnload) CALL(cuModuleGetFunction) CALL(cuModuleGetGlobal)          \
-                    CALL(cuFuncGetAttribute) CALL(cuFuncSetAttribute)                                                  \
-                        CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor) CALL(cuLaunchKernel)                         \
-                            CALL(cuLaunchCooperativeKernel) CALL(cuEventCreate) CALL(cuEventDestroy)                   \
-                                CALL(cuEventRecord) CALL(cuEventQuery) CALL(cuEventElapsedTime)
+// clang-format off
+#define GG_DRIVER_CALLS(CALL) \
+    CALL(cuInit) CALL(cuGetErrorString) CALL(cuDriverGetVersion) CALL(cuDeviceGetCount) CALL(cuDeviceGet) \
+    CALL(cuDeviceGetName) CALL(cuDeviceGetAttribute) CALL(cuDeviceTotalMem) CALL(cuDevicePrimaryCtxRetain) \
+    CALL(cuCtxSetCurrent) CALL(cuStreamSynchronize) CALL(cuMemAlloc) CALL(cuMemFree) CALL(cuMemHostAlloc) \
+    CALL(cuMemFreeHost) CALL(cuMemcpyAsync) CALL(cuMemsetD8Async) CALL(cuModuleLoadData) CALL(cuModuleUnload) \
+    CALL(cuModuleGetFunction) CALL(cuModuleGetGlobal) CALL(cuFuncGetAttribute) CALL(cuFuncSetAttribute) \
+    CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor) CALL(cuLaunchKernel) CALL(cuLaunchCooperativeKernel) \
+    CALL(cuEventCreate) CALL(cuEventDestroy) CALL(cuEventRecord) CALL(cuEventQuery) CALL(cuEventElapsedTime)
+// clang-format on
 
 namespace gg {
 
