@@ -11,7 +11,7 @@ add_library(gridglass-app STATIC
     window/arguments_dialog.cpp window/card.cpp window/figure_view.cpp window/file_actions.cpp window/latest_job.cpp
     window/launch_controls.cpp window/launch_panel.cpp window/main_window.cpp window/playback.cpp
     window/schedule_page.cpp window/session.cpp window/slider_field.cpp window/style.cpp window/timeline_card.cpp
-    window/top_bar.cpp
+    window/progress_box.cpp window/top_bar.cpp
     cli/command_line.cpp cli/commands.cpp cli/export_command.cpp cli/window_command.cpp)
 set_target_properties(gridglass-app PROPERTIES AUTOMOC ON)
 target_link_libraries(gridglass-app

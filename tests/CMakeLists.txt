@@ -3,7 +3,7 @@ find_package(Qt6 REQUIRED COMPONENTS Widgets Test)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/share/gridglass/tests SYMBOLIC)
 add_compile_options(-O0) # Tests spend their time in the libraries, and compile twice as fast.
 
-add_library(test-support STATIC support/catch_runner.cpp support/fixtures.cpp)
+add_library(test-support STATIC support/catch_runner.cpp support/fixtures.cpp support/opcode_forms.cpp)
 target_link_libraries(test-support PUBLIC gridglass-core Catch2::Catch2)
 
 add_library(window-driver STATIC support/window_driver.cpp)
@@ -16,6 +16,14 @@ target_link_libraries(core-tests PRIVATE test-support cuda::headers)
 target_precompile_headers(core-tests PRIVATE support/catch.h <nlohmann/json.hpp> <fmt/format.h>)
 add_test(NAME core COMMAND core-tests)
 
+add_library(device-tests OBJECT devices/device_under_test.cpp devices/results_test.cpp)
+target_link_libraries(device-tests PUBLIC test-support)
+target_precompile_headers(device-tests PRIVATE support/catch.h <filesystem> <future> <nlohmann/json.hpp> <fmt/format.h>)
+
+add_executable(sim-tests sim/main.cpp sim/execution_test.cpp sim/opcode_test.cpp sim/timing_test.cpp)
+target_link_libraries(sim-tests PRIVATE device-tests gridglass-sim)
+add_test(NAME sim COMMAND sim-tests)
+
 add_executable(app-tests app/main.cpp app/command_line_test.cpp app/figures_test.cpp app/window_test.cpp)
 target_link_libraries(app-tests PRIVATE test-support window-driver)
 add_dependencies(app-tests gridglass)
@@ -24,13 +32,16 @@ add_test(NAME app COMMAND ${onScreen} GRIDGLASS_RENDERER=painter $<TARGET_FILE:a
 add_test(NAME app-opengl COMMAND ${onScreen} GRIDGLASS_RENDERER=opengl $<TARGET_FILE:app-tests> [renderer])
 set_tests_properties(app app-opengl PROPERTIES RESOURCE_LOCK display)
 
-add_executable(gpu-tests gpu/main.cpp gpu/recording_test.cpp)
-target_link_libraries(gpu-tests PRIVATE test-support)
+add_executable(gpu-tests gpu/main.cpp gpu/record_fixtures.cpp gpu/recording_test.cpp)
+target_link_libraries(gpu-tests PRIVATE device-tests)
 add_test(NAME gpu COMMAND gpu-tests)
 set_tests_properties(gpu PROPERTIES SKIP_RETURN_CODE 77)
 
 add_executable(bench-probe-cost bench/probe_cost.cpp)
 target_link_libraries(bench-probe-cost PRIVATE test-support)
 
+add_executable(bench-simulator bench/simulator_speed.cpp)
+target_link_libraries(bench-simulator PRIVATE test-support)
+target_compile_options(bench-simulator PRIVATE -O2)
 add_executable(bench-slider bench/slider_latency.cpp)
 target_link_libraries(bench-slider PRIVATE window-driver)

@@ -28,9 +28,9 @@ void addLaunchOptions(CLI::App& app, LaunchOptions& options) {
     addRepeated(app, "-I", options.includes, "DIR", "A folder of headers");
     addRepeated(app, "-D", options.defines, "NAME[=VALUE]", "A macro");
     app.add_option("--detail", options.detail, "What to record")->check(CLI::IsMember({"blocks", "full"}));
-    app.add_option("--timeout", options.timeoutSeconds, "Stop a launch that takes longer")
-        ->type_name("SECONDS")
-        ->capture_default_str();
+    app.add_option("--timeout", options.timeoutSeconds, "Stop a launch that takes longer")->type_name("SECONDS");
+    app.add_option("--sample", options.sampleBlocks, "Simulate only so many blocks, and estimate the rest")
+        ->type_name("BLOCKS");
 }
 
 void addJsonFlag(CLI::App& app, bool& json) { app.add_flag("--json", json, "Print JSON"); }
@@ -143,8 +143,9 @@ LaunchSpec LaunchOptions::spec() const {
 
 RunOptions LaunchOptions::runOptions() const {
     if (detail == "full") throw Refusal("this version records blocks only; use --detail blocks");
-    if (!(timeoutSeconds > 0)) throw Refusal("--timeout must be more than 0 seconds");
-    return {device, {.timeoutSeconds = timeoutSeconds}, {}};
+    if (sampleBlocks < 0) throw Refusal("--sample takes a number of blocks, not {}", sampleBlocks);
+    if (!(timeoutSeconds.value_or(1) > 0)) throw Refusal("--timeout must be more than 0 seconds");
+    return {device, {.timeoutSeconds = timeoutSeconds, .sampleBlocks = sampleBlocks}};
 }
 
 } // namespace gg::cli

@@ -11,7 +11,8 @@ enum ExitCode { Ran = 0, Refused = 2, Faulted = 3 };
 struct LaunchOptions {
     std::string source, device, kernel, grid, block, shared, detail;
     std::vector<std::string> arguments, variables, includes, defines;
-    double timeoutSeconds = RecordOptions().timeoutSeconds;
+    std::optional<double> timeoutSeconds;
+    std::int64_t sampleBlocks = 0;
 
     /// The source with the options laid over what it says itself.
     LaunchSpec spec() const;

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 
+#include "core/analysis/narration.h"
 #include "core/device/limits.h"
 #include "core/device/presets.h"
 #include "core/launch/launch_file.h"
@@ -44,6 +45,12 @@ int execute(const RunCommand& command) {
         options.dumps.push_back(dump.substr(0, equals));
         dumpFiles.emplace_back(dump.substr(equals + 1));
     }
+    double reportedAt = 0;
+    options.progress = [&](const Progress& progress) {
+        if (progress.seconds < 2 * reportedAt + 2) return;
+        reportedAt = progress.seconds;
+        fmt::print(stderr, "Simulating: {}\n", progressText(progress));
+    };
     const auto [trace, dumps] = Runner().run(command.launch.spec(), options);
     // The report goes first, so that a file that cannot be written does not lose it.
     const int exitCode = printTrace(trace, command.json);

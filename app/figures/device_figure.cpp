@@ -35,7 +35,7 @@ std::vector<Facts> factsOf(const Run& run) {
     std::vector<Facts> facts{
         {"The whole GPU",
          {{"Architecture", architectureName(device)},
-          {"Compiled for", fmt::format("sm_{}", device.architecture())},
+          {"Compiled for", fmt::format("sm_{}", device.compiledArchitecture())},
           {"Streaming multiprocessors", grouped(device.smCount)},
           {"Resident threads", grouped(std::int64_t{device.smCount} * device.threadsPerSm)},
           {"Top clock", grouped(device.clockMhz) + " MHz"}}},

@@ -13,7 +13,9 @@ QString gridNote(const Run& run, const ViewState&) {
 QString gpuNote(const Run&, const ViewState&) { return "a tile per SM, a cell per resident block"; }
 
 QString timelineNote(const Run& run, const ViewState& view) {
-    const QString step = "timer step " + qt(timeText(static_cast<double>(run.launch.probes.timerStepNs)));
+    const QString step = run.trace.origin == Origin::Simulated
+                             ? "modelled times"
+                             : "timer step " + qt(timeText(static_cast<double>(run.launch.probes.timerStepNs)));
     return view.selection.block ? blockSummary(run, *view.selection.block) + " · " + step : step;
 }
 

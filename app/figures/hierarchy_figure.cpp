@@ -133,11 +133,13 @@ private:
         list_.text(row, timeNs > 0 ? qt(timeText(timeNs)) : "", {theme_.ink, 11, true}, Qt::AlignRight);
     }
 
+    QString timeOrigin() const { return scene_.run.trace.origin == Origin::Measured ? "Measured" : "Modelled"; }
+
     void drawLaunchStep() {
         const QRectF room = connect(24 + spare_);
         step(room, 2, "Launch, on all SMs", static_cast<double>(scene_.run.schedule.durationNs()));
-        tips_.emplace_back(room, originText(scene_.run.trace) +
-                                     " from the first block's start to the last block's end, with warm caches.");
+        tips_.emplace_back(room,
+                           timeOrigin() + " from the first block's start to the last block's end, with warm caches.");
     }
 
     void drawCopySteps() {
@@ -156,8 +158,8 @@ private:
         };
         copyStep(Direction::HostToDevice, 1, "Copy in", -20);
         copyStep(Direction::DeviceToHost, 3, "Copy out", 0);
-        tips_.emplace_back(room, originText(scene_.run.trace) + ", with pinned host memory. Every buffer is copied in, "
-                                                                "and those that the kernel can write are copied out.");
+        tips_.emplace_back(room, timeOrigin() + ", with pinned host memory. Every buffer is copied in, "
+                                                "and those that the kernel can write are copied out.");
     }
 
     const Scene& scene_;

@@ -65,7 +65,7 @@ public:
                             .arg(originText(trace), qt(trace.device.name),
                                  qt(timeText(static_cast<double>(scene_.run.schedule.durationNs()))),
                                  qt(timeText(scene_.view.playheadNs)));
-        if (const auto warning = probeWarning(launch.probes); !warning.empty()) about += " · " + qt(warning);
+        if (const auto warning = caveatText(launch); !warning.empty()) about += " · " + qt(warning);
         DrawList caption;
         const QRectF line(box.left(), box.top(), box.width(), box.height() / 2);
         caption.text(line, qt(launch.kernel + chevronText(launch.shape)), {theme_.ink, 13, false, true});

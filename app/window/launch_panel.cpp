@@ -1,6 +1,7 @@
 #include "app/window/launch_panel.h"
 
 #include "app/window/launch_controls.h"
+#include "app/window/progress_box.h"
 #include "app/window/style.h"
 #include "core/analysis/narration.h"
 #include "core/base/text.h"
@@ -45,7 +46,8 @@ void say(QLabel& label, const QString& text) {
 } // namespace
 
 LaunchPanel::LaunchPanel(Session& session)
-    : Card("Launch"), session_(session), runAgain_(new QPushButton("Run again")) {
+    : Card("Launch"), session_(session), runAgain_(new QPushButton("Run again")),
+      runAll_(new QPushButton("Run every block")) {
     setFixedWidth(268);
     header->addWidget(status_, 1);
     header->addSpacing(10);
@@ -65,9 +67,13 @@ LaunchPanel::LaunchPanel(Session& session)
     column->addWidget(runAgain_);
     column->addWidget(new LaunchControls(session));
     // What changes during a drag lies below the sliders, for the same reason.
+    column->addWidget(new ProgressBox(session));
     problem_ = addLabel(*column, "problem", "wrong");
     verdict_ = addLabel(*column, "verdict", "right");
     warning_ = addLabel(*column, "warning", "caution");
+    runAll_->setObjectName("runAll");
+    runAll_->hide();
+    column->addWidget(runAll_);
     output_ = addLabel(*column, "output", "code");
     for (auto* label : {problem_, output_}) label->setTextInteractionFlags(Qt::TextSelectableByMouse);
 
@@ -81,7 +87,7 @@ LaunchPanel::LaunchPanel(Session& session)
     addHeading(*results, "What you are seeing");
     for (auto*& sentence : sentences_) sentence = addLabel(*results, "sentence", "body");
     prompt_ = addLabel(*results, "prompt", "prompt");
-    probes_ = addLabel(*results, "probes", "small");
+    method_ = addLabel(*results, "method", "small");
     results_->hide();
     column->addWidget(results_);
     column->addStretch(1);
@@ -94,6 +100,7 @@ LaunchPanel::LaunchPanel(Session& session)
     contents->setAutoFillBackground(false);
     body->addWidget(scroll);
 
+    connect(runAll_, &QPushButton::clicked, this, [this] { session_.setSample(0); });
     connect(runAgain_, &QPushButton::clicked, &session, &Session::runAgain);
     connect(&session, &Session::specChanged, this, &LaunchPanel::showSpec);
     connect(&session, &Session::runChanged, this, &LaunchPanel::showRun);
@@ -125,8 +132,9 @@ void LaunchPanel::showRun() {
     story.resize(sentences_.size());
     for (std::size_t k = 0; k < story.size(); ++k) say(*sentences_[k], unbroken(story[k]));
     say(*prompt_, session_.isRecording() ? "" : unbroken(run.trace.spec.lesson.prompt));
-    say(*probes_, unbroken(probeText(run.launch.probes)));
-    say(*warning_, qt(probeWarning(run.launch.probes)));
+    say(*method_, unbroken(methodText(run.trace, run.launch)));
+    runAll_->setVisible(run.launch.sampledBlocks > 0 && !session_.isRecording());
+    say(*warning_, qt(caveatText(run.launch)));
 }
 
 void LaunchPanel::showStatus() {
@@ -142,13 +150,8 @@ void LaunchPanel::showStatus() {
 
     say(*problem_, problem.isEmpty() || !session_.run() ? problem : problem + "\nThe pictures show the last good run.");
     say(*output_, qt(session_.output()).trimmed());
-    const auto& gpus = session_.gpus();
-    QString recording;
-    if (session_.isRecording() && gpus)
-        recording = session_.canRun() ? "This is a saved trace. Run it again to use the sliders."
-                                      : "This is a recording. The sliders need a GPU, and " + qt(gpus->whyNone) + ".";
-    say(*recording_, recording);
-    runAgain_->setVisible(session_.isRecording() && session_.canRun());
+    say(*recording_, session_.isRecording() ? "This is a saved trace. Run it again to use the sliders." : "");
+    runAgain_->setVisible(session_.isRecording());
 
     QStringList verdicts;
     bool right = true;

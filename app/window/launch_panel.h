@@ -18,9 +18,9 @@ private:
 
     Session& session_;
     Note* status_ = new Note;
-    QLabel *kernel_, *chevrons_, *problem_, *recording_, *verdict_, *warning_, *prompt_, *output_, *probes_;
+    QLabel *kernel_, *chevrons_, *problem_, *recording_, *verdict_, *warning_, *prompt_, *output_, *method_;
     std::array<QLabel*, 6> sentences_{};
-    QPushButton* runAgain_;
+    QPushButton *runAgain_, *runAll_;
     QWidget* results_ = new QWidget;
 };
 

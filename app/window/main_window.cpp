@@ -6,10 +6,12 @@
 #include "app/window/schedule_page.h"
 #include "app/window/style.h"
 #include "app/window/top_bar.h"
+#include "core/launch/launch_file.h"
 
 #include <QActionGroup>
 #include <QApplication>
 #include <QContextMenuEvent>
+#include <QFileInfo>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QPushButton>
@@ -72,6 +74,13 @@ void MainWindow::addMenus() {
     launch->addAction("&Kernel and arguments…", QKeySequence("Ctrl+K"), this,
                       [this] { askForArguments(session_, this); });
 
+    auto* recording = launch->addAction("Show this lesson as &measured on a real GPU", this, [this] {
+        session_.openFile(qt(recordingOf(session_.spec().lesson).string()));
+    });
+    recording->setObjectName("lessonRecording");
+    connect(&session_, &Session::specChanged, recording, [this, recording] {
+        recording->setEnabled(QFileInfo::exists(qt(recordingOf(session_.spec().lesson).string())));
+    });
     addViewMenu();
 
     auto* play = menuBar()->addMenu("&Play");

@@ -1,6 +1,7 @@
 #include "app/window/session.h"
 
 #include "core/device/limits.h"
+#include "core/device/presets.h"
 #include "core/launch/launch_file.h"
 #include "core/trace/trace_file.h"
 
@@ -27,6 +28,10 @@ Session::Session(RunOptions options, std::optional<Backend> backend)
     preparation_.submit([this](const std::stop_token&) {
         return [this, gpus = backend_.gpus()] {
             gpus_ = gpus;
+            devices_ = gpus.list;
+            devices_.insert(devices_.end(), presets().begin(), presets().end());
+            if (options_.device.empty() || options_.device == "gpu")
+                options_.device = gpus.list.empty() ? defaultPreset : gpus.list[0].id;
             if (std::exchange(awaitsGpus_, false)) start();
             emit statusChanged();
         };
@@ -37,6 +42,7 @@ void Session::open(LaunchSpec spec) {
     files_.cancel();
     jobs_.cancel();
     runner_.forgetKernels();
+    if (run_) options_.record.sampleBlocks = 0; // A sample was for the launch before.
     spec_ = std::move(spec);
     startsAfresh_ = true;
     start();
@@ -86,7 +92,30 @@ void Session::runAgain() {
 
 void Session::setDevice(const std::string& id) {
     options_.device = id;
+    if (!id.starts_with("sim:")) options_.record.sampleBlocks = 0;
     start();
+}
+
+void Session::setSample(std::int64_t blocks) {
+    options_.record.sampleBlocks = blocks;
+    start();
+}
+
+void Session::cancel() {
+    jobs_.cancel();
+    report("Cancelled.");
+}
+
+ProgressListener Session::listenerUntil(const std::stop_token& stop) {
+    return [this, stop](const Progress& progress) {
+        constexpr double worthShowingSeconds = 0.4;
+        if (progress.seconds < worthShowingSeconds) return;
+        QMetaObject::invokeMethod(this, [this, stop, progress] {
+            if (stop.stop_requested()) return;
+            progress_ = progress;
+            emit statusChanged();
+        });
+    };
 }
 
 void Session::start() {
@@ -95,36 +124,35 @@ void Session::start() {
         emit specChanged();
         return;
     }
-    if (!canRun() && !spec_.lesson.id.empty()) {
-        openFile(qt(recordingOf(spec_.lesson).string()));
-        return;
-    }
-    isRecording_ = isRecording_ && !canRun();
+    isRecording_ = false;
+    progress_.reset();
     try {
         // What needs no compiler is answered at once, and keeps a run under way from replacing the explanation.
         checkShape(evaluate(spec_).shape);
-        if (!canRun()) throw Refusal("there is no GPU to run on: {}", gpus_->whyNone);
+
     } catch (const Refusal& refusal) {
         jobs_.cancel();
         emit specChanged();
         report(asSentence(refusal.what()));
         return;
     }
-    jobs_.submit([this, spec = spec_, options = options_](const std::stop_token& stop) -> std::function<void()> {
-        try {
-            Trace trace = backend_.run(spec, options, stop);
-            if (const Finding* fault = trace.launch().fault()) {
-                return [this, message = qt(fault->message), output = trace.output] {
-                    output_ = output;
-                    report(message);
-                };
+    jobs_.submit(
+        [this, spec = spec_, options = options_](const std::stop_token& stop) mutable -> std::function<void()> {
+            options.progress = listenerUntil(stop);
+            try {
+                Trace trace = backend_.run(spec, options, stop);
+                if (const Finding* fault = trace.launch().fault()) {
+                    return [this, message = qt(fault->message), output = trace.output] {
+                        output_ = output;
+                        report(message);
+                    };
+                }
+                return [this, run = std::make_shared<const Run>(std::move(trace))] { show(run); };
+            } catch (const std::exception& error) {
+                if (stop.stop_requested()) return nullptr;
+                return [this, message = asSentence(error.what())] { report(message); };
             }
-            return [this, run = std::make_shared<const Run>(std::move(trace))] { show(run); };
-        } catch (const std::exception& error) {
-            if (stop.stop_requested()) return nullptr;
-            return [this, message = asSentence(error.what())] { report(message); };
-        }
-    });
+        });
     emit specChanged();
     emit statusChanged();
 }
@@ -160,6 +188,7 @@ void Session::show(std::shared_ptr<const Run> run) {
 
 void Session::report(const QString& problem) {
     problem_ = problem;
+    progress_.reset();
     emit statusChanged();
 }
 

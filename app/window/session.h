@@ -25,18 +25,22 @@ public:
     const ViewState& view() const { return view_; }
     const Theme& theme() const { return *theme_; }
     const std::optional<Runner::Gpus>& gpus() const { return gpus_; }
+    /// The GPUs, then the presets; empty until the GPUs are known.
+    const std::vector<DeviceInfo>& devices() const { return devices_; }
     const std::string& device() const { return options_.device; }
 
     /// Whether the picture comes from a file, which runs nothing until the user asks.
     bool isRecording() const { return isRecording_; }
-    bool canRun() const { return gpus_ && !gpus_->list.empty(); }
+
     bool isBusy() const { return jobs_.isBusy(); }
+    /// Of a run that has been under way for a while.
+    const std::optional<Progress>& progress() const { return progress_; }
     /// Why the picture is not of the launch that was asked for, or empty.
     const QString& problem() const { return problem_; }
     /// What the last run printed, even if it faulted.
     const std::string& output() const { return output_; }
 
-    /// Runs a new launch. With no GPU, a lesson shows its recording instead.
+    /// Runs a new launch.
     void open(LaunchSpec spec);
     /// A trace, a kernel file or a launch file. If it cannot be read, `openFailed` says why and nothing changes.
     void openFile(const QString& path);
@@ -46,6 +50,9 @@ public:
     /// Compiles and runs the launch again, reading its source again if that came from a file.
     void runAgain();
     void setDevice(const std::string& id);
+    /// From now on the simulator runs only so many blocks of this launch, or all for 0.
+    void setSample(std::int64_t blocks);
+    void cancel();
 
     void changeView(const std::function<void(ViewState&)>& change);
     void select(const Selection& selection);
@@ -63,6 +70,7 @@ signals:
 
 private:
     void start();
+    ProgressListener listenerUntil(const std::stop_token& stop);
     void show(std::shared_ptr<const Run> run);
     void report(const QString& problem);
 
@@ -74,6 +82,8 @@ private:
     ViewState view_;
     const Theme* theme_ = &Theme::light();
     std::optional<Runner::Gpus> gpus_;
+    std::vector<DeviceInfo> devices_;
+    std::optional<Progress> progress_;
     QString problem_;
     std::string output_;
     bool isRecording_ = false;

@@ -30,6 +30,8 @@ TopBar::TopBar(Session& session)
     lesson_->setObjectName("lesson");
     lesson_->setAccessibleName("Lesson");
     lesson_->setFixedWidth(268);
+    device_->setObjectName("deviceChoice");
+    device_->setMaxVisibleItems(20);
     device_->setAccessibleName("Device");
     device_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     pages->setDrawBase(false);
@@ -52,8 +54,7 @@ TopBar::TopBar(Session& session)
         if (index < lessons_.size()) session_.open(lessons_[index]);
     });
     connect(device_, &QComboBox::activated, this, [this](std::size_t index) {
-        if (const auto& gpus = session_.gpus(); gpus && index < gpus->list.size())
-            session_.setDevice(gpus->list[index].id);
+        if (index < session_.devices().size()) session_.setDevice(session_.devices()[index].id);
     });
     connect(&session, &Session::specChanged, this, &TopBar::showLesson);
     connect(&session, &Session::statusChanged, this, &TopBar::showDevice);
@@ -78,22 +79,27 @@ void TopBar::showDevice() {
     };
     QStringList items;
     int current = 0;
-    for (const auto& gpu : session_.gpus().value_or(Runner::Gpus()).list) {
-        if (gpu.id == session_.device()) current = static_cast<int>(items.size());
-        items << nameOf(gpu);
+    for (const auto& device : session_.devices()) {
+        if (device.id == session_.device()) current = static_cast<int>(items.size());
+        items << (device.isPreset() ? "Simulated " + nameOf(device).remove("NVIDIA ") : nameOf(device));
     }
     if (session_.isRecording()) {
         current = static_cast<int>(items.size());
-        items << nameOf(run->trace.device) + (items.empty() ? "" : " (recorded)");
+        items << nameOf(run->trace.device) + " (recorded)";
     }
-    if (items.empty()) items << (session_.gpus() ? "No GPU" : "Looking for GPUs…");
+    if (items.empty()) items << "Looking for GPUs…";
     setItems(*device_, items, current);
+    if (const auto& gpus = session_.gpus(); gpus && gpus->list.empty())
+        device_->setToolTip(plainTip("No GPU: " + qt(gpus->whyNone) + "."));
 
     exportButton->setEnabled(run != nullptr);
     origin_->setVisible(run != nullptr);
     if (!run) return;
-    setRole(*origin_, session_.isRecording() ? "recorded" : "measured");
-    origin_->setText("● " + originText(run->trace) + (session_.isRecording() ? ", recorded" : ""));
+    setRole(*origin_, run->trace.origin == Origin::Simulated ? "simulated"
+                      : session_.isRecording()               ? "recorded"
+                                                             : "measured");
+    origin_->setText("● " + originText(run->trace) + (run->launch.sampledBlocks > 0 ? ", estimate" : "") +
+                     (session_.isRecording() ? ", recorded" : ""));
     origin_->setToolTip(plainTip(originText(run->trace) + " on " + qt(run->trace.device.name) +
                                  (session_.isRecording() ? ", and opened from a file" : "")));
 }

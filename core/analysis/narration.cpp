@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace gg {
 namespace {
 
@@ -86,14 +88,28 @@ std::string verdictText(const Verdict& verdict) {
                        counted(verdict.elements, "element"), verdict.firstWrong, verdict.got, verdict.expected);
 }
 
-std::string probeText(const ProbeReport& probes) {
+std::string methodText(const Trace& trace, const Launch& launch) {
+    const DeviceInfo& device = trace.device;
+    if (trace.origin == Origin::Simulated)
+        return fmt::format("Results are computed from the PTX. Placement and times are modelled{}.{}",
+                           device.major == 9 ? "" : ", and the model was checked only on Hopper GPUs",
+                           device.compiledArchitecture() == device.architecture()
+                               ? ""
+                               : fmt::format(" CUDA 13 cannot compile for this GPU, so the code is sm_{}'s and the "
+                                             "register count is an estimate.",
+                                             device.compiledArchitecture()));
+    const ProbeReport& probes = launch.probes;
     return fmt::format("Timer step {}{}. Probes cost {:.2f}×: {} against {} without, by CUDA events.",
                        timeText(static_cast<double>(probes.timerStepNs)),
                        probes.usedCycles ? ", refined with SM cycles" : "", probes.cost(), timeText(probes.probedNs),
                        timeText(probes.plainNs));
 }
 
-std::string probeWarning(const ProbeReport& probes) {
+std::string caveatText(const Launch& launch) {
+    if (launch.sampledBlocks > 0)
+        return fmt::format("Estimated from a sample: {} of {} blocks ran, so there is no result.",
+                           grouped(launch.sampledBlocks), grouped(launch.shape.grid.volume()));
+    const ProbeReport& probes = launch.probes;
     if (probes.probedBlocksPerSm != probes.plainBlocksPerSm)
         return fmt::format("With probes an SM holds {}, not {}, so this schedule differs from the plain kernel's.",
                            counted(probes.probedBlocksPerSm, "block"), probes.plainBlocksPerSm);
@@ -101,6 +117,13 @@ std::string probeWarning(const ProbeReport& probes) {
         return fmt::format("To keep its occupancy, the probed kernel spills {} more to local memory.",
                            bytesText(probes.addedSpillBytes));
     return "";
+}
+
+std::string progressText(const Progress& progress) {
+    const std::string count = fmt::format("{} of {}", grouped(progress.done), counted(progress.total, "block"));
+    if (progress.done == 0) return count;
+    const double left = std::ceil(progress.seconds * ratioOf(progress.total - progress.done, progress.done));
+    return fmt::format("{}, {:.0f} {} left", count, left < 100 ? left : left / 60, left < 100 ? "s" : "min");
 }
 
 std::string limiterText(const Occupancy& occupancy) {

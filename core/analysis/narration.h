@@ -10,11 +10,14 @@ std::vector<std::string> narrate(const Launch& launch, const Schedule& schedule)
 /// "c is right: all 1,024 elements", or which are wrong.
 std::string verdictText(const Verdict& verdict);
 
-/// The timer's step and what the probes cost.
-std::string probeText(const ProbeReport& probes);
+/// Where the times come from: the timer's step and what the probes cost, or the model.
+std::string methodText(const Trace& trace, const Launch& launch);
 
-/// How the probes changed the kernel beyond its time, or nothing if they did not.
-std::string probeWarning(const ProbeReport& probes);
+/// What limits the trust in this launch's picture, or nothing.
+std::string caveatText(const Launch& launch);
+
+/// "1,200 of 4,096 blocks, 5 s left"
+std::string progressText(const Progress& progress);
 
 /// "warps and registers"
 std::string limiterText(const Occupancy& occupancy);

@@ -2,10 +2,11 @@
 
 #include "core/device/device_info.h"
 #include "core/device/recording.h"
-#include "core/launch/shape.h"
+#include "core/launch/texture.h"
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stdexcept>
 
@@ -14,32 +15,46 @@ namespace gg {
 /// A kernel as the client prepared it, so that the worker needs no compiler.
 struct KernelImage {
     std::string entry;
-    std::string plain, probed;        ///< Cubins
+    std::string plain, probed;        ///< Cubins. The simulator gets PTX in `plain`, and no probes.
+    KernelResources resources;        ///< Of the plain kernel
     bool countsCycles = false;        ///< Whether the probes also read %clock64
     bool isCooperative = false;       ///< Whether it synchronizes the whole grid
     std::vector<std::string> globals; ///< __device__ variables, which are reset before each run
-    GG_FIELDS(entry, plain, probed, countsCycles, isCooperative, globals)
+    GG_FIELDS(entry, plain, probed, resources, countsCycles, isCooperative, globals)
 
     bool operator==(const KernelImage&) const = default;
 };
 
+constexpr double defaultTimeoutSeconds = 10;
+
 struct RecordOptions {
-    double timeoutSeconds = 10;
+    /// For the whole launch. The simulator's default is for the time in which no block ends, since it is slow.
+    std::optional<double> timeoutSeconds;
+    /// If not 0, the simulator runs only so many blocks, and takes the others to cost what their neighbours did.
+    std::int64_t sampleBlocks = 0;
+    /// The simulator's; 0 for one on each core.
+    unsigned threads = 0;
     /// For benchmarks: how often to time the plain and the probed kernel. 0 chooses by the kernel's length.
     int rounds = 0;
     /// For benchmarks: launches between one pair of events, with no restoring between them.
     int launchesPerRound = 1;
     /// For tests: rounds the timer down to this step, as an older GPU's would be.
     std::int64_t timerRoundingNs = 0;
-    GG_FIELDS(timeoutSeconds, rounds, launchesPerRound, timerRoundingNs)
+    GG_FIELDS(timeoutSeconds, sampleBlocks, threads, rounds, launchesPerRound, timerRoundingNs)
 };
 
-/// A kernel went wrong. The device cannot be used again in this process.
+struct RecordHooks {
+    std::function<void()> restore; ///< Puts the arguments' buffers back as they were before the launch
+    std::function<void(const Progress&)> progress;
+};
+
+/// A kernel went wrong. A real GPU cannot be used again in this process.
 class KernelFault : public std::runtime_error {
 public:
-    KernelFault(std::string faultKind, const std::string& message)
-        : std::runtime_error(message), kind(std::move(faultKind)) {}
+    KernelFault(std::string faultKind, const std::string& message, int sourceLine = 0)
+        : std::runtime_error(message), kind(std::move(faultKind)), line(sourceLine) {}
     std::string kind;
+    int line;
 };
 
 /// Memory on a device or on the host, freed with its last owner.
@@ -48,6 +63,12 @@ struct Memory {
     std::size_t size = 0;
 
     std::span<char> bytes() const { return {pointer.get(), size}; }
+};
+
+/// A texture object, destroyed with its last owner.
+struct Texture {
+    std::uint64_t handle = 0;
+    std::shared_ptr<void> owner;
 };
 
 /// Something that runs kernels. Calls throw Refusal or KernelFault.
@@ -61,15 +82,20 @@ public:
     virtual const DeviceInfo& info() const = 0;
     virtual std::int64_t timerStepNs() const = 0;
 
-    virtual Memory allocate(std::size_t bytes) = 0;
+    /// A fault in this memory may be reported under `name`.
+    virtual Memory allocate(std::size_t bytes, const std::string& name) = 0;
     virtual Memory allocatePinned(std::size_t bytes) = 0;
+    /// The same bytes as the host reaches them, or nothing if it cannot.
+    virtual Memory hostView(const Memory&) const { return {}; }
+    /// `texels` is device memory, which must hold the texture's contents from now on.
+    virtual Texture createTexture(const TextureLayout& layout, const char* texels) = 0;
     /// Copies between any two kinds of memory. Returns how long that took, in nanoseconds.
     virtual std::int64_t copy(char* to, const char* from, std::size_t bytes) = 0;
 
-    /// Records one launch. The device may run the kernel several times, and calls `restore` before each; memory is
+    /// Records one launch. The device may run the kernel several times, and restores memory between them; it is
     /// left as the last run, which is the recorded one, leaves it. `arguments` holds each parameter's bytes.
     virtual Recording record(const KernelImage& kernel, const Shape& shape, const std::vector<std::string>& arguments,
-                             const RecordOptions& options, const std::function<void()>& restore) = 0;
+                             const RecordOptions& options, const RecordHooks& hooks) = 0;
 };
 
 } // namespace gg

@@ -33,6 +33,8 @@ struct DeviceInfo {
               driverVersion, copyEngines, hasWatchdog)
 
     int architecture() const { return 10 * major + minor; }
+    /// CUDA 13 compiles for nothing before Turing, so a V100 gets Turing's code and an estimate of its registers.
+    int compiledArchitecture() const { return architecture() < 75 ? 75 : architecture(); }
     int warpsPerSm() const { return threadsPerSm / 32; }
     std::string computeCapability() const { return std::to_string(major) + "." + std::to_string(minor); }
     bool isPreset() const { return id.starts_with("sim:"); }

@@ -8,6 +8,9 @@ namespace gg {
 
 const std::vector<DeviceInfo>& presets();
 
+/// The device of a computer with no GPU.
+constexpr const char* defaultPreset = "sim:h100";
+
 /// The preset with an id such as "sim:a100". Throws Refusal, listing the ids, when there is none.
 const DeviceInfo& preset(std::string_view id);
 

@@ -38,7 +38,16 @@ struct ProbeReport {
 struct Recording {
     std::vector<BlockRecord> blocks; ///< In linear order
     ProbeReport probes;
-    GG_FIELDS(blocks, probes)
+    std::int64_t sampledBlocks = 0;         ///< If not 0, only so many blocks ran, and the records are an estimate
+    std::int64_t simulatedInstructions = 0; ///< Of PTX, over all warps
+    GG_FIELDS(blocks, probes, sampledBlocks, simulatedInstructions)
+};
+
+/// How far a simulated launch has come.
+struct Progress {
+    std::int64_t done = 0, total = 0; ///< Blocks
+    double seconds = 0;
+    GG_FIELDS(done, total, seconds)
 };
 
 /// Something to tell the user about a launch.

@@ -14,7 +14,8 @@
     CALL(cuMemFreeHost) CALL(cuMemcpyAsync) CALL(cuMemsetD8Async) CALL(cuModuleLoadData) CALL(cuModuleUnload) \
     CALL(cuModuleGetFunction) CALL(cuModuleGetGlobal) CALL(cuFuncGetAttribute) CALL(cuFuncSetAttribute) \
     CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor) CALL(cuLaunchKernel) CALL(cuLaunchCooperativeKernel) \
-    CALL(cuEventCreate) CALL(cuEventDestroy) CALL(cuEventRecord) CALL(cuEventQuery) CALL(cuEventElapsedTime)
+    CALL(cuEventCreate) CALL(cuEventDestroy) CALL(cuEventRecord) CALL(cuEventQuery) CALL(cuEventElapsedTime) \
+    CALL(cuArray3DCreate) CALL(cuArrayDestroy) CALL(cuMemcpy3D) CALL(cuTexObjectCreate) CALL(cuTexObjectDestroy)
 // clang-format on
 
 namespace gg {

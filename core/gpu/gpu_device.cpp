@@ -4,6 +4,7 @@
 #include "core/base/numbers.h"
 #include "core/base/text.h"
 #include "core/gpu/gpu_module.h"
+#include "core/gpu/gpu_texture.h"
 #include "core/gpu/stamps.h"
 
 #include <bit>
@@ -93,7 +94,7 @@ public:
 
     const DeviceInfo& info() const override { return info_; }
     std::int64_t timerStepNs() const override { return timerStepNs_; }
-    Memory allocate(std::size_t bytes) override { return allocateOnGpu(bytes); }
+    Memory allocate(std::size_t bytes, const std::string&) override { return allocateOnGpu(bytes); }
 
     Memory allocatePinned(std::size_t bytes) override {
         void* pointer = nullptr;
@@ -101,12 +102,16 @@ public:
         return {{static_cast<char*>(pointer), driver().cuMemFreeHost}, bytes};
     }
 
+    Texture createTexture(const TextureLayout& layout, const char* texels) override {
+        return createGpuTexture(layout, texels);
+    }
+
     std::int64_t copy(char* to, const char* from, std::size_t bytes) override {
         return std::llround(stopwatch_.time([&] { queueCopy(to, from, bytes); }));
     }
 
     Recording record(const KernelImage& image, const Shape& shape, const std::vector<std::string>& arguments,
-                     const RecordOptions& options, const std::function<void()>& restore) override {
+                     const RecordOptions& options, const RecordHooks& hooks) override {
         const Loaded& loaded = load(image);
         Slots slots(shape, image.countsCycles);
         if (slotMemory_.size < slots.bytes()) slotMemory_ = allocateOnGpu(slots.bytes() + slots.bytes() / 2);
@@ -120,14 +125,15 @@ public:
                                          &slots.perBlock}); // The plain kernel reads no further than its own.
 
         const auto run = [&](const LoadedKernel& kernel) {
-            restore();
+            hooks.restore();
             kernel.module.resetGlobals();
             GG_CUDA(cuMemsetD8Async, std::bit_cast<CUdeviceptr>(slots.address), 0, slots.bytes(), nullptr);
             const auto launches = [&] {
                 for (int k = 0; k < options.launchesPerRound; ++k)
                     queueLaunch(kernel.function, shape, pointers, image.isCooperative);
             };
-            return stopwatch_.time(launches, options.timeoutSeconds) / options.launchesPerRound;
+            return stopwatch_.time(launches, options.timeoutSeconds.value_or(defaultTimeoutSeconds)) /
+                   options.launchesPerRound;
         };
 
         // The first run of each form warms the caches. A long kernel gains nothing from that, so it runs no more.

@@ -92,6 +92,15 @@ BoundArgument bindOne(const std::string& spec, const Scope& scope, const Paramet
     if (parameter.kind == Aggregate) throw Refusal("it is a struct passed by value, which cannot be given yet");
     BoundArgument argument;
     argument.name = parameter.name;
+    if (const std::string opening = "texture("; spec.starts_with(opening) && spec.ends_with(')')) {
+        if (parameter.kind == Pointer || sizeOf(parameter.element) != 8)
+            throw Refusal("it is not a cudaTextureObject_t");
+        const auto parts = splitList(spec.substr(opening.size(), spec.size() - opening.size() - 1));
+        if (parts.empty()) throw Refusal("a texture needs a buffer, as in texture(f32[64]:i)");
+        const Contents& texels = argument.buffer.emplace(bufferOf(parts[0], scope, position));
+        argument.texture = textureOf(texels.element, texels.count, std::span(parts).subspan(1), scope);
+        return argument;
+    }
     if (spec.starts_with('@') || spec.find('[') != std::string::npos) {
         if (parameter.kind == Scalar) throw Refusal("it is a scalar, but '{}' is a buffer", spec);
         argument.buffer = bufferOf(spec, scope, position);

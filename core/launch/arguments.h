@@ -2,6 +2,7 @@
 
 #include "core/launch/contents.h"
 #include "core/launch/spec.h"
+#include "core/launch/texture.h"
 
 namespace gg {
 
@@ -21,11 +22,12 @@ struct BoundArgument {
     std::string name;
     std::string scalar; ///< The parameter's bytes, unless it is a buffer
     std::optional<Contents> buffer;
+    std::optional<TextureLayout> texture; ///< If the kernel gets a texture object over the buffer
     bool mayBeWritten = false;
     std::optional<Contents> expected;
     double tolerance = 0;
     bool dump = false; ///< Whether to return the buffer after the launch
-    GG_FIELDS(name, scalar, buffer, mayBeWritten, expected, tolerance, dump)
+    GG_FIELDS(name, scalar, buffer, texture, mayBeWritten, expected, tolerance, dump)
 };
 
 /// One argument for each parameter. A later argument of the same name replaces an earlier one.

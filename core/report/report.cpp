@@ -26,7 +26,8 @@ Json occupancyJson(const Occupancy& occupancy) {
     return json;
 }
 
-Json launchJson(const Launch& launch, const DeviceInfo& device) {
+Json launchJson(const Launch& launch, const Trace& trace) {
+    const DeviceInfo& device = trace.device;
     Json json{{"kernel", launch.kernel},
               {"grid", axesJson(launch.shape.grid)},
               {"block", axesJson(launch.shape.block)},
@@ -42,7 +43,12 @@ Json launchJson(const Launch& launch, const DeviceInfo& device) {
     json["schedule"] = {{"waves", schedule.waveCount()},
                         {"smsUsed", schedule.smsUsed()},
                         {"peakResidentBlocks", schedule.peakResident()}};
-    json["probes"] = launch.probes;
+    if (trace.origin == Origin::Measured)
+        json["probes"] = launch.probes;
+    else
+        json["simulation"] = {{"warpInstructions", launch.simulatedInstructions},
+                              {"sampledBlocks", launch.sampledBlocks},
+                              {"registersAreEstimated", device.compiledArchitecture() != device.architecture()}};
     return json;
 }
 
@@ -51,7 +57,8 @@ std::string occupancyLine(const Occupancy& occupancy, const DeviceInfo& device) 
                        occupancy.warpsPerSm, device.warpsPerSm(), limiterText(occupancy));
 }
 
-std::string launchText(const Launch& launch, const DeviceInfo& device) {
+std::string launchText(const Launch& launch, const Trace& trace) {
+    const DeviceInfo& device = trace.device;
     std::vector lines{launch.kernel + chevronText(launch.shape),
                       fmt::format("{} a thread; {}.", counted(launch.resources.registers, "register"),
                                   occupancyLine(occupancyOf(device, launch.resources, launch.shape), device))};
@@ -59,7 +66,7 @@ std::string launchText(const Launch& launch, const DeviceInfo& device) {
         lines.push_back(fmt::format("{} from the first block's start to the last block's end.",
                                     timeText(static_cast<double>(launch.durationNs()))));
         std::ranges::copy(narrate(launch, Schedule(launch, device)), std::back_inserter(lines));
-        lines.insert(lines.end(), {probeText(launch.probes), probeWarning(launch.probes)});
+        lines.insert(lines.end(), {methodText(trace, launch), caveatText(launch)});
     }
     for (const auto& verdict : launch.verdicts) lines.push_back(verdictText(verdict));
     for (const auto& finding : launch.findings) lines.push_back(finding.kind + ": " + finding.message);
@@ -77,7 +84,7 @@ std::string of(const Trace& trace, Format format) {
                   {"copies", Json::array()},
                   {"launches", Json::array()}};
         for (const auto* copy : trace.all<Copy>()) json["copies"].push_back(*copy);
-        for (const auto* launch : trace.all<Launch>()) json["launches"].push_back(launchJson(*launch, trace.device));
+        for (const auto* launch : trace.all<Launch>()) json["launches"].push_back(launchJson(*launch, trace));
         return printed(json);
     }
     std::string text = trace.output;
@@ -90,7 +97,7 @@ std::string of(const Trace& trace, Format format) {
             text += fmt::format("copy {} {}: {} in {}\n", copy->direction == Direction::HostToDevice ? "in" : "out",
                                 copy->buffer, bytesText(copy->bytes), timeText(static_cast<double>(copy->durationNs)));
         else
-            text += launchText(std::get<Launch>(operation.work), trace.device);
+            text += launchText(std::get<Launch>(operation.work), trace);
     }
     return text;
 }

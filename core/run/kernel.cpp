@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/compile/compiler.h"
 #include "core/compile/signature.h"
 #include "core/device/occupancy.h"
 #include "core/gpu/probes.h"
@@ -38,22 +37,24 @@ bool anyMentions(const std::vector<const ptx::Function*>& functions, std::string
 
 } // namespace
 
-Kernel::Kernel(const LaunchSpec& spec, const std::vector<std::string>& defines, DeviceInfo device)
-    : device_(std::move(device)) {
-    const bool isTemplate = spec.kernel.ends_with('>');
-    const Compiled compiled =
-        compileToPtx(spec.source, {device_.architecture(), spec.includes, defines, isTemplate ? spec.kernel : ""});
+Kernel::Kernel(const LaunchSpec& spec, const Compiled& compiled, DeviceInfo device) : device_(std::move(device)) {
     module_ = ptx::parse(compiled.ptx);
     entry_ = chooseEntry(module_, spec, compiled.instantiated);
     name_ = readableName(entry_);
-    plain_ = assemble(compiled.ptx, entry_, device_.architecture());
+    plain_ = assemble(compiled.ptx, entry_, device_.compiledArchitecture());
     parameters_ = parametersOf(entry(), endingOf(spec.source.name) == ".ptx" ? "" : spec.source.text);
 
     const auto functions = module_.reachableFrom(entry());
     ptx::forEach<ptx::Variable>(module_.items, [&](const ptx::Variable& variable) {
         if (variable.space == ".const" && anyMentions(functions, variable.name))
             plain_.resources.constantBytes += variable.bytes();
+        if (variable.space == ".global" && isName(variable.name)) image_.globals.push_back(variable.name);
     });
+    image_.entry = entry_;
+    image_.plain = device_.isPreset() ? compiled.ptx : plain_.cubin;
+    image_.resources = plain_.resources;
+    // Cooperative groups find the grid's barrier through this register, which only a cooperative launch sets.
+    image_.isCooperative = anyMentions(functions, "%envreg2");
 }
 
 const ptx::Function& Kernel::entry() const {
@@ -82,7 +83,7 @@ Kernel::Probed Kernel::probed(int dimensions, bool countsCycles) const {
 Kernel::Probed Kernel::assembleProbed(int dimensions, bool countsCycles) const {
     ProbeOptions options{dimensions, countsCycles};
     const auto build = [&] {
-        return assemble(ptx::print(withProbes(module_, entry_, options)), entry_, device_.architecture());
+        return assemble(ptx::print(withProbes(module_, entry_, options)), entry_, device_.compiledArchitecture());
     };
     // Any edit moves ptxas's register count, up or down, and either way could change how many blocks fit.
     const auto [least, most] = equivalentRegisters(device_, resources().registers);
@@ -96,12 +97,9 @@ Kernel::Probed Kernel::assembleProbed(int dimensions, bool countsCycles) const {
         result = build();
     }
 
-    KernelImage image{entry_, plain_.cubin, std::move(result.cubin), countsCycles, false, {}};
-    // Cooperative groups find the grid's barrier through this register, which only a cooperative launch sets.
-    image.isCooperative = anyMentions(module_.reachableFrom(entry()), "%envreg2");
-    ptx::forEach<ptx::Variable>(module_.items, [&](const ptx::Variable& variable) {
-        if (variable.space == ".global" && isName(variable.name)) image.globals.push_back(variable.name);
-    });
+    KernelImage image = image_;
+    image.probed = std::move(result.cubin);
+    image.countsCycles = countsCycles;
     return {std::move(image), result.resources};
 }
 

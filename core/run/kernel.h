@@ -2,6 +2,7 @@
 
 #include "core/base/memo.h"
 #include "core/compile/assembler.h"
+#include "core/compile/compiler.h"
 #include "core/device/device.h"
 #include "core/launch/arguments.h"
 #include "core/ptx/module.h"
@@ -11,8 +12,8 @@ namespace gg {
 /// One kernel of a source file, compiled for one architecture. Safe to share between threads.
 class Kernel {
 public:
-    /// Compiles and assembles. `defines` replaces the spec's own. Throws Refusal.
-    Kernel(const LaunchSpec& spec, const std::vector<std::string>& defines, DeviceInfo device);
+    /// Chooses the spec's kernel in its compiled source, and assembles it. Throws Refusal.
+    Kernel(const LaunchSpec& spec, const Compiled& compiled, DeviceInfo device);
 
     const std::string& name() const { return name_; }
     const std::vector<Parameter>& parameters() const { return parameters_; }
@@ -20,6 +21,9 @@ public:
 
     /// Throws a Refusal when the block breaks the kernel's own __launch_bounds__.
     void checkBounds(const Dim3& block) const;
+
+    /// Without probes, which is all that the simulator needs.
+    const KernelImage& image() const { return image_; }
 
     struct Probed {
         KernelImage image;
@@ -37,6 +41,7 @@ private:
     std::string entry_, name_;
     std::vector<Parameter> parameters_;
     Assembled plain_;
+    KernelImage image_;
     mutable Memo<Probed> probed_;
 };
 

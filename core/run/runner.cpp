@@ -1,7 +1,6 @@
 #include "core/run/runner.h"
 
 #include "core/base/text.h"
-#include "core/compile/compiler.h"
 #include "core/device/limits.h"
 #include "core/device/presets.h"
 #include "core/gpu/stamps.h"
@@ -40,7 +39,7 @@ DeviceInfo Runner::device(const std::string& id) {
     if (id.starts_with("ssh:")) throw Refusal("this version cannot use a GPU on another computer ({})", id);
     if (!id.empty() && id != "gpu" && !id.starts_with("gpu:")) return preset(id);
     const auto& [list, whyNone] = gpus();
-    if (list.empty() && id.empty()) return preset("sim:h100");
+    if (list.empty() && id.empty()) return preset(defaultPreset);
     if (list.empty()) throw Refusal("there is no GPU to run on: {}", whyNone);
     const auto found = id.starts_with("gpu:") ? std::ranges::find(list, id, &DeviceInfo::id) : list.begin();
     if (found == list.end())
@@ -52,22 +51,26 @@ RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const 
     const Evaluated values = evaluate(spec);
     checkShape(values.shape);
     const DeviceInfo target = device(options.device);
+    if (options.record.sampleBlocks > 0 && !target.isPreset())
+        throw Refusal("a GPU runs every block; only the simulator estimates from a sample");
+    if (options.record.sampleBlocks > 0 && !options.dumps.empty())
+        throw Refusal("a sample of blocks leaves no result to dump");
     const auto compiled = kernel(spec, values, target);
     compiled->checkBounds(values.shape.block);
     checkFit(target, compiled->resources(), values.shape);
     auto arguments = bindArguments(spec, values.scope, compiled->parameters());
     for (const auto& name : options.dumps) findBuffer(arguments, name).dump = true;
-    if (target.isPreset())
-        throw Refusal("kernels run only on a real GPU in this version, and {} is a description of one", target.id);
 
-    auto result = runInWorker(target, *compiled, {{}, values.shape, arguments, options.record}, stop);
+    auto result = runInWorker(target, *compiled, {{}, values.shape, arguments, options.record}, options.progress, stop);
     Launch launch{compiled->name(),
                   values.shape,
                   compiled->resources(),
                   std::move(result.recording.blocks),
                   result.recording.probes,
                   std::move(result.verdicts),
-                  {}};
+                  {},
+                  result.recording.sampledBlocks,
+                  result.recording.simulatedInstructions};
     RunOutcome outcome;
     if (result.fault) {
         launch.findings.push_back(*result.fault);
@@ -77,7 +80,7 @@ RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const 
             outcome.dumps.push_back({argument.buffer.value().element, result.dumps.at(&argument - arguments.data())});
         }
     }
-    outcome.trace = {target, Origin::Measured, spec, std::move(result.output),
+    outcome.trace = {target, target.isPreset() ? Origin::Simulated : Origin::Measured, spec, std::move(result.output),
                      operationsOf(result.copies, std::move(launch))};
     return outcome;
 }
@@ -89,8 +92,10 @@ void Runner::prepare(const Trace& trace, const std::stop_token& stop) {
             specs.emplace_back(trace.spec).set(variable.name, std::to_string(choice));
     for (const auto& spec : specs) {
         try {
-            for (int dimensions = 1; dimensions <= 3 && !stop.stop_requested(); ++dimensions)
-                kernel(spec, evaluate(spec), trace.device)->probed(dimensions, trace.launch().probes.usedCycles);
+            if (stop.stop_requested()) return;
+            const auto compiled = kernel(spec, evaluate(spec), trace.device);
+            for (int dimensions = 1; dimensions <= 3 && !trace.device.isPreset(); ++dimensions)
+                compiled->probed(dimensions, trace.launch().probes.usedCycles);
         } catch (const Refusal&) {
             continue; // The run that needs this kernel will say why it cannot be had.
         }
@@ -99,10 +104,15 @@ void Runner::prepare(const Trace& trace, const std::stop_token& stop) {
 
 std::shared_ptr<const Kernel> Runner::kernel(const LaunchSpec& spec, const Evaluated& values,
                                              const DeviceInfo& device) {
-    const std::string key = join({device.computeCapability(), spec.kernel, join(values.defines, "\n"),
+    const CompileOptions options{device.compiledArchitecture(), spec.includes, values.defines,
+                                 spec.kernel.ends_with('>') ? spec.kernel : ""};
+    const std::string key = join({device.computeCapability(), options.instantiate, join(values.defines, "\n"),
                                   join(spec.includes, "\n"), spec.source.folder / spec.source.name, spec.source.text},
                                  std::string(1, '\0'));
-    return kernels_.get(key, [&] { return std::make_shared<const Kernel>(spec, values.defines, device); });
+    return kernels_.get(fmt::format("{} {}\n{}", device.isPreset(), spec.kernel, key), [&] {
+        return std::make_shared<const Kernel>(
+            spec, sources_.get(key, [&] { return compileToPtx(spec.source, options); }), device);
+    });
 }
 
 Worker& Runner::worker() {
@@ -116,7 +126,7 @@ Worker& Runner::worker() {
 /// Returns the timer's step.
 std::int64_t Runner::open(const DeviceInfo& device) {
     if (worker_ && openDevice_ == device.id) return timerStepNs_;
-    const std::string recorder = recorders_.get(device.computeCapability(), [&] {
+    const std::string recorder = device.isPreset() ? "" : recorders_.get(device.computeCapability(), [&] {
         const auto compiled =
             compileToPtx(Source::read(dataPath("kernels/recorder.cu")), {device.architecture(), {}, {}, {}});
         return assemble(compiled.ptx, "reduceSlots,measureTimer,holdStream", device.architecture()).cubin;
@@ -128,15 +138,16 @@ std::int64_t Runner::open(const DeviceInfo& device) {
 }
 
 protocol::RunResult Runner::runInWorker(const DeviceInfo& device, const Kernel& kernel, protocol::Run request,
-                                        const std::stop_token& stop) {
+                                        const ProgressListener& progress, const std::stop_token& stop) {
     try {
         const bool countsCycles = std::max(open(device), request.options.timerRoundingNs) > coarseTimerNs;
-        auto probed = kernel.probed(request.shape.dimensions(), countsCycles);
+        auto probed = device.isPreset() ? Kernel::Probed{kernel.image(), kernel.resources()}
+                                        : kernel.probed(request.shape.dimensions(), countsCycles);
         request.kernel = std::move(probed.image);
-        auto result = worker().ask<protocol::RunResult>(std::move(request), stop);
+        auto result = worker().ask<protocol::RunResult>(std::move(request), stop, progress);
         result.recording.probes.addedSpillBytes =
             std::max<std::int64_t>(0, probed.resources.spillBytes - kernel.resources().spillBytes);
-        if (result.fault) worker_.reset();
+        if (result.fault && !device.isPreset()) worker_.reset();
         return result;
     } catch (const WorkerLost&) {
         worker_.reset();

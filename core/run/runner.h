@@ -11,6 +11,7 @@ struct RunOptions {
     std::string device; ///< As --device takes it; empty for the default
     RecordOptions record;
     std::vector<std::string> dumps; ///< Buffers to return, by name or position
+    ProgressListener progress;      ///< Called on the running thread, ten times a second
 };
 
 struct Dump {
@@ -43,15 +44,19 @@ public:
     void prepare(const Trace& trace, const std::stop_token& stop);
 
     /// Makes the next run compile again, for when a header has changed.
-    void forgetKernels() { kernels_.clear(); }
+    void forgetKernels() {
+        sources_.clear();
+        kernels_.clear();
+    }
 
 private:
     std::shared_ptr<const Kernel> kernel(const LaunchSpec& spec, const Evaluated& values, const DeviceInfo& device);
     Worker& worker();
     std::int64_t open(const DeviceInfo& device);
     protocol::RunResult runInWorker(const DeviceInfo& device, const Kernel& kernel, protocol::Run request,
-                                    const std::stop_token& stop);
+                                    const ProgressListener& progress, const std::stop_token& stop);
 
+    Memo<Compiled> sources_;
     Memo<std::shared_ptr<const Kernel>> kernels_;
     Memo<std::string> recorders_;
     std::optional<Gpus> gpus_;

@@ -29,8 +29,10 @@ struct Launch {
     ProbeReport probes;
     std::vector<Verdict> verdicts;
     std::vector<Finding> findings;
-    GG_FIELDS(kernel, shape, resources, probes, verdicts,
-              findings) // A file keeps the blocks in a section of their own.
+    std::int64_t sampledBlocks = 0;         ///< If not 0, only so many blocks ran, and the records are an estimate
+    std::int64_t simulatedInstructions = 0; ///< Of PTX, over all warps
+                                            // A file keeps the blocks in a section of their own.
+    GG_FIELDS(kernel, shape, resources, probes, verdicts, findings, sampledBlocks, simulatedInstructions)
 
     /// From the first block's start to the last block's end.
     std::int64_t durationNs() const;

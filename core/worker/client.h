@@ -14,6 +14,8 @@ public:
     using Refusal::Refusal;
 };
 
+using ProgressListener = std::function<void(const Progress&)>;
+
 /// A running worker process, which ends with this object.
 class Worker {
 public:
@@ -21,12 +23,15 @@ public:
 
     /// Throws Refusal with the worker's message, or WorkerLost. A stop takes effect only once the request has run for
     /// a while, since a new worker costs more than most requests do.
-    template <class Reply> Reply ask(const protocol::Request& request, const std::stop_token& stop = {}) {
-        return std::get<Reply>(exchange(request, stop));
+    template <class Reply>
+    Reply ask(const protocol::Request& request, const std::stop_token& stop = {},
+              const ProgressListener& listener = {}) {
+        return std::get<Reply>(exchange(request, stop, listener));
     }
 
 private:
-    protocol::Reply exchange(const protocol::Request& request, const std::stop_token& stop);
+    protocol::Reply exchange(const protocol::Request& request, const std::stop_token& stop,
+                             const ProgressListener& listener);
 
     Process process_;
 };

@@ -12,7 +12,7 @@ namespace {
 
 /// The driver prints "file:7: function: block: [0,0,0], thread: [1,0,0] Assertion `x` failed." for each thread.
 Finding findingOf(const KernelFault& fault, std::string_view output) {
-    Finding finding{fault.kind, 0, fault.what()};
+    Finding finding{fault.kind, fault.line, fault.what()};
     const auto failure = output.find("] Assertion `");
     if (fault.kind != "assert" || failure == std::string_view::npos) return finding;
     const auto start = output.rfind('\n', failure) + 1;
@@ -27,18 +27,14 @@ Finding findingOf(const KernelFault& fault, std::string_view output) {
 
 } // namespace
 
-protocol::RunResult Executor::run(const protocol::Run& request) {
+protocol::RunResult Executor::run(const protocol::Run& request, const std::function<void(const Progress&)>& progress) {
     checkRoom(request.arguments);
+    output_.clear();
     protocol::RunResult result;
-    const auto restore = [&] {
-        for (const auto& buffer : buffers_)
-            if (buffer.pristine.size > 0)
-                device_->copy(buffer.working.pointer.get(), buffer.pristine.pointer.get(), buffer.pristine.size);
-        output_.clear();
-    };
     try {
         const auto parameters = copyIn(request.arguments, result);
-        result.recording = device_->record(request.kernel, request.shape, parameters, request.options, restore);
+        result.recording = device_->record(request.kernel, request.shape, parameters, request.options,
+                                           {[&] { restore(request.arguments); }, progress});
         copyOut(request.arguments, result);
     } catch (const KernelFault& fault) {
         result.fault = findingOf(fault, output_.text());
@@ -48,12 +44,14 @@ protocol::RunResult Executor::run(const protocol::Run& request) {
 }
 
 void Executor::checkRoom(const std::vector<BoundArgument>& arguments) const {
+    const bool isSimulated = device_->info().isPreset();
     std::int64_t onDevice = 0;
     std::int64_t onHost = 0;
     for (const auto& argument : arguments) {
         const std::int64_t bytes = argument.buffer ? argument.buffer->bytes() : 0;
-        onDevice += bytes * (argument.mayBeWritten ? 2 : 1);
-        onHost += bytes * (1 + int{argument.mayBeWritten || argument.dump} + int{argument.expected.has_value()});
+        onDevice += bytes * (argument.mayBeWritten && !isSimulated ? 2 : 1);
+        onHost += bytes * (1 + int{(argument.mayBeWritten && !isSimulated) || argument.dump} +
+                           int{argument.expected.has_value()});
     }
     const auto check = [](std::int64_t needed, std::int64_t present, std::string_view place) {
         if (needed > present)
@@ -78,31 +76,63 @@ void Executor::fill(HostCopy& copy, const Contents& contents) {
     copy.contents = contents;
 }
 
+void Executor::allocate(Buffer& buffer, const BoundArgument& argument) {
+    const auto bytes = static_cast<std::size_t>(argument.buffer.value().bytes());
+    if (std::exchange(buffer.name, argument.name) != argument.name || buffer.working.size != bytes) {
+        if (buffer.isInPlace) buffer.input = buffer.result = {};
+        buffer.working = buffer.pristine = {};
+        buffer.working = device_->allocate(bytes, argument.name);
+        const Memory view = device_->hostView(buffer.working);
+        buffer.isInPlace = view.size > 0;
+        if (buffer.isInPlace) buffer.input = buffer.result = {view, {}};
+    }
+    if (!argument.mayBeWritten || buffer.isInPlace)
+        buffer.pristine = {};
+    else if (buffer.pristine.size == 0)
+        buffer.pristine = device_->allocate(bytes, argument.name);
+}
+
+void Executor::fillInput(Buffer& buffer, const BoundArgument& argument) {
+    fill(buffer.input, argument.buffer.value());
+    if (buffer.isInPlace && argument.mayBeWritten) buffer.input.contents.reset();
+}
+
+void Executor::restore(const std::vector<BoundArgument>& arguments) {
+    for (std::size_t k = 0; k < arguments.size(); ++k) {
+        Buffer& buffer = buffers_[k];
+        if (buffer.isInPlace) fillInput(buffer, arguments[k]);
+        if (buffer.pristine.size > 0)
+            device_->copy(buffer.working.pointer.get(), buffer.pristine.pointer.get(), buffer.pristine.size);
+    }
+    output_.clear();
+}
+
 std::vector<std::string> Executor::copyIn(const std::vector<BoundArgument>& arguments, protocol::RunResult& result) {
-    const auto resize = [&](Memory& memory, std::size_t bytes) {
-        if (memory.size == bytes) return;
-        memory = {};
-        if (bytes > 0) memory = device_->allocate(bytes);
-    };
+    // The simulator's addresses follow the order of allocation, and must not depend on the launches before.
+    if (!std::ranges::equal(buffers_, arguments, [](const Buffer& buffer, const BoundArgument& argument) {
+            return (buffer.working.size > 0) == argument.buffer.has_value();
+        }))
+        buffers_.clear();
     buffers_.resize(arguments.size());
+    for (auto& buffer : buffers_) buffer.texture = {};
     std::vector<std::string> parameters;
     for (std::size_t k = 0; k < arguments.size(); ++k) {
         const BoundArgument& argument = arguments[k];
-        Buffer& buffer = buffers_[k];
         if (!argument.buffer) {
-            buffer = {};
             parameters.push_back(argument.scalar);
             continue;
         }
+        Buffer& buffer = buffers_[k];
+        allocate(buffer, argument);
+        fillInput(buffer, argument);
         const auto bytes = argument.buffer->bytes();
-        fill(buffer.input, *argument.buffer);
-        resize(buffer.working, bytes);
-        resize(buffer.pristine, argument.mayBeWritten ? bytes : 0);
         char* address = buffer.working.pointer.get();
         result.copies.push_back({Direction::HostToDevice, argument.name, bytes,
                                  device_->copy(address, buffer.input.memory.pointer.get(), bytes)});
         if (buffer.pristine.size > 0) device_->copy(buffer.pristine.pointer.get(), address, bytes);
-        parameters.emplace_back(reinterpret_cast<const char*>(&address), sizeof address);
+        if (argument.texture) buffer.texture = device_->createTexture(*argument.texture, address);
+        const auto value = argument.texture ? buffer.texture.handle : std::bit_cast<std::uint64_t>(address);
+        parameters.emplace_back(reinterpret_cast<const char*>(&value), sizeof value);
     }
     return parameters;
 }
@@ -119,7 +149,7 @@ void Executor::copyOut(const std::vector<BoundArgument>& arguments, protocol::Ru
         result.copies.push_back({Direction::DeviceToHost, argument.name, bytes,
                                  device_->copy(got.data(), buffer.working.pointer.get(), bytes)});
         if (argument.dump) result.dumps[k].assign(got.begin(), got.end());
-        if (!argument.expected) continue;
+        if (!argument.expected || result.recording.sampledBlocks > 0) continue;
         fill(buffer.expected, *argument.expected);
         result.verdicts.push_back(compareElements(argument.buffer->element, got,
                                                   buffer.expected.memory.bytes().first(bytes), argument.tolerance));

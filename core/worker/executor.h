@@ -12,7 +12,7 @@ public:
     Executor(std::unique_ptr<Device> device, const PrintedOutput& output)
         : device_(std::move(device)), output_(output) {}
 
-    protocol::RunResult run(const protocol::Run& request);
+    protocol::RunResult run(const protocol::Run& request, const std::function<void(const Progress&)>& progress);
 
 private:
     /// Host memory that holds given contents, and only ever grows: pinning is slow.
@@ -21,14 +21,20 @@ private:
         std::optional<Contents> contents;
     };
     struct Buffer {
+        std::string name;
         HostCopy input, expected, result;
         Memory working;
-        Memory pristine; ///< The input again, for a buffer that the kernel may change
+        Memory pristine;        ///< The input again, for a buffer that the kernel may change
+        bool isInPlace = false; ///< The device's memory is the host's, so `input` and `result` are `working` itself
+        Texture texture;
     };
 
     void checkRoom(const std::vector<BoundArgument>& arguments) const;
+    void allocate(Buffer& buffer, const BoundArgument& argument);
     void reserve(HostCopy& copy, std::size_t bytes);
     void fill(HostCopy& copy, const Contents& contents);
+    void fillInput(Buffer& buffer, const BoundArgument& argument);
+    void restore(const std::vector<BoundArgument>& arguments);
     std::vector<std::string> copyIn(const std::vector<BoundArgument>& arguments, protocol::RunResult& result);
     void copyOut(const std::vector<BoundArgument>& arguments, protocol::RunResult& result);
 

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/gpu/gpu_device.h"
 #include "core/gpu/query.h"
+#include "core/sim/sim_device.h"
 #include "core/worker/executor.h"
 
 #include <poll.h>
@@ -16,11 +17,14 @@ namespace {
 
 class Server {
 public:
+    explicit Server(const Descriptor& replies) : replies_(replies) {}
+
     protocol::Reply operator()(const protocol::ListGpus&) const { return protocol::GpuList{queryGpus()}; }
 
     protocol::Reply operator()(const protocol::OpenDevice& request) {
         executor_.reset();
-        auto device = openGpu(request.device, request.recorder);
+        auto device =
+            request.device.isPreset() ? openSimulator(request.device) : openGpu(request.device, request.recorder);
         const protocol::DeviceOpened reply{device->timerStepNs()};
         executor_.emplace(std::move(device), output_);
         return reply;
@@ -28,10 +32,12 @@ public:
 
     protocol::Reply operator()(const protocol::Run& request) {
         if (!executor_) throw Refusal("no device is open");
-        return executor_->run(request);
+        return executor_->run(
+            request, [this](const Progress& progress) { protocol::send(replies_, protocol::Reply(progress)); });
     }
 
 private:
+    const Descriptor& replies_;
     PrintedOutput output_;
     std::optional<Executor> executor_;
 };
@@ -50,7 +56,7 @@ void exitWith(const Descriptor& requests) {
     const Descriptor requests(::dup(STDIN_FILENO));
     const Descriptor replies(::dup(STDOUT_FILENO));
     exitWith(requests);
-    Server server;
+    Server server(replies);
     for (protocol::Request request; protocol::receive(requests, request);) {
         protocol::Reply reply;
         try {

@@ -5,7 +5,7 @@
 #include "core/launch/arguments.h"
 #include "core/trace/trace.h"
 
-/// The messages between Gridglass and its worker. Each request gets one reply.
+/// The messages between Gridglass and its worker. Each request gets one reply, after any number of `Progress`.
 namespace gg::protocol {
 
 struct ListGpus {
@@ -42,7 +42,7 @@ struct RunResult {
     std::vector<Verdict> verdicts;
     std::vector<std::string> dumps; ///< One for each argument; empty unless it asked for one
     std::string output;
-    std::optional<Finding> fault; ///< After a fault the worker is of no more use.
+    std::optional<Finding> fault; ///< After a fault on a GPU the worker is of no more use.
     GG_FIELDS(copies, recording, verdicts, dumps, output, fault)
 };
 
@@ -52,7 +52,7 @@ struct Refused {
 };
 
 using Request = std::variant<ListGpus, OpenDevice, Run>;
-using Reply = std::variant<Refused, GpuList, DeviceOpened, RunResult>;
+using Reply = std::variant<Refused, GpuList, DeviceOpened, RunResult, Progress>;
 
 /// Both return false when the other side has gone.
 template <class Message> bool send(const Descriptor& to, const Message& message);

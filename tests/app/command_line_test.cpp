@@ -70,6 +70,15 @@ TEST_CASE("occupancy, devices and lessons answer with no GPU") {
     CHECK(jsonOf({"lessons", "--json"}).at(1)["id"] == "matrix-add");
 }
 
+TEST_CASE("With no GPU, run uses the simulator and says so") {
+    Json report = jsonOf({"run", "lesson:matrix-add", "--set", "N=64", "--json"});
+    CHECK(report["origin"] == "simulated");
+    CHECK(report["device"]["id"] == "sim:h100");
+    CHECK(report["launches"][0]["results"][0]["wrong"] == 0);
+    CHECK(!report["launches"][0].contains("probes"));
+    CHECK_THAT(gridglass({"run", "lesson:matrix-add", "--sample", "10"}).output, has("10 of 4,096 blocks ran"));
+}
+
 TEST_CASE("Refused input gives exit code 2 and its cause") {
     CHECK_THAT(refusalOf({"run", "lesson:matrix-add", "--device", "gpu"}), has("there is no GPU"));
     CHECK_THAT(refusalOf({"run", "lesson:matrix-add", "--block", "64x64"}),

@@ -171,13 +171,56 @@ TEST_CASE_METHOD(LiveWindow, "The theme and the layout are remembered", "[window
     CHECK(sizes[0] < sizes[1]);
 }
 
-TEST_CASE("With no GPU, a lesson opens its recording and says so", "[window]") {
-    WindowDriver driver({}, Session::Backend{[] { return Runner::Gpus{{}, "there is no driver"}; }, nullptr});
-    driver.open("lesson:uneven-work");
-    CHECK(driver.session.run()->launch.kernel == "countUp");
-    CHECK_THAT(driver.text("origin"), has("recorded"));
-    CHECK_THAT(driver.text("recording"), has("there is no driver"));
-    CHECK_THAT(driver.text("verdict"), has("is right"));
+/// The real simulator, on a computer with no GPU.
+struct WindowWithoutGpu : WindowDriver {
+    WindowWithoutGpu()
+        : WindowDriver({}, Session::Backend{[] { return Runner::Gpus{{}, "there is no driver"}; },
+                                            [runner = std::make_shared<Runner>()](const auto&... arguments) {
+                                                return runner->run(arguments...).trace;
+                                            }}) {}
+};
+
+TEST_CASE_METHOD(WindowWithoutGpu, "With no GPU, a lesson is simulated on any preset, and its recording is at hand",
+                 "[window]") {
+    open("lesson:matrix-add");
+    CHECK(text("origin") == "● Simulated");
+    CHECK(session.run()->trace.device.id == "sim:h100");
+    CHECK_THAT(text("verdict"), has("is right"));
+
+    QTest::keyClick(&find("deviceChoice"), Qt::Key_Home);
+    settle();
+    CHECK(session.run()->schedule.smsUsed() == 80);
+    CHECK_THAT(text("method"), has("register count is an estimate"));
+
+    find<QAction>("lessonRecording").trigger();
+    REQUIRE(QTest::qWaitFor([&] { return session.isRecording(); }));
+    CHECK(text("origin") == "● Measured, recorded");
+}
+
+TEST_CASE_METHOD(WindowWithoutGpu, "A long launch shows its progress, and can be cancelled or estimated", "[window]") {
+    const auto waitForProgress = [&] {
+        REQUIRE(QTest::qWaitFor([&] { return text("progressText").ends_with("left"); }, 60'000));
+    };
+    auto spec = openSource("lesson:matrix-multiply");
+    spec.set("N", "2048");
+    session.open(spec);
+    waitForProgress();
+    QTest::mouseClick(&find("cancel"), Qt::LeftButton);
+    CHECK(text("problem") == "Cancelled.");
+    CHECK(!find("progress").isVisible());
+
+    press(Qt::Key_F5);
+    waitForProgress();
+    QTest::mouseClick(&find("estimate"), Qt::LeftButton);
+    settle();
+    CHECK(text("origin") == "● Simulated, estimate");
+    CHECK_THAT(text("warning"), has("of 16,384 blocks ran"));
+    CHECK(text("verdict").empty());
+
+    type("N", "512");
+    QTest::mouseClick(&find("runAll"), Qt::LeftButton);
+    settle();
+    CHECK_THAT(text("verdict"), has("is right"));
 }
 
 TEST_CASE_METHOD(LiveWindow, "OpenGL shows what QPainter would export", "[renderer]") {

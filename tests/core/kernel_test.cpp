@@ -14,7 +14,8 @@ namespace {
 
 std::shared_ptr<Kernel> kernelOf(const std::string& cuda, const std::string& name = "",
                                  const std::vector<std::string>& defines = {}) {
-    return std::make_shared<Kernel>(LaunchSpec{.source = {"my kernel.cu", cuda}, .kernel = name}, defines,
+    const LaunchSpec spec{.source = {"my kernel.cu", cuda}, .kernel = name};
+    return std::make_shared<Kernel>(spec, compileToPtx(spec.source, {90, {}, defines, name.ends_with('>') ? name : ""}),
                                     preset("sim:h100"));
 }
 
@@ -33,7 +34,7 @@ TEST_CASE("Every kernel's probed PTX assembles, with the same room on an SM") {
                                   compileToPtx(Source::read(fixture(file)), {device.architecture()}).ptx};
             const auto module = ptx::parse(compiled.text);
             for (const auto* entry : module.entries()) {
-                const Kernel kernel({.source = compiled, .kernel = entry->name}, {}, device);
+                const Kernel kernel({.source = compiled, .kernel = entry->name}, {compiled.text}, device);
                 const auto [least, most] = equivalentRegisters(device, kernel.resources().registers);
                 for (const auto& [dimensions, cycles] : {std::pair{1, false}, {2, false}, {3, true}}) {
                     CAPTURE(id, entry->name, dimensions);
@@ -60,7 +61,7 @@ TEST_CASE("Probes can hold a kernel to any register count") {
 
 TEST_CASE("Resources are the assembler's, for the kernel without probes") {
     const auto spec = openSource("lesson:matrix-multiply");
-    const Kernel kernel(spec, {"TILE=32"}, preset("sim:h100"));
+    const Kernel kernel(spec, compileToPtx(spec.source, {90, {}, {"TILE=32"}}), preset("sim:h100"));
     CHECK(kernel.resources().sharedBytes == 8192);
     CHECK(kernel.resources().barriers == 1);
     CHECK(kernelOf("__constant__ float w[8], unused[99]; __global__ void k(float* o) { *o = w[threadIdx.x]; }")

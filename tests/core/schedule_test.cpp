@@ -62,8 +62,8 @@ TEST_CASE("The sentences come from the trace") {
     CHECK_THAT(storyOf(madeUpTrace({{641}, {33}})), has("31 of its last warp's 32 lanes are unused"));
     CHECK_THAT(storyOf(referenceSchedule(0)), has("68 of the 132 SMs got no block"));
     CHECK_THAT(storyOf(referenceSchedule(0)), has("Block 0 ran on SM 124"));
-    CHECK_THAT(probeWarning({.plainBlocksPerSm = 8, .probedBlocksPerSm = 6}), has("holds 6 blocks, not 8"));
-    CHECK(probeWarning({.plainBlocksPerSm = 8, .probedBlocksPerSm = 8}).empty());
+    CHECK_THAT(caveatText({.probes = {.plainBlocksPerSm = 8, .probedBlocksPerSm = 6}}), has("holds 6 blocks, not 8"));
+    CHECK(caveatText({.probes = {.plainBlocksPerSm = 8, .probedBlocksPerSm = 8}}).empty());
 }
 
 } // namespace

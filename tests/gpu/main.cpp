@@ -1,5 +1,7 @@
-#include "core/run/runner.h"
+#include "tests/devices/device_under_test.h"
 #include "tests/support/catch_runner.h"
+
+std::string gg::test::deviceUnderTest() { return "gpu"; }
 
 int main(int count, char** words) {
     if (const auto gpus = gg::Runner::Gpus(gg::Runner().gpus()); gpus.list.empty()) {

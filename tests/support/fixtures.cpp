@@ -22,7 +22,7 @@ Json referenceCases(const std::string& file) { return Json::parse(readFile(fixtu
 
 LaunchSpec specOf(const Json& referenceCase) {
     const auto text = [&](const char* key) { return referenceCase.at(key).get<std::string>(); };
-    auto spec = specOf("reference/kernels.cu", text("kernel"), text("grid"), text("block"),
+    auto spec = specOf(referenceCase.value("file", "reference/kernels.cu"), text("kernel"), text("grid"), text("block"),
                        referenceCase.value("args", std::vector<std::string>()));
     spec.shared = std::to_string(referenceCase.value("shared", 0));
     return spec;

@@ -12,7 +12,7 @@ Path fixture(const Path& relative);
 LaunchSpec specOf(const Path& file, const std::string& kernel, std::string_view grid, std::string_view block,
                   const std::vector<std::string>& arguments);
 
-/// The launches in reference/cases.json or reference/timings.json.
+/// The launches in reference/cases.json or one of the files of timings.
 Json referenceCases(const std::string& file);
 LaunchSpec specOf(const Json& referenceCase);
 

@@ -1,0 +1,57 @@
+#include "core/analysis/requests.h"
+
+#include <algorithm>
+
+namespace gg {
+
+int LineUse::sectors() const {
+    int total = 0;
+    for (int line = 0; line < count; ++line) total += std::popcount(sectorsOf(line));
+    return total;
+}
+
+LineUse linesOf(const Lanes<Bits>& addresses, Mask lanes, int bytes) {
+    const auto laneWords = static_cast<std::uint32_t>(lowBits(allLanes, std::max(1, bytes / 4)));
+    LineUse use;
+    Bits highest = 0; // Addresses mostly rise, and a line above all others needs no search.
+    forEachLane(lanes, [&](int lane) {
+        const Bits line = addresses[lane] / lineBytes;
+        int at = line > highest ? -1 : use.count - 1;
+        while (at >= 0 && use.lines[at] != line) --at;
+        if (at < 0) use.lines[at = use.count++] = line;
+        highest = std::max(highest, line);
+        use.words[at] |= laneWords << (addresses[lane] % lineBytes / 4);
+    });
+    return use;
+}
+
+BankUse banksOf(const Lanes<Bits>& addresses, Mask lanes, int bytes, bool isLoad) {
+    const auto pairsAgree = [&](int distance) {
+        return lanesWhere(lanes, [&](int lane) {
+                   return hasLane(lanes, lane ^ distance) && addresses[lane] != addresses[lane ^ distance];
+               }) == 0;
+    };
+    // A phase moves 128 bytes, and conflicts count only within one. Lanes that load in pairs need half the phases.
+    int lanesPerPhase = lineBytes / std::clamp(bytes, 4, 16);
+    if (isLoad && bytes > 4 && (pairsAgree(1) || pairsAgree(2))) lanesPerPhase *= 2;
+
+    BankUse use;
+    for (int first = 0; first < laneCount; first += lanesPerPhase) {
+        Lanes<Lanes<Bits>> seen; // NOLINT(*-member-init): `counts` says how much is filled
+        Lanes<int> counts{};
+        forEachLane(lanes & static_cast<Mask>(lowBits(allLanes, lanesPerPhase) << first), [&](int lane) {
+            const Bits word = addresses[lane] / 4;
+            auto& inBank = seen[word % bankCount];
+            int& count = counts[word % bankCount];
+            const auto turn = std::find(inBank.begin(), inBank.begin() + count, word) - inBank.begin();
+            if (turn == count) inBank[count++] = word;
+            use.wavefrontOf[lane] = static_cast<std::uint8_t>(use.wavefronts + turn);
+        });
+        const int passes = std::ranges::max(counts);
+        use.wavefronts += passes;
+        use.least += std::min(passes, 1);
+    }
+    return use;
+}
+
+} // namespace gg

@@ -1,0 +1,97 @@
+#include "core/sim/access.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <utility>
+
+namespace gg::sim {
+
+Access::Access(Form& form, const ptx::Operand& address, int width, Use usedFor, std::optional<Space> given)
+    : Requests{form.symbols.program.memoryInstructions++, width, usedFor}, elementBytes(width) {
+    if (address.kind != ptx::Operand::Kind::Address || address.parts.size() != 1) throw Refusal("this address");
+    constexpr std::array spaces{Space::Generic, Space::Global, Space::Shared, Space::Shared,
+                                Space::Local,   Space::Global, Space::Global};
+    const int written =
+        given ? -1 : form.takeOneOf({".global", ".shared", ".shared::cta", ".local", ".const", ".param"});
+    space = given.value_or(spaces[written + 1]);
+    isCounted = written < 4 && !form.isWidened;
+
+    ptx::Operand target = address.parts[0];
+    offset = Symbols::literal("0" + std::exchange(target.offset, ""), u64);
+    const Symbol* named = form.symbols.find(target.text, form.routine);
+    if (named && named->kind == Symbol::Kind::Frame) {
+        space = Space::Local;
+        base = form.symbols.program.framePointer;
+        offset += named->value;
+        return;
+    }
+    if (named && named->kind == Symbol::Kind::Address && named->value < sharedBase) space = Space::Shared;
+    base = form.in(target, space == Space::Shared ? u32 : u64);
+}
+
+char* locateGeneric(Warp& warp, int lane, Bits address, int bytes, int elementBytes, const char* verb) {
+    Block& block = warp.block;
+    const Region* region = block.memory.regionAt(address);
+    char* memory = region ? region->bytes : nullptr;
+    Region local;
+    if (const Region* variable = block.program.sharedAt(address - sharedBase)) {
+        region = variable;
+        memory = block.shared.data() + sharedOffset(region->address);
+        address -= sharedBase;
+    } else if ((address + localBase / 4) >> windowBits == localBase >> windowBits) {
+        local = {"local memory", localBase, warp.locals[lane].size()};
+        region = &local;
+        memory = warp.localMemory(lane);
+    }
+    if (!region)
+        warp.fault("out-of-bounds", lane, fmt::format("{} address {:#x}, which is in no buffer", verb, address));
+
+    const auto offset = static_cast<std::int64_t>(address - region->address);
+    const auto size = static_cast<std::int64_t>(region->size);
+    if (offset < 0 || offset + bytes > size) {
+        const auto index = (offset < 0 ? offset - elementBytes + 1 : offset) / elementBytes;
+        warp.fault("out-of-bounds", lane,
+                   fmt::format("{} index {} of {}, which has {} of {}", verb, index, region->name,
+                               counted(size / elementBytes, "element"), counted(elementBytes, "byte")));
+    }
+    if (address % bytes != 0)
+        warp.fault("misaligned", lane,
+                   fmt::format("{} {} bytes at byte {} of {}, which is not a multiple of {}", verb, bytes, offset,
+                               region->name, bytes));
+    return memory + offset;
+}
+
+Places Access::locateEach(Warp& warp, Pattern& pattern, Bits firstBase) const {
+    Block& block = warp.block;
+    const Mask lanes = pattern.lanes;
+    auto addresses = pattern.addressesFrom(firstBase + offset);
+    for (auto& address : addresses)
+        address = lowBits(address, space == Space::Shared ? 32 : base.bits) + (space == Space::Shared  ? sharedBase
+                                                                               : space == Space::Local ? localBase
+                                                                                                       : 0);
+    Lanes<Bits> places{};
+    forEachLane(lanes, [&](int lane) {
+        places[lane] = std::bit_cast<Bits>(
+            locateGeneric(warp, lane, addresses[lane], bytes, elementBytes, use == Use::Load ? "read" : "wrote"));
+    });
+
+    // Lanes in different regions are counted a region at a time.
+    for (Mask left = isCounted ? lanes : 0; left != 0;) {
+        const Bits address = addresses[firstLane(left)];
+        const Mask same =
+            lanesWhere(left, [&](int lane) { return addresses[lane] >> windowBits == address >> windowBits; });
+        left &= ~same;
+        pattern.follow(addresses, same);
+        if (const Region* region = block.memory.regionAt(address))
+            block.traffic.global(block.tally, *this, *region, pattern, address);
+        else if (address < localBase)
+            Traffic::shared(block.tally, *this, pattern, address);
+        else
+            block.tally.wavefronts += std::max(1, bytes / 4); // Local memory interleaves the threads' words.
+    }
+    pattern.follow(places, lanes);
+    return {pattern, places[firstLane(lanes)]};
+}
+
+} // namespace gg::sim

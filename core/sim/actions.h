@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/sim/form.h"
+
+#include <utility>
+
+/// Two ways to turn one lane's arithmetic into a warp's action: `vectorized` for what kernels spend their time in,
+/// and `laneByLane`, which takes any type, for the rest.
+namespace gg::sim {
+
+template <class Body>
+[[gnu::target("avx2,fma,bmi,bmi2,popcnt"), gnu::flatten]] void runWithAvx2(const Body& body, Warp& warp, Mask lanes) {
+    body(warp, lanes);
+}
+
+/// Compiles `body` twice, and picks the form that this processor can run.
+template <class Body> Action withBestInstructions(Body body) {
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi2"))
+        return body;
+    return [body](Warp& warp, Mask lanes) { runWithAvx2(body, warp, lanes); };
+}
+
+/// `function` runs for inactive lanes too, so it must be safe for any values. The slots must be as wide as the types.
+template <class Result, class... Sources>
+Action vectorized(Slot target, std::array<Slot, sizeof...(Sources)> sources, auto function) {
+    return [&]<std::size_t... K>(std::index_sequence<K...>) {
+        return withBestInstructions([=](Warp& warp, Mask lanes) {
+            const std::tuple values{warp.read<Sources>(sources[K]).data()...};
+            warp.write<Result>(target, lanes, [=](int lane) { return function(std::get<K>(values)[lane]...); });
+        });
+    }(std::index_sequence_for<Sources...>());
+}
+
+using Operands = std::array<Bits, 4>;
+using LaneFunction = std::function<Bits(const Operands&)>;
+
+inline Action laneByLane(Slot target, std::array<Slot, 4> sources, LaneFunction function) {
+    return [=, function = std::move(function)](Warp& warp, Mask lanes) {
+        forEachLane(lanes, [&](int lane) {
+            warp.set(target, lane,
+                     function({warp.get(sources[0], lane), warp.get(sources[1], lane), warp.get(sources[2], lane),
+                               warp.get(sources[3], lane)}));
+        });
+    };
+}
+
+/// For an instruction whose sources all have its type.
+inline Action laneByLane(Form& form, LaneFunction function) {
+    return laneByLane(form.out(), {form.in(1), form.in(2), form.in(3), form.in(4)}, std::move(function));
+}
+
+/// Calls `make` with a zero of the C++ type for a 32-bit or 64-bit integer type.
+Action withWholeType(const Type& type, const auto& make) {
+    if (type.bits == 64) return type.isSigned() ? make(std::int64_t{}) : make(std::uint64_t{});
+    return type.isSigned() ? make(std::int32_t{}) : make(std::uint32_t{});
+}
+
+Action withUnsignedType(const Type& type, const auto& make) {
+    return type.width() == 64 ? make(std::uint64_t{}) : make(std::uint32_t{});
+}
+
+Action withRealType(const Type& type, const auto& make) { return type.bits == 64 ? make(double{}) : make(float{}); }
+
+} // namespace gg::sim

@@ -1,0 +1,131 @@
+#include "core/sim/block.h"
+
+#include "core/base/numbers.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace gg::sim {
+
+Block::Block(const Program& kernel, GlobalMemory& global, Traffic& counter, const std::atomic<bool>& mustStop)
+    : program(kernel), memory(global), traffic(counter), shared(kernel.sharedBytes), mustStop_(mustStop) {
+    constexpr std::size_t lineWords = 16; // Registers start on cache lines.
+    const std::size_t stride = roundUp(program.words.size(), lineWords);
+    const auto warps = static_cast<int>(program.shape.warpsPerBlock());
+    words_.resize(stride * warps + lineWords);
+    std::uint32_t* first = words_.data() + (lineWords - std::bit_cast<std::uintptr_t>(words_.data()) / 4 % lineWords);
+    for (int warp = 0; warp < warps; ++warp) warps_.emplace_back(*this, warp, first + stride * warp);
+}
+
+void Block::start(std::int64_t linearIndex) {
+    linear = linearIndex;
+    index = program.shape.grid.indexAt(linear);
+    liveThreads_ = static_cast<int>(program.shape.block.volume());
+    std::ranges::fill(shared, 0); // What the block before left must not show, or results would depend on the threads.
+    forEachLane(std::exchange(awaited_, 0), [&](int barrier) { barriers[barrier] = {}; });
+    tally = {linear};
+    banked_.assign(warps_.size(), {});
+    for (auto& warp : warps_) warp.start();
+}
+
+bool Block::run() {
+    constexpr int turnsBeforeOthers = 256;
+    for (int turn = 0; liveThreads_ > 0; ++turn) {
+        if (program.blocksInteract && turn == turnsBeforeOthers) return false;
+        bool ran = false;
+        for (auto& warp : warps_) {
+            if (warp.live == 0 || !warp.run()) continue;
+            ran = true;
+            if (warp.live != 0) checkTime(warp, warp.live);
+        }
+        if (!ran) reportDeadlock();
+    }
+    return true;
+}
+
+void Block::reportDeadlock() {
+    Warp& warp = *std::ranges::find_if(warps_, [](const Warp& candidate) { return candidate.live != 0; });
+    const auto group = std::ranges::min(warp.groups, {}, [](const Warp::Group& it) { return it.wait; });
+    warp.pc = group.pc;
+    warp.fault("deadlock", firstLane(group.lanes),
+               group.wait == Warp::Wait::Barrier ? "waits at a barrier that other threads never reach"
+                                                 : "waits for lanes of its mask that never get there");
+}
+
+void Block::arrive(Warp& warp, Mask lanes, int barrier, int expected, bool waits, int votes) {
+    Barrier& state = barriers[barrier];
+    // A given count goes by whole warps, so the lanes that a warp lacks arrive with its first.
+    const bool bringsMissing = expected > 0 && hasLane(lanes, firstLane(warp.live));
+    state.arrived += std::popcount(bringsMissing ? lanes | ~warp.live : lanes);
+    awaited_ |= 1U << barrier;
+    state.expected = expected;
+    state.votes += votes;
+    if (waits) warp.jump(lanes, warp.pc, Warp::Wait::Barrier, barrier);
+    openIfComplete(barrier);
+}
+
+void Block::threadsExited(Mask lanes) {
+    liveThreads_ -= std::popcount(lanes);
+    forEachLane(awaited_, [&](int barrier) { openIfComplete(barrier); });
+}
+
+void Block::openIfComplete(int barrier) {
+    Barrier& state = barriers[barrier];
+    if (state.arrived == 0 || state.arrived < (state.expected > 0 ? state.expected : liveThreads_)) return;
+    state = {.lastArrived = state.arrived, .lastVotes = state.votes};
+    awaited_ &= ~(1U << barrier);
+    levelWarps();
+    for (auto& warp : warps_) warp.release(Warp::Wait::Barrier, barrier);
+}
+
+/// After a barrier, every warp has waited as long as the slowest.
+void Block::levelWarps() {
+    double latency = 0;
+    double loads = 0;
+    for (const auto& warp : warps_) {
+        latency = std::max(latency, banked_[warp.index][1] + warp.cost.latency);
+        loads = std::max(loads, banked_[warp.index][2] + warp.cost.loads);
+    }
+    for (auto& warp : warps_) {
+        banked_[warp.index] = {banked_[warp.index][0], latency, loads};
+        warp.cost = {warp.cost.issue, 0, 0};
+    }
+}
+
+void Block::bank(Warp& warp) {
+    auto& [issue, latency, loads] = banked_[warp.index];
+    issue += warp.cost.issue;
+    latency += warp.cost.latency;
+    loads += warp.cost.loads;
+    warp.cost = {};
+    checkTime(warp, warp.active);
+}
+
+void Block::checkTime(const Warp& warp, Mask lanes) const {
+    if (mustStop_.load(std::memory_order_relaxed))
+        warp.fault("timeout", firstLane(lanes),
+                   "was still running when the time was up. It may be in an endless loop; if not, allow more time with "
+                   "--timeout");
+}
+
+BlockCost Block::takeCost() {
+    levelWarps();
+    double issue = 0;
+    for (const auto& warp : warps_) issue += banked_[warp.index][0] + warp.cost.issue;
+    // Out of step, a warp waits only for its own misses in L1, and in step for any warp's. The truth lies between.
+    const auto missed = static_cast<double>(tally.missedLoads);
+    const double outOfStep = tally.loads > 0 ? missed / static_cast<double>(tally.loads) : 1;
+    const double inStep = std::min(1.0, missed / std::max(banked_[0][2], 1.0));
+    const auto narrow = [](auto value) { return static_cast<float>(value); };
+    return {narrow(issue),
+            narrow(banked_[0][1]),
+            narrow(banked_[0][2]),
+            narrow(tally.wavefronts),
+            narrow(std::sqrt(outOfStep * inStep)),
+            narrow(tally.l2Sectors),
+            narrow(tally.l2Writes),
+            narrow(tally.atomics)};
+}
+
+} // namespace gg::sim

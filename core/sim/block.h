@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/sim/traffic.h"
+#include "core/sim/warp.h"
+
+#include <atomic>
+#include <deque>
+
+namespace gg::sim {
+
+/// The warps, shared memory and barriers of one block. It is used again for block after block.
+class Block {
+public:
+    /// Once `mustStop` is set, a running block ends with a timeout.
+    Block(const Program& kernel, GlobalMemory& global, Traffic& counter, const std::atomic<bool>& mustStop);
+    Block(const Block&) = delete;
+    Block& operator=(const Block&) = delete;
+
+    void start(std::int64_t linearIndex);
+    /// Returns true when the block has ended, and false when it may be waiting for another. Throws KernelFault.
+    bool run();
+    BlockCost takeCost();
+
+    /// `expected` is a number of threads, or 0 for all that have not exited.
+    void arrive(Warp& warp, Mask lanes, int barrier, int expected, bool waits, int votes = 0);
+    void threadsExited(Mask lanes);
+    /// Moves a warp's cost so far into the block's, before a float gets too coarse for it, and watches the time.
+    void bank(Warp& warp);
+    /// The cycles that a warp has run, for the clock registers.
+    double cyclesOf(const Warp& warp) const { return banked_[warp.index][1] + warp.cost.latency; }
+
+    struct Barrier {
+        int arrived = 0, expected = 0, votes = 0;
+        int lastArrived = 0, lastVotes = 0; ///< When it last opened
+    };
+
+    const Program& program;
+    GlobalMemory& memory;
+    Traffic& traffic;
+    Dim3 index;
+    std::int64_t linear = 0;
+    std::vector<char> shared;
+    std::array<Barrier, 16> barriers{};
+    Tally tally;
+    std::string printed;
+
+private:
+    void openIfComplete(int barrier);
+    void levelWarps();
+    void checkTime(const Warp& warp, Mask lanes) const;
+    [[noreturn]] void reportDeadlock();
+
+    const std::atomic<bool>& mustStop_;
+    std::vector<std::uint32_t> words_;
+    std::deque<Warp> warps_;
+    std::vector<std::array<double, 3>> banked_; ///< Each warp's PathCost
+    int liveThreads_ = 0;
+    unsigned awaited_ = 0; ///< One bit for each barrier that threads have arrived at
+};
+
+} // namespace gg::sim

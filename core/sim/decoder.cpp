@@ -1,0 +1,203 @@
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/sim/form.h"
+
+#include <cstdio>
+#include <utility>
+
+namespace gg::sim {
+namespace {
+
+/// Works out a basic block's cost as ptxas would schedule it: each instruction as soon as its operands are ready.
+class BasicBlockCost {
+public:
+    void add(const Form& form) {
+        PathCost start;
+        for (const Slot& slot : form.reads) {
+            const PathCost& ready = ready_[slot.word];
+            start = {0, std::max(start.latency, ready.latency), std::max(start.loads, ready.loads)};
+        }
+        const PathCost end{0, start.latency + form.cost.latency, start.loads + form.cost.loads};
+        for (const Slot& slot : form.writes) ready_[slot.word] = end;
+        total_ = {total_.issue + form.cost.issue, std::max(total_.latency, end.latency),
+                  std::max(total_.loads, end.loads)};
+    }
+
+    /// Whether a shared load's 16 bytes were loaded from before in this block.
+    bool repeats(const ptx::Operand& address) {
+        const auto piece = static_cast<std::int64_t>(Symbols::literal("0" + address.offset, u64)) >> 4;
+        return sharedPieces_[{address.text, piece}]++ > 0;
+    }
+
+    PathCost take() {
+        ready_.clear();
+        sharedPieces_.clear();
+        const PathCost total = std::exchange(total_, {});
+        return {std::max(total.issue, 0.25F), std::max(total.latency, total.issue), total.loads};
+    }
+
+private:
+    std::map<std::uint32_t, PathCost> ready_;
+    std::map<std::pair<std::string, std::int64_t>, int> sharedPieces_;
+    PathCost total_;
+};
+
+class Decoder {
+public:
+    Decoder(Program& program, GlobalMemory& memory) : program_(program), symbols_(program, memory) {}
+
+    void decodeModule(const ptx::Module& module, const ptx::Function& entry,
+                      const std::vector<std::string>& arguments) {
+        const auto functions = module.reachableFrom(entry);
+        program_.routines.resize(functions.size());
+        for (std::size_t k = 0; k < functions.size(); ++k)
+            symbols_.define(functions[k]->name, {.kind = Symbol::Kind::Routine, .value = k});
+        ptx::forEach<ptx::Variable>(module.items,
+                                    [&](const ptx::Variable& variable) { symbols_.declareOnUse(variable); });
+        ptx::forEach<ptx::Directive>(module.items, [&](const ptx::Directive& directive) {
+            // The toolkit's headers are known by their folders, and a line in one is no use to the user.
+            if (directive.name == ".file" && directive.rest.find("include/") == std::string::npos)
+                userFiles_.push_back(std::atoi(directive.rest.c_str()));
+        });
+        for (std::size_t k = 0; k < arguments.size(); ++k)
+            symbols_.declareArgument(entry.parameters.at(k), arguments[k]);
+        // Callees come first, since the lanes that are furthest behind run first, and those in a call are.
+        for (std::size_t k = functions.size(); k-- > 0;) decodeFunction(*functions[k], program_.routines[k]);
+    }
+
+private:
+    void decodeFunction(const ptx::Function& function, Routine& routine) {
+        routine.start = program_.ops.size();
+        symbols_.open();
+        const auto place = [&](const std::vector<ptx::Variable>& variables, std::vector<FrameField>& fields) {
+            for (const auto& variable : variables) {
+                if (variable.space != ".param")
+                    throw Refusal("the simulator lacks parameters in registers, as in {}", function.name);
+                const Symbol symbol = symbols_.declare(variable, &routine);
+                fields.push_back({static_cast<std::uint32_t>(symbol.value), symbol.size});
+            }
+        };
+        if (!function.isEntry) place(function.parameters, routine.parameters);
+        place(function.results, routine.results);
+
+        defineLabels(function.body, 0);
+        for (std::size_t at = 0; at < function.body.size(); ++at) {
+            const auto& statement = function.body[at];
+            if (const auto* instruction = std::get_if<ptx::Instruction>(&statement))
+                decodeInstruction(*instruction, routine);
+            else if (const auto* variable = std::get_if<ptx::Variable>(&statement))
+                symbols_.declare(*variable, &routine);
+            else if (const auto* directive = std::get_if<ptx::Directive>(&statement))
+                followLine(*directive);
+            else if (std::holds_alternative<ptx::Label>(statement))
+                endBasicBlock();
+            else if (std::get<ptx::Brace>(statement) == ptx::Brace::Close)
+                symbols_.close();
+            else
+                symbols_.open(), defineLabels(function.body, at + 1);
+        }
+        decodeInstruction({.opcode = "ret"}, routine);
+        symbols_.close();
+    }
+
+    /// A barrier that reduces is two steps: arriving, and reading the result.
+    static std::size_t stepsOf(const ptx::Instruction& instruction) {
+        return instruction.opcode.starts_with("bar") && std::ranges::count(instruction.modifiers, ".red") > 0 ? 2 : 1;
+    }
+
+    /// Labels can be used before they stand, so those of a scope are defined as it opens.
+    void defineLabels(const std::vector<ptx::Statement>& body, std::size_t from) {
+        Bits pc = program_.ops.size();
+        for (int depth = 0; from < body.size() && depth >= 0; ++from) {
+            if (const auto* brace = std::get_if<ptx::Brace>(&body[from])) depth += *brace == ptx::Brace::Open ? 1 : -1;
+            if (const auto* instruction = std::get_if<ptx::Instruction>(&body[from])) pc += stepsOf(*instruction);
+            if (const auto* label = std::get_if<ptx::Label>(&body[from]); label && depth == 0)
+                symbols_.define(label->name, {.kind = Symbol::Kind::Label, .value = pc});
+        }
+    }
+
+    /// Code inlined from a header counts as the line that called it.
+    void followLine(const ptx::Directive& directive) {
+        if (directive.name != ".loc") return;
+        for (const auto at : {std::size_t{0}, directive.rest.find("inlined_at")}) {
+            if (at == std::string::npos) return;
+            char* end = nullptr;
+            const auto file =
+                std::strtol(directive.rest.c_str() + directive.rest.find_first_of("0123456789", at), &end, 10);
+            const auto line = std::strtol(end, nullptr, 10);
+            if (line == 0 || std::ranges::count(userFiles_, file) == 0) continue;
+            line_ = static_cast<int>(line);
+            return;
+        }
+    }
+
+    void endBasicBlock() {
+        if (program_.ops.size() > std::exchange(costedOps_, program_.ops.size()))
+            program_.ops.back().cost = basicBlock_.take();
+    }
+
+    void decodeInstruction(const ptx::Instruction& instruction, Routine& routine) {
+        Form form(instruction, symbols_, routine);
+        Op op{.line = line_};
+        try {
+            if (instruction.guard) op.guard = form.in(*instruction.guard, pred);
+            if (form.is("bra")) form.loopMayWait = form.symbol(form.operand(0)).value < afterLastWait_;
+            if (form.is("ld") && std::ranges::count(instruction.modifiers, ".shared") > 0)
+                form.isWidened = basicBlock_.repeats(form.operand(1).parts.at(0));
+            for (const auto decoder :
+                 {decodeMove, decodeMemory, decodeAsynchronous, decodeTexture, decodeMatrix, decodeControl,
+                  decodeCollective, decodeCompare, decodeConvert, decodeReal, decodeInteger, decodeBitField})
+                if (!op.act) op.act = decoder(form);
+        } catch (const Refusal& refusal) {
+            refuse(instruction, fmt::format(" with {}", refusal.what()));
+        }
+        if (!op.act || !form.isUsedUp()) refuse(instruction, "");
+        program_.ops.push_back(op);
+        if (form.afterwards) program_.ops.push_back({form.afterwards, op.guard, {}, line_});
+        if (form.mayWaitForOthers) afterLastWait_ = program_.ops.size();
+        noteRegisters(form);
+        basicBlock_.add(form);
+        if (form.endsBasicBlock) endBasicBlock();
+    }
+
+    /// A register is surely set if it was written earlier in the same basic block, or in the function's first.
+    void noteRegisters(const Form& form) {
+        for (const Slot& slot : form.reads) {
+            const auto written = writtenIn_.find(slot.word);
+            if (written == writtenIn_.end() || written->second == costedOps_ || written->second == form.routine.start)
+                continue;
+            program_.maybeUnset.push_back(slot);
+            written->second = form.routine.start;
+        }
+        if (form.is("atom") ||
+            std::ranges::any_of(form.reads, [&](Slot slot) { return symbols_.varying.contains(slot.word); }))
+            for (const Slot& slot : form.writes) symbols_.varying.insert(slot.word);
+        for (const Slot& slot : form.writes)
+            writtenIn_.try_emplace(slot.word, form.instruction.guard ? SIZE_MAX : costedOps_);
+    }
+
+    [[noreturn]] void refuse(const ptx::Instruction& instruction, const std::string& detail) const {
+        throw Refusal("the simulator lacks the instruction {}{}{}{}", instruction.opcode,
+                      join(instruction.modifiers, ""), detail, line_ > 0 ? fmt::format(", on line {}", line_) : "");
+    }
+
+    Program& program_;
+    Symbols symbols_;
+    BasicBlockCost basicBlock_;
+    std::map<std::uint32_t, std::size_t> writtenIn_; ///< For each register, the start of its first basic block
+    std::vector<int> userFiles_;
+    int line_ = 0;
+    std::size_t costedOps_ = 0, afterLastWait_ = 0;
+};
+
+} // namespace
+
+Program decode(const ptx::Module& module, const std::string& entry, const Shape& shape, const DeviceInfo& device,
+               const std::vector<std::string>& arguments, GlobalMemory& memory) {
+    Program program{.shape = shape, .device = device};
+    const auto entries = module.entries();
+    Decoder(program, memory).decodeModule(module, **std::ranges::find(entries, entry, &ptx::Function::name), arguments);
+    return program;
+}
+
+} // namespace gg::sim

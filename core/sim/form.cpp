@@ -1,0 +1,106 @@
+#include "core/sim/form.h"
+
+#include "core/base/error.h"
+
+#include <algorithm>
+
+namespace gg::sim {
+
+Form::Form(const ptx::Instruction& parsed, Symbols& names, Routine& within)
+    : instruction(parsed), symbols(names), routine(within) {
+    for (const auto& modifier : instruction.modifiers) {
+        if (const auto named = Type::named(modifier))
+            types_.push_back(*named);
+        else
+            modifiers_.emplace_back(modifier);
+    }
+}
+
+bool Form::take(std::string_view modifier) { return std::erase(modifiers_, modifier) > 0; }
+
+int Form::takeOneOf(std::initializer_list<std::string_view> choices) {
+    const auto* found = std::ranges::find_if(choices, [&](auto choice) { return take(choice); });
+    return found == choices.end() ? -1 : static_cast<int>(found - choices.begin());
+}
+
+std::optional<Rounding> Form::takeRounding() {
+    const int which = takeOneOf({".rn", ".rz", ".rm", ".rp"});
+    return which < 0 ? std::nullopt : std::optional(static_cast<Rounding>(which));
+}
+
+void Form::takeStartingWith(std::string_view prefix) {
+    std::erase_if(modifiers_, [&](auto modifier) { return modifier.starts_with(prefix); });
+}
+
+const Type& Form::type(std::size_t position) const {
+    if (position >= types_.size()) throw Refusal("its type");
+    return types_[position];
+}
+
+const ptx::Operand& Form::operand(std::size_t position) const {
+    if (position >= operandCount()) throw Refusal("this number of operands");
+    return instruction.operands[position];
+}
+
+const Symbol& Form::symbol(const ptx::Operand& named) const {
+    const Symbol* found = symbols.find(named.text, routine);
+    if (!found) throw Refusal("the operand {}", named.text);
+    return *found;
+}
+
+/// The special registers whose values are known before the launch runs.
+std::optional<Slot> Form::special(const std::string& name) {
+    static const std::map<std::string, Bits (*)(int)> byLane{
+        {"%laneid", [](int lane) -> Bits { return lane; }},
+        {"%lanemask_eq", [](int lane) { return Bits{1} << lane; }},
+        {"%lanemask_lt", [](int lane) { return lowBits(allLanes, lane); }},
+        {"%lanemask_le", [](int lane) { return lowBits(allLanes, lane + 1); }},
+        {"%lanemask_gt", [](int lane) { return ~lowBits(allLanes, lane + 1); }},
+        {"%lanemask_ge", [](int lane) { return ~lowBits(allLanes, lane); }}};
+    if (const auto found = byLane.find(name); found != byLane.end()) return symbols.perLane(found->second);
+    if (name == "WARP_SZ") return symbols.constant(laneCount, 32);
+    if (name == "%nsmid") return symbols.constant(symbols.program.device.smCount, 32);
+    if (name == "%dynamic_smem_size") return symbols.constant(symbols.program.shape.sharedBytes, 32);
+    if (name != "%envreg1" && name != "%envreg2") return std::nullopt;
+    // The two halves of the address where cooperative groups keep the grid's barrier.
+    const std::string workspace = "the grid's barrier";
+    if (!symbols.find(workspace, routine))
+        symbols.declare({.space = ".global", .qualifiers = {".b64"}, .name = workspace}, nullptr);
+    const Bits address = symbols.find(workspace, routine)->value;
+    return symbols.constant(name == "%envreg1" ? address >> 32 : lowBits(address, 32), 32);
+}
+
+Slot Form::in(const ptx::Operand& source, const Type& as) {
+    if (source.kind == ptx::Operand::Kind::Constant)
+        return symbols.constant(Symbols::literal(source.text, as), as.width());
+    if (const auto slot = special(source.text)) return reads.emplace_back(*slot);
+    const Symbol& named = symbol(source);
+    if (named.kind == Symbol::Kind::Frame) throw Refusal("a local variable as an operand");
+    if (named.kind != Symbol::Kind::Register)
+        return symbols.constant(named.value + Symbols::literal("0" + source.offset, u64), as.width());
+    reads.push_back(named.slot);
+    return {named.slot.word, named.slot.bits, source.negated};
+}
+
+Slot Form::out(const ptx::Operand& target) {
+    if (target.text == "_") return {};
+    const Symbol& named = symbol(target);
+    if (named.kind != Symbol::Kind::Register) throw Refusal("the destination {}", target.text);
+    return writes.emplace_back(named.slot);
+}
+
+std::vector<Slot> Form::inAll(const ptx::Operand& source, const Type& as) {
+    if (source.kind != ptx::Operand::Kind::Vector) return {in(source, as)};
+    std::vector<Slot> slots;
+    for (const auto& part : source.parts) slots.push_back(in(part, as));
+    return slots;
+}
+
+std::vector<Slot> Form::outAll(const ptx::Operand& target) {
+    if (target.kind != ptx::Operand::Kind::Vector) return {out(target)};
+    std::vector<Slot> slots;
+    for (const auto& part : target.parts) slots.push_back(out(part));
+    return slots;
+}
+
+} // namespace gg::sim

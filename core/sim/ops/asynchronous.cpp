@@ -1,0 +1,125 @@
+// Asynchronous copies, and the barriers in shared memory that wait for them. Each copy is done at once, which is one of
+// the orders that a GPU may choose.
+#include "core/base/error.h"
+#include "core/sim/access.h"
+
+namespace gg::sim {
+namespace {
+
+/// The eight bytes of an mbarrier. Its layout is the device's own affair.
+struct MemoryBarrier {
+    std::int64_t expected : 21, pending : 21, awaitedBytes : 21;
+    std::uint64_t phase : 1;
+};
+
+/// `change` may give the instruction's result. The phase ends once nothing is awaited.
+void changeBarrier(Warp& warp, Mask lanes, const Access& access, const auto& change) {
+    const auto places = access.locate(warp, lanes);
+    forEachLane(lanes, [&](int lane) {
+        MemoryBarrier barrier{};
+        std::memcpy(&barrier, places[lane], sizeof barrier);
+        change(barrier, lane);
+        if (barrier.pending == 0 && barrier.awaitedBytes == 0)
+            barrier = {barrier.expected, barrier.expected, 0, barrier.phase ^ 1U};
+        std::memcpy(places[lane], &barrier, sizeof barrier);
+    });
+}
+
+Action memoryBarrier(Form& form) {
+    enum Step { Init, Invalidate, Arrive, Drop, Expect, Complete, Test, Try };
+    const int step = form.takeOneOf(
+        {".init", ".inval", ".arrive", ".arrive_drop", ".expect_tx", ".complete_tx", ".test_wait", ".try_wait"});
+    if (step < 0) return nullptr;
+    const bool expects = form.take(".expect_tx");
+    for (const char* hint : {".noComplete", ".parity", ".release", ".acquire", ".relaxed", ".cta"}) form.take(hint);
+    const std::size_t first = form.operand(0).kind == ptx::Operand::Kind::Address ? 0 : 1;
+    form.mayWaitForOthers = true;
+    form.costs(2, 28);
+    return [=, access = Access(form, form.operand(first), 8, Use::Atomic), target = first == 1 ? form.out() : Slot(),
+            given = form.operandCount() > first + 1 ? form.in(first + 1, u32)
+                                                    : form.symbols.constant(1, 32)](Warp& warp, Mask lanes) {
+        changeBarrier(warp, lanes, access, [&](MemoryBarrier& barrier, int lane) {
+            const auto count = static_cast<std::int32_t>(warp.get(given, lane));
+            warp.set(target, lane,
+                     step >= Test ? (barrier.phase ^ count) & 1 : barrier.phase); // An arrival's token is its phase.
+            if (step == Init) barrier = {count, count, 0, 0};
+            if (step == Arrive || step == Drop) barrier.pending -= expects ? 1 : count;
+            if (step == Drop) barrier.expected -= expects ? 1 : count;
+            if (step == Expect || step == Complete || expects)
+                barrier.awaitedBytes += step == Complete ? -count : count;
+        });
+    };
+}
+
+Action copyPieces(Form& form) {
+    form.takeOneOf({".ca", ".cg"});
+    if (form.takeOneOf({".shared", ".shared::cta"}) < 0 || !form.take(".global")) return nullptr;
+    const auto bytes = static_cast<int>(Symbols::literal(form.operand(2).text, u32));
+    const Access to(form, form.operand(0), bytes, Use::Store, Space::Shared);
+    const Access from(form, form.operand(1), bytes, Use::Load, Space::Global);
+    const bool isPartial = form.operandCount() > (form.take(".L2::cache_hint") ? 4 : 3);
+    form.takeStartingWith(".L2::");
+    return [=, given = form.in(isPartial ? 3 : 2, u32)](Warp& warp, Mask lanes) {
+        const auto targets = to.locate(warp, lanes);
+        Mask whole = 0;
+        forEachLane(lanes, [&](int lane) {
+            const Bits value = warp.get(given, lane);
+            const Bits count = given.bits == 1 ? (1 - value) * bytes : std::min<Bits>(value, bytes);
+            whole |= Mask{count == static_cast<Bits>(bytes)} << lane;
+            std::memset(targets[lane], 0, bytes);
+            for (Bits k = 0; k < count && !hasLane(whole, lane); ++k)
+                targets[lane][k] =
+                    *locateGeneric(warp, lane, warp.get(from.base, lane) + from.offset + k, 1, 1, "read");
+        });
+        if (whole == 0) return;
+        const auto sources = from.locate(warp, whole);
+        forEachLane(whole, [&](int lane) { std::memcpy(targets[lane], sources[lane], bytes); });
+    };
+}
+
+/// From global to shared memory, which is the direction that cuda::memcpy_async uses.
+Action copyInBulk(Form& form) {
+    if (!form.take(".mbarrier::complete_tx::bytes") || form.takeOneOf({".shared::cluster", ".shared::cta"}) < 0 ||
+        !form.take(".global"))
+        return nullptr;
+    constexpr int piece = 16;
+    return [to = Access(form, form.operand(0), piece, Use::Store, Space::Shared),
+            from = Access(form, form.operand(1), piece, Use::Load, Space::Global), size = form.in(2, u32),
+            barrier = Access(form, form.operand(3), 8, Use::Atomic, Space::Shared)](Warp& warp, Mask lanes) {
+        changeBarrier(warp, lanes, barrier, [&](MemoryBarrier& state, int lane) {
+            const Bits bytes = warp.get(size, lane);
+            for (Bits first = 0; first < bytes; first += piece * laneCount) {
+                const Mask pieces = lanesWhere(allLanes, [&](int k) { return first + k * piece < bytes; });
+                const auto placesOf = [&](const Access& access) {
+                    Lanes<Bits> bases{};
+                    forEachLane(pieces, [&](int k) { bases[k] = warp.get(access.base, lane) + first + k * piece; });
+                    return access.locate(warp, pieces, bases);
+                };
+                forEachLane(pieces, [targets = placesOf(to), sources = placesOf(from)](int k) {
+                    std::memcpy(targets[k], sources[k], piece);
+                });
+            }
+            state.awaitedBytes -= static_cast<std::int32_t>(bytes);
+        });
+    };
+}
+
+} // namespace
+
+Action decodeAsynchronous(Form& form) {
+    if (form.is("mbarrier")) return memoryBarrier(form);
+    if (!form.is("cp") || !form.take(".async")) return nullptr;
+    if (form.take(".bulk")) return copyInBulk(form);
+    if (form.take(".mbarrier") && form.take(".arrive")) {
+        return [counts = form.take(".noinc"), access = Access(form, form.operand(0), 8, Use::Atomic)](Warp& warp,
+                                                                                                      Mask lanes) {
+            changeBarrier(warp, lanes, access, [&](MemoryBarrier& barrier, int) { barrier.pending -= counts ? 1 : 0; });
+        };
+    }
+    const int step = form.takeOneOf({".commit_group", ".wait_group", ".wait_all"});
+    if (step < 0) return copyPieces(form);
+    form.cost.loads = step > 0 ? 1 : 0;
+    return [](Warp&, Mask) {};
+}
+
+} // namespace gg::sim

@@ -1,0 +1,101 @@
+// Instructions that count, find and move bits and bytes.
+#include "core/sim/actions.h"
+
+#include <algorithm>
+
+namespace gg::sim {
+namespace {
+
+/// A position or a length. The manual allows up to 255; beyond that a GPU wraps for 32 bits and saturates for 64.
+int fieldBound(const Type& type, Bits value) {
+    return static_cast<int>(type.bits == 64 ? std::min<Bits>(value, 0xff) : value & 0xff);
+}
+
+Bits extractField(const Type& type, const Operands& x) {
+    const int position = fieldBound(type, x[1]);
+    const int length = fieldBound(type, x[2]);
+    if (length == 0) return 0;
+    const auto field = static_cast<Bits>(type.whole(x[0]) >> std::min(position, 64));
+    return type.isSigned() ? signExtended(field, std::min(length, 64)) : lowBits(field, length);
+}
+
+Bits insertField(const Type& type, const Operands& x) {
+    const int position = fieldBound(type, x[2]);
+    if (position >= 64) return x[1];
+    const Bits field = lowBits(~Bits{0}, fieldBound(type, x[3])) << position;
+    return (x[1] & ~field) | (x[0] << position & field);
+}
+
+Bits permuteBytes(const Operands& x) {
+    Bits result = 0;
+    for (int k = 0; k < 4; ++k) {
+        const Bits selector = x[2] >> 4 * k;
+        const Bits byte = (x[0] | x[1] << 32) >> 8 * (selector & 7) & 0xff;
+        result |= ((selector & 8) == 0 ? byte : (byte >> 7) * 0xff) << 8 * k;
+    }
+    return result;
+}
+
+Bits lookUpLogic(const Operands& x) {
+    Bits result = 0;
+    forEachLane(x[3] & 0xff, [&](int row) {
+        result |= ((row & 4) != 0 ? x[0] : ~x[0]) & ((row & 2) != 0 ? x[1] : ~x[1]) & ((row & 1) != 0 ? x[2] : ~x[2]);
+    });
+    return result;
+}
+
+Bits findNthSet(const Operands& x) {
+    auto left = signExtended(x[2], 32);
+    const int step = left < 0 ? -1 : 1;
+    for (auto bit = static_cast<std::int64_t>(x[1]); bit >= 0 && bit < 32; bit += step) {
+        if ((x[0] >> bit & 1) != 0 && (left == 0 || (left -= step) == 0)) return bit;
+        if (left == 0) break;
+    }
+    return ~Bits{0};
+}
+
+} // namespace
+
+Action decodeBitField(Form& form) {
+    if (form.is("prmt")) return laneByLane(form, permuteBytes);
+    if (form.is("lop3")) return laneByLane(form, lookUpLogic);
+    if (form.is("fns")) return laneByLane(form, findNthSet);
+    if (form.is("bfi")) return laneByLane(form, std::bind_front(insertField, form.type()));
+    if (!form.is("bfe", "popc", "clz", "brev", "bfind", "shf", "dp4a")) return nullptr;
+    const Type type = form.type();
+    if (form.is("bfe")) return laneByLane(form, [=](const Operands& x) { return extractField(type, x); });
+    if (form.is("popc"))
+        return laneByLane(form, [=](const Operands& x) { return std::popcount(lowBits(x[0], type.bits)); });
+    if (form.is("clz"))
+        return laneByLane(form,
+                          [=](const Operands& x) { return type.bits - std::bit_width(lowBits(x[0], type.bits)); });
+    if (form.is("brev")) {
+        return laneByLane(form, [=](const Operands& x) {
+            Bits reversed = 0;
+            for (int bit = 0; bit < type.bits; ++bit) reversed = reversed << 1 | (x[0] >> bit & 1);
+            return reversed;
+        });
+    }
+    if (form.is("bfind")) {
+        return laneByLane(form, [=, asShift = form.take(".shiftamt")](const Operands& x) {
+            const int top =
+                static_cast<int>(std::bit_width(lowBits(type.whole(x[0]) < 0 ? ~x[0] : x[0], type.bits))) - 1;
+            return asShift && top >= 0 ? type.bits - 1 - top : top;
+        });
+    }
+    if (form.is("shf")) {
+        return laneByLane(form, [left = form.takeOneOf({".r", ".l"}) == 1,
+                                 clamps = form.takeOneOf({".wrap", ".clamp"}) == 1](const Operands& x) {
+            const Bits amount = clamps ? std::min<Bits>(x[2], 32) : x[2] % 32;
+            return (x[0] | x[1] << 32) >> (left ? 32 - amount : amount);
+        });
+    }
+    return laneByLane(form, [a = Type{type.kind, 8}, b = Type{form.type(1).kind, 8}](const Operands& x) {
+        Bits sum = x[2];
+        for (int shift = 0; shift < 32; shift += 8)
+            sum += static_cast<Bits>(a.whole(x[0] >> shift) * b.whole(x[1] >> shift));
+        return sum;
+    });
+}
+
+} // namespace gg::sim

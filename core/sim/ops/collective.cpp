@@ -1,0 +1,139 @@
+// Instructions in which lanes or warps meet: shuffles, votes, matches, reductions and barriers.
+#include "core/base/error.h"
+#include "core/sim/actions.h"
+#include "core/sim/block.h"
+
+namespace gg::sim {
+namespace {
+
+struct Answer {
+    Bits value;
+    bool flag = false;
+};
+
+/// Waits for the lanes named by the last operand. `answer` then gets each lane's values, itself and its partners.
+Action amongMembers(Form& form, const Type& type, auto answer) {
+    form.costs(2, 24);
+    const Meeting then = [=, target = form.out(), flag = form.secondOut()](Warp& warp, Mask lanes, Mask present) {
+        forEachLane(lanes, [&](int lane) {
+            const Answer result = answer(warp, warp.offered, lane, warp.partners[lane] & present);
+            warp.set(target, lane, result.value);
+            warp.set(flag, lane, result.flag ? 1 : 0);
+        });
+    };
+    return [then, source = form.in(1, type), members = form.in(form.operandCount() - 1, u32)](Warp& warp, Mask lanes) {
+        forEachLane(lanes, [&](int lane) { warp.offered[lane] = warp.get(source, lane); });
+        warp.meet(lanes, members, then);
+    };
+}
+
+Mask lanesWith(const Lanes<Bits>& values, Mask among, Bits value) {
+    return lanesWhere(among, [&](int lane) { return values[lane] == value; });
+}
+
+Action shuffle(Form& form) {
+    const int mode = form.takeOneOf({".up", ".down", ".bfly", ".idx"});
+    if (mode < 0) return nullptr;
+    return amongMembers(form, u32,
+                        [mode, by = form.in(2, u32), bounds = form.in(3, u32)](Warp& warp, const Lanes<Bits>& values,
+                                                                               int lane, Mask partners) {
+                            const auto b = static_cast<int>(warp.get(by, lane) % laneCount);
+                            const auto segment = static_cast<int>(warp.get(bounds, lane) >> 8) & 31;
+                            const int limit =
+                                (lane & segment) | (static_cast<int>(warp.get(bounds, lane) % laneCount) & ~segment);
+                            const int from =
+                                std::array{lane - b, lane + b, lane ^ b, (lane & segment) | (b & ~segment)}[mode];
+                            const bool inside = mode == 0 ? from >= limit : from <= limit;
+                            // What a lane that does not take part gives is undefined.
+                            return Answer{!inside ? values[lane] : hasLane(partners, from) ? values[from] : 0, inside};
+                        });
+}
+
+Action vote(Form& form) {
+    const int mode = form.takeOneOf({".all", ".any", ".uni", ".ballot"});
+    if (mode < 0) return nullptr;
+    return amongMembers(form, pred, [mode](Warp&, const Lanes<Bits>& values, int, Mask partners) {
+        const Mask yes = lanesWith(values, partners, 1);
+        return Answer{std::array<Bits, 4>{yes == partners, yes != 0, yes == 0 || yes == partners, yes}[mode]};
+    });
+}
+
+Action match(Form& form) {
+    return amongMembers(
+        form, form.type(),
+        [wantsAll = form.takeOneOf({".any", ".all"}) == 1](Warp&, const Lanes<Bits>& values, int lane, Mask partners) {
+            const Mask same = lanesWith(values, partners, values[lane]);
+            return Answer{wantsAll && same != partners ? 0 : same, same == partners};
+        });
+}
+
+Action reduce(Form& form) {
+    const int operation = form.takeOneOf({".add", ".min", ".max", ".and", ".or", ".xor"});
+    if (operation < 0 || form.type().isReal()) return nullptr;
+    return amongMembers(form, form.type(),
+                        [operation, type = form.type()](Warp&, const Lanes<Bits>& values, int lane, Mask partners) {
+                            auto total = type.whole(values[lane]);
+                            forEachLane(partners & ~(1U << lane), [&](int other) {
+                                const auto b = type.whole(values[other]);
+                                total = std::array{total + b, std::min(total, b), std::max(total, b),
+                                                   total & b, total | b,          total ^ b}[operation];
+                            });
+                            return Answer{static_cast<Bits>(total)};
+                        });
+}
+
+Action barrier(Form& form) {
+    form.endsBasicBlock = true;
+    if (form.take(".warp") && form.take(".sync"))
+        return [members = form.in(0, u32), then = Meeting([](Warp&, Mask, Mask) {})](Warp& warp, Mask lanes) {
+            warp.meet(lanes, members, then);
+        };
+    form.take(".cta");
+    form.take(".aligned");
+    form.costs(2, 20);
+    enum Mode { Sync, Arrive, Reduce };
+    const int mode = form.takeOneOf({".sync", ".arrive", ".red"});
+    const std::size_t first = mode == Reduce ? 1 : 0;
+    const Slot name = form.in(first, u32);
+    const Slot count = form.operandCount() > 2 * first + 1 ? form.in(first + 1, u32) : Slot();
+    const Slot ballot = mode == Reduce ? form.in(form.operandCount() - 1, pred) : form.symbols.constant(0, 1);
+    if (mode == Reduce) {
+        form.afterwards = [=, target = form.out(), operation = form.takeOneOf({".and", ".or", ".popc"})](Warp& warp,
+                                                                                                         Mask lanes) {
+            forEachLane(lanes, [&](int lane) {
+                const auto& state = warp.block.barriers[warp.get(name, lane) % 16];
+                warp.set(target, lane,
+                         operation == 0   ? state.lastVotes == state.lastArrived
+                         : operation == 1 ? state.lastVotes > 0
+                                          : state.lastVotes);
+            });
+        };
+    }
+    return [=](Warp& warp, Mask lanes) {
+        const int lane = firstLane(lanes);
+        warp.block.arrive(warp, lanes, static_cast<int>(warp.get(name, lane) % 16),
+                          static_cast<int>(warp.get(count, lane)), mode != Arrive,
+                          std::popcount(lanes & warp.predicate(ballot)));
+    };
+}
+
+} // namespace
+
+Action decodeCollective(Form& form) {
+    if (form.is("bar", "barrier")) return barrier(form);
+    if (form.is("activemask"))
+        return [target = form.out()](Warp& warp, Mask lanes) {
+            forEachLane(lanes, [&](int lane) { warp.set(target, lane, lanes); });
+        };
+    if (form.is("elect") && form.take(".sync"))
+        return amongMembers(form, u32, [](Warp&, const Lanes<Bits>&, int lane, Mask partners) {
+            return Answer{static_cast<Bits>(firstLane(partners)), lane == firstLane(partners)};
+        });
+    if (!form.is("shfl", "vote", "match", "redux") || !form.take(".sync")) return nullptr;
+    return form.is("shfl")    ? shuffle(form)
+           : form.is("vote")  ? vote(form)
+           : form.is("match") ? match(form)
+                              : reduce(form);
+}
+
+} // namespace gg::sim

@@ -1,0 +1,66 @@
+// cvt.
+#include "core/sim/actions.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gg::sim {
+namespace {
+
+Action betweenIntegers(Form& form, const Type& to, const Type& from) {
+    const Slot target = form.out();
+    const Slot source = form.in(1, from);
+    const bool saturates = form.take(".sat");
+    form.costs(0.5, 2);
+    if (!saturates && target.bits == to.bits && source.bits == from.bits)
+        return withWholeType(from, [&]<class From>(From) {
+            return withUnsignedType(
+                to, [&]<class To>(To) { return vectorized<To, From>(target, {source}, [](From a) { return a; }); });
+        });
+    return laneByLane(target, {source}, [=](const Operands& x) {
+        return static_cast<Bits>(saturates ? to.clamped(from.whole(x[0]))
+                                           : to.whole(static_cast<Bits>(from.whole(x[0]))));
+    });
+}
+
+} // namespace
+
+Action decodeConvert(Form& form) {
+    if (!form.is("cvt")) return nullptr;
+    const Type to = form.type(0);
+    const Type from = form.type(1);
+    if (!to.isReal() && !from.isReal()) return betweenIntegers(form, to, from);
+
+    if (to.unusedBits > 0 && form.take(".rna")) {
+        return laneByLane(form.out(), {form.in(1, from)}, [=](const Operands& x) {
+            const Bits half = std::isfinite(realOf(x[0], from)) ? Bits{1} << (to.unusedBits - 1) : 0;
+            return (x[0] + half) >> to.unusedBits << to.unusedBits;
+        });
+    }
+    if (to.unusedBits > 0) return nullptr;
+
+    const int toWhole = form.takeOneOf({".rni", ".rzi", ".rmi", ".rpi"});
+    const Rounding rounding = form.takeRounding().value_or(Rounding::Nearest);
+    const bool flushes = form.take(".ftz");
+    const bool saturates = form.take(".sat");
+    const bool rectifies = form.take(".relu");
+    form.costs(2, 12);
+    const auto convert = [=](Bits bits) -> Bits {
+        Real value =
+            from.isReal() ? realOf(bits, from, flushes && from.bits == 32) : static_cast<Real>(from.whole(bits));
+        if (toWhole >= 0) value = roundedToWhole(value, static_cast<Rounding>(toWhole));
+        if (!to.isReal() && std::isnan(value))
+            return from.bits == 64 || to.bits == 64 ? static_cast<Bits>(to.whole(Bits{1} << (to.bits - 1))) : 0;
+        if (!to.isReal())
+            return static_cast<Bits>(to.clamped(static_cast<__int128_t>(std::clamp<Real>(value, -0x1p65, 0x1p65))));
+        if (saturates) value = value > 0 ? std::min<Real>(value, 1) : 0;
+        if (rectifies && value <= 0) value = 0;
+        return bitsOf(value, to, rounding, flushes && to.bits == 32);
+    };
+    if (to.count == 1)
+        return laneByLane(form.out(), {form.in(1, from)}, [=](const Operands& x) { return convert(x[0]); });
+    return laneByLane(form.out(), {form.in(1, from), form.in(2, from)},
+                      [=](const Operands& x) { return convert(x[0]) << 16 | convert(x[1]); });
+}
+
+} // namespace gg::sim

@@ -1,0 +1,154 @@
+// Loads, stores and atomics.
+#include "core/base/error.h"
+#include "core/sim/access.h"
+#include "core/sim/actions.h"
+
+namespace gg::sim {
+namespace {
+
+/// Takes the modifiers that only tune caches or order accesses. Returns whether other threads are meant to see this
+/// one.
+bool takeOrdering(Form& form) {
+    for (const char* prefix : {".L1::", ".L2::"}) form.takeStartingWith(prefix);
+    for (const char* hint : {".ca", ".cg", ".cs", ".lu", ".cv", ".wb", ".wt", ".nc", ".weak", ".cta", ".gpu", ".sys"})
+        form.take(hint);
+    return form.takeOneOf({".volatile", ".relaxed", ".acquire", ".release", ".acq_rel"}) >= 0;
+}
+
+void noteSharing(Form& form, const Access& access) {
+    form.mayWaitForOthers = access.use != Use::Store;
+    if (access.space == Space::Global || access.space == Space::Generic) form.symbols.program.blocksInteract = true;
+}
+
+void noteCost(Form& form, const Access& access, bool isAwaited) {
+    const bool isNear = access.space == Space::Shared || access.space == Space::Local || !access.isCounted;
+    form.cost = {form.isWidened ? 0.0F : 1.0F, isAwaited && isNear ? 28.0F : 4.0F, isAwaited && !isNear ? 1.0F : 0.0F};
+}
+
+Bits loadBits(const char* place, int bytes) {
+    Bits value = 0;
+    std::memcpy(&value, place, bytes);
+    return value;
+}
+
+/// A kernel's parameters are known by now, so loading one is copying a constant.
+Action loadArgument(Form& form, const Access& access, Bits address, Slot target) {
+    const Region& region = *form.symbols.memory.regionAt(address);
+    if (access.offset > region.size || access.offset + access.bytes > region.size)
+        throw Refusal("an offset outside its parameter");
+    form.costs(0.1F, 0);
+    const auto value = static_cast<Bits>(form.type().whole(loadBits(region.bytes + access.offset, access.bytes)));
+    return withUnsignedType({Type::Kind::Untyped, target.bits}, [&]<class T>(T) {
+        return vectorized<T, T>(target, {target}, [value](T) { return value; });
+    });
+}
+
+Action loadOrStore(Form& form, bool loads) {
+    const bool isShared = takeOrdering(form);
+    form.takeOneOf({".v2", ".v4", ".v8"});
+    const Type type = form.type();
+    const int size = type.width() / 8;
+    const auto slots = loads ? form.outAll(form.operand(0)) : form.inAll(form.operand(1), type);
+    const ptx::Operand& address = form.operand(loads ? 1 : 0);
+    const Access access(form, address, size * static_cast<int>(slots.size()), loads ? Use::Load : Use::Store);
+    if (isShared) noteSharing(form, access);
+    noteCost(form, access, loads);
+    const Symbol* named = form.symbols.find(address.parts[0].text, form.routine);
+    if (loads && named && named->kind == Symbol::Kind::Argument && slots.size() == 1)
+        return loadArgument(form, access, named->value, slots[0]);
+
+    if (std::ranges::any_of(slots, [&](Slot slot) { return slot.bits != type.width(); })) {
+        return [=](Warp& warp, Mask lanes) {
+            const auto places = access.locate(warp, lanes);
+            forEachLane(lanes, [&](int lane) {
+                for (char* place = places[lane]; const Slot slot : slots) {
+                    const Bits value = loads ? loadBits(place, size) : warp.get(slot, lane);
+                    if (loads)
+                        warp.set(slot, lane, type.isSigned() ? signExtended(value, type.bits) : value);
+                    else
+                        std::memcpy(place, &value, size);
+                    place += size;
+                }
+            });
+        };
+    }
+    return withUnsignedType(type, [&]<class T>(T) {
+        return withBestInstructions([=](Warp& warp, Mask lanes) {
+            const auto places = access.locate(warp, lanes);
+            const bool isRow = places.pattern.step == sizeof(T);
+            for (std::size_t k = 0; k < slots.size(); ++k) {
+                T* first = std::bit_cast<T*>(places.first) + k;
+                const auto at = [first, &distances = places.pattern.distances](int lane) -> T& {
+                    return *std::bit_cast<T*>(std::bit_cast<Bits>(first) + distances[lane]);
+                };
+                const auto& values = warp.read<T>(slots[k]);
+                if (loads && isRow)
+                    warp.write<T>(slots[k], allLanes, [=](int lane) { return first[lane]; });
+                else if (loads)
+                    warp.write<T>(slots[k], lanes, at);
+                else if (isRow)
+                    std::memcpy(first, &values, sizeof values);
+                else
+                    forEachLane(lanes, [&](int lane) { at(lane) = values[lane]; });
+            }
+        });
+    });
+}
+
+/// From the old value and the instruction's operands to the new value.
+LaneFunction takeAtomicOperation(Form& form, Space space) {
+    const Type type = form.type();
+    form.take(".noftz");
+    if (type.isReal() && form.take(".add")) {
+        return [=, flushes = type.bits == 32 && space != Space::Shared](const Operands& x) {
+            Bits sum = 0;
+            for (int shift = 0; shift < type.width(); shift += type.bits) {
+                const auto element = [&](int k) { return static_cast<double>(realOf(x[k] >> shift, type, flushes)); };
+                sum |= bitsOf(element(0) + element(1), type, Rounding::Nearest, flushes) << shift;
+            }
+            return sum;
+        };
+    }
+    const int operation =
+        form.takeOneOf({".add", ".and", ".or", ".xor", ".exch", ".min", ".max", ".inc", ".dec", ".cas"});
+    if (operation < 0 || type.isReal()) throw Refusal("this operation");
+    return [=](const Operands& x) {
+        const auto old = type.whole(x[0]);
+        const auto b = type.whole(x[1]);
+        return static_cast<Bits>(std::array{old + b, old & b, old | b, old ^ b, b, std::min(old, b), std::max(old, b),
+                                            old >= b ? 0 : old + 1, old == 0 || old > b ? b : old - 1,
+                                            old == b ? type.whole(x[2]) : old}[operation]);
+    };
+}
+
+/// Blocks that use atomics run on one thread, so no host atomics are needed.
+Action atomic(Form& form) {
+    takeOrdering(form);
+    const std::size_t first = form.is("atom") ? 1 : 0;
+    Access access(form, form.operand(first), form.type().width() / 8, Use::Atomic);
+    access.isCombined = !form.type().isReal() && !form.symbols.varying.contains(access.base.word);
+    noteSharing(form, access);
+    noteCost(form, access, form.is("atom"));
+    return [=, function = takeAtomicOperation(form, access.space), target = first == 1 ? form.out() : Slot(),
+            b = form.in(first + 1), c = form.in(first + 2)](Warp& warp, Mask lanes) {
+        const auto places = access.locate(warp, lanes);
+        forEachLane(lanes, [&](int lane) {
+            const Bits old = loadBits(places[lane], access.bytes);
+            const Bits updated = function({old, warp.get(b, lane), warp.get(c, lane)});
+            std::memcpy(places[lane], &updated, access.bytes);
+            warp.set(target, lane, old);
+        });
+    };
+}
+
+} // namespace
+
+Action decodeMemory(Form& form) {
+    if (form.is("ld", "ldu", "st")) return loadOrStore(form, !form.is("st"));
+    if (form.is("atom", "red")) return atomic(form);
+    if (!form.is("membar", "fence", "prefetch", "prefetchu")) return nullptr;
+    form.takeStartingWith("."); // Every access is seen at once here, and there is nothing to fetch ahead.
+    return [](Warp&, Mask) {};
+}
+
+} // namespace gg::sim

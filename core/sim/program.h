@@ -1,0 +1,78 @@
+#pragma once
+
+#include "core/device/device_info.h"
+#include "core/ptx/module.h"
+#include "core/sim/memory.h"
+#include "core/sim/registers.h"
+
+#include <functional>
+
+namespace gg::sim {
+
+class Warp;
+
+/// What an instruction does to the lanes that run it.
+using Action = std::function<void(Warp&, Mask)>;
+
+/// What running a stretch of code costs one warp.
+struct PathCost {
+    float issue = 0;   ///< Cycles of its scheduler
+    float latency = 0; ///< Cycles along the chain of dependent instructions, without global memory
+    float loads = 0;   ///< Round trips to global memory along that chain
+};
+
+struct Op {
+    Action act;
+    Slot guard;
+    PathCost cost; ///< Of a whole basic block, on its last instruction
+    int line = 0;  ///< In the user's file
+};
+
+/// A parameter's place in a thread's frame of local memory.
+struct FrameField {
+    std::uint32_t offset = 0, size = 0;
+};
+
+struct Routine {
+    std::uint32_t start = 0;
+    std::uint32_t frameBytes = 0;
+    std::vector<FrameField> parameters, results;
+    std::vector<Slot> registers; ///< Saved when a call is recursive
+};
+
+/// A kernel, decoded for one launch: its shape and its arguments have become constants.
+struct Program {
+    Shape shape;
+    DeviceInfo device;
+    std::vector<Op> ops;
+    std::vector<Routine> routines;    ///< The entry first
+    std::vector<std::uint32_t> words; ///< A warp's registers at its start, constants included
+    std::array<Slot, 3> threadIndex, blockIndex;
+    Slot framePointer;
+    std::vector<Slot> maybeUnset; ///< Zeroed for each block, so that none sees what the one before left
+    std::vector<Region> shared;   ///< By window, from 1; `bytes` is unset, since each block has its own
+    std::uint64_t sharedBytes = 0;
+    std::size_t memoryInstructions = 0;
+    bool blocksInteract = false; ///< Through atomics or volatile accesses to global memory
+
+    struct Variable {
+        std::shared_ptr<Region> region; ///< Released with the program
+        std::string initial;            ///< Its first bytes; the rest are zero
+    };
+    std::vector<Variable> variables;
+
+    void resetVariables() const {
+        for (const auto& [region, initial] : variables)
+            std::fill(std::ranges::copy(initial, region->bytes).out, region->bytes + region->size, 0);
+    }
+    const Region* sharedAt(Bits address) const {
+        const Bits window = (address >> sharedWindowBits) - 1;
+        return window < shared.size() ? &shared[window] : nullptr;
+    }
+};
+
+/// Throws a Refusal that names any instruction which the simulator lacks, and its line.
+Program decode(const ptx::Module& module, const std::string& entry, const Shape& shape, const DeviceInfo& device,
+               const std::vector<std::string>& arguments, GlobalMemory& memory);
+
+} // namespace gg::sim

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/base/lanes.h"
+
+#include <cstring>
+
+namespace gg::sim {
+
+/// Where a register or a constant lies among a warp's words. A predicate is one word, a mask. Anything else is 32
+/// lanes of 32 or 64 bits; a narrower value leaves the bits above it undefined.
+struct Slot {
+    std::uint32_t word = 0;
+    std::uint8_t bits = 0; ///< 0 for no operand
+    bool negated = false;
+};
+
+/// A warp's registers.
+class Registers {
+public:
+    explicit Registers(std::uint32_t* words) : words_(words) {}
+
+    /// These two need -fno-strict-aliasing. Copies in their place would halve the simulator's speed.
+    template <class T> const Lanes<T>& read(Slot slot) const {
+        return *reinterpret_cast<const Lanes<T>*>(words_ + slot.word);
+    }
+    /// `valueOf` runs for inactive lanes too, and may read the slot's old value in its own lane alone.
+    template <class T> void write(Slot slot, Mask mask, const auto& valueOf) {
+        T* values = reinterpret_cast<T*>(words_ + slot.word);
+        if (mask == allLanes) {
+#pragma GCC ivdep
+            for (int lane = 0; lane < laneCount; ++lane) values[lane] = static_cast<T>(valueOf(lane));
+            return;
+        }
+#pragma GCC ivdep
+        for (int lane = 0; lane < laneCount; ++lane) {
+            const auto value = static_cast<T>(valueOf(lane));
+            const T old = values[lane];
+            values[lane] = (mask & laneBits[lane]) != 0 ? value : old;
+        }
+    }
+
+    void clear(Slot slot) { std::memset(words_ + slot.word, 0, slot.bits * sizeof *words_); }
+
+    Mask predicate(Slot slot) const { return slot.negated ? ~words_[slot.word] : words_[slot.word]; }
+    void setPredicate(Slot slot, Mask mask, Mask value) {
+        words_[slot.word] = (words_[slot.word] & ~mask) | (value & mask);
+    }
+
+    Bits get(Slot slot, int lane) const {
+        if (slot.bits <= 1) return slot.bits == 1 && hasLane(predicate(slot), lane) ? 1 : 0;
+        if (slot.bits == 32) return words_[slot.word + lane];
+        return words_[slot.word + 2 * lane] | Bits{words_[slot.word + 2 * lane + 1]} << 32;
+    }
+    void set(Slot slot, int lane, Bits value) {
+        if (slot.bits == 1)
+            setPredicate(slot, Mask{1} << lane, (value & 1) != 0 ? allLanes : 0);
+        else if (slot.bits == 32)
+            words_[slot.word + lane] = static_cast<std::uint32_t>(value);
+        else if (slot.bits == 64)
+            std::memcpy(&words_[slot.word + 2 * lane], &value, sizeof value);
+    }
+
+private:
+    std::uint32_t* words_;
+};
+
+} // namespace gg::sim

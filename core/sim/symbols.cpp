@@ -1,0 +1,161 @@
+#include "core/sim/symbols.h"
+
+#include "core/base/error.h"
+#include "core/base/numbers.h"
+#include "core/base/text.h"
+#include "core/launch/expression.h"
+
+#include <cxxabi.h>
+
+namespace gg::sim {
+namespace {
+
+/// "tile" for a kernel's static variable, which is mangled as "kernel(float*)::tile"
+std::string sourceName(const std::string& mangled) {
+    if (!mangled.starts_with("_Z")) return mangled;
+    const std::unique_ptr<char, decltype(&std::free)> text(
+        abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), std::free);
+    const std::string name = text ? text.get() : mangled;
+    return name.substr(name.rfind(':') + 1);
+}
+
+} // namespace
+
+Symbols::Symbols(Program& decoded, GlobalMemory& global) : program(decoded), memory(global) {
+    program.framePointer = temporary(64);
+    const Shape& shape = program.shape;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const auto special = [&](const char* name, Slot slot) {
+            define(fmt::format("{}.{}", name, axisNames[axis]), {.slot = slot});
+        };
+        special("%tid", program.threadIndex[axis] = temporary(32));
+        varying.insert(program.threadIndex[axis].word);
+        special("%ctaid", program.blockIndex[axis] = temporary(32));
+        special("%ntid", constant(shape.block[axis], 32));
+        special("%nctaid", constant(shape.grid[axis], 32));
+    }
+}
+
+Slot Symbols::temporary(int bits) {
+    const auto grow = [&](std::size_t words) {
+        program.words.resize(program.words.size() + words);
+        return static_cast<std::uint32_t>(program.words.size() - words);
+    };
+    if (bits > 64) throw Refusal("registers of {} bits", bits);
+    if (bits > 1) return {grow(bits > 32 ? 2 * laneCount : laneCount), static_cast<std::uint8_t>(bits > 32 ? 64 : 32)};
+    if (nextPredicate_ % laneCount == 0) nextPredicate_ = grow(laneCount); // Predicates share a row.
+    return {nextPredicate_++, 1};
+}
+
+Slot Symbols::constant(Bits value, int bits) {
+    Slot& slot = constants_[{value, bits}];
+    if (slot.bits != 0) return slot;
+    slot = temporary(bits);
+    for (int lane = 0; lane < laneCount; ++lane) Registers(program.words.data()).set(slot, lane, value);
+    return slot;
+}
+
+Slot Symbols::perLane(const std::function<Bits(int)>& valueOf) {
+    const Slot slot = temporary(32);
+    for (int lane = 0; lane < laneCount; ++lane) Registers(program.words.data()).set(slot, lane, valueOf(lane));
+    varying.insert(slot.word);
+    return slot;
+}
+
+Bits Symbols::literal(const std::string& text, const Type& type) {
+    const std::string prefix = lowerCase(text.substr(0, 2));
+    if (prefix == "0f" || prefix == "0d") {
+        const Bits bits = std::strtoull(text.c_str() + 2, nullptr, 16);
+        const Type& written = prefix == "0f" ? f32 : f64;
+        return type.isReal() && type.bits != written.bits ? bitsOf(realOf(bits, written), type) : bits;
+    }
+    const Number value = Expression(text, {{"WARP_SZ", laneCount}}).value();
+    if (const auto* whole = std::get_if<std::int64_t>(&value); whole && !type.isReal()) return *whole;
+    return bitsOf(gg::realOf(value), type.isReal() ? type : type.bits == 64 ? f64 : f32);
+}
+
+Symbol Symbols::declare(const ptx::Variable& variable, Routine* routine) {
+    Symbol symbol{.kind = Symbol::Kind::Address, .size = static_cast<std::uint32_t>(variable.bytes())};
+    if (variable.space == ".reg" && routine) {
+        const int bits = variable.type().empty() ? 1 : 8 * static_cast<int>(variable.bytes());
+        if (variable.range) {
+            scopes_.back().ranges[variable.name] = bits;
+            return symbol;
+        }
+        symbol = {.slot = routine->registers.emplace_back(temporary(bits))};
+    } else if ((variable.space == ".local" || variable.space == ".param") && routine) {
+        symbol.kind = Symbol::Kind::Frame;
+        symbol.value = routine->frameBytes;
+        routine->frameBytes += roundUp(symbol.size, 16U);
+    } else if (variable.space == ".shared") {
+        symbol.value = placeShared(variable);
+    } else {
+        symbol.value = allocate(sourceName(variable.name), variable.bytes(), initialBytes(variable));
+    }
+    (routine ? scopes_.back() : scopes_.front()).names[variable.name] = symbol;
+    return symbol;
+}
+
+void Symbols::declareArgument(const ptx::Variable& parameter, const std::string& bytes) {
+    define(parameter.name, {.kind = Symbol::Kind::Argument, .value = allocate("a parameter", bytes.size(), bytes)});
+}
+
+Bits Symbols::allocate(const std::string& name, std::uint64_t size, std::string initial) {
+    Region& region = memory.allocate(std::max(size, initial.size()));
+    region.name = name;
+    std::ranges::copy(initial, region.bytes);
+    program.variables.push_back(
+        {{&region, [&global = memory](const Region* released) { global.release(released->address); }},
+         std::move(initial)});
+    return region.address;
+}
+
+Bits Symbols::placeShared(const ptx::Variable& variable) {
+    const bool isDynamic = variable.bytes() == 0; // Every extern array is the same memory.
+    if (isDynamic && dynamicShared_) return *dynamicShared_;
+    if (program.shared.size() == 255) throw Refusal("more than 255 shared variables");
+    const Bits offset = roundUp<Bits>(program.sharedBytes, 128);
+    const Bits address =
+        ((program.shared.size() + 1) << sharedWindowBits) + (Bits{1} << (sharedWindowBits - 1)) + offset;
+    const auto size = static_cast<std::uint64_t>(isDynamic ? program.shape.sharedBytes : variable.bytes());
+    program.shared.push_back({isDynamic ? "dynamic shared memory" : sourceName(variable.name), address, size});
+    program.sharedBytes = offset + size;
+    if (isDynamic) dynamicShared_ = address;
+    return address;
+}
+
+std::string Symbols::initialBytes(const ptx::Variable& variable) {
+    std::string list = variable.initializer;
+    std::erase_if(list, [](char character) { return character == '{' || character == '}'; });
+    if (trim(list).empty()) return "";
+    const Type type = Type::named(variable.type()).value_or(u32);
+    std::string bytes;
+    for (std::string text : splitList(list)) {
+        if (text.starts_with("generic(")) text.erase(text.find(')'), 1).erase(0, text.find('(') + 1);
+        const auto plus = std::min(text.find('+'), text.size());
+        const Symbol* named = findInModule(text.substr(0, plus));
+        const Bits value =
+            named ? named->value + literal(fmt::format("0{}", text.substr(plus)), u64) : literal(text, type);
+        bytes.append(reinterpret_cast<const char*>(&value), type.width() / 8);
+    }
+    return bytes;
+}
+
+const Symbol* Symbols::find(const std::string& name, Routine& routine) {
+    const auto digits = name.find_last_not_of("0123456789") + 1;
+    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
+        if (const auto found = scope->names.find(name); found != scope->names.end()) return &found->second;
+        for (auto length = digits; length < name.size(); ++length)
+            if (const auto range = scope->ranges.find(name.substr(0, length)); range != scope->ranges.end())
+                return &(scope->names[name] = {.slot = routine.registers.emplace_back(temporary(range->second))});
+    }
+    return findInModule(name);
+}
+
+const Symbol* Symbols::findInModule(const std::string& name) {
+    if (const auto pending = unused_.extract(name)) declare(*pending.mapped(), nullptr);
+    const auto found = scopes_.front().names.find(name);
+    return found == scopes_.front().names.end() ? nullptr : &found->second;
+}
+
+} // namespace gg::sim

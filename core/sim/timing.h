@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/device/occupancy.h"
+#include "core/device/recording.h"
+#include "core/sim/grid.h"
+
+namespace gg::sim {
+
+/// How long a block would take with an SM to itself, and how much of that time the SM's busiest unit works for it.
+struct Demand {
+    double aloneNs, busyNs;
+};
+
+/// Turns what blocks did into time, from the device's figures. docs/simulator.md explains the model.
+class TimeModel {
+public:
+    TimeModel(const DeviceInfo& device, const Execution& execution);
+
+    Demand demandOf(const BlockCost& cost) const;
+
+private:
+    double nsPerCycle_;
+    double memoryLatency_;   ///< Cycles for a load that misses L1
+    double cyclesPerSector_; ///< Of one SM's share of L2 and of memory
+    double cyclesPerWrite_, cyclesPerAtomic_;
+};
+
+/// A copy between pinned host memory and the device.
+std::int64_t copyNs(const DeviceInfo& device, std::size_t bytes);
+
+/// Places each block on the SM with the most room, and shares each SM among its blocks, the oldest first.
+std::vector<BlockRecord> schedule(const DeviceInfo& device, const Occupancy& occupancy, const Execution& execution);
+
+} // namespace gg::sim

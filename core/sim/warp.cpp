@@ -1,0 +1,151 @@
+#include "core/sim/warp.h"
+
+#include "core/device/device.h"
+#include "core/sim/block.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+namespace gg::sim {
+
+Warp::Warp(Block& owner, int number, std::uint32_t* words) : Registers(words), block(owner), index(number) {
+    const Program& program = block.program;
+    std::ranges::copy(program.words, words);
+    for (int lane = 0; lane < laneCount; ++lane) {
+        const Dim3 thread = program.shape.block.indexAt(index * laneCount + lane);
+        for (std::size_t axis = 0; axis < 3; ++axis) set(program.threadIndex[axis], lane, thread[axis]);
+    }
+}
+
+void Warp::start() {
+    const Program& program = block.program;
+    const auto threads = std::min<std::int64_t>(laneCount, program.shape.block.volume() - index * laneCount);
+    live = static_cast<Mask>(lowBits(allLanes, static_cast<int>(threads)));
+    active = 0;
+    groups.assign(1, {program.routines[0].start, live, Wait::None, 0});
+    cost = {};
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        write<std::uint32_t>(program.blockIndex[axis], allLanes, [value = block.index[axis]](int) { return value; });
+    for (const Slot slot : program.maybeUnset) clear(slot);
+    if (program.routines.size() == 1 && program.routines[0].frameBytes == 0) return;
+    clear(program.framePointer);
+    for (auto& memory : locals) memory.assign(program.routines[0].frameBytes, 0);
+    for (auto& stack : calls) stack.clear();
+}
+
+bool Warp::run() {
+    release(Wait::Turn);
+    const Op* ops = block.program.ops.data();
+    std::int64_t instructions = 0;
+    while (resume()) {
+
+        while (active != 0 && pc < rejoinPc_) {
+            const Op& op = ops[pc++];
+            ++instructions;
+            if (op.cost.issue > 0) {
+                cost = {cost.issue + op.cost.issue, cost.latency + op.cost.latency, cost.loads + op.cost.loads};
+                if (cost.issue > 1e5F) block.bank(*this);
+            }
+            const Mask lanes = op.guard.bits == 0 ? active : active & predicate(op.guard);
+            if (lanes != 0) op.act(*this, lanes);
+        }
+        if (active != 0) park({pc, active, Wait::None, 0});
+    }
+    block.traffic.instructions += instructions;
+    return instructions > 0;
+}
+
+void Warp::park(Group group) {
+    active &= ~group.lanes;
+    if (group.wait == Wait::None) rejoinPc_ = std::min(rejoinPc_, group.pc);
+    groups.push_back(group);
+}
+
+bool Warp::resume() {
+    constexpr auto nowhere = std::numeric_limits<std::uint32_t>::max();
+    const auto earliest = [&] {
+        std::uint32_t least = nowhere;
+        for (const auto& group : groups) least = group.wait == Wait::None ? std::min(least, group.pc) : least;
+        return least;
+    };
+    const auto next = earliest();
+    if (next == nowhere) return false;
+    pc = next;
+    std::erase_if(groups, [&](const Group& group) {
+        const bool joins = group.wait == Wait::None && group.pc == pc;
+        if (joins) active |= group.lanes;
+        return joins;
+    });
+    rejoinPc_ = earliest();
+    return true;
+}
+
+void Warp::jump(Mask lanes, std::uint32_t target, Wait wait, int barrier) {
+    if (lanes == active && wait == Wait::None)
+        pc = target;
+    else
+        park({target, lanes, wait, barrier});
+}
+
+void Warp::exit(Mask lanes) {
+    active &= ~lanes;
+    live &= ~lanes;
+    endMeetings();
+    block.threadsExited(lanes);
+}
+
+void Warp::meet(Mask lanes, Slot members, const Meeting& then) {
+    Mask all = 0;
+    forEachLane(lanes, [&](int lane) { all |= partners[lane] = members.bits == 0 ? allLanes : get(members, lane); });
+    if ((all & live & ~lanes) == 0) return then(*this, lanes, lanes);
+    park({pc, lanes, Wait::Partners, 0, &then});
+    endMeetings();
+}
+
+void Warp::endMeetings() {
+    Mask waiting = 0;
+    for (const auto& group : groups) waiting |= group.wait == Wait::Partners ? group.lanes : 0;
+    const Mask ready = lanesWhere(waiting, [&](int lane) {
+        return lanesWhere(partners[lane] & live, [&](int other) {
+                   return !hasLane(waiting, other) || partners[other] != partners[lane];
+               }) == 0;
+    });
+    if (ready == 0) return;
+    std::map<std::uint32_t, Group> leaving; // Lanes that came to one instruction at different times leave it together.
+    for (auto& group : groups) {
+        if ((group.lanes & ready) == 0) continue;
+        leaving.try_emplace(group.pc, Group{group.pc, 0, Wait::None, 0, group.then}).first->second.lanes |=
+            group.lanes & ready;
+        group.lanes &= ~ready;
+    }
+    std::erase_if(groups, [](const Group& group) { return group.lanes == 0; });
+    for (const auto& [after, group] : leaving) {
+        const auto own = std::exchange(pc, after); // So that a fault names that instruction's line
+        (*group.then)(*this, group.lanes, ready);
+        pc = own;
+        park(group);
+    }
+}
+
+void Warp::release(Wait wait, int barrier) {
+    for (auto& group : groups) {
+        if (group.wait != wait || group.barrier != barrier) continue;
+        group = {group.pc, group.lanes, Wait::None, 0};
+        rejoinPc_ = std::min(rejoinPc_, group.pc);
+    }
+}
+
+void Warp::fault(const char* kind, int lane, const std::string& what) const {
+    const Shape& shape = block.program.shape;
+    const int line = block.program.ops[std::max(pc, 1U) - 1].line;
+    throw KernelFault(kind,
+                      fmt::format("{}hread {} of block {} {}.", line > 0 ? fmt::format("On line {}, t", line) : "T",
+                                  indexText(shape.block.indexAt(index * laneCount + lane), shape.block),
+                                  indexText(block.index, shape.grid), what),
+                      line);
+}
+
+} // namespace gg::sim

@@ -1,0 +1,93 @@
+#include "core/base/process.h"
+#include "core/launch/launch_file.h"
+#include "tests/devices/device_under_test.h"
+#include "tests/support/catch.h"
+#include "tests/support/fixtures.h"
+
+#include <regex>
+
+namespace gg::test {
+namespace {
+
+TEST_CASE("The reference cases give an H200's results, bit for bit") {
+    const TempFolder folder;
+    for (const Json& reference : referenceCases("cases.json")) {
+        CAPTURE(reference["name"]);
+        writeFile(folder / "output", runOnDevice(specOf(reference), {reference["output"].dump()}).dumps.at(0).bytes);
+        CHECK_THAT(runCommand({"sha256sum", folder / "output"}).output, has(reference["sha256"]));
+    }
+}
+
+TEST_CASE("Every feature works") {
+    const std::string file = GENERATE("kernels/features.cu", "kernels/tensor.cu");
+    const std::string source = readFile(fixture(file));
+    const std::regex feature(R"(FEATURE\((\w+)\))");
+    std::sregex_iterator match(source.begin(), source.end(), feature);
+    REQUIRE(match != std::sregex_iterator());
+    for (; match != std::sregex_iterator(); ++match)
+        checkResult(specOf(file, match->str(1), "3", "96", {"i32[288]:0"}), "0", "1");
+}
+
+TEST_CASE("Textures are addressed and filtered as documented") {
+    const auto check = [](const std::string& kernel, std::vector<std::string> arguments, const std::string& expected) {
+        arguments.insert(arguments.begin() + 1, "f32[64]:-1");
+        checkResult(specOf("kernels/textures.cu", kernel, "1", "64", arguments), "out", expected, 1e-6);
+    };
+    check("fetch", {"texture(i32[100]:i, channels=2)"}, "i < 50 ? 2*i + 1 : 0");
+    check("along", {"texture(f32[16]:i+1, width=16)", "-3.5", "1"}, "max(1, min(16, i - 3))");
+    check("along", {"texture(f32[16]:i+1, width=16, border)", "-3.5", "1"}, "i >= 4 && i < 20 ? i - 3 : 0");
+    check("along", {"texture(f32[32]:4*i, width=32, linear)", "0.5", "0.25"}, "i");
+    check("along", {"texture(f32[8]:i, width=8, normalized, wrap)", "-15/16.0", "1/8.0"}, "i % 8");
+    check("along", {"texture(f32[8]:i, width=8, normalized, mirror)", "1/16.0", "1/8.0"}, "i/8 % 2 ? 7 - i%8 : i%8");
+    check("plane", {"texture(u8[64]:i, width=8, height=8, scaled)", "0.5"}, "i / 255.0");
+    check("plane", {"texture(f32[81]:i, width=9, height=9, linear)", "1"}, "i/8*9 + i%8 + 5");
+    check("volume", {"texture(f32[64]:i, width=4, height=4, depth=4)"}, "i/16 + i/4%4*4 + i%4*16");
+}
+
+TEST_CASE("Early exits, recursion and a grid-wide barrier give the right results") {
+    for (const char* n : {"1", "40", "127"})
+        checkResult(awkward("returnBeforeBarrier", "50", "128", {fmt::format("i32[50*{}]:0", n), n}), "out",
+                    fmt::format("1000 + {0} - 1 - i%{0}", n));
+    checkResult(awkward("exitInFunction", "9,2", "50", {"i32[900]:0", "7"}), "out", "7");
+    checkResult(awkward("exitInAssembly", "9", "50", {"i32[450]:0"}), "out", "i%2 ? 1 : 2");
+    checkResult(awkward("recurse", "9", "50", {"i32[450]:0"}), "out", "0xd8532110 >> 4*(i%8) & 15");
+    checkResult(specOf("kernels/grid_sync.cu", "", "16", "64", {"i32[16]:0", "i32[16]:0"}), "second", "(i+1)%16");
+}
+
+TEST_CASE("A run has the effects of one launch") {
+    const auto spec = awkward("inPlace", "4", "64", {"i32[256]:i"});
+    checkResult(spec, "data", "i+1");
+    CHECK(runOnDevice(spec).trace.output == "launch 11\n");
+}
+
+TEST_CASE("A fault is named, and the next run works") {
+    const auto checkFault = [](const LaunchSpec& spec, const std::string& kind) {
+        const Trace trace = runOnDevice(spec, {}, {.timeoutSeconds = 0.5}).trace;
+        REQUIRE(trace.launch().fault());
+        CHECK(trace.launch().fault()->kind == kind);
+        checkResult(awkward("bounded", "2", "64", {"i32[128]:0"}), "out", "1");
+        return *trace.launch().fault();
+    };
+    checkFault(awkward("wildStore", "1", "1", {"i32[1]:0", "1<<40"}), "out-of-bounds");
+    checkFault(awkward("misalignedStore", "1", "1", {"u8[8]:0"}), "misaligned");
+    checkFault(awkward("endless", "1", "1", {"i32[1]:0"}), "timeout");
+
+    const auto spec = awkward("failedAssert", "1", "32", {"5"});
+    const Finding finding = checkFault(spec, "assert");
+    CHECK_THAT(finding.message, has("thread (5,0,0)") || has("thread 5 "));
+    CHECK(finding.line == lineOf(spec, "assert("));
+}
+
+TEST_CASE("Every lesson is right as it comes, and wrong on a grid that is too small") {
+    for (auto spec : lessons()) {
+        CAPTURE(spec.lesson.id);
+        const Trace trace = runOnDevice(spec).trace;
+        CHECK(trace.launch().verdicts.at(0).wrong == 0);
+        spec.freeGrid = trace.launch().shape.grid;
+        spec.freeGrid->x -= 1;
+        CHECK(runOnDevice(spec).trace.launch().verdicts.at(0).wrong > 0);
+    }
+}
+
+} // namespace
+} // namespace gg::test

@@ -1,0 +1,157 @@
+// One kernel for each feature that a device must get right.
+#include "feature.h"
+
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cuda/barrier>
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#include <cuda_pipeline.h>
+
+namespace cg = cooperative_groups;
+
+FEATURE(shuffles) {
+    return __shfl_up_sync(~0u, t, 3, 8) == (lane % 8 < 3 ? t : t - 3) && __shfl_xor_sync(~0u, t, 5) == (t ^ 5) &&
+           __shfl_down_sync(~0u, t * 0.5, 2) == (lane < 30 ? t + 2 : t) * 0.5 &&
+           __shfl_sync(~0u, t, 1, 4) == t / 4 * 4 + 1;
+}
+
+FEATURE(votes) {
+    const unsigned thirds = __match_any_sync(~0u, lane % 3);
+    return __ballot_sync(~0u, lane % 2) == 0xaaaaaaaa && __any_sync(~0u, lane == 7) && !__all_sync(~0u, lane) &&
+           thirds == 0x49249249u << lane % 3 && __reduce_add_sync(~0u, lane) == 496 &&
+           __reduce_min_sync(~0u, -lane) == -31;
+}
+
+FEATURE(barriers) {
+    return (__syncthreads_count(t % 3 == 0) == 32) & (__syncthreads_or(t == 70) != 0) & !__syncthreads_and(t);
+}
+
+FEATURE(tiles) {
+    const auto tile = cg::tiled_partition<8>(cg::this_thread_block());
+    if (lane / 8 % 2 == 0) return cg::reduce(tile, lane, cg::plus<int>()) == lane / 8 * 64 + 28;
+    return tile.shfl(t, 0) == t / 8 * 8;
+}
+
+FEATURE(warpSyncInBranches) {
+    __shared__ int values[96];
+    if (lane % 2) {
+        values[t] = t * t;
+        __syncwarp();
+        return true;
+    }
+    __syncwarp();
+    return values[t + 1] == (t + 1) * (t + 1);
+}
+
+__device__ int lock, guarded;
+FEATURE(lockWithinAWarp) {
+    while (atomicCAS(&lock, 0, 1) != 0) {
+    }
+    const int before = *(volatile int*)&guarded;
+    __nanosleep(10);
+    const bool alone = atomicAdd(&guarded, 1) == before;
+    __threadfence();
+    atomicExch(&lock, 0);
+    return alone;
+}
+
+__device__ volatile int turn;
+FEATURE(waitForALaterBlock) {
+    if (t == 0) {
+        while (turn != gridDim.x - 1 - blockIdx.x) {
+        }
+        turn = turn + 1;
+    }
+    __syncthreads();
+    return turn >= gridDim.x - blockIdx.x;
+}
+
+FEATURE(sharedAtomics) {
+    __shared__ struct {
+        float sum;
+        unsigned wrapped;
+        int most;
+        unsigned long long bits;
+    } all;
+    if (t == 0) all = {};
+    __syncthreads();
+    atomicAdd(&all.sum, 0.5f);
+    atomicInc(&all.wrapped, 9);
+    atomicMax(&all.most, t - 50);
+    atomicOr(&all.bits, 1ull << t % 64);
+    __syncthreads();
+    return all.sum == 48 && all.wrapped == 6 && all.most == 45 && all.bits == ~0ull;
+}
+
+__constant__ short table[4] = {-1, 2, -3, 4};
+__device__ short copies[96];
+__device__ __noinline__ int readThrough(const short* pointer) { return *pointer; }
+FEATURE(addressSpaces) {
+    __shared__ short inShared[96];
+    short inLocal[8];
+    for (int k = 0; k < 8; ++k) inLocal[k] = table[(t + k) % 4];
+    inShared[t] = copies[t] = table[t % 4];
+    const short* pointers[] = {&table[t % 4], &inShared[t], &inLocal[t / 32 % 2 * 4], &copies[t]};
+    return readThrough(pointers[lane / 8]) == table[t % 4] && __isShared(pointers[lane / 8]) == (lane / 8 == 1);
+}
+
+__device__ __noinline__ void sumDown(int n, long long* total) {
+    long long below = 0;
+    if (n > 0) sumDown(n - 1, &below);
+    *total = below + n;
+}
+__device__ int twice(int x) { return 2 * x; }
+__device__ int square(int x) { return x * x; }
+__device__ int (*operations[])(int) = {twice, square};
+FEATURE(calls) {
+    long long total;
+    sumDown(t % 9, &total);
+    return total == t % 9 * (t % 9 + 1) / 2 && operations[t % 2](t) == t * (t % 2 ? t : 2);
+}
+
+FEATURE(halves) {
+    const half2 pair = __hfma2(__floats2half2_rn(t, -t), __float2half2_rn(0.5f), __float2half2_rn(1));
+    return __low2float(pair) == 1 + t * 0.5f && __high2float(pair) == 1 - t * 0.5f &&
+           __bfloat162float(__float2bfloat16(t) * __float2bfloat16(2)) == 2 * t;
+}
+
+FEATURE(mathLibrary) {
+    const double x = t * 1000.5 + 0.25;
+    const float y = t * 0.03f + 0.1f;
+    return fabs(sin(x * 1e9) * sin(x * 1e9) + cos(x * 1e9) * cos(x * 1e9) - 1) < 1e-14 &&
+           fabs(exp(log(x)) / x - 1) < 1e-14 && fabsf(powf(y, 3) / (y * y * y) - 1) < 1e-5f &&
+           fabsf(__sinf(y) - sinf(y)) < 1e-5f && fabsf(tanf(atanf(y)) - y) < 1e-5f;
+}
+
+__device__ int4 staged[96];
+FEATURE(asyncCopy) {
+    __shared__ int4 landing[96];
+    staged[t] = {t, 1, 2, 3};
+    __threadfence();
+    __pipeline_memcpy_async(&landing[t], &staged[t], 16, 4);
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    __syncthreads();
+    return landing[95 - t].x == 95 - t && landing[t].z == 2 && landing[t].w == 0;
+}
+
+FEATURE(shuffleInBranches) {
+    if (lane % 2) return __shfl_xor_sync(~0u, t * 3, 1) == t + 6;
+    return __shfl_xor_sync(~0u, t + 7, 1) == 3 * (t + 1);
+}
+
+__device__ __align__(16) int source[96];
+
+FEATURE(barrierObject) {
+    __shared__ __align__(16) int landing[96];
+#pragma nv_diag_suppress static_var_with_dynamic_init
+    __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+    source[t] = 5 * t;
+    if (t == 0) init(&barrier, 96);
+    __threadfence();
+    __syncthreads();
+    cuda::memcpy_async(cg::this_thread_block(), landing, source, cuda::aligned_size_t<16>(sizeof landing), barrier);
+    barrier.arrive_and_wait();
+    return landing[95 - t] == 5 * (95 - t);
+}

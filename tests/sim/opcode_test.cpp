@@ -1,0 +1,57 @@
+#include "core/sim/real.h"
+#include "core/trace/container.h"
+#include "tests/support/catch.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/opcode_forms.h"
+
+#include <cmath>
+
+namespace gg::test {
+namespace {
+
+bool agree(const OpcodeForm& form, std::uint64_t ours, std::uint64_t theirs) {
+    const sim::Type type = sim::Type::named("." + form.types[0]).value();
+    if (ours == theirs || !type.isReal()) return ours == theirs;
+    const bool isApproximate =
+        form.instruction.find(".approx") != std::string::npos || form.instruction.find(".full") != std::string::npos;
+    for (int shift = 0; shift < type.width(); shift += type.bits) {
+        const sim::Real a = sim::realOf(ours >> shift, type);
+        const sim::Real b = sim::realOf(theirs >> shift, type);
+        if (std::isnan(a) && std::isnan(b)) continue; // The PTX manual leaves a NaN's payload open.
+        const auto apart =
+            static_cast<std::int64_t>(lowBits(ours >> shift, type.bits) - lowBits(theirs >> shift, type.bits));
+        // The manual's bounds: 2 ulp for most, an absolute 2^-22 for lg2 near 1, and a relative 2^-11 for tanh.
+        const bool close = std::abs(apart) <= 2 ||
+                           (form.instruction.starts_with("lg2") && std::abs(a - b) <= 0x1p-22) ||
+                           (form.instruction.starts_with("tanh") && std::abs(a - b) <= 0x1p-11 * std::abs(b));
+        if (apart != 0 && !(isApproximate && close)) return false;
+    }
+    return true;
+}
+
+TEST_CASE("Every opcode form gives a real GPU's answer for edge values") {
+    Runner runner;
+    const std::string ours = runOpcodeForms(runner, "sim:h100");
+    const std::string theirs = unpackSections(readFile(fixture("reference/opcode-answers.bin"))).at(1).bytes;
+    REQUIRE(ours.size() == theirs.size());
+    for (std::size_t number = 0; const auto& form : opcodeForms()) {
+        const auto answer = [&](const std::string& all, int testCase) {
+            std::uint64_t bits = 0;
+            std::memcpy(&bits, &all[8 * (number * casesPerForm + testCase)], sizeof bits);
+            return bits;
+        };
+        std::string mismatch;
+        for (int testCase = 0; testCase < casesPerForm && mismatch.empty(); ++testCase) {
+            if (agree(form, answer(ours, testCase), answer(theirs, testCase))) continue;
+            mismatch = form.instruction;
+            for (std::size_t k = 1; k < form.types.size(); ++k)
+                mismatch += fmt::format(" {:#x}", edgeOperand(form.types[k], testCase, k - 1));
+            mismatch += fmt::format(" gives {:#x}, not {:#x}", answer(ours, testCase), answer(theirs, testCase));
+        }
+        if (!mismatch.empty()) FAIL_CHECK(mismatch);
+        ++number;
+    }
+}
+
+} // namespace
+} // namespace gg::test
