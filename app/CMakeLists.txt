@@ -3,15 +3,18 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGL PrintSupport)
 find_package(QCustomPlotQt6 REQUIRED)
 
 add_library(gridglass-app STATIC
-    figures/block_colours.cpp figures/block_detail.cpp figures/device_figure.cpp figures/draw_list.cpp
-    figures/figures.cpp figures/gpu_figure.cpp figures/grid_figure.cpp figures/grid_layout.cpp
-    figures/hierarchy_figure.cpp figures/occupancy_figure.cpp figures/scene.cpp figures/theme.cpp
-    figures/timeline_figure.cpp figures/timeline_layout.cpp
+    figures/banks_figure.cpp figures/block_colours.cpp figures/block_detail.cpp figures/buffer_panel.cpp
+    figures/charts.cpp figures/coalescing_figure.cpp figures/data_figure.cpp figures/device_figure.cpp
+    figures/draw_list.cpp figures/figures.cpp figures/focus.cpp figures/gpu_figure.cpp figures/grid_figure.cpp
+    figures/grid_layout.cpp figures/hierarchy_figure.cpp figures/latency_figure.cpp figures/occupancy_figure.cpp
+    figures/request_diagram.cpp figures/requests_figure.cpp figures/scene.cpp figures/source_figure.cpp
+    figures/theme.cpp figures/timeline_figure.cpp figures/timeline_layout.cpp figures/warps_figure.cpp
     render/gl_quads.cpp render/paint.cpp render/resident_chart.cpp render/sheet.cpp
-    window/arguments_dialog.cpp window/card.cpp window/figure_view.cpp window/file_actions.cpp window/latest_job.cpp
-    window/launch_controls.cpp window/launch_panel.cpp window/main_window.cpp window/playback.cpp
-    window/schedule_page.cpp window/session.cpp window/slider_field.cpp window/style.cpp window/timeline_card.cpp
-    window/progress_box.cpp window/top_bar.cpp
+    window/arguments_dialog.cpp window/card.cpp window/detail_pages.cpp window/device_page.cpp window/figure_view.cpp
+    window/file_actions.cpp window/findings_list.cpp window/latest_job.cpp window/launch_controls.cpp
+    window/launch_panel.cpp window/main_window.cpp window/playback.cpp window/progress_box.cpp window/schedule_page.cpp
+    window/session.cpp window/session_detail.cpp window/slider_field.cpp window/style.cpp window/timeline_card.cpp
+    window/top_bar.cpp
     cli/command_line.cpp cli/commands.cpp cli/export_command.cpp cli/window_command.cpp)
 set_target_properties(gridglass-app PROPERTIES AUTOMOC ON)
 target_link_libraries(gridglass-app

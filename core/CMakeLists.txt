@@ -10,11 +10,12 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 # What both the worker and its client need. It links no shared library, so the worker can be copied to another host.
 add_library(gridglass-common STATIC
     base/descriptor.cpp base/files.cpp base/process.cpp base/text.cpp
-    ptx/lexer.cpp ptx/module.cpp ptx/parser.cpp ptx/printer.cpp ptx/writes.cpp
+    ptx/exits.cpp ptx/lexer.cpp ptx/module.cpp ptx/parser.cpp ptx/printer.cpp ptx/writes.cpp
     launch/contents.cpp launch/element.cpp launch/expression.cpp launch/expression_parser.cpp launch/shape.cpp
     device/limits.cpp device/occupancy.cpp
     analysis/requests.cpp
-    gpu/stamps.cpp
+    detail/detail.cpp detail/event_log.cpp detail/sites.cpp
+    gpu/detail_recorder.cpp gpu/stamps.cpp
     worker/protocol.cpp)
 target_link_libraries(gridglass-common PUBLIC fmt::fmt-header-only Threads::Threads PRIVATE cereal::cereal)
 target_precompile_headers(gridglass-common PRIVATE
@@ -22,6 +23,7 @@ target_precompile_headers(gridglass-common PRIVATE
 
 add_library(gridglass-sim STATIC
     sim/access.cpp sim/block.cpp sim/decoder.cpp sim/form.cpp sim/grid.cpp sim/library.cpp sim/memory.cpp sim/real.cpp
+    sim/hazards.cpp sim/observer.cpp
     sim/scheduler.cpp sim/sim_device.cpp sim/symbols.cpp sim/timing.cpp sim/traffic.cpp sim/warp.cpp
     sim/ops/asynchronous.cpp sim/ops/bit_field.cpp sim/ops/collective.cpp sim/ops/compare.cpp sim/ops/control.cpp
     sim/ops/convert.cpp sim/ops/integer.cpp sim/ops/load_store.cpp sim/ops/matrix.cpp sim/ops/move.cpp
@@ -35,7 +37,7 @@ target_precompile_headers(gridglass-sim PRIVATE <algorithm> <cmath> <functional>
 
 add_executable(gridglass-worker
     gpu/driver.cpp gpu/gpu_device.cpp gpu/gpu_module.cpp gpu/gpu_texture.cpp gpu/query.cpp
-    worker/executor.cpp worker/main.cpp worker/printed_output.cpp)
+    worker/buffer_map.cpp worker/executor.cpp worker/main.cpp worker/printed_output.cpp)
 target_link_libraries(gridglass-worker PRIVATE gridglass-sim cuda::headers ${CMAKE_DL_LIBS})
 target_link_options(gridglass-worker PRIVATE -static-libstdc++ -static-libgcc)
 
@@ -43,11 +45,12 @@ add_library(gridglass-core STATIC
     launch/arguments.cpp launch/launch_file.cpp launch/npy.cpp launch/spec.cpp launch/texture.cpp
     compile/assembler.cpp compile/compiler.cpp compile/signature.cpp
     device/presets.cpp
-    gpu/probes.cpp
-    trace/container.cpp trace/trace.cpp trace/trace_file.cpp
+    gpu/detail_probes.cpp gpu/probes.cpp
+    trace/container.cpp trace/detail_section.cpp trace/trace.cpp trace/trace_file.cpp
     worker/client.cpp
-    run/kernel.cpp run/runner.cpp
-    analysis/narration.cpp analysis/schedule.cpp
+    run/kernel.cpp run/microbenchmarks.cpp run/runner.cpp
+    analysis/advice.cpp analysis/block_story.cpp analysis/counters.cpp analysis/memory_traffic.cpp
+    analysis/narration.cpp analysis/schedule.cpp analysis/sm_model.cpp analysis/warp_path.cpp
     report/block_tables.cpp report/report.cpp)
 target_link_libraries(gridglass-core
     PUBLIC gridglass-common nlohmann_json::nlohmann_json

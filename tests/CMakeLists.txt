@@ -16,15 +16,19 @@ target_link_libraries(core-tests PRIVATE test-support cuda::headers)
 target_precompile_headers(core-tests PRIVATE support/catch.h <nlohmann/json.hpp> <fmt/format.h>)
 add_test(NAME core COMMAND core-tests)
 
-add_library(device-tests OBJECT devices/device_under_test.cpp devices/results_test.cpp)
+add_library(device-tests OBJECT
+    devices/advice_test.cpp devices/counters_test.cpp devices/device_under_test.cpp devices/results_test.cpp)
 target_link_libraries(device-tests PUBLIC test-support)
 target_precompile_headers(device-tests PRIVATE support/catch.h <filesystem> <future> <nlohmann/json.hpp> <fmt/format.h>)
 
-add_executable(sim-tests sim/main.cpp sim/execution_test.cpp sim/opcode_test.cpp sim/timing_test.cpp)
+add_executable(sim-tests sim/main.cpp
+    sim/detail_probes_test.cpp sim/execution_test.cpp sim/hazards_test.cpp sim/opcode_test.cpp sim/timing_test.cpp)
 target_link_libraries(sim-tests PRIVATE device-tests gridglass-sim)
 add_test(NAME sim COMMAND sim-tests)
 
-add_executable(app-tests app/main.cpp app/command_line_test.cpp app/figures_test.cpp app/window_test.cpp)
+add_executable(app-tests app/main.cpp
+    app/command_line_test.cpp app/detail_figures_test.cpp app/detail_pages_test.cpp app/figures_test.cpp
+    app/window_test.cpp)
 target_link_libraries(app-tests PRIVATE test-support window-driver)
 add_dependencies(app-tests gridglass)
 set(onScreen xvfb-run --auto-servernum "--server-args=-screen 0 1920x1080x24" env QT_QPA_PLATFORM=xcb)
@@ -40,8 +44,11 @@ set_tests_properties(gpu PROPERTIES SKIP_RETURN_CODE 77)
 add_executable(bench-probe-cost bench/probe_cost.cpp)
 target_link_libraries(bench-probe-cost PRIVATE test-support)
 
+add_executable(bench-caches bench/cache_error.cpp)
+target_link_libraries(bench-caches PRIVATE test-support cuda::compiler)
+
 add_executable(bench-simulator bench/simulator_speed.cpp)
 target_link_libraries(bench-simulator PRIVATE test-support)
 target_compile_options(bench-simulator PRIVATE -O2)
 add_executable(bench-slider bench/slider_latency.cpp)
-target_link_libraries(bench-slider PRIVATE window-driver)
+target_link_libraries(bench-slider PRIVATE window-driver cuda::compiler)

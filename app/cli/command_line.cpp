@@ -27,7 +27,9 @@ void addLaunchOptions(CLI::App& app, LaunchOptions& options) {
     addRepeated(app, "--set", options.variables, "NAME=VALUE", "A variable for expressions");
     addRepeated(app, "-I", options.includes, "DIR", "A folder of headers");
     addRepeated(app, "-D", options.defines, "NAME[=VALUE]", "A macro");
-    app.add_option("--detail", options.detail, "What to record")->check(CLI::IsMember({"blocks", "full"}));
+    app.add_option("--detail", options.detail,
+                   "blocks: placement and time; full, the default: also warps, addresses and counters")
+        ->check(CLI::IsMember({"blocks", "full"}));
     app.add_option("--timeout", options.timeoutSeconds, "Stop a launch that takes longer")->type_name("SECONDS");
     app.add_option("--sample", options.sampleBlocks, "Simulate only so many blocks, and estimate the rest")
         ->type_name("BLOCKS");
@@ -41,6 +43,9 @@ void describe(CLI::App& app, RunCommand& command) {
     addLaunchOptions(app, command.launch);
     app.add_option("-o,--output", command.output, "Save the trace")->type_name("TRACE");
     addRepeated(app, "--dump", command.dumps, "ARG=FILE", "Write a buffer after the launch, as raw bytes or as .npy");
+    app.add_flag("--measure", command.measures, "Also measure the GPU's latencies and bandwidths");
+    app.add_option("--lanes", command.lanesOf, "A block whose lanes the trace is to hold, by its linear index")
+        ->type_name("BLOCK");
     addJsonFlag(app, command.json);
 }
 
@@ -54,7 +59,9 @@ void describe(CLI::App& app, ExportCommand& command) {
     app.add_option("-o,--output", command.output, "A .png figure, a .csv of the blocks, or .json for Perfetto")
         ->type_name("FILE")
         ->required();
-    app.add_option("--view", command.view, "schedule, grid, gpu, timeline, hierarchy, occupancy or device")
+    app.add_option("--view", command.view,
+                   "schedule, grid, gpu, timeline, hierarchy, occupancy, device, warps, latency, source, coalescing, "
+                   "banks, data, staircase or roofline")
         ->capture_default_str();
     app.add_option("--launch", command.launch, "The launch, counted from 0")->type_name("K");
     app.add_option("--at", command.at, "The playhead: a share such as 50%, or a time such as 12us")
@@ -66,6 +73,7 @@ void describe(CLI::App& app, ExportCommand& command) {
     app.add_option("--theme", command.theme)->check(CLI::IsMember({"light", "dark"}))->capture_default_str();
     app.add_option("--colour,--color", command.colour, "wave, sm, start, duration or state")->capture_default_str();
     app.add_option("--select", command.select, "A block to mark, by its linear index")->type_name("BLOCK");
+    app.add_option("--warp", command.warp, "The warp of that block to show")->capture_default_str();
 }
 
 void describe(CLI::App& app, OccupancyCommand& command) {
@@ -142,10 +150,12 @@ LaunchSpec LaunchOptions::spec() const {
 }
 
 RunOptions LaunchOptions::runOptions() const {
-    if (detail == "full") throw Refusal("this version records blocks only; use --detail blocks");
     if (sampleBlocks < 0) throw Refusal("--sample takes a number of blocks, not {}", sampleBlocks);
     if (!(timeoutSeconds.value_or(1) > 0)) throw Refusal("--timeout must be more than 0 seconds");
-    return {device, {.timeoutSeconds = timeoutSeconds, .sampleBlocks = sampleBlocks}};
+    RecordOptions record{
+        .timeoutSeconds = timeoutSeconds, .sampleBlocks = sampleBlocks, .checksHazards = detail != "blocks"};
+    if (detail != "blocks") record.detail.emplace();
+    return {device, record};
 }
 
 } // namespace gg::cli

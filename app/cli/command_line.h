@@ -23,6 +23,8 @@ struct RunCommand {
     LaunchOptions launch;
     std::string output;
     std::vector<std::string> dumps;
+    std::optional<std::int64_t> lanesOf;
+    bool measures = false;
     bool json = false;
 };
 
@@ -36,6 +38,7 @@ struct ExportCommand {
     std::string view = "schedule", at = "50%", size, theme = "light", colour = "wave";
     std::optional<std::size_t> launch;
     std::optional<std::int64_t> select;
+    int warp = 0;
     double scale = 1;
 };
 

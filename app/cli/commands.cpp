@@ -1,6 +1,7 @@
 #include "app/cli/commands.h"
 
 #include "core/analysis/narration.h"
+#include "core/base/text.h"
 #include "core/device/limits.h"
 #include "core/device/presets.h"
 #include "core/launch/launch_file.h"
@@ -33,6 +34,11 @@ int printTrace(const Trace& trace, bool json) {
 
 } // namespace
 
+void checkBlockIndex(std::int64_t block, const Dim3& grid) {
+    if (block < 0 || block >= grid.volume())
+        throw Refusal("there is no block {}: the grid has {}, counted from 0", block, grouped(grid.volume()));
+}
+
 int execute(const RunCommand& command) {
     if (!command.output.empty() && !isTracePath(command.output))
         throw Refusal("a trace's name ends in .ggtrace, and {} does not", command.output);
@@ -51,7 +57,15 @@ int execute(const RunCommand& command) {
         reportedAt = progress.seconds;
         fmt::print(stderr, "Simulating: {}\n", progressText(progress));
     };
-    const auto [trace, dumps] = Runner().run(command.launch.spec(), options);
+    const LaunchSpec spec = command.launch.spec();
+    if (const auto block = command.lanesOf) {
+        if (!options.record.detail) throw Refusal("--lanes needs --detail full");
+        checkBlockIndex(*block, evaluate(spec).shape.grid);
+        options.record.detail->blocks = {*block};
+    }
+    Runner runner;
+    if (command.measures) runner.measure(options.device);
+    const auto [trace, dumps] = runner.run(spec, options);
     // The report goes first, so that a file that cannot be written does not lose it.
     const int exitCode = printTrace(trace, command.json);
     if (!command.output.empty()) saveTrace(trace, command.output);

@@ -14,4 +14,7 @@ int execute(const OccupancyCommand& command);
 int execute(const DevicesCommand& command);
 int execute(const LessonsCommand& command);
 
+/// Throws a Refusal unless the grid has the block.
+void checkBlockIndex(std::int64_t block, const Dim3& grid);
+
 } // namespace gg::cli

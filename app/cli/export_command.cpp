@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/figures/block_colours.h"
+#include "app/figures/focus.h"
 #include "app/render/sheet.h"
 #include "core/base/text.h"
 #include "core/report/block_tables.h"
@@ -28,7 +29,8 @@ Colouring colouringNamed(const std::string& id) {
     throw Refusal("blocks cannot be coloured by '{}'; use wave, sm, start, duration or state", id);
 }
 
-double playheadAt(const std::string& text, double durationNs) {
+double playheadAt(const std::string& text, std::int64_t startNs, std::int64_t lengthNs) {
+    const auto durationNs = static_cast<double>(lengthNs);
     const std::map<std::string_view, double> units{
         {"%", durationNs / 100}, {"ns", 1}, {"us", 1e3}, {"µs", 1e3}, {"ms", 1e6}, {"s", 1e9}};
     char* end = nullptr;
@@ -39,7 +41,7 @@ double playheadAt(const std::string& text, double durationNs) {
     const double timeNs = value * unit->second;
     if (!(timeNs >= 0 && timeNs <= durationNs * 1.000001))
         throw Refusal("--at {} is outside the launch, which took {}", text, timeText(durationNs));
-    return text.ends_with("100%") ? durationNs : timeNs;
+    return static_cast<double>(startNs) + (text.ends_with("100%") ? durationNs : timeNs);
 }
 
 QSizeF sheetSize(const ExportCommand& command, QSize otherwise) {
@@ -66,13 +68,24 @@ void exportFigure(const ExportCommand& command, Trace trace) {
     const QSizeF size = sheetSize(command, kind ? kind->exportSize : scheduleSheetSize);
     const Run run(std::move(trace), command.launch.value_or(0));
     ViewState view;
-    view.playheadNs = playheadAt(command.at, static_cast<double>(run.schedule.durationNs()));
     view.colouring = colouringNamed(command.colour);
     if (kind == &figures::timeline) view.timeline.rows = run.trace.device.smCount;
-    if (command.select && (*command.select < 0 || *command.select >= run.schedule.blockCount()))
-        throw Refusal("there is no block {}: the grid has {}, counted from 0", *command.select,
-                      grouped(run.schedule.blockCount()));
-    if (command.select) view.selection = selectionOf(run, *command.select);
+    if (command.select) {
+        checkBlockIndex(*command.select, run.launch.shape.grid);
+        view.selection = selectionOf(run, *command.select);
+    }
+    if (command.warp < 0 || command.warp >= run.launch.shape.warpsPerBlock())
+        throw Refusal("there is no warp {}: a block has {}, counted from 0", command.warp,
+                      run.launch.shape.warpsPerBlock());
+    view.selection.warp = command.warp;
+    view.playheadNs = playheadAt(command.at, 0, run.schedule.durationNs());
+    if (kind && kind->needsLanes) {
+        if (!focusOf(run, view)) throw Refusal("cannot draw {}. {}", kind->id, whyNoFocus(run, view).toStdString());
+        const BlockRecord& block = run.launch.blocks[shownBlock(run, view)];
+        if (command.at.ends_with('%')) view.playheadNs = playheadAt(command.at, block.startNs, block.durationNs());
+    }
+    if (kind == &figures::staircase && !run.trace.measurements)
+        throw Refusal("the trace holds no measurements of its GPU; record it with `gridglass run --measure`");
 
     qputenv("QT_QPA_PLATFORM", "offscreen");
     int count = 1;

@@ -12,7 +12,7 @@ int execute(const WindowCommand& command) {
     if (launch.source.empty()) launch.source = "lesson:matrix-multiply";
     // Bad input is refused here, where a script sees the exit code.
     const RunOptions options = launch.runOptions();
-    auto run = isTrace ? std::make_shared<const Run>(openTrace(launch.source)) : nullptr;
+    auto run = isTrace ? std::make_shared<Run>(openTrace(launch.source)) : nullptr;
     const LaunchSpec spec = isTrace ? LaunchSpec() : launch.spec();
     if (!launch.device.empty()) Runner().device(launch.device);
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&

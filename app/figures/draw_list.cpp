@@ -17,6 +17,33 @@ QFont TextStyle::font() const {
 
 double TextStyle::widthOf(const QString& text) const { return QFontMetricsF(font()).horizontalAdvance(text); }
 
+QStringList TextStyle::wrapped(const QString& text, double width) const {
+    QStringList lines;
+    for (const auto& word : text.split(' ')) {
+        if (lines.isEmpty() || widthOf(lines.last() + ' ' + word) > width)
+            lines << word;
+        else
+            lines.last() += ' ' + word;
+    }
+    return lines;
+}
+
+Hit DrawList::hitAt(QPointF point) const {
+    const auto found = std::ranges::find_if(targets, [&](const auto& it) { return it.first.contains(point / scale); });
+    return found != targets.end() ? found->second : pick ? pick(point) : Hit();
+}
+
+void DrawList::keys(QRectF row, const std::vector<std::pair<QColor, QString>>& entries, const QString& remark,
+                    const QColor& ink) {
+    const TextStyle style{ink, 10};
+    for (const auto& [colour, name] : entries) {
+        fill({row.left(), std::round(row.center().y() - 5), 10, 10}, colour, 2);
+        text(row.adjusted(14, 0, 0, 0), name, style);
+        row.setLeft(std::round(row.left() + 26 + style.widthOf(name)));
+    }
+    if (style.widthOf(remark) < row.width()) text(row, remark, style, Qt::AlignRight);
+}
+
 std::size_t DrawList::quadCount() const {
     std::size_t count = 0;
     for (const auto& layer : layers) count += layer.quads.size();

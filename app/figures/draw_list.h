@@ -26,6 +26,7 @@ struct TextStyle {
 
     QFont font() const;
     double widthOf(const QString& text) const;
+    QStringList wrapped(const QString& text, double width) const;
 };
 
 /// One line, centred vertically in its box and cut short with an ellipsis if it is too wide.
@@ -48,11 +49,15 @@ struct Picture {
     QImage image;
 };
 
+struct ViewState;
+
 /// What lies under the pointer.
 struct Hit {
     std::optional<BlockId> block;
     std::optional<int> sm;
-    QString tip; ///< Plain text
+    QString tip;                         ///< Plain text
+    std::function<void(ViewState&)> act; ///< What a click does, if not selecting the block or the SM
+    bool followsDrag = false;            ///< Whether dragging over it does the same
 };
 
 /// A figure, ready for any renderer. All quads lie under all marks.
@@ -64,10 +69,13 @@ struct DrawList {
     };
     std::vector<Layer> layers{1};
     double scale = 1; ///< From the coordinates above to the figure's pixels
-    std::function<Hit(QPointF)> pick;
-    std::optional<QRectF> anchor; ///< Where the selection is drawn, for the link between figures
+    std::vector<std::pair<QRectF, Hit>> targets;
+    std::function<Hit(QPointF)> pick; ///< For what is too many to be targets
+    std::optional<QRectF> anchor;     ///< Where the selection is drawn, for the link between figures
 
     std::size_t quadCount() const;
+    Hit hitAt(QPointF point) const;
+    void target(const QRectF& box, Hit hit) { targets.emplace_back(box, std::move(hit)); }
 
     /// What follows is cut to this box, or to nothing.
     void clipTo(std::optional<QRectF> box) { layers.emplace_back().clip = box; }
@@ -78,6 +86,9 @@ struct DrawList {
     void frame(const QRectF& box, const QColor& colour, double width, double radius);
     void text(const QRectF& box, const QString& text, const TextStyle& style,
               Qt::AlignmentFlag alignment = Qt::AlignLeft);
+    /// A legend, with a remark at the right if there is room.
+    void keys(QRectF row, const std::vector<std::pair<QColor, QString>>& entries, const QString& remark,
+              const QColor& ink);
     void add(std::variant<Text, Outline, Picture> mark) { layers.back().marks.push_back(std::move(mark)); }
 };
 

@@ -1,6 +1,8 @@
 #include "app/figures/figures.h"
 
+#include "app/figures/focus.h"
 #include "core/base/text.h"
+#include "core/device/memory_model.h"
 
 namespace gg {
 namespace {
@@ -29,6 +31,51 @@ QString deviceNote(const Run& run, const ViewState&) {
     return run.trace.device.isPreset() ? "from published figures" : "as its driver reports it";
 }
 
+QString warpNote(const Run& run, const ViewState& view) {
+    const auto focus = focusOf(run, view);
+    return focus ? QString("warp %1 of ").arg(focus->warp) + blockName(run, shownBlock(run, view)).toLower() : "";
+}
+
+QString latencyNote(const Run& run, const ViewState& view) {
+    const BlockStory* story = run.story(shownBlock(run, view));
+    if (!story) return "modelled";
+    double issuing = 0;
+    for (const auto& warp : story->smTimes)
+        for (const auto& step : warp)
+            issuing += std::max(0.0, std::min<double>(step.issued, story->cycles()) - step.issue);
+    return qt(fmt::format("modelled · {} on SM {} · its schedulers issue {:.0f}% of the time",
+                          counted(std::ssize(story->smTimes), "warp"), run.launch.blocks[story->block.block].sm,
+                          100 * issuing / model::schedulers / story->cycles()));
+}
+
+QString sourceNote(const Run&, const ViewState&) { return "the whole launch, counted on the PTX"; }
+QString dataNote(const Run&, const ViewState&) { return "after the launch"; }
+QString requestsNote(const Run&, const ViewState&) { return "the warp's, in order · their times are modelled"; }
+QString staircaseNote(const Run& run, const ViewState&) { return run.trace.measurements ? "measured" : ""; }
+QString rooflineNote(const Run& run, const ViewState&) {
+    return QString("%1 roofs · ≈ modelled bytes").arg(run.trace.measurements ? "measured" : "published");
+}
+
+template <Stride By> void step(const Run& run, ViewState& view, int notches) {
+    view.playheadNs = nextStop(run, view, By, notches > 0 ? -1 : 1);
+}
+
+void zoomCycles(const Run& run, ViewState& view, int notches) {
+    if (const BlockStory* story = run.story(shownBlock(run, view)))
+        view.cyclesShown = std::max(50.0, std::min(view.cyclesShown, story->cycles()) * std::pow(1.4, -notches));
+}
+
+void scrollSource(const Run& run, ViewState& view, int notches) {
+    const int lines = run.sourceLineCount() > 0 || !run.launch.detail
+                          ? run.sourceLineCount()
+                          : static_cast<int>(run.launch.detail->listing.size());
+    view.sourceScroll = std::clamp(view.sourceScroll - 3 * notches, -lines, lines);
+}
+
+void zoomData(const Run&, ViewState& view, int notches) {
+    view.data.zoom = std::clamp(view.data.zoom * std::pow(1.3, notches), 0.25, 8.0);
+}
+
 } // namespace
 
 namespace figures {
@@ -38,6 +85,19 @@ const FigureKind timeline{"timeline", "Timeline", timelineFigure, timelineNote, 
 const FigureKind hierarchy{"hierarchy", "Memory hierarchy", hierarchyFigure, hierarchyNote, {620, 820}};
 const FigureKind occupancy{"occupancy", "Blocks that fit on one SM", occupancyFigure, occupancyNote, {640, 300}};
 const FigureKind device{"device", "Device", deviceFigure, deviceNote, {1200, 720}};
+const FigureKind warps{"warps", "Lanes", warpsFigure, warpNote, {1000, 720}, true, step<Stride::Steps>};
+const FigureKind latency{"latency", "Latency hiding", latencyFigure, latencyNote, {1400, 640}, true, zoomCycles};
+const FigureKind source{"source", "Source", sourceFigure, sourceNote, {1400, 720}, true, scrollSource};
+const FigureKind coalescing{"coalescing", "Coalescing", coalescingFigure,      warpNote,
+                            {900, 440},   true,         step<Stride::Requests>};
+const FigureKind banks{"banks", "Banks", banksFigure, warpNote, {900, 520}, true, step<Stride::Requests>};
+const FigureKind data{"data", "Data", dataFigure, dataNote, {820, 900}, true, zoomData};
+const FigureKind requests{"requests",  "Requests", requestsFigure,        requestsNote,
+                          {1200, 240}, true,       step<Stride::Requests>};
+const FigureKind staircase{
+    .id = "staircase", .title = "Latency", .note = staircaseNote, .exportSize = {900, 560}, .plot = staircaseChart};
+const FigureKind roofline{
+    .id = "roofline", .title = "Roofline", .note = rooflineNote, .exportSize = {900, 560}, .plot = rooflineChart};
 } // namespace figures
 
 DrawList linkFigure(const Scene& scene, const QRectF& inGrid, const QRectF& onGpu) {

@@ -3,6 +3,8 @@
 #include "app/figures/scene.h"
 
 /// Each figure turns a scene into a draw list, and needs no widget.
+class QCustomPlot;
+
 namespace gg {
 
 DrawList gridFigure(const Scene& scene);
@@ -11,6 +13,17 @@ DrawList timelineFigure(const Scene& scene);
 DrawList hierarchyFigure(const Scene& scene);
 DrawList occupancyFigure(const Scene& scene);
 DrawList deviceFigure(const Scene& scene);
+DrawList warpsFigure(const Scene& scene);
+DrawList latencyFigure(const Scene& scene);
+DrawList sourceFigure(const Scene& scene);
+DrawList coalescingFigure(const Scene& scene);
+DrawList banksFigure(const Scene& scene);
+DrawList dataFigure(const Scene& scene);
+DrawList requestsFigure(const Scene& scene);
+
+/// Each sets a plot up; the caller then replots or exports it.
+void staircaseChart(QCustomPlot& plot, const Scene& scene);
+void rooflineChart(QCustomPlot& plot, const Scene& scene);
 
 /// The curve from the selected block in the grid to its place on the GPU. The boxes are the two figures' anchors.
 DrawList linkFigure(const Scene& scene, const QRectF& inGrid, const QRectF& onGpu);
@@ -22,11 +35,16 @@ struct FigureKind {
     DrawList (*draw)(const Scene&) = nullptr;
     QString (*note)(const Run&, const ViewState&) = nullptr; ///< Goes beside the title
     QSize exportSize;
+    bool needsLanes = false;
+    void (*turnWheel)(const Run&, ViewState&, int notches) = nullptr;
+    void (*plot)(QCustomPlot&, const Scene&) = nullptr; ///< For a chart, in place of `draw`
 };
 
 namespace figures {
 extern const FigureKind grid, gpu, timeline, hierarchy, occupancy, device;
-inline constexpr std::array all{&grid, &gpu, &timeline, &hierarchy, &occupancy, &device};
+extern const FigureKind warps, latency, source, coalescing, banks, data, requests, staircase, roofline;
+inline constexpr std::array all{&grid,    &gpu,    &timeline,   &hierarchy, &occupancy, &device,    &warps,
+                                &latency, &source, &coalescing, &banks,     &data,      &staircase, &roofline};
 } // namespace figures
 
 } // namespace gg

@@ -129,7 +129,8 @@ private:
     }
 
     void drawSelection() {
-        const auto& [block, sm] = scene_.view.selection;
+        const auto& block = scene_.view.selection.block;
+        const auto& sm = scene_.view.selection.sm;
         if (block) {
             const QRectF box = layout_.blockBox(*block).adjusted(-2, -2, 2, 2);
             list_.frame(box, scene_.theme.card, 4, 3);

@@ -1,7 +1,7 @@
 #include "app/figures/figures.h"
+#include "core/analysis/narration.h"
+#include "core/base/numbers.h"
 #include "core/base/text.h"
-
-#include <cmath>
 
 namespace gg {
 namespace {
@@ -15,74 +15,134 @@ QString shareText(std::int64_t usedBytes, std::int64_t allBytes) {
 class HierarchyPainter {
 public:
     explicit HierarchyPainter(const Scene& scene)
-        : scene_(scene), theme_(scene.theme), device_(scene.run.trace.device) {
-        constexpr QSizeF least(268, 365);
+        : scene_(scene), theme_(scene.theme), device_(scene.run.trace.device), schedule_(scene.run.schedule),
+          traffic_(scene.run.traffic) {
+        constexpr QSizeF least(284, 440);
         const double fit = std::min(scene.size.width() / least.width(), scene.size.height() / least.height());
         list_.scale = fit < 1 ? fit : std::max(1.0, fit / 1.15);
         width_ = std::floor(scene.size.width() / list_.scale);
-        spare_ = std::floor(std::min(20.0, (scene.size.height() / list_.scale - least.height()) / 10));
+        spare_ = std::floor(std::min(24.0, (scene.size.height() / list_.scale - least.height()) / 10));
+
+        const auto [waiting, running, done] = schedule_.countsAt(scene.view.playheadNs);
+        moved_ = ratioOf(2 * done + running, 2 * schedule_.blockCount());
+        for (const auto* copy : scene.run.trace.all<Copy>()) copied_ += copy->bytes;
+        mostBytes_ = traffic_ ? std::max({copied_, traffic_->shared, traffic_->local, traffic_->constant,
+                                          traffic_->texture, traffic_->global})
+                              : copied_;
     }
 
     DrawList draw() && {
         drawSm();
-        drawLaunchStep();
-        level("L2 cache", bytesText(device_.l2Bytes), "shared by all SMs",
-              "Every access to global memory goes through L2.");
-        connect(8 + spare_);
-        level("Global memory", bytesText(device_.memoryBytes), "seen by every thread of the grid",
+        const QRectF toL2 = connect(38 + spare_, bytesOf(&MemoryTraffic::l2), "L1's misses and all stores (modelled)");
+        step(toL2.adjusted(0, 0, 0, -toL2.height() / 2).translated(0, 2), 2, "Launch, on all SMs",
+             schedule_.durationNs());
+        caption(toL2.adjusted(0, toL2.height() / 2, 0, 0), &MemoryTraffic::l2, "past L1");
+        level("L2 cache", bytesText(device_.l2Bytes), traffic_ ? hitText(traffic_->l2HitRate) : "shared by all SMs",
+              &Measurements::l2,
+              "All SMs share L2, and every access to global memory that misses L1 goes through it. It is warm: the "
+              "launch has run before.");
+        caption(connect(22 + spare_, bytesOf(&MemoryTraffic::dram), "What a warm L2 does not hold (modelled)"),
+                &MemoryTraffic::dram, "past a warm L2");
+        level("Global memory", bytesText(device_.memoryBytes), "seen by every thread", &Measurements::global,
               "The GPU's own DRAM. It also backs local, constant and texture memory.");
         drawCopySteps();
-        level("Host memory", "", "seen by the CPU", "Kernels get their data from here through copies.");
-        list_.pick = [tips = tips_, scale = list_.scale](QPointF point) {
-            const auto found =
-                std::ranges::find_if(tips, [&](const auto& tip) { return tip.first.contains(point / scale); });
-            return found == tips.end() ? Hit() : Hit{{}, {}, found->second};
-        };
+        level("Host memory", "over PCIe", "seen by the CPU", &Measurements::pcie,
+              "Kernels get their data from here through copies.");
         return std::move(list_);
     }
 
 private:
+    using Flow = std::int64_t MemoryTraffic::*;
+    using Level = Measurements::Level Measurements::*;
+
+    std::int64_t bytesOf(Flow flow) const { return traffic_ ? *traffic_.*flow : 0; }
+    static QString hitText(double rate) { return QString("≈ %1% hits").arg(qRound(100 * rate)); }
+    QString measured(Level which, const QString& before = "") const {
+        const auto& found = scene_.run.trace.measurements;
+        return found ? before + qt(levelText(*found.*which)) : "";
+    }
+
     void drawSm() {
-        const Schedule& schedule = scene_.run.schedule;
         const KernelResources& kernel = scene_.run.launch.resources;
-        const int sm = scene_.view.selection.sm.value_or(schedule.sms().front());
-        const int resident = schedule.residentOn(sm, scene_.view.playheadNs);
-        const double meterHeight = 46 + spare_;
-        const double cacheHeight = 44 + spare_;
-        const QRectF box(0, 0, width_, 24 + 2 * (meterHeight + 4) + cacheHeight + 6);
+        const int sm = scene_.view.selection.sm.value_or(schedule_.sms().front());
+        const int resident = schedule_.residentOn(sm, scene_.view.playheadNs);
+        const QRectF registers(6, 22, width_ - 12, 44 + spare_);
+        const QRectF caches(6, registers.bottom() + 50 + 2 * spare_, width_ - 12, 66 + spare_);
+        const QRectF box(0, 0, width_, caches.bottom() + 18);
         list_.panel(box, theme_.tile, theme_.border, 8);
-        heading({10, 3, width_ - 20, 19}, QString("SM %1").arg(sm), qt(counted(resident, "resident block")));
+        heading({10, 2, width_ - 20, 19}, QString("SM %1").arg(sm), qt(counted(resident, "resident block")));
 
-        y_ = 24;
-        meter(meterHeight, "Registers", "private to a thread", QString("%1 each").arg(kernel.registers),
-              4 * schedule.occupancy().registersPerBlock * resident, 4 * std::int64_t{device_.registersPerSm},
-              "Counted from the resident blocks. A warp gets its registers in units of 256.");
-        meter(meterHeight, "Shared memory · L1", "shared by a block",
-              device_.l1Bytes > 0 ? qt(bytesText(device_.l1Bytes)) + " with L1" : "",
-              schedule.occupancy().sharedPerBlock * resident, device_.sharedPerSm,
-              QString("Counted from the resident blocks, with the %1 that the driver reserves for each.\nL1 gets what "
-                      "shared memory leaves, and serves the whole SM.")
-                  .arg(qt(bytesText(device_.sharedReservedPerBlock))));
-
-        const double pitch = std::floor((width_ - 8) / 3);
-        const auto cache = [&](int column, const QString& name, const QString& size, const QString& tip) {
-            const QRectF cell(6 + column * pitch, y_, pitch - 4, cacheHeight);
-            list_.panel(cell, theme_.card, theme_.border, 6);
-            const QRectF line(cell.left() + 1, cell.center().y() - 20, cell.width() - 2, 14);
-            list_.text(line, name, {theme_.ink, 11, true}, Qt::AlignHCenter);
-            list_.text(line.translated(0, 13), "read-only cache", {theme_.muted, 9}, Qt::AlignHCenter);
-            list_.text(line.translated(0, 25), size, {theme_.muted, 9}, Qt::AlignHCenter);
-            tips_.emplace_back(cell, tip);
-        };
-        cache(0, "Constant", "for " + qt(bytesText(device_.constantBytes)),
-              QString("Caches constant memory, which every thread can read: %1 in all, of which this kernel's "
-                      "variables take %2.")
-                  .arg(qt(bytesText(device_.constantBytes)), qt(bytesText(kernel.constantBytes))));
-        cache(1, "Texture", "part of L1",
-              "Textures, which every thread can read, are cached in the same memory as L1.");
-        cache(2, "Instruction", "size unlisted",
-              "Holds the kernel's code for all warps of the SM. The driver does not report its size.");
+        list_.panel(registers, theme_.card, theme_.border, 6);
+        const QRectF row(registers.left() + 8, std::round(registers.center().y() - 20), registers.width() - 16, 16);
+        const std::int64_t all = 4 * std::int64_t{device_.registersPerSm};
+        // A block whose warps have begun to leave holds less than its share.
+        const std::int64_t used = std::min(all, 4 * schedule_.occupancy().registersPerBlock * resident);
+        heading(row, "Registers", shareText(used, all));
+        meter({row.left(), row.bottom() + 2, row.width(), 6}, used, all);
+        list_.text(row.translated(0, 24), QString("%1, private to a thread").arg(kernel.registers), {theme_.muted, 10});
+        if (traffic_)
+            list_.text(row.translated(0, 24), "≈ " + qt(bytesText(traffic_->registers)) + " used", {theme_.ink, 10},
+                       Qt::AlignRight);
+        list_.target(
+            registers,
+            {.tip = "Counted from the resident blocks. A warp gets its registers in units of 256.\nThe bytes are the "
+                    "operands of all PTX instructions, of which the GPU needs fewer."});
+        drawCaches(caches, registers.bottom(), resident);
+        list_.text({10, caches.bottom() + 1, width_ - 20, 15}, "Instruction cache", {theme_.muted, 9});
+        if (traffic_)
+            list_.text({10, caches.bottom() + 1, width_ - 20, 15}, "arrows: all SMs · ≈ modelled", {theme_.muted, 9},
+                       Qt::AlignRight);
         y_ = box.bottom();
+    }
+
+    void drawCaches(const QRectF& row, double arrowsTop, int resident) {
+        const auto part = [&](double from, double to) {
+            const double left = std::round(row.left() + from * (row.width() + 4));
+            return QRectF(left, row.top(), std::round(row.left() + to * (row.width() + 4)) - left - 4, row.height());
+        };
+        const auto cache = [&](const QRectF& cell, const QString& name, const QStringList& lines, const QString& tip) {
+            list_.panel(cell, theme_.card, theme_.border, 6);
+            QRectF line(cell.left() + 1, std::round(cell.center().y() - 30), cell.width() - 2, 14);
+            list_.text(line, name, {theme_.ink, 11, true}, Qt::AlignHCenter);
+            for (line.translate(0, 2); const auto& text : lines)
+                list_.text(line = line.translated(0, 11), text, {theme_.muted, 9}, Qt::AlignHCenter);
+            list_.target(cell, {.tip = tip});
+        };
+        const std::int64_t shared = std::min(device_.sharedPerSm, schedule_.occupancy().sharedPerBlock * resident);
+        const QStringList sharedSpeed = measured(&Measurements::shared).split(" · ");
+        cache(part(0, 0.3), "Shared", QStringList{"by a block", shareText(shared, device_.sharedPerSm)} + sharedSpeed,
+              QString("Counted from the resident blocks, with the %1 that the driver reserves for each.")
+                      .arg(qt(bytesText(device_.sharedReservedPerBlock))) +
+                  measured(&Measurements::shared, "\nMeasured: "));
+        if (sharedSpeed.size() < 2)
+            meter(part(0, 0.3).adjusted(7, row.height() - 14, -7, -8), shared, device_.sharedPerSm);
+        cache(part(0.3, 0.78), "L1 · texture",
+              {"by the whole SM", device_.l1Bytes > 0 ? qt(bytesText(device_.l1Bytes)) + " with shared" : "",
+               traffic_ && scene_.run.counters->launch.globalLoadRequests > 0 ? hitText(traffic_->l1HitRate) : "",
+               measured(&Measurements::l1)},
+              "L1 gets what shared memory leaves, and caches textures too. The hit rate is modelled, and is of global "
+              "loads.");
+        cache(part(0.78, 1), "Constant", {"read-only", "cache for", qt(bytesText(device_.constantBytes))},
+              QString("Caches constant memory, which every thread can read. This kernel's variables take %1 of it.")
+                  .arg(qt(bytesText(scene_.run.launch.resources.constantBytes))));
+
+        const auto path = [&](const QRectF& cell, const QString& name, Flow flow, const QString& tip) {
+            const QRectF lane(cell.left() - 4, arrowsTop, cell.width() + 8, row.top() - arrowsTop);
+            const bool isUsed = bytesOf(flow) > 0;
+            list_.text({lane.left(), lane.top() + 2, lane.width(), 11}, name, {theme_.muted, 9}, Qt::AlignHCenter);
+            list_.text({lane.left(), lane.top() + 13, lane.width(), 11},
+                       isUsed     ? qt(bytesText(bytesOf(flow)))
+                       : traffic_ ? "none"
+                                  : "",
+                       {isUsed ? theme_.ink : theme_.muted, 9, isUsed}, Qt::AlignHCenter);
+            arrow(lane.adjusted(0, 26, 0, -1), bytesOf(flow), moved_, tip);
+        };
+        path(part(0, 0.3), "shared", &MemoryTraffic::shared, "Asked of shared memory (counted)");
+        path(part(0.3, 0.47), "global", &MemoryTraffic::global, "Whole sectors of global memory (counted)");
+        path(part(0.47, 0.62), "local", &MemoryTraffic::local,
+             "Whole sectors of local memory, without spills (counted)");
+        path(part(0.62, 0.78), "texture", &MemoryTraffic::texture, "At 4 bytes a fetch (modelled)");
+        path(part(0.78, 1), "constant", &MemoryTraffic::constant, "Asked of constant memory (counted)");
     }
 
     void heading(const QRectF& row, const QString& name, const QString& figure) {
@@ -90,86 +150,96 @@ private:
         list_.text(row, figure, {theme_.muted, 11}, Qt::AlignRight);
     }
 
-    void meter(double height, const QString& name, const QString& scope, const QString& detail, std::int64_t used,
-               std::int64_t all, const QString& tip) {
-        used = std::min(used, all); // A block whose warps have begun to leave holds less than its share.
-        const QRectF box(6, y_, width_ - 12, height);
-        list_.panel(box, theme_.card, theme_.border, 6);
-        const QRectF row(box.left() + 8, std::round(box.center().y() - 20), box.width() - 16, 16);
-        heading(row, name, shareText(used, all));
-        const QRectF bar(row.left(), row.bottom() + 2, row.width(), 7);
-        list_.fill(bar, theme_.track, 3.5);
-        list_.fill(
-            {bar.topLeft(), QSizeF(bar.width() * static_cast<double>(used) / static_cast<double>(all), bar.height())},
-            theme_.accent, 3.5);
-        list_.text(row.translated(0, 25), scope, {theme_.muted, 10});
-        list_.text(row.translated(0, 25), detail, {theme_.muted, 10}, Qt::AlignRight);
-        tips_.emplace_back(box, tip);
-        y_ += height + 4;
+    void meter(const QRectF& bar, std::int64_t used, std::int64_t all) {
+        list_.fill(bar, theme_.track, 3);
+        list_.fill({bar.topLeft(), QSizeF(bar.width() * ratioOf(used, all), bar.height())}, theme_.accent, 3);
     }
 
-    void level(const QString& name, const std::string& size, const QString& scope, const QString& tip) {
+    /// Its width follows the root of the bytes. The strong core is what has moved so far, and its stripes travel with
+    /// that.
+    void arrow(const QRectF& room, std::int64_t bytes, double moved, const QString& tip) {
+        const double x = std::round(room.center().x());
+        if (bytes == 0) return list_.fill({x - 0.5, room.top(), 1, room.height()}, theme_.border);
+        const double half = std::max(1.0, 14 * std::sqrt(std::min(1.0, ratioOf(bytes, mostBytes_))));
+        const double head = std::min(7.0, room.height() / 4);
+        const QRectF shaft(x - half, room.top() + head, 2 * half, room.height() - 2 * head);
+        const QColor pale = mixed(theme_.accent, theme_.card, 0.62);
+        list_.fill(shaft, pale);
+        const double core = half * std::sqrt(moved);
+        for (double y = shaft.top() - std::fmod(moved * 400, 6); y < shaft.bottom(); y += 6)
+            list_.fill(QRectF(x - core, y, 2 * core, moved < 1 ? 4 : 6) & shaft, theme_.accent);
+        QPainterPath heads;
+        heads.addPolygon(QPolygonF({{x - half - 4, shaft.top()}, {x, room.top()}, {x + half + 4, shaft.top()}}));
+        heads.addPolygon(
+            QPolygonF({{x - half - 4, shaft.bottom()}, {x, room.bottom()}, {x + half + 4, shaft.bottom()}}));
+        list_.add(Outline{heads, QPen(Qt::NoPen), moved < 1 ? pale : theme_.accent});
+        list_.target(room, {.tip = qt(fmt::format("{}: {}\nAbout {:.0f}% of it by the playhead", tip.toStdString(),
+                                                  bytesText(bytes), 100 * moved))});
+    }
+
+    void level(const QString& name, const std::string& size, const QString& remark, Level which, const QString& tip) {
         const QRectF box(0, y_, width_, 36 + spare_);
         list_.panel(box, theme_.card, theme_.border, 8);
         const QRectF row(10, std::round(box.center().y() - 15), width_ - 20, 16);
         heading(row, name, qt(size));
-        list_.text(row.translated(0, 15), scope, {theme_.muted, 10});
-        tips_.emplace_back(box, tip);
+        list_.text(row.translated(0, 15), remark, {theme_.muted, 10});
+        list_.text(row.translated(0, 15), measured(which), {theme_.good, 10}, Qt::AlignRight);
+        list_.target(box, {.tip = tip + measured(which, "\nMeasured: ")});
         y_ = box.bottom();
     }
 
-    /// Draws the line to the next level, and returns the room beside it.
-    QRectF connect(double height) {
-        list_.fill({19, y_, 4, height}, mixed(theme_.accent, theme_.card, 0.55));
+    /// Draws the arrow to the next level, and returns the room beside it.
+    QRectF connect(double height, std::int64_t bytes, const QString& tip, std::optional<double> moved = {}) {
+        arrow({6, y_ + 1, 40, height - 2}, bytes, moved.value_or(moved_), tip);
         y_ += height;
-        return {32, y_ - height, width_ - 42, height};
+        return {52, y_ - height, width_ - 62, height};
     }
 
-    void step(const QRectF& row, int number, const QString& name, double timeNs) {
+    void caption(const QRectF& row, Flow flow, const QString& where) {
+        if (traffic_) list_.text(row, "≈ " + qt(bytesText(bytesOf(flow))) + " " + where, {theme_.ink, 10});
+    }
+
+    void step(const QRectF& row, int number, const QString& name, std::int64_t timeNs) {
         const QRectF badge(row.left(), std::round(row.center().y() - 7.5), 15, 15);
         list_.fill(badge, theme_.accent, 7.5);
         list_.text(badge, QString::number(number), {theme_.card, 10, true}, Qt::AlignHCenter);
         list_.text(row.adjusted(20, 0, -52, 0), name, {theme_.ink, 11});
-        list_.text(row, timeNs > 0 ? qt(timeText(timeNs)) : "", {theme_.ink, 11, true}, Qt::AlignRight);
-    }
-
-    QString timeOrigin() const { return scene_.run.trace.origin == Origin::Measured ? "Measured" : "Modelled"; }
-
-    void drawLaunchStep() {
-        const QRectF room = connect(24 + spare_);
-        step(room, 2, "Launch, on all SMs", static_cast<double>(scene_.run.schedule.durationNs()));
-        tips_.emplace_back(room,
-                           timeOrigin() + " from the first block's start to the last block's end, with warm caches.");
+        list_.text(row, timeNs > 0 ? qt(timeText(static_cast<double>(timeNs))) : "", {theme_.ink, 11, true},
+                   Qt::AlignRight);
+        list_.target(
+            row,
+            {.tip = (scene_.run.trace.origin == Origin::Measured ? "Measured" : "Modelled") +
+                    QString(number == 2 ? " from the first block's start to the last block's end, with warm caches."
+                                        : ", with pinned host memory. Every buffer is copied in, and those that the "
+                                          "kernel can write are copied out.")});
     }
 
     void drawCopySteps() {
-        QRectF room = connect(50 + 2 * spare_);
-        list_.text({room.left(), room.top(), 32, room.height()}, "PCIe", {theme_.muted, 11});
-        room.setLeft(room.left() + 32);
-        const auto copyStep = [&](Direction direction, int number, const QString& name, double offset) {
-            std::int64_t bytes = 0;
-            std::int64_t timeNs = 0;
-            for (const auto* copy : scene_.run.trace.all<Copy>()) {
-                bytes += copy->direction == direction ? copy->bytes : 0;
-                timeNs += copy->direction == direction ? copy->durationNs : 0;
-            }
-            step({room.left(), room.center().y() + offset, room.width(), 20}, number,
-                 name + " " + (bytes > 0 ? qt(bytesText(bytes)) : "nothing"), static_cast<double>(timeNs));
-        };
-        copyStep(Direction::HostToDevice, 1, "Copy in", -20);
-        copyStep(Direction::DeviceToHost, 3, "Copy out", 0);
-        tips_.emplace_back(room, timeOrigin() + ", with pinned host memory. Every buffer is copied in, "
-                                                "and those that the kernel can write are copied out.");
+        std::array<std::int64_t, 2> bytes{};
+        std::array<std::int64_t, 2> times{};
+        for (const auto* copy : scene_.run.trace.all<Copy>()) {
+            bytes[static_cast<int>(copy->direction)] += copy->bytes;
+            times[static_cast<int>(copy->direction)] += copy->durationNs;
+        }
+        const QRectF room = connect(46 + spare_, copied_, "Copied over PCIe, before and after the launch",
+                                    moved_ < 1 ? ratioOf(bytes[0], copied_) : 1);
+        for (const int out : {0, 1})
+            step({room.left(), room.center().y() + 20 * (out - 1), room.width(), 20}, 1 + 2 * out,
+                 (out == 0 ? "Copy in " : "Copy out ") + (bytes[out] > 0 ? qt(bytesText(bytes[out])) : "nothing"),
+                 times[out]);
     }
 
     const Scene& scene_;
     const Theme& theme_;
     const DeviceInfo& device_;
+    const Schedule& schedule_;
+    const std::optional<MemoryTraffic>& traffic_;
     DrawList list_;
-    std::vector<std::pair<QRectF, QString>> tips_;
     double width_ = 0;
     double spare_ = 0; ///< Height to add to each part
     double y_ = 0;
+    double moved_ = 0; ///< The share of the traffic that is done at the playhead
+    std::int64_t copied_ = 0, mostBytes_ = 0;
 };
 
 } // namespace

@@ -15,36 +15,56 @@ const Launch& drawableLaunch(const Trace& trace, std::size_t index) {
 
 std::string nsText(std::int64_t ns) { return timeText(static_cast<double>(ns)); }
 
-std::string blockName(const Run& run, BlockId block) {
-    return "Block " + indexText(run.launch.shape.grid.indexAt(block), run.launch.shape.grid);
-}
-
 } // namespace
 
 Run::Run(Trace recorded, std::size_t launchIndex)
-    : trace(std::move(recorded)), launch(drawableLaunch(trace, launchIndex)), schedule(launch, trace.device) {}
+    : trace(std::move(recorded)), launch(drawableLaunch(trace, launchIndex)), schedule(launch, trace.device) {
+    if (const Source& source = trace.spec.source; endingOf(source.name) != ".ptx" && !source.text.empty())
+        source_ = qt(source.text).remove('\r').replace('\t', "    ").split('\n');
+    if (source_.endsWith("")) source_.removeLast();
+    analyse();
+}
+
+void Run::amend(const std::function<void(Launch&)>& change) {
+    for (auto& operation : trace.operations)
+        if (auto* own = std::get_if<Launch>(&operation.work); own == &launch) change(*own);
+    analyse();
+}
+
+void Run::analyse() {
+    stories_.clear();
+    findings = findingsOf(launch, trace.device, schedule);
+    if (!launch.detail) return;
+    counters.emplace(*launch.detail);
+    traffic.emplace(launch, trace.device, schedule);
+}
+
+const BlockStory* Run::story(BlockId block) const {
+    const BlockDetail* lanes = launch.detail ? launch.detail->find(block) : nullptr;
+    return lanes ? &stories_.try_emplace(block, launch, *lanes, schedule, traffic.value()).first->second : nullptr;
+}
 
 Selection selectionOf(const Run& run, BlockId block) { return {block, run.launch.blocks[block].sm}; }
 
-BlockId typicalBlock(const Run& run, double timeNs) {
-    std::vector<BlockId> running;
-    for (const int sm : run.schedule.sms())
-        for (int slot = 0; slot < run.schedule.slotsPerSm(); ++slot)
-            if (const auto block = run.schedule.blockAt(sm, slot, timeNs)) running.push_back(*block);
-    return running.empty() ? 0 : running[running.size() * 3 / 10];
+BlockId shownBlock(const Run& run, const ViewState& view) {
+    return view.selection.block.value_or(firstShownBlock(run.launch.shape.grid));
+}
+
+QString blockName(const Run& run, BlockId block) {
+    return "Block " + qt(indexText(run.launch.shape.grid.indexAt(block), run.launch.shape.grid));
 }
 
 QString blockSummary(const Run& run, BlockId block) {
     const BlockRecord& record = run.launch.blocks[block];
-    return qt(fmt::format("{} · SM {} · {} to {}", blockName(run, block), record.sm, nsText(record.startNs),
-                          nsText(record.endNs)));
+    return qt(fmt::format("{} · SM {} · {} to {}", blockName(run, block).toStdString(), record.sm,
+                          nsText(record.startNs), nsText(record.endNs)));
 }
 
 Hit blockHit(const Run& run, BlockId block) {
     const BlockRecord& record = run.launch.blocks[block];
-    std::string tip = fmt::format("{}\nSM {}, slot {}, wave {}\n{} to {}: {}", blockName(run, block), record.sm,
-                                  run.schedule.slot(block), run.schedule.wave(block) + 1, nsText(record.startNs),
-                                  nsText(record.endNs), nsText(record.durationNs()));
+    std::string tip = fmt::format("{}\nSM {}, slot {}, wave {}\n{} to {}: {}", blockName(run, block).toStdString(),
+                                  record.sm, run.schedule.slot(block), run.schedule.wave(block) + 1,
+                                  nsText(record.startNs), nsText(record.endNs), nsText(record.durationNs()));
     if (record.exitSm != record.sm) tip += fmt::format("\nPreempted, and ended on SM {}", record.exitSm);
     return {block, record.sm, qt(tip)};
 }

@@ -3,6 +3,11 @@
 #include "app/figures/draw_list.h"
 #include "app/figures/theme.h"
 
+#include "core/analysis/advice.h"
+#include "core/analysis/block_story.h"
+#include "core/analysis/counters.h"
+#include <QPointF>
+#include <QStringList>
 #include <memory>
 
 namespace gg {
@@ -14,9 +19,26 @@ struct Run {
     Run(const Run&) = delete;
     Run& operator=(const Run&) = delete;
 
-    const Trace trace;
+    /// Adds what came later, such as detail or hazards. The blocks must stay as they are.
+    void amend(const std::function<void(Launch&)>& change);
+    /// Null unless the trace holds the block's lanes.
+    const BlockStory* story(BlockId block) const;
+    /// Counted from 1, and empty if there is none. A PTX file has no lines of source.
+    QString sourceLine(int line) const { return source_.value(line - 1); }
+    int sourceLineCount() const { return static_cast<int>(source_.size()); }
+
+    Trace trace;
     const Launch& launch;
     const Schedule schedule;
+    std::vector<Finding> findings;         ///< Advice included
+    std::optional<CounterTables> counters; ///< These two come with the detail.
+    std::optional<MemoryTraffic> traffic;
+
+private:
+    void analyse();
+
+    QStringList source_;
+    mutable std::map<BlockId, BlockStory> stories_;
 };
 
 enum class Colouring { Wave, Sm, Start, Duration, State };
@@ -24,6 +46,9 @@ enum class Colouring { Wave, Sm, Start, Duration, State };
 struct Selection {
     std::optional<BlockId> block;
     std::optional<int> sm; ///< The block's, when there is one
+    int warp = 0, lane = 0;
+    std::optional<ElementId> element;
+    bool operator==(const Selection&) const = default;
 };
 
 /// The part of the grid in sight.
@@ -39,6 +64,13 @@ struct TimelineCamera {
     int rows = 0; ///< How many SMs; 0 for as many as can show their slots clearly
 };
 
+struct DataView {
+    enum class Scope { Thread, Warp, Block };
+    Scope scope = Scope::Block; ///< Whose reads and writes are marked
+    bool showsReuse = false;    ///< In place of values
+    double zoom = 1;
+};
+
 /// How a run is looked at. All views share one.
 struct ViewState {
     double playheadNs = 0;
@@ -46,6 +78,10 @@ struct ViewState {
     Colouring colouring = Colouring::Wave;
     GridCamera grid;
     TimelineCamera timeline;
+    DataView data;
+    double cyclesShown = 5000;  ///< By the figure of latency hiding
+    int sourceScroll = 0;       ///< In lines, from those around the playhead
+    bool fetchesDetail = false; ///< Whether what the trace lacks is on its way
 };
 
 /// All that a figure is a function of.
@@ -59,8 +95,11 @@ struct Scene {
 
 Selection selectionOf(const Run& run, BlockId block);
 
-/// A block near the middle of those that run at this time, to show the link from grid to SM before any click.
-BlockId typicalBlock(const Run& run, double timeNs);
+/// The block whose inside is shown, which there is also while none is selected.
+BlockId shownBlock(const Run& run, const ViewState& view);
+
+/// "Block (47, 25)"
+QString blockName(const Run& run, BlockId block);
 
 /// "Block (47, 25) · SM 40 · 27.2 µs to 75.5 µs"
 QString blockSummary(const Run& run, BlockId block);

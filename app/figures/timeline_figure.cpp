@@ -125,7 +125,8 @@ private:
     }
 
     void drawSelection() {
-        const auto& [block, sm] = scene_.view.selection;
+        const auto& block = scene_.view.selection.block;
+        const auto& sm = scene_.view.selection.sm;
         if (!block || !sm) return;
         const int row = layout_.rowOf(*sm);
         QRectF box = boxOf(row, *block, *block);

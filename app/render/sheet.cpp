@@ -35,11 +35,17 @@ public:
                     TimelineLayout(scene_.run.schedule, inside.size(), view.timeline).showing(*view.selection.sm);
         }
         const Scene scene{scene_.run, view, theme_, inside.size(), {}};
-        const DrawList list = kind.draw(scene);
+        const DrawList list = kind.draw ? kind.draw(scene) : DrawList();
         painter_.save();
         painter_.translate(inside.topLeft());
         paint(painter_, list);
         if (&kind == &figures::timeline) drawChart(scene);
+        if (kind.plot) {
+            QCustomPlot chart;
+            kind.plot(chart, scene);
+            painter_.setMode(QCPPainter::pmNonCosmetic);
+            chart.toPainter(&painter_, inside.width(), inside.height());
+        }
         painter_.restore();
         return list.anchor ? std::optional(list.anchor->translated(inside.topLeft())) : std::nullopt;
     }

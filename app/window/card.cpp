@@ -3,7 +3,9 @@
 #include "app/render/paint.h"
 #include "app/window/style.h"
 
+#include <QComboBox>
 #include <QPainter>
+#include <QSplitter>
 
 namespace gg {
 
@@ -18,12 +20,53 @@ Card::Card(const QString& title) {
     header->addSpacing(8);
 }
 
-Card::Card(Session& session, FigureView& view) : Card(view.kind().title) {
+Card::Card(Session& session, const FigureKind& kind) : Card(kind.title) {
     auto* note = new Note;
     header->addWidget(note, 1);
-    connect(&session, &Session::viewChanged, this, [note, &session, &kind = view.kind()] {
-        if (session.run()) note->setText(kind.note(*session.run(), session.view()), session.theme().muted);
+    connect(&session, &Session::viewChanged, note, qOverload<>(&QWidget::update));
+    note->follow([&session, &kind] {
+        return std::pair(session.run() ? kind.note(*session.run(), session.view()) : "", session.theme().muted);
     });
+}
+
+Card* makeFigureCard(Session& session, const FigureKind& kind) {
+    auto* card = new Card(session, kind);
+    card->body->addWidget(new FigureView(session, kind));
+    card->setMinimumSize(230, 200);
+    return card;
+}
+
+QSplitter* makeSplitter(const char* name, Qt::Orientation orientation,
+                        const std::vector<std::pair<QWidget*, int>>& parts) {
+    auto* splitter = new QSplitter(orientation);
+    splitter->setObjectName(name);
+    splitter->setHandleWidth(10);
+    splitter->setChildrenCollapsible(false);
+    QList<int> shares;
+    for (const auto& [part, share] : parts) {
+        splitter->addWidget(part);
+        shares << 100 * share; // Above any least size, so that only the proportions count
+    }
+    splitter->setProperty("shares", QVariant::fromValue(shares));
+    resetShares(*splitter);
+    return splitter;
+}
+
+void resetShares(QSplitter& splitter) { splitter.setSizes(splitter.property("shares").value<QList<int>>()); }
+
+QComboBox* makeViewChoice(Session& session, const char* name, const QString& tip, const QStringList& items,
+                          const std::function<int(const ViewState&)>& get,
+                          const std::function<void(ViewState&, int)>& set) {
+    auto* box = new QComboBox;
+    box->setObjectName(name);
+    box->setAccessibleName(tip);
+    box->setToolTip(tip);
+    box->addItems(items);
+    QObject::connect(box, &QComboBox::activated, &session,
+                     [&session, set](int index) { session.changeView([&](ViewState& view) { set(view, index); }); });
+    QObject::connect(&session, &Session::viewChanged, box,
+                     [&session, box, get] { box->setCurrentIndex(get(session.view())); });
+    return box;
 }
 
 void Note::setText(const QString& text, const QColor& colour) {
@@ -35,6 +78,10 @@ void Note::setText(const QString& text, const QColor& colour) {
 }
 
 void Note::paintEvent(QPaintEvent*) {
+    if (source_) {
+        std::tie(text_, colour_) = source_();
+        setAccessibleName(text_);
+    }
     DrawList list;
     list.text(rect(), text_, {colour_, 12}, Qt::AlignRight);
     QPainter painter(this);

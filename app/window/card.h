@@ -6,6 +6,9 @@
 #include <QFrame>
 #include <QLabel>
 
+class QComboBox;
+class QSplitter;
+
 namespace gg {
 
 /// A titled box. Controls go into `header`, after the title, and contents into `body`.
@@ -13,11 +16,26 @@ class Card : public QFrame {
 public:
     explicit Card(const QString& title);
     /// With a figure's title and note. The caller adds the view to the body, or to something in it.
-    Card(Session& session, FigureView& view);
+    Card(Session& session, const FigureKind& kind);
+
+    /// Puts a control after the title and those before it.
+    void addControl(QWidget* control) { header->insertWidget(header->count() - 1, control); }
 
     QHBoxLayout* const header = new QHBoxLayout;
     QVBoxLayout* const body = new QVBoxLayout(this);
 };
+
+Card* makeFigureCard(Session& session, const FigureKind& kind);
+
+/// Each part comes with its share of the room. The name is the key that the shares are remembered under.
+QSplitter* makeSplitter(const char* name, Qt::Orientation orientation,
+                        const std::vector<std::pair<QWidget*, int>>& parts);
+void resetShares(QSplitter& splitter);
+
+/// A drop-down list that stands for one part of the view.
+QComboBox* makeViewChoice(Session& session, const char* name, const QString& tip, const QStringList& items,
+                          const std::function<int(const ViewState&)>& get,
+                          const std::function<void(ViewState&, int)>& set);
 
 /// One line of muted text at the right, which gives way to its neighbours and changes without moving them.
 class Note : public QWidget {
@@ -25,11 +43,14 @@ public:
     Note() { setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred); }
 
     void setText(const QString& text, const QColor& colour);
+    /// Asks for the text when it is painted, so that a hidden page costs nothing.
+    void follow(std::function<std::pair<QString, QColor>()> source) { source_ = std::move(source); }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    std::function<std::pair<QString, QColor>()> source_;
     QString text_;
     QColor colour_;
 };

@@ -35,7 +35,7 @@ void FigureView::invalidate() {
     emit invalidated();
 }
 
-Hit FigureView::hitAt(QPointF point) { return drawList().pick ? drawList().pick(point) : Hit(); }
+Hit FigureView::hitAt(QPointF point) { return drawList().hitAt(point); }
 
 bool FigureView::event(QEvent* event) {
     if (event->type() != QEvent::ToolTip) return QWidget::event(event);
@@ -76,7 +76,23 @@ void FigureView::mouseMoveEvent(QMouseEvent* event) {
 void FigureView::mouseReleaseEvent(QMouseEvent* event) {
     if (const auto press = std::exchange(press_, std::nullopt); !press || press->isDrag) return;
     const Hit hit = hitAt(event->position());
-    if (hit.sm) session_.select({hit.block, hit.sm});
+    if (hit.act)
+        session_.changeView(hit.act);
+    else if (hit.sm)
+        session_.select({hit.block, hit.sm});
+}
+
+void FigureView::drag(QPointF, QPointF to, const ViewState&) {
+    if (const Hit hit = hitAt(to); hit.followsDrag) session_.changeView(hit.act);
+}
+
+void FigureView::wheelEvent(QWheelEvent* event) {
+    if (!kind_.turnWheel || !session_.run()) return event->ignore();
+    // A touchpad sends a notch in many small parts.
+    const auto [notches, rest] = std::div(turned_ + event->angleDelta().y(), QWheelEvent::DefaultDeltasPerStep);
+    turned_ = rest;
+    if (notches != 0)
+        session_.changeView([&, count = notches](ViewState& view) { kind_.turnWheel(*session_.run(), view, count); });
 }
 
 void FigureView::leaveEvent(QEvent*) {

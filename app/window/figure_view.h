@@ -29,9 +29,10 @@ protected:
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
 
     /// The pointer has gone from where it was pressed to `to`. The view was `before` at the press.
-    virtual void drag(QPointF /*from*/, QPointF /*to*/, const ViewState& /*before*/) {}
+    virtual void drag(QPointF from, QPointF to, const ViewState& before);
     /// Whether the figure changes with the pointer's place.
     virtual bool followsPointer() const { return false; }
     Hit hitAt(QPointF point);
@@ -50,6 +51,7 @@ private:
     std::optional<DrawList> list_;
     std::optional<QPointF> pointer_;
     std::optional<Press> press_;
+    int turned_ = 0;
 };
 
 /// The grid: the wheel zooms, dragging pans, and a double click goes into a block and out again.

@@ -1,5 +1,6 @@
 #include "app/window/launch_panel.h"
 
+#include "app/window/findings_list.h"
 #include "app/window/launch_controls.h"
 #include "app/window/progress_box.h"
 #include "app/window/style.h"
@@ -74,6 +75,7 @@ LaunchPanel::LaunchPanel(Session& session)
     runAll_->setObjectName("runAll");
     runAll_->hide();
     column->addWidget(runAll_);
+    column->addWidget(new FindingsList(session));
     output_ = addLabel(*column, "output", "code");
     for (auto* label : {problem_, output_}) label->setTextInteractionFlags(Qt::TextSelectableByMouse);
 
@@ -104,6 +106,7 @@ LaunchPanel::LaunchPanel(Session& session)
     connect(runAgain_, &QPushButton::clicked, &session, &Session::runAgain);
     connect(&session, &Session::specChanged, this, &LaunchPanel::showSpec);
     connect(&session, &Session::runChanged, this, &LaunchPanel::showRun);
+    connect(&session, &Session::detailChanged, this, &LaunchPanel::showRun);
     connect(&session, &Session::statusChanged, this, &LaunchPanel::showStatus);
     connect(&session, &Session::themeChanged, this, &LaunchPanel::showStatus);
 }
@@ -132,7 +135,9 @@ void LaunchPanel::showRun() {
     story.resize(sentences_.size());
     for (std::size_t k = 0; k < story.size(); ++k) say(*sentences_[k], unbroken(story[k]));
     say(*prompt_, session_.isRecording() ? "" : unbroken(run.trace.spec.lesson.prompt));
-    say(*method_, unbroken(methodText(run.trace, run.launch)));
+    auto notes = countingNotes(run.launch);
+    notes.insert(notes.begin(), methodText(run.trace, run.launch));
+    say(*method_, unbroken(join(notes, " ")));
     runAll_->setVisible(run.launch.sampledBlocks > 0 && !session_.isRecording());
     say(*warning_, qt(caveatText(run.launch)));
 }
@@ -150,7 +155,9 @@ void LaunchPanel::showStatus() {
 
     say(*problem_, problem.isEmpty() || !session_.run() ? problem : problem + "\nThe pictures show the last good run.");
     say(*output_, qt(session_.output()).trimmed());
-    say(*recording_, session_.isRecording() ? "This is a saved trace. Run it again to use the sliders." : "");
+    say(*recording_, session_.isRecording()
+                         ? "This is a saved trace. Run it again to use the sliders, or to look into any block."
+                         : "");
     runAgain_->setVisible(session_.isRecording());
 
     QStringList verdicts;

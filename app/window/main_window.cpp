@@ -2,6 +2,8 @@
 
 #include "app/figures/block_colours.h"
 #include "app/window/arguments_dialog.h"
+#include "app/window/detail_pages.h"
+#include "app/window/device_page.h"
 #include "app/window/launch_panel.h"
 #include "app/window/schedule_page.h"
 #include "app/window/style.h"
@@ -23,21 +25,40 @@
 
 namespace gg {
 
+namespace {
+
+enum Page { BlocksPage, WarpsPage, MemoryPage };
+
+Page pageFor(const Finding& finding) {
+    if (finding.kind == "tail" || finding.kind == "low-occupancy") return BlocksPage;
+    return finding.kind == "uncoalesced" || finding.kind == "bank-conflict" || finding.kind == "global-race"
+               ? MemoryPage
+               : WarpsPage;
+}
+
+} // namespace
+
 MainWindow::MainWindow(Session& session)
     : session_(session), playback_(session), files_(session, *this), topBar_(new TopBar(session)),
       schedule_(new SchedulePage(session, playback_)) {
     setWindowTitle("Gridglass");
     setWindowIcon(QIcon(qt(dataPath("resources/icons/gridglass.svg").string())));
-    auto* deviceView = new FigureView(session, figures::device);
-    auto* device = new Card(session, *deviceView);
-    device->body->addWidget(deviceView);
 
     auto* pages = new QStackedWidget;
-    for (const auto& [title, page] : {std::pair<QString, QWidget*>{"Schedule", schedule_}, {"Device", device}}) {
+    for (const auto& [title, page] : {std::pair<QString, QWidget*>{"Schedule", schedule_},
+                                      {"Warps", makeWarpsPage(session, playback_)},
+                                      {"Memory", makeMemoryPage(session, playback_)},
+                                      {"Device", makeDevicePage(session)}}) {
         topBar_->pages->addTab(title);
         pages->addWidget(page);
     }
-    connect(topBar_->pages, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
+    connect(topBar_->pages, &QTabBar::currentChanged, pages, [this, pages](int page) {
+        playback_.setStride(page == WarpsPage ? Stride::Steps : page == MemoryPage ? Stride::Requests : Stride::Blocks);
+        session_.setShowsLanes(page == WarpsPage || page == MemoryPage);
+        pages->setCurrentIndex(page);
+    });
+    connect(&session, &Session::evidenceWanted, this,
+            [this](const Finding& finding) { topBar_->pages->setCurrentIndex(pageFor(finding)); });
     topBar_->exportButton->setToolTip("Save this page's figure as a PNG at once (Ctrl+E). File → Export offers more.");
     connect(topBar_->exportButton, &QPushButton::clicked, this, &MainWindow::exportPage);
 
@@ -93,13 +114,16 @@ void MainWindow::addMenus() {
 
     auto* help = menuBar()->addMenu("&Help");
     help->addAction("&Using the pointer", Qt::Key_F1, this, [this] {
-        tell("Using the pointer",
-             "<p><b>Anywhere:</b> click a block or an SM to select it in every view. Right-click a figure to export or "
-             "copy it.</p>"
-             "<p><b>Grid:</b> the wheel zooms and dragging pans. Double-click a block to see its warps and threads.</p>"
-             "<p><b>Timeline:</b> the wheel zooms time, with Ctrl zooms the SMs, and with Shift scrolls them. Dragging "
-             "pans. "
-             "Drag the playhead, or the curve under it, to scrub.</p>");
+        tell(
+            "Using the pointer",
+            "<p><b>Anywhere:</b> click a block or an SM to select it in every view. Right-click a figure to export or "
+            "copy it.</p>"
+            "<p><b>Grid:</b> the wheel zooms and dragging pans. Double-click a block to see its warps and threads.</p>"
+            "<p><b>Timeline:</b> the wheel zooms time, with Ctrl zooms the SMs, and with Shift scrolls them. Dragging "
+            "pans. "
+            "Drag the playhead, or the curve under it, to scrub.</p>"
+            "<p><b>Warps and Memory:</b> click a step, a line of source or a request to go there, or turn the wheel "
+            "over the lanes. Click an element of the data to find its threads, and a finding to see its evidence.</p>");
     });
     help->addAction("&About Gridglass", this, [this] {
         tell("About Gridglass", "<p><b>Gridglass " + QApplication::applicationVersion() +
@@ -133,8 +157,13 @@ void MainWindow::addViewMenu() {
         if (const auto block = session_.view().selection.block) schedule_->grid().focusOn(*block);
     });
     view->addAction("&Reset the zoom", QKeySequence("Ctrl+0"), this, [this] {
-        session_.changeView([](ViewState& state) { state = {state.playheadNs, state.selection, state.colouring}; });
-        session_.select(session_.view().selection);
+        session_.changeView([](ViewState& state) {
+            state = {.playheadNs = state.playheadNs,
+                     .selection = state.selection,
+                     .colouring = state.colouring,
+                     .fetchesDetail = state.fetchesDetail};
+        });
+        emit session_.selectionChanged(); // So that the timeline scrolls to it
     });
     view->addAction("Select &nothing", Qt::Key_Escape, this, [this] { session_.select({}); });
     view->addSeparator();
@@ -146,10 +175,19 @@ void MainWindow::addViewMenu() {
             [this, dark] { dark->setChecked(&session_.theme() == &Theme::dark()); });
     view->addAction("&Full screen", Qt::Key_F11, this,
                     [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
-    view->addAction("Reset the &layout", schedule_, &SchedulePage::resetLayout);
+    view->addAction("Reset the &layout", this, [this] {
+        for (auto* splitter : findChildren<QSplitter*>()) resetShares(*splitter);
+    });
 }
 
-void MainWindow::exportPage() { files_.exportAtOnce(schedule_->isVisible() ? nullptr : &figures::device); }
+void MainWindow::exportPage() {
+    const auto focus = focusOf(*session_.run(), session_.view());
+    const Moment* request = focus ? focus->request([](const Event&) { return true; }) : nullptr;
+    const bool isShared = request && areaOf(focus->events()[request->event].first) == SharedArea;
+    const std::array<const FigureKind*, 4> byPage{nullptr, &figures::warps,
+                                                  isShared ? &figures::banks : &figures::coalescing, &figures::device};
+    files_.exportAtOnce(byPage[topBar_->pages->currentIndex()]);
+}
 
 void MainWindow::tell(const QString& title, const QString& html) { QMessageBox::about(this, title, html); }
 
@@ -180,7 +218,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
     settings.setValue("dark", &session_.theme() == &Theme::dark());
     settings.setValue("colouring", colouringNames[static_cast<std::size_t>(session_.view().colouring)].id);
     settings.setValue("geometry", saveGeometry());
-    for (const auto* splitter : schedule_->findChildren<QSplitter*>())
+    for (const auto* splitter : centralWidget()->findChildren<QSplitter*>())
         settings.setValue(splitter->objectName(), splitter->saveState());
     event->accept();
 }

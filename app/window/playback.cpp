@@ -16,13 +16,11 @@ Playback::Playback(Session& session) : session_(session) {
         });
         return made;
     };
-    toStart_ = action("toStart", "Go to the start", QKeySequence("Ctrl+Home"), [this] { seek(0); });
-    back_ = action("back", "Step back to the last start or end of a block", Qt::Key_Comma,
-                   [this] { seek(session_.run()->schedule.previousEvent(session_.view().playheadNs)); });
+    toStart_ = action("toStart", "Go to the start", QKeySequence("Ctrl+Home"), [this] { seek(spanNs().first); });
+    back_ = action("back", "Step back", Qt::Key_Comma, [this] { step(-1); });
     play_ = action("play", "Play or pause", Qt::Key_Space, [this] { setPlaying(!timer_.isActive()); });
-    forward_ = action("forward", "Step to the next start or end of a block", Qt::Key_Period,
-                      [this] { seek(session_.run()->schedule.nextEvent(session_.view().playheadNs)); });
-    toEnd_ = action("toEnd", "Go to the end", QKeySequence("Ctrl+End"), [this] { seek(durationNs()); });
+    forward_ = action("forward", "Step", Qt::Key_Period, [this] { step(1); });
+    toEnd_ = action("toEnd", "Go to the end", QKeySequence("Ctrl+End"), [this] { seek(spanNs().second); });
 
     timer_.setTimerType(Qt::PreciseTimer);
     timer_.setInterval(16);
@@ -43,7 +41,7 @@ void Playback::seek(double timeNs) {
 
 void Playback::setPlaying(bool playing) {
     if (playing == timer_.isActive()) return;
-    if (playing && session_.view().playheadNs >= durationNs()) seek(0);
+    if (playing && session_.view().playheadNs >= spanNs().second) seek(spanNs().first);
     if (playing)
         timer_.start();
     else
@@ -54,8 +52,10 @@ void Playback::setPlaying(bool playing) {
 
 void Playback::advance() {
     const double share = static_cast<double>(sinceFrame_.restart()) / 1000 * speeds[speedIndex_] / secondsPerLaunch;
-    session_.changeView([&](ViewState& view) { view.playheadNs += share * durationNs(); });
-    if (session_.view().playheadNs >= durationNs()) setPlaying(false);
+    const auto [from, to] = spanNs();
+    const double next = std::clamp(session_.view().playheadNs + share * (to - from), from, to);
+    session_.changeView([&](ViewState& view) { view.playheadNs = next; });
+    if (next >= to) setPlaying(false);
 }
 
 void Playback::refreshActions() {
@@ -67,6 +67,13 @@ void Playback::refreshActions() {
     toEnd_->setIcon(glyphIcon(Glyph::End, colour));
 }
 
-double Playback::durationNs() const { return static_cast<double>(session_.run()->schedule.durationNs()); }
+void Playback::step(int direction) { seek(nextStop(*session_.run(), session_.view(), stride_, direction)); }
+
+std::pair<double, double> Playback::spanNs() const {
+    const Run& run = *session_.run();
+    if (stride_ == Stride::Blocks) return {0, run.schedule.durationNs()};
+    const BlockRecord& block = run.launch.blocks[shownBlock(run, session_.view())];
+    return {block.startNs, block.endNs};
+}
 
 } // namespace gg

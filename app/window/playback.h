@@ -24,6 +24,8 @@ public:
     void setSpeedIndex(int index);
     /// Stops playing, and goes to a time.
     void seek(double timeNs);
+    /// With any stride but blocks, the playhead keeps to the shown block, and 1× plays that.
+    void setStride(Stride stride) { stride_ = stride; }
 
 signals:
     void speedChanged(int index);
@@ -32,12 +34,14 @@ private:
     void setPlaying(bool playing);
     void advance();
     void refreshActions();
-    double durationNs() const;
+    std::pair<double, double> spanNs() const;
+    void step(int direction);
 
     Session& session_;
     QTimer timer_;
     QElapsedTimer sinceFrame_;
     int speedIndex_ = 3;
+    Stride stride_ = Stride::Blocks;
     QAction *toStart_, *back_, *play_, *forward_, *toEnd_;
 };
 

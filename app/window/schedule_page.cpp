@@ -25,48 +25,25 @@ protected:
     }
 };
 
-namespace {
-
-QComboBox* makeColouringBox(Session& session) {
-    auto* box = new QComboBox;
-    box->setObjectName("colouring");
-    box->setAccessibleName("How blocks are coloured");
-    box->setToolTip("How blocks are coloured");
-    for (const auto& name : colouringNames) box->addItem(name.label);
-    QObject::connect(box, &QComboBox::activated, &session, [&session](int index) {
-        session.changeView([&](ViewState& view) { view.colouring = colouringNames[index].colouring; });
-    });
-    QObject::connect(&session, &Session::viewChanged, box,
-                     [&session, box] { box->setCurrentIndex(static_cast<int>(session.view().colouring)); });
-    return box;
-}
-
-QSplitter* makeSplitter(const char* name, Qt::Orientation orientation) {
-    auto* splitter = new QSplitter(orientation);
-    splitter->setObjectName(name);
-    splitter->setHandleWidth(10);
-    splitter->setChildrenCollapsible(false);
-    return splitter;
-}
-
-} // namespace
-
 SchedulePage::SchedulePage(Session& session, Playback& playback)
-    : session_(session), grid_(new GridView(session)), gpu_(new FigureView(session, figures::gpu)),
-      rows_(makeSplitter("scheduleRows", Qt::Vertical)), columns_(makeSplitter("scheduleColumns", Qt::Horizontal)) {
-    for (FigureView* view : {static_cast<FigureView*>(grid_), gpu_, new FigureView(session, figures::hierarchy)}) {
-        auto* card = new Card(session, *view);
-        if (view == grid_) card->header->addWidget(makeColouringBox(session));
-        card->body->addWidget(view);
-        card->setMinimumSize(230, 240);
-        columns_->addWidget(card);
-    }
-    rows_->addWidget(columns_);
-    rows_->addWidget(makeTimelineCard(session, playback));
+    : session_(session), grid_(new GridView(session)), gpu_(new FigureView(session, figures::gpu)) {
+    auto* grid = new Card(session, figures::grid);
+    auto* gpu = new Card(session, figures::gpu);
+    grid->body->addWidget(grid_);
+    gpu->body->addWidget(gpu_);
+    for (Card* card : {grid, gpu}) card->setMinimumSize(230, 240);
+    QStringList colourings;
+    for (const auto& name : colouringNames) colourings << name.label;
+    grid->header->addWidget(makeViewChoice(
+        session, "colouring", "How blocks are coloured", colourings,
+        [](const ViewState& view) { return static_cast<int>(view.colouring); },
+        [](ViewState& view, int index) { view.colouring = colouringNames[index].colouring; }));
+    auto* columns = makeSplitter("scheduleColumns", Qt::Horizontal,
+                                 {{grid, 34}, {gpu, 38}, {makeFigureCard(session, figures::hierarchy), 28}});
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(rows_);
-    resetLayout();
+    layout->addWidget(
+        makeSplitter("scheduleRows", Qt::Vertical, {{columns, 63}, {makeTimelineCard(session, playback), 37}}));
 
     link_ = new LinkOverlay(this); // NOLINT(*-prefer-member-initializer): the last child lies on top
     link_->hide();
@@ -75,12 +52,10 @@ SchedulePage::SchedulePage(Session& session, Playback& playback)
         connect(view, &FigureView::invalidated, this, &SchedulePage::placeLink, Qt::QueuedConnection);
 }
 
-void SchedulePage::resetLayout() {
-    rows_->setSizes({6300, 3700});
-    columns_->setSizes({3350, 3850, 2800});
-}
+void SchedulePage::showEvent(QShowEvent*) { placeLink(); }
 
 void SchedulePage::placeLink() {
+    if (!isVisible()) return;
     const auto inGrid = grid_->drawList().anchor;
     const auto onGpu = gpu_->drawList().anchor;
     link_->setVisible(inGrid && onGpu);

@@ -3,8 +3,6 @@
 #include "app/window/figure_view.h"
 #include "app/window/playback.h"
 
-class QSplitter;
-
 namespace gg {
 
 /// The grid, the GPU, the memory hierarchy and the timeline, with the link from the selected block to its SM.
@@ -13,7 +11,9 @@ public:
     SchedulePage(Session& session, Playback& playback);
 
     GridView& grid() const { return *grid_; }
-    void resetLayout();
+
+protected:
+    void showEvent(QShowEvent* event) override;
 
 private:
     void placeLink();
@@ -21,7 +21,6 @@ private:
     Session& session_;
     GridView* grid_;
     FigureView* gpu_;
-    QSplitter *rows_, *columns_;
     class LinkOverlay* link_;
 };
 

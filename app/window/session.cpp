@@ -1,5 +1,6 @@
 #include "app/window/session.h"
 
+#include "core/base/numbers.h"
 #include "core/device/limits.h"
 #include "core/device/presets.h"
 #include "core/launch/launch_file.h"
@@ -22,8 +23,11 @@ QString asSentence(const char* message) {
 Session::Session(RunOptions options, std::optional<Backend> backend)
     : backend_(std::move(backend).value_or(
           Backend{[this] { return runner_.gpus(); },
-                  [this](const auto&... arguments) { return runner_.run(arguments...).trace; }})),
+                  [this](const auto&... arguments) { return runner_.run(arguments...).trace; },
+                  [this](const auto&... arguments) { return runner_.inspect(arguments...); }})),
       options_(std::move(options)) {
+    idle_.setSingleShot(true);
+    connect(&idle_, &QTimer::timeout, this, &Session::followUp);
     // Nothing runs until this is in, so it has the runner to itself.
     preparation_.submit([this](const std::stop_token&) {
         return [this, gpus = backend_.gpus()] {
@@ -42,6 +46,7 @@ void Session::open(LaunchSpec spec) {
     files_.cancel();
     jobs_.cancel();
     runner_.forgetKernels();
+    checker_.forgetKernels();
     if (run_) options_.record.sampleBlocks = 0; // A sample was for the launch before.
     spec_ = std::move(spec);
     startsAfresh_ = true;
@@ -52,7 +57,7 @@ void Session::openFile(const QString& path) {
     files_.submit([this, path](const std::stop_token&) -> std::function<void()> {
         try {
             const auto run =
-                isTracePath(path.toStdString()) ? std::make_shared<const Run>(openTrace(path.toStdString())) : nullptr;
+                isTracePath(path.toStdString()) ? std::make_shared<Run>(openTrace(path.toStdString())) : nullptr;
             return [this, path, run, spec = run ? LaunchSpec() : openSource(path.toStdString())] {
                 if (run)
                     showRecording(run);
@@ -66,7 +71,8 @@ void Session::openFile(const QString& path) {
     });
 }
 
-void Session::showRecording(std::shared_ptr<const Run> run) {
+void Session::showRecording(std::shared_ptr<Run> run) {
+    checks_.cancel();
     jobs_.cancel();
     spec_ = run->trace.spec;
     isRecording_ = startsAfresh_ = true;
@@ -82,6 +88,7 @@ void Session::edit(const std::function<void(LaunchSpec&)>& change) {
 
 void Session::runAgain() {
     runner_.forgetKernels();
+    checker_.forgetKernels();
     try {
         if (!spec_.source.folder.empty()) spec_.source = Source::read(spec_.source.folder / spec_.source.name);
         start();
@@ -124,55 +131,79 @@ void Session::start() {
         emit specChanged();
         return;
     }
-    isRecording_ = false;
+    isRecording_ = hasFaultedOnGpu_ = false;
     progress_.reset();
+    sought_.reset();
+    checks_.cancel();
+    RunOptions wanted = options_;
     try {
         // What needs no compiler is answered at once, and keeps a run under way from replacing the explanation.
-        checkShape(evaluate(spec_).shape);
-
+        const Shape shape = evaluate(spec_).shape;
+        checkShape(shape);
+        // The simulator counts as it goes. What would take a second run waits until the slider rests.
+        wanted.record.checksHazards = false;
+        if (!showsLanes_ && !wanted.device.starts_with("sim:")) wanted.record.detail.reset();
+        if (wanted.record.detail) wanted.record.detail->blocks = {blockToShow(shape.grid)};
     } catch (const Refusal& refusal) {
         jobs_.cancel();
         emit specChanged();
         report(asSentence(refusal.what()));
         return;
     }
-    jobs_.submit(
-        [this, spec = spec_, options = options_](const std::stop_token& stop) mutable -> std::function<void()> {
-            options.progress = listenerUntil(stop);
-            try {
-                Trace trace = backend_.run(spec, options, stop);
-                if (const Finding* fault = trace.launch().fault()) {
-                    return [this, message = qt(fault->message), output = trace.output] {
-                        output_ = output;
-                        report(message);
-                    };
-                }
-                return [this, run = std::make_shared<const Run>(std::move(trace))] { show(run); };
-            } catch (const std::exception& error) {
-                if (stop.stop_requested()) return nullptr;
-                return [this, message = asSentence(error.what())] { report(message); };
+    jobs_.submit([this, spec = spec_, options = wanted](const std::stop_token& stop) mutable -> std::function<void()> {
+        options.progress = listenerUntil(stop);
+        try {
+            Trace trace = backend_.run(spec, options, stop);
+            if (const Finding* fault = trace.launch().fault()) {
+                return [this, message = qt(fault->message), output = trace.output] {
+                    output_ = output;
+                    hasFaultedOnGpu_ = !options_.device.starts_with("sim:");
+                    report(message);
+                };
             }
-        });
+            return [this, run = std::make_shared<Run>(std::move(trace))] { show(run); };
+        } catch (const std::exception& error) {
+            if (stop.stop_requested()) return nullptr;
+            return [this, message = asSentence(error.what())] { report(message); };
+        }
+    });
     emit specChanged();
     emit statusChanged();
 }
 
-void Session::show(std::shared_ptr<const Run> run) {
-    const auto before = std::exchange(run_, std::move(run));
-    const auto duration = static_cast<double>(run_->schedule.durationNs());
-    const bool afresh = std::exchange(startsAfresh_, false) || !before;
-    if (afresh)
-        view_ = {.playheadNs = std::round(duration * 0.46), .colouring = view_.colouring};
-    else
-        view_.playheadNs *= duration / std::max(1.0, static_cast<double>(before->schedule.durationNs()));
+/// A block's index means the same only in the same grid.
+BlockId Session::blockToShow(const Dim3& grid) const {
+    return !startsAfresh_ && run_ && run_->launch.shape.grid == grid ? shownBlock(*run_, view_) : firstShownBlock(grid);
+}
 
-    // A block's index means the same only in the same grid.
-    const bool sameGrid = !afresh && before->launch.shape.grid == run_->launch.shape.grid;
-    const auto [block, sm] = view_.selection;
-    if (afresh || block)
-        view_.selection = selectionOf(*run_, sameGrid && block ? *block : typicalBlock(*run_, view_.playheadNs));
-    else if (sm && std::ranges::count(run_->schedule.sms(), *sm) == 0)
-        view_.selection = {};
+void Session::show(std::shared_ptr<Run> run) {
+    const BlockId block = blockToShow(run->launch.shape.grid);
+    const auto before = std::exchange(run_, std::move(run));
+    const bool afresh = std::exchange(startsAfresh_, false) || !before;
+    // The playhead keeps its place within the shown block if it was there, and else within the launch.
+    const BlockRecord& now = run_->launch.blocks[block];
+    const auto within = [&](double share) {
+        return static_cast<double>(now.startNs) + share * static_cast<double>(now.durationNs());
+    };
+    if (afresh) {
+        view_ = {.playheadNs = within(0.5), .colouring = view_.colouring};
+    } else if (const BlockRecord& then = before->launch.blocks[shownBlock(*before, view_)];
+               (showsLanes_ || view_.selection.block) &&
+               before->schedule.state(shownBlock(*before, view_), view_.playheadNs) == BlockState::Running) {
+        view_.playheadNs =
+            within((view_.playheadNs - static_cast<double>(then.startNs)) / static_cast<double>(then.durationNs()));
+    } else {
+        view_.playheadNs *= ratioOf(run_->schedule.durationNs(), before->schedule.durationNs());
+    }
+    if (showsLanes_) keepPlayheadInBlock();
+
+    Selection& selection = view_.selection;
+    if (afresh || selection.block) selection = {block, now.sm, selection.warp, selection.lane};
+    if (selection.sm && std::ranges::count(run_->schedule.sms(), *selection.sm) == 0) selection = {};
+    selection.warp = std::min(selection.warp, static_cast<int>(run_->launch.shape.warpsPerBlock()) - 1);
+    selection.element.reset();
+    view_.fetchesDetail = !isRecording_ && options_.record.detail && backend_.inspect;
+    idle_.start(120);
 
     output_ = run_->trace.output;
     emit runChanged();
@@ -193,14 +224,14 @@ void Session::report(const QString& problem) {
 }
 
 void Session::changeView(const std::function<void(ViewState&)>& change) {
+    const Selection before = view_.selection;
     change(view_);
     if (run_) view_.playheadNs = std::clamp(view_.playheadNs, 0.0, static_cast<double>(run_->schedule.durationNs()));
-    emit viewChanged();
-}
-
-void Session::select(const Selection& selection) {
-    view_.selection = selection;
-    emit selectionChanged();
+    if (run_ && showsLanes_ && view_.selection.block != before.block) keepPlayheadInBlock();
+    if (view_.selection != before) {
+        emit selectionChanged();
+        idle_.start(0);
+    }
     emit viewChanged();
 }
 

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "app/figures/scene.h"
+#include "app/figures/focus.h"
 #include "app/window/latest_job.h"
 #include "core/run/runner.h"
+
+#include <QTimer>
 
 namespace gg {
 
@@ -16,12 +18,13 @@ public:
     struct Backend {
         std::function<Runner::Gpus()> gpus;
         std::function<Trace(const LaunchSpec&, const RunOptions&, const std::stop_token&)> run;
+        std::function<Detail(const LaunchSpec&, const RunOptions&, const std::stop_token&)> inspect;
     };
     explicit Session(RunOptions options, std::optional<Backend> backend = {});
 
     const LaunchSpec& spec() const { return spec_; }
     /// Null until something has run or been opened.
-    const std::shared_ptr<const Run>& run() const { return run_; }
+    std::shared_ptr<const Run> run() const { return run_; }
     const ViewState& view() const { return view_; }
     const Theme& theme() const { return *theme_; }
     const std::optional<Runner::Gpus>& gpus() const { return gpus_; }
@@ -44,7 +47,7 @@ public:
     void open(LaunchSpec spec);
     /// A trace, a kernel file or a launch file. If it cannot be read, `openFailed` says why and nothing changes.
     void openFile(const QString& path);
-    void showRecording(std::shared_ptr<const Run> run);
+    void showRecording(std::shared_ptr<Run> run);
     /// Changes the launch and runs it.
     void edit(const std::function<void(LaunchSpec&)>& change);
     /// Compiles and runs the launch again, reading its source again if that came from a file.
@@ -54,13 +57,26 @@ public:
     void setSample(std::int64_t blocks);
     void cancel();
 
+    /// Whether a page is up that shows a block's inside. A GPU's detail then comes with each run, and not after it.
+    void setShowsLanes(bool shows);
+    /// Runs the launch on the simulator, to find its hazards or to say more about a fault.
+    void checkHazards();
+    bool canCheck() const;
+    bool isChecking() const { return checks_.isBusy(); }
+    void measureGpu();
+    void showEvidence(const Finding& finding);
+
     void changeView(const std::function<void(ViewState&)>& change);
-    void select(const Selection& selection);
+    void select(const Selection& selection) {
+        changeView([&](ViewState& view) { view.selection = selection; });
+    }
     void setTheme(const Theme& theme);
 
 signals:
     void specChanged();
     void runChanged();
+    void detailChanged(); ///< The same run has gained lanes or hazards
+    void evidenceWanted(const gg::Finding& finding);
     void viewChanged();
     void selectionChanged();
     void themeChanged();
@@ -71,14 +87,19 @@ signals:
 private:
     void start();
     ProgressListener listenerUntil(const std::stop_token& stop);
-    void show(std::shared_ptr<const Run> run);
+    void show(std::shared_ptr<Run> run);
+    BlockId blockToShow(const Dim3& grid) const;
+    void keepPlayheadInBlock();
+    /// Starts to fetch whatever the run lacks for the selection.
+    void followUp();
+    void amend(const std::shared_ptr<Run>& run, const std::function<void(Launch&)>& change);
     void report(const QString& problem);
 
-    Runner runner_;
+    Runner runner_, checker_;
     Backend backend_;
     RunOptions options_;
     LaunchSpec spec_;
-    std::shared_ptr<const Run> run_;
+    std::shared_ptr<Run> run_;
     ViewState view_;
     const Theme* theme_ = &Theme::light();
     std::optional<Runner::Gpus> gpus_;
@@ -89,8 +110,11 @@ private:
     bool isRecording_ = false;
     bool startsAfresh_ = true; ///< Whether the next run is of another launch, and so resets the view
     bool awaitsGpus_ = false;
+    bool showsLanes_ = false, hasFaultedOnGpu_ = false;
+    std::optional<Finding> sought_; ///< Whose evidence is shown once its block's lanes are in
+    QTimer idle_;                   ///< Holds the follow-up back while a slider moves
     // Last, so that their threads end before what they use.
-    LatestJob files_, preparation_, jobs_;
+    LatestJob files_, preparation_, jobs_, checks_;
 };
 
 } // namespace gg

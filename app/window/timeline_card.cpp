@@ -45,6 +45,8 @@ public:
     }
 
 protected:
+    void showEvent(QShowEvent*) override { emit invalidated(); }
+
     void resizeEvent(QResizeEvent* event) override {
         FigureView::resizeEvent(event);
         revealSelection();
@@ -83,7 +85,7 @@ ResidentChart* makeChart(Session& session, Playback& playback, TimelineView* vie
     QObject::connect(chart, &QCustomPlot::mouseMove, chart, scrub);
     QObject::connect(chart, &QCustomPlot::mouseWheel, view, &TimelineView::wheelEvent);
     QObject::connect(view, &FigureView::invalidated, chart, [&session, view, chart] {
-        if (!session.run()) return;
+        if (!session.run() || !view->isVisible()) return;
         chart->show();
         chart->present({*session.run(), session.view(), session.theme(), view->size(), {}});
         chart->replotBeforePainting();
@@ -139,18 +141,21 @@ QComboBox* makeSpeedBox(Playback& playback) {
 
 } // namespace
 
-Card* makeTimelineCard(Session& session, Playback& playback) {
-    auto* view = new TimelineView(session, playback);
-    auto* card = new Card(session, *view);
-    int place = 2; // After the title
+void addTransport(Card& card, Playback& playback) {
     for (auto* action : playback.transport()) {
         auto* button = new QToolButton;
         button->setObjectName(action->objectName() + "Button");
         button->setDefaultAction(action);
-        card->header->insertWidget(place++, button);
+        card.addControl(button);
     }
-    card->header->insertWidget(place++, makeSpeedBox(playback));
-    card->header->insertWidget(place, makeAllSmsButton(session, view));
+    card.addControl(makeSpeedBox(playback));
+}
+
+Card* makeTimelineCard(Session& session, Playback& playback) {
+    auto* view = new TimelineView(session, playback);
+    auto* card = new Card(session, figures::timeline);
+    addTransport(*card, playback);
+    card->addControl(makeAllSmsButton(session, view));
 
     auto* grid = new QGridLayout;
     grid->setSpacing(0);

@@ -10,8 +10,6 @@
 namespace gg {
 namespace {
 
-double ratioOf(std::int64_t part, std::int64_t whole) { return static_cast<double>(part) / static_cast<double>(whole); }
-
 std::string roomSentence(const Schedule& schedule) {
     const auto blocks = schedule.blockCount();
     const auto sms = std::ssize(schedule.sms());
@@ -124,6 +122,12 @@ std::string progressText(const Progress& progress) {
     if (progress.done == 0) return count;
     const double left = std::ceil(progress.seconds * ratioOf(progress.total - progress.done, progress.done));
     return fmt::format("{}, {:.0f} {} left", count, left < 100 ? left : left / 60, left < 100 ? "s" : "min");
+}
+
+std::string levelText(const Measurements::Level& level) {
+    const bool isLarge = level.gbPerSecond >= 999.5;
+    return fmt::format("{} · {:.3g} {}B/s", timeText(level.latencyNs), level.gbPerSecond / (isLarge ? 1000 : 1),
+                       isLarge ? 'T' : 'G');
 }
 
 std::string limiterText(const Occupancy& occupancy) {

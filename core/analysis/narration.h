@@ -19,6 +19,9 @@ std::string caveatText(const Launch& launch);
 /// "1,200 of 4,096 blocks, 5 s left"
 std::string progressText(const Progress& progress);
 
+/// "142 ns · 5.61 TB/s"
+std::string levelText(const Measurements::Level& level);
+
 /// "warps and registers"
 std::string limiterText(const Occupancy& occupancy);
 

@@ -1,5 +1,7 @@
 #include "core/analysis/requests.h"
 
+#include "core/detail/detail.h"
+
 #include <algorithm>
 
 namespace gg {
@@ -52,6 +54,29 @@ BankUse banksOf(const Lanes<Bits>& addresses, Mask lanes, int bytes, bool isLoad
         use.least += std::min(passes, 1);
     }
     return use;
+}
+
+RequestCost costOf(const Lanes<Bits>& places, Mask lanes, int bytes, bool isLoad) {
+    const auto distinct = [&](const auto& keyOf) {
+        Lanes<Bits> keys{};
+        auto* end = keys.data();
+        forEachLane(lanes, [&](int lane) { *end++ = keyOf(lane); });
+        if (!std::is_sorted(keys.data(), end)) std::sort(keys.data(), end);
+        return static_cast<int>(std::unique(keys.data(), end) - keys.data());
+    };
+    const int area = areaOf(places[firstLane(lanes)]);
+    if (area == SharedArea) {
+        const BankUse banks = banksOf(places, lanes, bytes, isLoad);
+        return {banks.wavefronts, banks.least};
+    }
+    // Local memory interleaves the threads' words, so eight lanes at one offset fill a sector.
+    if (area == LocalArea)
+        return {distinct([&](int lane) { return places[lane] / 4 * 4 + lane / 8; }) * std::max(1, bytes / 4),
+                std::popcount(lanes) * bytes};
+    const int addresses = distinct([&](int lane) { return places[lane]; });
+    return {area == ConstantArea ? addresses : distinct([&](int lane) { return places[lane] / sectorBytes; }),
+            addresses * bytes,
+            lanesWhere(lanes & lanes << 1, [&](int lane) { return places[lane] == places[lane - 1] + bytes; })};
 }
 
 } // namespace gg

@@ -32,4 +32,12 @@ struct BankUse {
 
 BankUse banksOf(const Lanes<Bits>& addresses, Mask lanes, int bytes, bool isLoad);
 
+/// A request's part in its site's Total.
+struct RequestCost {
+    int cost = 0, need = 0;
+    Mask follows = 0; ///< The lanes whose bytes come right after those of the lane before
+};
+/// `places` are those of core/detail/detail.h, and in one area.
+RequestCost costOf(const Lanes<Bits>& places, Mask lanes, int bytes, bool isLoad);
+
 } // namespace gg

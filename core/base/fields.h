@@ -12,6 +12,15 @@
 
 namespace gg {
 
+/// The same for a struct of whole numbers that comes in thousands. A vector of them is sent as one piece, and saved
+/// column by column.
+#define GG_TABLE(...)                                                                                                  \
+    static constexpr bool isTableRow = true;                                                                           \
+    GG_FIELDS(__VA_ARGS__)
+
+template <class T>
+concept TableRow = T::isTableRow;
+
 template <class T>
 concept HasFields = requires { T::fieldNames; };
 

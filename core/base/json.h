@@ -29,7 +29,6 @@ template <gg::HasFields T> struct nlohmann::adl_serializer<T> {
         });
     }
 
-private:
     static void forEachField(auto& value, const auto& visit) {
         static const auto names = gg::splitList(T::fieldNames);
         auto name = names.begin();
@@ -42,4 +41,40 @@ template <class T> struct nlohmann::adl_serializer<std::optional<T>> {
     static void from_json(const gg::Json& json, std::optional<T>& value) {
         value = json.is_null() ? std::nullopt : std::optional(json.get<T>());
     }
+};
+
+/// A column holds each row's difference from the row before, which is mostly small and compresses well.
+template <gg::TableRow T> struct nlohmann::adl_serializer<std::vector<T>> {
+    static void to_json(gg::Json& json, const std::vector<T>& rows) {
+        std::array<gg::Json::array_t, columnCount> columns;
+        std::array<std::uint64_t, columnCount> last{};
+        for (const T& row : rows) {
+            std::size_t k = 0;
+            adl_serializer<T>::forEachField(row, [&](const std::string&, const auto& field) {
+                const auto value = static_cast<std::uint64_t>(field);
+                columns[k].emplace_back(static_cast<std::int64_t>(value - std::exchange(last[k], value)));
+                ++k;
+            });
+        }
+        auto* column = columns.data();
+        const T names{};
+        adl_serializer<T>::forEachField(
+            names, [&](const std::string& name, const auto&) { json[name] = std::move(*column++); });
+    }
+
+    static void from_json(const gg::Json& json, std::vector<T>& rows) {
+        rows.resize(json.empty() ? 0 : json.front().size());
+        std::array<std::uint64_t, columnCount> sums{};
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            auto* sum = sums.data();
+            adl_serializer<T>::forEachField(rows[row], [&]<class Field>(const std::string& name, Field& field) {
+                if (const auto column = json.find(name); column != json.end())
+                    field = static_cast<Field>(*sum += column->at(row).template get<std::int64_t>());
+                ++sum;
+            });
+        }
+    }
+
+private:
+    static constexpr std::size_t columnCount = std::tuple_size_v<decltype(T().fields())>;
 };

@@ -20,7 +20,8 @@ struct KernelImage {
     bool countsCycles = false;        ///< Whether the probes also read %clock64
     bool isCooperative = false;       ///< Whether it synchronizes the whole grid
     std::vector<std::string> globals; ///< __device__ variables, which are reset before each run
-    GG_FIELDS(entry, plain, probed, resources, countsCycles, isCooperative, globals)
+    std::vector<Site> sites;
+    GG_FIELDS(entry, plain, probed, resources, countsCycles, isCooperative, globals, sites)
 
     bool operator==(const KernelImage&) const = default;
 };
@@ -32,6 +33,10 @@ struct RecordOptions {
     std::optional<double> timeoutSeconds;
     /// If not 0, the simulator runs only so many blocks, and takes the others to cost what their neighbours did.
     std::int64_t sampleBlocks = 0;
+    /// The simulator adds this to its run. A GPU records it in place of the blocks, and needs the detail probes.
+    std::optional<DetailOptions> detail;
+    /// Only the simulator does, and it then runs on one thread.
+    bool checksHazards = false;
     /// The simulator's; 0 for one on each core.
     unsigned threads = 0;
     /// For benchmarks: how often to time the plain and the probed kernel. 0 chooses by the kernel's length.
@@ -40,12 +45,23 @@ struct RecordOptions {
     int launchesPerRound = 1;
     /// For tests: rounds the timer down to this step, as an older GPU's would be.
     std::int64_t timerRoundingNs = 0;
-    GG_FIELDS(timeoutSeconds, sampleBlocks, threads, rounds, launchesPerRound, timerRoundingNs)
+    GG_FIELDS(timeoutSeconds, sampleBlocks, detail, checksHazards, threads, rounds, launchesPerRound, timerRoundingNs)
 };
 
+/// An argument's buffer on the device.
+struct TracedBuffer {
+    const char* address = nullptr;
+    std::int64_t bytes = 0;
+    int elementBytes = 1;
+    bool mayBeWritten = true;
+    std::span<std::uint32_t> uses; ///< On the host, for each element's reads and then its writes; or empty
+};
+
+/// What a device needs from the owner of the buffers.
 struct RecordHooks {
     std::function<void()> restore; ///< Puts the arguments' buffers back as they were before the launch
     std::function<void(const Progress&)> progress;
+    std::vector<TracedBuffer> buffers;
 };
 
 /// A kernel went wrong. A real GPU cannot be used again in this process.
@@ -91,6 +107,8 @@ public:
     virtual Texture createTexture(const TextureLayout& layout, const char* texels) = 0;
     /// Copies between any two kinds of memory. Returns how long that took, in nanoseconds.
     virtual std::int64_t copy(char* to, const char* from, std::size_t bytes) = 0;
+
+    virtual void zero(char* memory, std::size_t bytes) = 0;
 
     /// Records one launch. The device may run the kernel several times, and restores memory between them; it is
     /// left as the last run, which is the recorded one, leaves it. `arguments` holds each parameter's bytes.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/fields.h"
+#include "core/detail/detail.h"
 
 #include <cstdint>
 #include <string>
@@ -13,6 +13,7 @@ struct BlockRecord {
     std::int64_t startNs = 0, endNs = 0;
     std::int32_t sm = 0;
     std::int32_t exitSm = 0; ///< Differs from `sm` when preemption moved the block
+    GG_TABLE(startNs, endNs, sm, exitSm)
 
     std::int64_t durationNs() const { return endNs - startNs; }
     bool operator==(const BlockRecord&) const = default;
@@ -35,12 +36,28 @@ struct ProbeReport {
     bool operator==(const ProbeReport&) const = default;
 };
 
+/// Something to tell the user about a launch.
+struct Finding {
+    std::string kind;
+    int line = 0; ///< In the user's file; 0 if not known
+    std::string message;
+    std::int64_t block = -1; ///< Where it was seen, if that was one place
+    int thread = -1;
+    GG_FIELDS(kind, line, message, block, thread)
+    bool operator==(const Finding&) const = default;
+};
+
+/// Races are looked for in so many pieces of each buffer, a piece being as wide as its narrowest access.
+constexpr std::int64_t mostCheckedPieces = 1 << 22;
+
 struct Recording {
     std::vector<BlockRecord> blocks; ///< In linear order
     ProbeReport probes;
     std::int64_t sampledBlocks = 0;         ///< If not 0, only so many blocks ran, and the records are an estimate
     std::int64_t simulatedInstructions = 0; ///< Of PTX, over all warps
-    GG_FIELDS(blocks, probes, sampledBlocks, simulatedInstructions)
+    std::optional<Detail> detail;
+    std::vector<Finding> hazards;
+    GG_FIELDS(blocks, probes, sampledBlocks, simulatedInstructions, detail, hazards)
 };
 
 /// How far a simulated launch has come.
@@ -48,16 +65,6 @@ struct Progress {
     std::int64_t done = 0, total = 0; ///< Blocks
     double seconds = 0;
     GG_FIELDS(done, total, seconds)
-};
-
-/// Something to tell the user about a launch.
-struct Finding {
-    std::string kind;
-    int line = 0; ///< In the user's file; 0 if not known
-    std::string message;
-    GG_FIELDS(kind, line, message)
-
-    bool operator==(const Finding&) const = default;
 };
 
 } // namespace gg

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
+#include "core/gpu/detail_recorder.h"
 #include "core/gpu/gpu_module.h"
 #include "core/gpu/gpu_texture.h"
 #include "core/gpu/stamps.h"
@@ -110,24 +111,20 @@ public:
         return std::llround(stopwatch_.time([&] { queueCopy(to, from, bytes); }));
     }
 
+    void zero(char* memory, std::size_t bytes) override {
+        GG_CUDA(cuMemsetD8Async, std::bit_cast<CUdeviceptr>(memory), 0, bytes, nullptr);
+    }
+
     Recording record(const KernelImage& image, const Shape& shape, const std::vector<std::string>& arguments,
                      const RecordOptions& options, const RecordHooks& hooks) override {
         const Loaded& loaded = load(image);
-        Slots slots(shape, image.countsCycles);
-        if (slotMemory_.size < slots.bytes()) slotMemory_ = allocateOnGpu(slots.bytes() + slots.bytes() / 2);
-        slots.address = slotMemory_.pointer.get();
-
         auto values = arguments;
         std::vector<void*> pointers;
         pointers.reserve(values.size() + 2);
         for (auto& value : values) pointers.push_back(value.data());
-        pointers.insert(pointers.end(), {static_cast<void*>(&slots.address),
-                                         &slots.perBlock}); // The plain kernel reads no further than its own.
-
         const auto run = [&](const LoadedKernel& kernel) {
             hooks.restore();
             kernel.module.resetGlobals();
-            GG_CUDA(cuMemsetD8Async, std::bit_cast<CUdeviceptr>(slots.address), 0, slots.bytes(), nullptr);
             const auto launches = [&] {
                 for (int k = 0; k < options.launchesPerRound; ++k)
                     queueLaunch(kernel.function, shape, pointers, image.isCooperative);
@@ -135,15 +132,31 @@ public:
             return stopwatch_.time(launches, options.timeoutSeconds.value_or(defaultTimeoutSeconds)) /
                    options.launchesPerRound;
         };
+        if (options.detail)
+            return {.detail = detailRecorder_.record(image.sites.size(), shape, *options.detail, hooks.buffers,
+                                                     [&](char* state) {
+                                                         pointers.push_back(static_cast<void*>(&state));
+                                                         run(loaded.probed);
+                                                     })};
+
+        Slots slots(shape, image.countsCycles);
+        if (slotMemory_.size < slots.bytes()) slotMemory_ = allocateOnGpu(slots.bytes() + slots.bytes() / 2);
+        slots.address = slotMemory_.pointer.get();
+        pointers.insert(pointers.end(), {static_cast<void*>(&slots.address),
+                                         &slots.perBlock}); // The plain kernel reads no further than its own.
+        const auto time = [&](const LoadedKernel& kernel) {
+            zero(slots.address, slots.bytes());
+            return run(kernel);
+        };
 
         // The first run of each form warms the caches. A long kernel gains nothing from that, so it runs no more.
-        std::vector plain{run(loaded.plain)};
-        std::vector probed{run(loaded.probed)};
+        std::vector plain{time(loaded.plain)};
+        std::vector probed{time(loaded.probed)};
         const int rounds = options.rounds > 0 ? options.rounds : plain[0] < 200e3 ? 3 : plain[0] < 20e6 ? 1 : 0;
         if (rounds > 0) plain = probed = {};
         for (int round = 0; round < rounds; ++round) {
-            plain.push_back(run(loaded.plain));
-            probed.push_back(run(loaded.probed));
+            plain.push_back(time(loaded.plain));
+            probed.push_back(time(loaded.probed));
         }
         const std::int64_t stepNs = std::max(timerStepNs_, options.timerRoundingNs);
         return {readBlocks(slots, stepNs),
@@ -222,6 +235,7 @@ private:
     Memory timerMemory_ = allocateOnGpu(sizeof(Timer));
     std::int64_t timerStepNs_;
     Memory slotMemory_;
+    DetailRecorder detailRecorder_{*this};
     std::deque<Loaded> loaded_;
 };
 

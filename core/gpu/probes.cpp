@@ -1,12 +1,11 @@
 #include "core/gpu/probes.h"
 
+#include "core/ptx/exits.h"
 #include "core/ptx/parser.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
 
 namespace gg {
 namespace {
@@ -89,46 +88,16 @@ private:
     bool inEntry_;
 };
 
-void appendCode(std::vector<ptx::Statement>& body, const std::string& code) {
-    std::ranges::move(ptx::parseStatements(code), std::back_inserter(body));
-}
-
-bool endsThread(const ptx::Instruction& instruction, const ptx::Function& function) {
-    return instruction.opcode == "exit" || (instruction.opcode == "ret" && function.isEntry);
-}
-
-/// Labels where nothing is left to do but end the thread. A name that inline assembly uses in several scopes is left
-/// out.
-std::set<std::string> exitLabels(const ptx::Function& function) {
-    std::map<std::string, int> uses;
-    std::set<std::string> labels;
-    std::vector<std::string> pending;
-    for (const auto& statement : function.body) {
-        if (const auto* label = std::get_if<ptx::Label>(&statement)) {
-            pending.push_back(label->name);
-            ++uses[label->name];
-        } else if (const auto* instruction = std::get_if<ptx::Instruction>(&statement)) {
-            if (!instruction->guard && endsThread(*instruction, function))
-                labels.insert(pending.begin(), pending.end());
-            pending.clear();
-        }
-    }
-    std::erase_if(labels, [&](const auto& label) { return uses[label] > 1; });
-    return labels;
-}
-
 /// Gives every way out its own copy of the probe. With one shared copy, lanes that return early would wait there for
 /// the rest of their warp, which may itself be waiting for them at a barrier. Returns the number of ways out.
 int probeExits(ptx::Function& function, const std::string& probe) {
-    const auto labels = exitLabels(function);
+    const auto labels = ptx::exitLabels(function);
     int count = 0;
     std::vector<ptx::Statement> body;
     std::string outOfLine;
     for (auto& statement : function.body) {
         const auto* instruction = std::get_if<ptx::Instruction>(&statement);
-        const bool jumpsToExit = instruction && instruction->opcode == "bra" && !instruction->operands.empty() &&
-                                 labels.contains(instruction->operands[0].text);
-        if (!jumpsToExit && !(instruction && endsThread(*instruction, function))) {
+        if (!instruction || !ptx::leavesThread(*instruction, function, labels)) {
             body.push_back(std::move(statement));
             continue;
         }
@@ -156,16 +125,13 @@ void probeEntry(ptx::Function& entry, const ProbeOptions& options, bool sharesPa
     std::ranges::move(entry.body, std::back_inserter(body));
     entry.body = std::move(body);
 
-    if (options.maxRegisters == 0) return;
-    std::erase_if(entry.directives, [](const ptx::Directive& directive) { return directive.name == ".maxnreg"; });
-    entry.directives.push_back({".maxnreg", std::to_string(options.maxRegisters)});
+    if (options.maxRegisters > 0) entry.limitRegisters(options.maxRegisters);
 }
 
 } // namespace
 
 ptx::Module withProbes(ptx::Module module, const std::string& entry, const ProbeOptions& options) {
-    const auto entries = module.entries();
-    const auto reachable = module.reachableFrom(**std::ranges::find(entries, entry, &ptx::Function::name));
+    const auto reachable = module.reachableFrom(module.entry(entry));
     int exitsInFunctions = 0;
     ptx::forEach<ptx::Function>(module.items, [&](ptx::Function& function) {
         if (!function.isEntry && std::ranges::count(reachable, &function) > 0)
@@ -178,11 +144,8 @@ ptx::Module withProbes(ptx::Module module, const std::string& entry, const Probe
                                     [&](const auto& parameter) { function.parameters.push_back(parameter); });
         if (function.isDefined) probeEntry(function, options, exitsInFunctions > 0);
     });
-    if (exitsInFunctions > 0) {
-        const auto copies = ptx::parse(".global .u64 gg_shared_records; .global .u32 gg_shared_slots;").items;
-        const auto isFunction = [](const auto& item) { return std::holds_alternative<ptx::Function>(item); };
-        module.items.insert(std::ranges::find_if(module.items, isFunction), copies.begin(), copies.end());
-    }
+    if (exitsInFunctions > 0)
+        module.insertBeforeFunctions(ptx::parse(".global .u64 gg_shared_records; .global .u32 gg_shared_slots;").items);
     return module;
 }
 

@@ -43,7 +43,9 @@ template <class T> void fillRange(const Contents& contents, std::int64_t first, 
     }
 }
 
-template <class T> Verdict compareAs(std::span<const T> got, std::span<const T> expected, double tolerance) {
+template <class T>
+Verdict compareAs(std::span<const T> got, std::span<const T> expected, double tolerance,
+                  const std::function<void(std::int64_t)>& onWrong) {
     Verdict verdict;
     verdict.elements = std::ssize(got);
     if (std::memcmp(got.data(), expected.data(), got.size_bytes()) == 0) return verdict;
@@ -55,6 +57,7 @@ template <class T> Verdict compareAs(std::span<const T> got, std::span<const T> 
             const bool close = std::isfinite(b) && std::abs(a - b) <= tolerance * std::max(1.0, std::abs(b));
             if (close || (std::isnan(a) && std::isnan(b))) continue;
         }
+        if (onWrong) onWrong(static_cast<std::int64_t>(i));
         if (verdict.wrong++ > 0) continue;
         verdict.firstWrong = static_cast<std::int64_t>(i);
         using Shown = std::conditional_t<std::is_arithmetic_v<T>, T, float>;
@@ -85,12 +88,13 @@ void Contents::writeTo(std::span<char> target) const {
     for (auto& part : parts) part.get();
 }
 
-Verdict compareElements(Element element, std::span<const char> got, std::span<const char> expected, double tolerance) {
+Verdict compareElements(Element element, std::span<const char> got, std::span<const char> expected, double tolerance,
+                        const std::function<void(std::int64_t)>& onWrong) {
     return withType(element, [&]<class T>(T) {
         const auto typed = [](std::span<const char> bytes) {
             return std::span(reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T));
         };
-        return compareAs(typed(got), typed(expected), tolerance);
+        return compareAs(typed(got), typed(expected), tolerance, onWrong);
     });
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/fields.h"
 #include "core/launch/element.h"
 
+#include <functional>
 #include <span>
 #include <string>
 
@@ -36,6 +37,7 @@ struct Verdict {
 };
 
 /// Real elements may differ by `tolerance` times the larger of 1 and the expected magnitude.
-Verdict compareElements(Element element, std::span<const char> got, std::span<const char> expected, double tolerance);
+Verdict compareElements(Element element, std::span<const char> got, std::span<const char> expected, double tolerance,
+                        const std::function<void(std::int64_t)>& onWrong = {});
 
 } // namespace gg

@@ -30,6 +30,11 @@ std::int64_t Variable::bytes() const {
     return total;
 }
 
+void Function::limitRegisters(int most) {
+    std::erase_if(directives, [](const Directive& directive) { return directive.name == ".maxnreg"; });
+    directives.push_back({".maxnreg", std::to_string(most)});
+}
+
 bool mentions(const Function& function, std::string_view name) {
     bool found = false;
     forEach<Instruction>(function.body, [&](const Instruction& instruction) {
@@ -45,6 +50,16 @@ std::vector<const Function*> Module::entries() const {
         if (function.isEntry && function.isDefined) found.push_back(&function);
     });
     return found;
+}
+
+const Function& Module::entry(std::string_view name) const {
+    const auto all = entries();
+    return **std::ranges::find(all, name, &Function::name);
+}
+
+void Module::insertBeforeFunctions(const std::vector<Item>& added) {
+    const auto isFunction = [](const Item& item) { return std::holds_alternative<Function>(item); };
+    items.insert(std::ranges::find_if(items, isFunction), added.begin(), added.end());
 }
 
 std::vector<const Function*> Module::reachableFrom(const Function& entry) const {

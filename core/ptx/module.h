@@ -79,15 +79,20 @@ struct Function {
     bool isDefined = false;
     std::vector<Statement> body;
 
+    void limitRegisters(int most);
     bool operator==(const Function&) const = default;
 };
 
 struct Module {
-    std::vector<std::variant<Directive, Variable, Function>> items;
+    using Item = std::variant<Directive, Variable, Function>;
+    std::vector<Item> items;
 
     std::vector<const Function*> entries() const;
+    /// It must be there.
+    const Function& entry(std::string_view name) const;
     /// The entry and every function that it may call, directly or through a pointer.
     std::vector<const Function*> reachableFrom(const Function& entry) const;
+    void insertBeforeFunctions(const std::vector<Item>& added);
     bool operator==(const Module&) const = default;
 };
 

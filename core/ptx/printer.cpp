@@ -46,11 +46,7 @@ struct LinePrinter {
     void operator()(const Directive& directive) { line(directive.name + " " + directive.rest); }
     void operator()(Brace brace) { line(brace == Brace::Open ? "{" : "}"); }
 
-    void operator()(const Instruction& instruction) {
-        const std::string guard = instruction.guard ? "@" + textOf(*instruction.guard) : "";
-        const std::string operands = instruction.operands.empty() ? "" : " " + listText(instruction.operands);
-        line(fmt::format("{} {}{}{};", guard, instruction.opcode, join(instruction.modifiers, ""), operands));
-    }
+    void operator()(const Instruction& instruction) { line(print(instruction)); }
 
     void operator()(const Function& function) {
         const std::string results = function.results.empty() ? "" : "(" + listText(function.results) + ") ";
@@ -64,6 +60,12 @@ struct LinePrinter {
 };
 
 } // namespace
+
+std::string print(const Instruction& instruction) {
+    const std::string guard = instruction.guard ? "@" + textOf(*instruction.guard) + " " : "";
+    const std::string operands = instruction.operands.empty() ? "" : " " + listText(instruction.operands);
+    return fmt::format("{}{}{}{};", guard, instruction.opcode, join(instruction.modifiers, ""), operands);
+}
 
 std::string print(const Module& module) {
     LinePrinter printer;

@@ -6,5 +6,6 @@ namespace gg::ptx {
 
 /// Text that parses back to the same module.
 std::string print(const Module& module);
+std::string print(const Instruction& instruction);
 
 } // namespace gg::ptx

@@ -1,6 +1,10 @@
 #include "core/report/report.h"
 
+#include "core/analysis/advice.h"
+#include "core/analysis/counters.h"
+#include "core/analysis/memory_traffic.h"
 #include "core/analysis/narration.h"
+#include "core/base/numbers.h"
 #include "core/trace/trace_json.h"
 
 #include <fmt/core.h>
@@ -26,6 +30,28 @@ Json occupancyJson(const Occupancy& occupancy) {
     return json;
 }
 
+/// A row of a table leaves out the counters that are 0.
+Json rowJson(Json row, const Counters& counters) {
+    for (const Json all = counters; const auto& [name, value] : all.items())
+        if (value != 0) row[name] = value;
+    return row;
+}
+
+void addDetail(Json& json, const Launch& launch, const DeviceInfo& device, const Schedule& schedule) {
+    const Detail& detail = launch.detail.value();
+    const CounterTables tables(detail);
+    json["counters"] = tables.launch;
+    json["lines"] = json["buffers"] = Json::array();
+    for (const auto& [line, counters] : tables.byLine) json["lines"].push_back(rowJson({{"line", line}}, counters));
+    for (const auto& [area, counters] : tables.byArea)
+        if (area >= FirstBufferArea) json["buffers"].push_back(rowJson({{"name", detail.nameOf(area)}}, counters));
+    const MemoryTraffic traffic(launch, device, schedule);
+    json["modelledCaches"] = {{"l1HitRate", traffic.l1HitRate},
+                              {"l2HitRate", traffic.l2HitRate},
+                              {"l2Bytes", traffic.l2},
+                              {"dramBytes", traffic.dram}};
+}
+
 Json launchJson(const Launch& launch, const Trace& trace) {
     const DeviceInfo& device = trace.device;
     Json json{{"kernel", launch.kernel},
@@ -40,6 +66,10 @@ Json launchJson(const Launch& launch, const Trace& trace) {
               {"results", launch.verdicts}};
     if (launch.fault()) return json;
     const Schedule schedule(launch, device);
+    json["findings"] = findingsOf(launch, device, schedule);
+    json["hazardsChecked"] = launch.hazardsChecked;
+    json["notes"] = countingNotes(launch);
+    if (launch.detail) addDetail(json, launch, device, schedule);
     json["schedule"] = {{"waves", schedule.waveCount()},
                         {"smsUsed", schedule.smsUsed()},
                         {"peakResidentBlocks", schedule.peakResident()}};
@@ -57,19 +87,56 @@ std::string occupancyLine(const Occupancy& occupancy, const DeviceInfo& device) 
                        occupancy.warpsPerSm, device.warpsPerSm(), limiterText(occupancy));
 }
 
+std::vector<std::string> counterLines(const Counters& counters) {
+    std::vector<std::string> lines;
+    const auto add = [&](const char* what, std::int64_t requests, std::int64_t cost, const char* unit) {
+        if (requests > 0)
+            lines.push_back(fmt::format("{}: {}, {} ({:.3g} each).", what, counted(requests, "request"),
+                                        counted(cost, unit), ratioOf(cost, requests)));
+    };
+    add("Global loads", counters.globalLoadRequests, counters.globalLoadSectors, "sector");
+    add("Global stores", counters.globalStoreRequests, counters.globalStoreSectors, "sector");
+    add("Global atomics", counters.globalAtomicRequests, counters.globalAtomicSectors, "sector");
+    add("Shared loads", counters.sharedLoadRequests, counters.sharedLoadWavefronts, "wavefront");
+    add("Shared stores", counters.sharedStoreRequests, counters.sharedStoreWavefronts, "wavefront");
+    add("Shared atomics", counters.sharedAtomicRequests, counters.sharedAtomicWavefronts, "wavefront");
+    add("Local memory", counters.localRequests, counters.localSectors, "sector");
+    lines.push_back(fmt::format("{}; {} of {} branches diverged.",
+                                counted(counters.sharedBankConflicts, "bank conflict"),
+                                grouped(counters.divergentBranches), grouped(counters.branches)));
+    return lines;
+}
+
+std::string measurementsText(const Measurements& found) {
+    std::string text;
+    for (const auto& [name, level] : {std::pair{"shared memory", found.shared},
+                                      {"L1", found.l1},
+                                      {"L2", found.l2},
+                                      {"global memory", found.global},
+                                      {"PCIe", found.pcie}})
+        text += fmt::format("{:<14} {}\n", name, levelText(level));
+    return text + fmt::format("{:<14} {} GFLOP/s\n", "f32 arithmetic", grouped(std::llround(found.gigaflops)));
+}
+
 std::string launchText(const Launch& launch, const Trace& trace) {
     const DeviceInfo& device = trace.device;
     std::vector lines{launch.kernel + chevronText(launch.shape),
                       fmt::format("{} a thread; {}.", counted(launch.resources.registers, "register"),
                                   occupancyLine(occupancyOf(device, launch.resources, launch.shape), device))};
+    auto findings = launch.findings;
     if (!launch.fault()) {
+        const Schedule schedule(launch, device);
+        findings = findingsOf(launch, device, schedule);
         lines.push_back(fmt::format("{} from the first block's start to the last block's end.",
                                     timeText(static_cast<double>(launch.durationNs()))));
-        std::ranges::copy(narrate(launch, Schedule(launch, device)), std::back_inserter(lines));
+        std::ranges::copy(narrate(launch, schedule), std::back_inserter(lines));
         lines.insert(lines.end(), {methodText(trace, launch), caveatText(launch)});
+        if (launch.detail)
+            std::ranges::copy(counterLines(CounterTables(*launch.detail).launch), std::back_inserter(lines));
+        std::ranges::copy(countingNotes(launch), std::back_inserter(lines));
     }
     for (const auto& verdict : launch.verdicts) lines.push_back(verdictText(verdict));
-    for (const auto& finding : launch.findings) lines.push_back(finding.kind + ": " + finding.message);
+    for (const auto& finding : findings) lines.push_back(finding.kind + ": " + finding.message);
     std::erase(lines, "");
     return join(lines, "\n  ") + "\n";
 }
@@ -85,6 +152,7 @@ std::string of(const Trace& trace, Format format) {
                   {"launches", Json::array()}};
         for (const auto* copy : trace.all<Copy>()) json["copies"].push_back(*copy);
         for (const auto* launch : trace.all<Launch>()) json["launches"].push_back(launchJson(*launch, trace));
+        if (trace.measurements) json["measurements"] = *trace.measurements;
         return printed(json);
     }
     std::string text = trace.output;
@@ -92,6 +160,7 @@ std::string of(const Trace& trace, Format format) {
     text += fmt::format("{} on {} (compute capability {}, {} SMs)\n",
                         trace.origin == Origin::Measured ? "Measured" : "Simulated", trace.device.name,
                         trace.device.computeCapability(), trace.device.smCount);
+    if (trace.measurements) text += measurementsText(*trace.measurements);
     for (const auto& operation : trace.operations) {
         if (const auto* copy = std::get_if<Copy>(&operation.work))
             text += fmt::format("copy {} {}: {} in {}\n", copy->direction == Direction::HostToDevice ? "in" : "out",

@@ -3,7 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/compile/signature.h"
+#include "core/detail/sites.h"
 #include "core/device/occupancy.h"
+#include "core/gpu/detail_probes.h"
 #include "core/gpu/probes.h"
 #include "core/ptx/parser.h"
 #include "core/ptx/printer.h"
@@ -50,16 +52,14 @@ Kernel::Kernel(const LaunchSpec& spec, const Compiled& compiled, DeviceInfo devi
             plain_.resources.constantBytes += variable.bytes();
         if (variable.space == ".global" && isName(variable.name)) image_.globals.push_back(variable.name);
     });
+    SiteMap map = findSites(module_, entry());
+    listing_ = std::move(map.listing);
+    image_.sites = std::move(map.sites);
     image_.entry = entry_;
     image_.plain = device_.isPreset() ? compiled.ptx : plain_.cubin;
     image_.resources = plain_.resources;
     // Cooperative groups find the grid's barrier through this register, which only a cooperative launch sets.
     image_.isCooperative = anyMentions(functions, "%envreg2");
-}
-
-const ptx::Function& Kernel::entry() const {
-    const auto entries = module_.entries();
-    return **std::ranges::find(entries, entry_, &ptx::Function::name);
 }
 
 void Kernel::checkBounds(const Dim3& block) const {
@@ -78,6 +78,20 @@ void Kernel::checkBounds(const Dim3& block) const {
 Kernel::Probed Kernel::probed(int dimensions, bool countsCycles) const {
     return probed_.get(fmt::format("{} {}", dimensions, countsCycles),
                        [&] { return assembleProbed(dimensions, countsCycles); });
+}
+
+KernelImage Kernel::detailed() const {
+    const auto assembleDetailed = [&] {
+        // With 64 registers any block can launch. A cooperative launch also needs all its blocks to fit as before.
+        const int most =
+            std::max(equivalentRegisters(device_, resources().registers).most, image_.isCooperative ? 32 : 64);
+        const int architecture = device_.compiledArchitecture();
+        Probed result{image_};
+        result.image.probed =
+            assemble(ptx::print(withDetailProbes(module_, entry_, architecture, most)), entry_, architecture).cubin;
+        return result;
+    };
+    return probed_.get("detail", assembleDetailed).image;
 }
 
 Kernel::Probed Kernel::assembleProbed(int dimensions, bool countsCycles) const {

@@ -31,9 +31,12 @@ public:
     };
     /// The kernel with probes that leave its occupancy as it is. Assembled on first use.
     Probed probed(int dimensions, bool countsCycles) const;
+    /// The kernel with the probes of the detail run. Assembled on first use.
+    KernelImage detailed() const;
+    const std::vector<ListedInstruction>& listing() const { return listing_; }
 
 private:
-    const ptx::Function& entry() const;
+    const ptx::Function& entry() const { return module_.entry(entry_); }
     Probed assembleProbed(int dimensions, bool countsCycles) const;
 
     DeviceInfo device_;
@@ -42,6 +45,7 @@ private:
     std::vector<Parameter> parameters_;
     Assembled plain_;
     KernelImage image_;
+    std::vector<ListedInstruction> listing_;
     mutable Memo<Probed> probed_;
 };
 

@@ -4,6 +4,7 @@
 #include "core/device/limits.h"
 #include "core/device/presets.h"
 #include "core/gpu/stamps.h"
+#include "core/run/microbenchmarks.h"
 
 namespace gg {
 namespace {
@@ -18,6 +19,22 @@ std::vector<Operation> operationsOf(const std::vector<Copy>& copies, Launch laun
     operations.emplace_back().work = std::move(launch);
     addCopies(Direction::DeviceToHost);
     return operations;
+}
+
+/// Drops what the launch does not have, and adds the blocks that every trace shows.
+void complete(DetailOptions& options, const Dim3& grid, const std::vector<BoundArgument>& arguments) {
+    std::vector<std::int64_t> blocks;
+    options.blocks.resize(std::min<std::size_t>(options.blocks.size(), 1));
+    options.blocks.insert(options.blocks.end(), {firstShownBlock(grid), 0, grid.volume() - 1});
+    for (const auto block : options.blocks)
+        if (block >= 0 && block < grid.volume() && std::ranges::count(blocks, block) == 0) blocks.push_back(block);
+    options.blocks = std::move(blocks);
+
+    bool isThere = false;
+    for (int number = 0; const auto& argument : arguments)
+        if (argument.buffer && options.watched && number++ == options.watched->buffer)
+            isThere = options.watched->index >= 0 && options.watched->index < argument.buffer->count;
+    if (!isThere) options.watched.reset();
 }
 
 } // namespace
@@ -47,7 +64,7 @@ DeviceInfo Runner::device(const std::string& id) {
     return *found;
 }
 
-RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop) {
+Runner::Prepared Runner::prepareRun(const LaunchSpec& spec, const RunOptions& options) {
     const Evaluated values = evaluate(spec);
     checkShape(values.shape);
     const DeviceInfo target = device(options.device);
@@ -61,28 +78,77 @@ RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const 
     auto arguments = bindArguments(spec, values.scope, compiled->parameters());
     for (const auto& name : options.dumps) findBuffer(arguments, name).dump = true;
 
-    auto result = runInWorker(target, *compiled, {{}, values.shape, arguments, options.record}, options.progress, stop);
-    Launch launch{compiled->name(),
-                  values.shape,
-                  compiled->resources(),
-                  std::move(result.recording.blocks),
-                  result.recording.probes,
-                  std::move(result.verdicts),
-                  {},
-                  result.recording.sampledBlocks,
-                  result.recording.simulatedInstructions};
-    RunOutcome outcome;
-    if (result.fault) {
-        launch.findings.push_back(*result.fault);
-    } else {
-        for (const auto& name : options.dumps) {
-            const BoundArgument& argument = findBuffer(arguments, name);
-            outcome.dumps.push_back({argument.buffer.value().element, result.dumps.at(&argument - arguments.data())});
+    RecordOptions record = options.record;
+    if (record.sampleBlocks > 0 && record.sampleBlocks < values.shape.grid.volume())
+        record.detail.reset(), record.checksHazards = false;
+    if (record.detail) complete(*record.detail, values.shape.grid, arguments);
+    record.checksHazards = record.checksHazards && target.isPreset();
+    return {target, compiled, {{}, values.shape, std::move(arguments), std::move(record)}};
+}
+
+RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop) {
+    Prepared prepared = prepareRun(spec, options);
+    auto& [target, compiled, request] = prepared;
+    protocol::Run timed = request;
+    if (!target.isPreset()) timed.options.detail.reset(); // A GPU's detail probes would spoil its times.
+    auto result = runInWorker(target, *compiled, std::move(timed), options.progress, stop);
+
+    Recording& recording = result.recording;
+    Launch launch{.kernel = compiled->name(),
+                  .shape = request.shape,
+                  .resources = compiled->resources(),
+                  .blocks = std::move(recording.blocks),
+                  .probes = recording.probes,
+                  .verdicts = std::move(result.verdicts),
+                  .findings = result.fault ? std::vector{*result.fault} : std::move(recording.hazards),
+                  .sampledBlocks = recording.sampledBlocks,
+                  .simulatedInstructions = recording.simulatedInstructions,
+                  .detail = std::move(recording.detail),
+                  .hazardsChecked = request.options.checksHazards && !result.fault};
+    if (options.record.detail && launch.sampledBlocks > 0)
+        launch.whyNoDetail = "An estimate from a sample has no counts.";
+    if (request.options.detail && !target.isPreset() && !result.fault) {
+        try {
+            auto second = recordDetail(prepared, options.progress, stop);
+            launch.detail = std::move(second.recording.detail);
+            launch.verdicts = std::move(second.verdicts);
+            result.dumps = std::move(second.dumps);
+        } catch (const Refusal& refusal) {
+            launch.whyNoDetail = refusal.what();
         }
+    }
+
+    RunOutcome outcome;
+    for (const auto& name : result.fault ? std::vector<std::string>() : options.dumps) {
+        const BoundArgument& argument = findBuffer(request.arguments, name);
+        outcome.dumps.push_back(
+            {argument.buffer.value().element, result.dumps.at(&argument - request.arguments.data())});
     }
     outcome.trace = {target, target.isPreset() ? Origin::Simulated : Origin::Measured, spec, std::move(result.output),
                      operationsOf(result.copies, std::move(launch))};
+    if (measurements_.contains(target.id)) outcome.trace.measurements = measurements_[target.id];
     return outcome;
+}
+
+Detail Runner::inspect(const LaunchSpec& spec, RunOptions options, const std::stop_token& stop) {
+    options.record.detail = options.record.detail.value_or(DetailOptions());
+    options.record.sampleBlocks = 0;
+    return recordDetail(prepareRun(spec, options), options.progress, stop).recording.detail.value();
+}
+
+protocol::RunResult Runner::recordDetail(const Prepared& run, const ProgressListener& progress,
+                                         const std::stop_token& stop) {
+    auto result = runInWorker(run.device, *run.kernel, run.request, progress, stop);
+    if (result.fault && result.fault->kind == "timeout")
+        throw Refusal("There are no counts: the probes for them slow this launch so much that its time ran out. Allow "
+                      "more with --timeout.");
+    if (result.fault) throw Refusal("There are no counts, because the run for them failed. {}", result.fault->message);
+    return result;
+}
+
+Measurements Runner::measure(const std::string& id, const std::stop_token& stop) {
+    const DeviceInfo gpu = device(id);
+    return measurements_[gpu.id] = runMicrobenchmarks(*this, gpu, stop);
 }
 
 void Runner::prepare(const Trace& trace, const std::stop_token& stop) {
@@ -96,6 +162,7 @@ void Runner::prepare(const Trace& trace, const std::stop_token& stop) {
             const auto compiled = kernel(spec, evaluate(spec), trace.device);
             for (int dimensions = 1; dimensions <= 3 && !trace.device.isPreset(); ++dimensions)
                 compiled->probed(dimensions, trace.launch().probes.usedCycles);
+            if (!trace.device.isPreset()) compiled->detailed();
         } catch (const Refusal&) {
             continue; // The run that needs this kernel will say why it cannot be had.
         }
@@ -141,12 +208,14 @@ protocol::RunResult Runner::runInWorker(const DeviceInfo& device, const Kernel& 
                                         const ProgressListener& progress, const std::stop_token& stop) {
     try {
         const bool countsCycles = std::max(open(device), request.options.timerRoundingNs) > coarseTimerNs;
-        auto probed = device.isPreset() ? Kernel::Probed{kernel.image(), kernel.resources()}
-                                        : kernel.probed(request.shape.dimensions(), countsCycles);
+        auto probed = device.isPreset()        ? Kernel::Probed{kernel.image()}
+                      : request.options.detail ? Kernel::Probed{kernel.detailed()}
+                                               : kernel.probed(request.shape.dimensions(), countsCycles);
         request.kernel = std::move(probed.image);
         auto result = worker().ask<protocol::RunResult>(std::move(request), stop, progress);
         result.recording.probes.addedSpillBytes =
             std::max<std::int64_t>(0, probed.resources.spillBytes - kernel.resources().spillBytes);
+        if (result.recording.detail) result.recording.detail->listing = kernel.listing();
         if (result.fault && !device.isPreset()) worker_.reset();
         return result;
     } catch (const WorkerLost&) {

@@ -40,6 +40,12 @@ public:
     /// A kernel's fault ends up in the trace. Anything that keeps the kernel from running is thrown as a Refusal.
     RunOutcome run(const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop = {});
 
+    /// The detail alone, of a launch that has run on this device. Throws Refusal, also if the kernel faults.
+    Detail inspect(const LaunchSpec& spec, RunOptions options, const std::stop_token& stop = {});
+
+    /// Runs the microbenchmarks. Later traces from that GPU hold their results.
+    Measurements measure(const std::string& id, const std::stop_token& stop = {});
+
     /// Compiles what the sliders of a launch that has run could ask for next.
     void prepare(const Trace& trace, const std::stop_token& stop);
 
@@ -50,6 +56,14 @@ public:
     }
 
 private:
+    struct Prepared {
+        DeviceInfo device;
+        std::shared_ptr<const Kernel> kernel;
+        protocol::Run request;
+    };
+    Prepared prepareRun(const LaunchSpec& spec, const RunOptions& options);
+    protocol::RunResult recordDetail(const Prepared& run, const ProgressListener& progress,
+                                     const std::stop_token& stop);
     std::shared_ptr<const Kernel> kernel(const LaunchSpec& spec, const Evaluated& values, const DeviceInfo& device);
     Worker& worker();
     std::int64_t open(const DeviceInfo& device);
@@ -60,6 +74,7 @@ private:
     Memo<std::shared_ptr<const Kernel>> kernels_;
     Memo<std::string> recorders_;
     std::optional<Gpus> gpus_;
+    std::map<std::string, Measurements> measurements_; ///< By device id
     std::unique_ptr<Worker> worker_;
     std::string openDevice_; ///< The id of the device that worker_ has open
     std::int64_t timerStepNs_ = 0;

@@ -8,14 +8,15 @@
 namespace gg::sim {
 
 Access::Access(Form& form, const ptx::Operand& address, int width, Use usedFor, std::optional<Space> given)
-    : Requests{form.symbols.program.memoryInstructions++, width, usedFor}, elementBytes(width) {
+    : Requests{form.symbols.program.memoryInstructions++, width, usedFor, false, form.site}, elementBytes(width) {
     if (address.kind != ptx::Operand::Kind::Address || address.parts.size() != 1) throw Refusal("this address");
     constexpr std::array spaces{Space::Generic, Space::Global, Space::Shared, Space::Shared,
                                 Space::Local,   Space::Global, Space::Global};
     const int written =
         given ? -1 : form.takeOneOf({".global", ".shared", ".shared::cta", ".local", ".const", ".param"});
     space = given.value_or(spaces[written + 1]);
-    isCounted = written < 4 && !form.isWidened;
+    isUniform = written >= 4;
+    isCounted = !isUniform && !form.isWidened;
 
     ptx::Operand target = address.parts[0];
     offset = Symbols::literal("0" + std::exchange(target.offset, ""), u64);
@@ -62,6 +63,15 @@ char* locateGeneric(Warp& warp, int lane, Bits address, int bytes, int elementBy
     return memory + offset;
 }
 
+Bits Access::placeAt(const Block& block, Bits address) const {
+    const Region* region = block.memory.regionAt(address);
+    if (!region)
+        return address < localBase ? placeOf(SharedArea, sharedOffset(address))
+                                   : placeOf(LocalArea, address - localBase);
+    if (region->area >= FirstBufferArea) return placeOf(region->area, address - region->address);
+    return placeOf(isUniform ? ConstantArea : OtherGlobalArea, address);
+}
+
 Places Access::locateEach(Warp& warp, Pattern& pattern, Bits firstBase) const {
     Block& block = warp.block;
     const Mask lanes = pattern.lanes;
@@ -77,18 +87,27 @@ Places Access::locateEach(Warp& warp, Pattern& pattern, Bits firstBase) const {
     });
 
     // Lanes in different regions are counted a region at a time.
-    for (Mask left = isCounted ? lanes : 0; left != 0;) {
+    const bool isObserved = block.observer && site >= 0;
+    for (Mask left = isCounted || isObserved || block.hazards ? lanes : 0; left != 0;) {
         const Bits address = addresses[firstLane(left)];
-        const Mask same =
-            lanesWhere(left, [&](int lane) { return addresses[lane] >> windowBits == address >> windowBits; });
-        left &= ~same;
+        const Mask same = lanesWhere(left, [&](int lane) {
+            return (addresses[lane] ^ address) >> (address < localBase ? sharedWindowBits : windowBits) == 0;
+        });
         pattern.follow(addresses, same);
+        if (block.hazards) block.hazards->check(warp, *this, pattern, address);
+        if (isObserved) block.observer->count(warp, *this, pattern, placeAt(block, address), left == lanes);
+        left &= ~same;
+        if (!isCounted) continue;
         if (const Region* region = block.memory.regionAt(address))
             block.traffic.global(block.tally, *this, *region, pattern, address);
         else if (address < localBase)
             Traffic::shared(block.tally, *this, pattern, address);
         else
             block.tally.wavefronts += std::max(1, bytes / 4); // Local memory interleaves the threads' words.
+    }
+    if (isObserved && block.detailPosition >= 0) {
+        forEachLane(lanes, [&](int lane) { addresses[lane] = placeAt(block, addresses[lane]); });
+        block.observer->log(warp, site, lanes, &addresses);
     }
     pattern.follow(places, lanes);
     return {pattern, places[firstLane(lanes)]};

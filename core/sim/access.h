@@ -31,10 +31,17 @@ struct Access : Requests {
     Slot base;
     Bits offset = 0;
     int elementBytes;
-    bool isCounted = true; ///< Parameters and constants have a path of their own.
+    bool isUniform = false; ///< Parameters and constants have a path of their own.
+    bool isCounted = true;  ///< In the model of time
+    /// For the check of hazards: the registers that are stored, or the one that an atomic or a volatile load sets.
+    Sharing sharing = Sharing::None;
+    std::vector<Slot> stored;
+    Slot result;
 
 private:
     Places locateEach(Warp& warp, Pattern& pattern, Bits firstBase) const;
+    /// `address` is generic, or in the access's own space.
+    Bits placeAt(const Block& block, Bits address) const;
 };
 
 /// The checked place of `bytes` bytes at a generic address. A fault counts its index in elements of `elementBytes`.
@@ -64,6 +71,16 @@ template <class Address> Places Access::locate(Warp& warp, Mask lanes, const Lan
         Traffic::shared(block.tally, *this, pattern, first);
     else if (isCounted)
         block.traffic.global(block.tally, *this, *region, pattern, first);
+    if (block.hazards) block.hazards->check(warp, *this, pattern, first);
+    if (block.observer && site >= 0) {
+        const Bits firstPlace =
+            space == Space::Shared ? placeOf(SharedArea, sharedOffset(first)) : placeAt(block, first);
+        block.observer->count(warp, *this, pattern, firstPlace);
+        if (block.detailPosition >= 0) {
+            const auto places = pattern.addressesFrom(firstPlace);
+            block.observer->log(warp, site, lanes, &places);
+        }
+    }
     return {pattern, std::bit_cast<Bits>(space == Space::Shared ? block.shared.data() + sharedOffset(first)
                                                                 : region->bytes + place)};
 }

@@ -8,8 +8,10 @@
 
 namespace gg::sim {
 
-Block::Block(const Program& kernel, GlobalMemory& global, Traffic& counter, const std::atomic<bool>& mustStop)
-    : program(kernel), memory(global), traffic(counter), shared(kernel.sharedBytes), mustStop_(mustStop) {
+Block::Block(const Program& kernel, GlobalMemory& global, Traffic& counter, const std::atomic<bool>& mustStop,
+             Observer* watcher, Hazards* checker)
+    : program(kernel), memory(global), traffic(counter), shared(kernel.sharedBytes), observer(watcher),
+      hazards(checker), mustStop_(mustStop) {
     constexpr std::size_t lineWords = 16; // Registers start on cache lines.
     const std::size_t stride = roundUp(program.words.size(), lineWords);
     const auto warps = static_cast<int>(program.shape.warpsPerBlock());
@@ -25,6 +27,8 @@ void Block::start(std::int64_t linearIndex) {
     std::ranges::fill(shared, 0); // What the block before left must not show, or results would depend on the threads.
     forEachLane(std::exchange(awaited_, 0), [&](int barrier) { barriers[barrier] = {}; });
     tally = {linear};
+    if (observer) detailPosition = observer->positionOf(linear);
+    if (hazards) hazards->start(*this);
     banked_.assign(warps_.size(), {});
     for (auto& warp : warps_) warp.start();
 }
@@ -75,6 +79,7 @@ void Block::openIfComplete(int barrier) {
     if (state.arrived == 0 || state.arrived < (state.expected > 0 ? state.expected : liveThreads_)) return;
     state = {.lastArrived = state.arrived, .lastVotes = state.votes};
     awaited_ &= ~(1U << barrier);
+    if (hazards) hazards->open(*this);
     levelWarps();
     for (auto& warp : warps_) warp.release(Warp::Wait::Barrier, barrier);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/sim/traffic.h"
-#include "core/sim/warp.h"
+#include "core/sim/hazards.h"
+#include "core/sim/observer.h"
 
 #include <atomic>
 #include <deque>
@@ -12,7 +12,8 @@ namespace gg::sim {
 class Block {
 public:
     /// Once `mustStop` is set, a running block ends with a timeout.
-    Block(const Program& kernel, GlobalMemory& global, Traffic& counter, const std::atomic<bool>& mustStop);
+    Block(const Program& kernel, GlobalMemory& global, Traffic& counter, const std::atomic<bool>& mustStop,
+          Observer* watcher, Hazards* checker);
     Block(const Block&) = delete;
     Block& operator=(const Block&) = delete;
 
@@ -43,6 +44,11 @@ public:
     std::array<Barrier, 16> barriers{};
     Tally tally;
     std::string printed;
+
+    Observer* observer = nullptr; ///< These two are null unless they were asked for.
+    Hazards* hazards = nullptr;
+    int detailPosition = -1; ///< Among the blocks whose lanes are recorded
+    BlockOrder order;
 
 private:
     void openIfComplete(int barrier);

@@ -1,5 +1,6 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/detail/sites.h"
 #include "core/sim/form.h"
 
 #include <cstdio>
@@ -54,11 +55,9 @@ public:
             symbols_.define(functions[k]->name, {.kind = Symbol::Kind::Routine, .value = k});
         ptx::forEach<ptx::Variable>(module.items,
                                     [&](const ptx::Variable& variable) { symbols_.declareOnUse(variable); });
-        ptx::forEach<ptx::Directive>(module.items, [&](const ptx::Directive& directive) {
-            // The toolkit's headers are known by their folders, and a line in one is no use to the user.
-            if (directive.name == ".file" && directive.rest.find("include/") == std::string::npos)
-                userFiles_.push_back(std::atoi(directive.rest.c_str()));
-        });
+        SiteMap map = findSites(module, entry);
+        program_.sites = std::move(map.sites);
+        marks_ = std::move(map.marks);
         for (std::size_t k = 0; k < arguments.size(); ++k)
             symbols_.declareArgument(entry.parameters.at(k), arguments[k]);
         // Callees come first, since the lanes that are furthest behind run first, and those in a call are.
@@ -87,8 +86,8 @@ private:
                 decodeInstruction(*instruction, routine);
             else if (const auto* variable = std::get_if<ptx::Variable>(&statement))
                 symbols_.declare(*variable, &routine);
-            else if (const auto* directive = std::get_if<ptx::Directive>(&statement))
-                followLine(*directive);
+            else if (std::holds_alternative<ptx::Directive>(statement))
+                continue;
             else if (std::holds_alternative<ptx::Label>(statement))
                 endBasicBlock();
             else if (std::get<ptx::Brace>(statement) == ptx::Brace::Close)
@@ -116,21 +115,6 @@ private:
         }
     }
 
-    /// Code inlined from a header counts as the line that called it.
-    void followLine(const ptx::Directive& directive) {
-        if (directive.name != ".loc") return;
-        for (const auto at : {std::size_t{0}, directive.rest.find("inlined_at")}) {
-            if (at == std::string::npos) return;
-            char* end = nullptr;
-            const auto file =
-                std::strtol(directive.rest.c_str() + directive.rest.find_first_of("0123456789", at), &end, 10);
-            const auto line = std::strtol(end, nullptr, 10);
-            if (line == 0 || std::ranges::count(userFiles_, file) == 0) continue;
-            line_ = static_cast<int>(line);
-            return;
-        }
-    }
-
     void endBasicBlock() {
         if (program_.ops.size() > std::exchange(costedOps_, program_.ops.size()))
             program_.ops.back().cost = basicBlock_.take();
@@ -138,7 +122,10 @@ private:
 
     void decodeInstruction(const ptx::Instruction& instruction, Routine& routine) {
         Form form(instruction, symbols_, routine);
-        Op op{.line = line_};
+        const auto found = marks_.find(&instruction);
+        const SiteMap::Marks marks = found == marks_.end() ? SiteMap::Marks{line_} : found->second;
+        Op op{.line = line_ = marks.line, .step = marks.step};
+        (marks.own >= 0 && program_.sites[marks.own].isAccess() ? form.site : op.site) = marks.own;
         try {
             if (instruction.guard) op.guard = form.in(*instruction.guard, pred);
             if (form.is("bra")) form.loopMayWait = form.symbol(form.operand(0)).value < afterLastWait_;
@@ -162,7 +149,9 @@ private:
 
     /// A register is surely set if it was written earlier in the same basic block, or in the function's first.
     void noteRegisters(const Form& form) {
+        program_.wordsRead.resize(program_.words.size());
         for (const Slot& slot : form.reads) {
+            program_.wordsRead[slot.word] = true;
             const auto written = writtenIn_.find(slot.word);
             if (written == writtenIn_.end() || written->second == costedOps_ || written->second == form.routine.start)
                 continue;
@@ -185,7 +174,7 @@ private:
     Symbols symbols_;
     BasicBlockCost basicBlock_;
     std::map<std::uint32_t, std::size_t> writtenIn_; ///< For each register, the start of its first basic block
-    std::vector<int> userFiles_;
+    std::unordered_map<const ptx::Instruction*, SiteMap::Marks> marks_;
     int line_ = 0;
     std::size_t costedOps_ = 0, afterLastWait_ = 0;
 };
@@ -195,8 +184,7 @@ private:
 Program decode(const ptx::Module& module, const std::string& entry, const Shape& shape, const DeviceInfo& device,
                const std::vector<std::string>& arguments, GlobalMemory& memory) {
     Program program{.shape = shape, .device = device};
-    const auto entries = module.entries();
-    Decoder(program, memory).decodeModule(module, **std::ranges::find(entries, entry, &ptx::Function::name), arguments);
+    Decoder(program, memory).decodeModule(module, module.entry(entry), arguments);
     return program;
 }
 

@@ -46,6 +46,7 @@ public:
     Routine& routine;
     PathCost cost{1, 5, 0};
     std::vector<Slot> reads, writes;
+    int site = -1; ///< If it is an access whose addresses are recorded
     bool endsBasicBlock = false;
     bool mayWaitForOthers = false; ///< It reads what another thread may change, so a loop around it may be a wait
     bool loopMayWait = false;      ///< For a branch: whether it goes back over such an instruction

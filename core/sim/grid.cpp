@@ -34,27 +34,35 @@ private:
 
 class GridRun {
 public:
-    GridRun(const Program& program, GlobalMemory& memory, std::int64_t residentBlocks, const RecordOptions& options)
-        : program_(program), memory_(memory), residentBlocks_(residentBlocks), options_(options),
+    GridRun(const Program& program, GlobalMemory& memory, std::int64_t residentBlocks, const RecordOptions& options,
+            const RecordHooks& hooks)
+        : program_(program), memory_(memory), residentBlocks_(residentBlocks), options_(options), hooks_(hooks),
           sample_(program.shape.grid.volume(), options.sampleBlocks), end_(sample_.count()) {
         execution_.costs.resize(program.shape.grid.volume());
+        if (options.checksHazards) hazards_.emplace(program);
+        if (!options.detail) return;
+        execution_.detail.emplace();
+        log_.emplace(options.detail->blocks, program.shape.warpsPerBlock());
+        for (const auto& buffer : hooks.buffers) std::ranges::fill(buffer.uses, 0);
     }
 
     /// Returns false if the blocks of two threads met in memory, which leaves it to chance who came first.
-    bool run(unsigned threads, const RecordHooks& hooks) {
+    bool run(unsigned threads) {
         memory_.takeFootprint();
         std::vector<std::future<void>> parts;
         for (unsigned thread = 1; thread <= std::min<std::int64_t>(threads, sample_.count()); ++thread)
             parts.push_back(std::async(std::launch::async, [=, this] {
-                Traffic traffic(program_.memoryInstructions, thread);
+                Tools tools{{program_.memoryInstructions, thread}};
+                if (log_) tools.observer.emplace(program_, options_.detail.value(), hooks_.buffers, *log_);
                 if (program_.blocksInteract)
-                    runInterleaved(traffic);
+                    runInterleaved(tools);
                 else
-                    runShare(traffic, threads);
+                    runShare(tools, threads);
                 const std::scoped_lock lock(mutex_);
-                execution_.instructions += traffic.instructions;
+                execution_.instructions += tools.traffic.instructions;
+                if (tools.observer) tools.observer->addTo(execution_.detail.value());
             }));
-        watch(parts, hooks);
+        watch(parts);
         return !collided_;
     }
 
@@ -65,19 +73,31 @@ public:
         const std::int64_t scale = ceilDiv(std::ssize(execution_.costs), sample_.count());
         execution_.footprint = memory_.takeFootprint(scale);
         execution_.hottestAtomics *= scale;
+        if (hazards_) execution_.hazards = hazards_->findings();
+        if (log_) {
+            log_->moveTo(execution_.detail.value());
+            Observer::finish(execution_.detail.value(), hooks_.buffers);
+        }
         return std::move(execution_);
     }
 
 private:
+    /// What each host thread has to itself.
+    struct Tools {
+        Traffic traffic;
+        std::optional<Observer> observer;
+    };
+
     struct Running {
         Block block;
         std::int64_t stretch = 0;
-
-        explicit Running(auto&&... arguments) : block(arguments...) {}
+        Running(GridRun& run, Tools& tools)
+            : block(run.program_, run.memory_, tools.traffic, run.mustStop_,
+                    tools.observer ? &*tools.observer : nullptr, run.hazards_ ? &*run.hazards_ : nullptr) {}
     };
 
     /// Reports progress and keeps the time until all threads are done.
-    void watch(std::vector<std::future<void>>& parts, const RecordHooks& hooks) {
+    void watch(std::vector<std::future<void>>& parts) {
         using namespace std::chrono_literals;
         const auto start = std::chrono::steady_clock::now();
         Progress seen{0, sample_.count(), 0};
@@ -85,7 +105,7 @@ private:
             while (part.wait_for(100ms) == std::future_status::timeout) {
                 const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
                 if (const auto ended = ended_.load(); ended != seen.done) seen = {ended, seen.total, seconds};
-                hooks.progress({seen.done, seen.total, seconds});
+                hooks_.progress({seen.done, seen.total, seconds});
                 if (options_.timeoutSeconds ? seconds > *options_.timeoutSeconds
                                             : seconds - seen.seconds > defaultTimeoutSeconds)
                     mustStop_ = true;
@@ -125,8 +145,8 @@ private:
         return true;
     }
 
-    void runShare(Traffic& traffic, unsigned threads) {
-        Running running(program_, memory_, traffic, mustStop_);
+    void runShare(Tools& tools, unsigned threads) {
+        Running running(*this, tools);
         const std::int64_t batch = std::clamp<std::int64_t>(sample_.count() / (std::int64_t{64} * threads), 1, 256);
         for (auto first = next_.fetch_add(batch); first < end_ && !collided_; first = next_.fetch_add(batch)) {
             for (auto stretch = first; stretch < std::min(first + batch, end_.load()); ++stretch) {
@@ -134,17 +154,17 @@ private:
                 advance(running);
                 ended_.fetch_add(1, std::memory_order_relaxed);
             }
-            if (traffic.hasCollided()) mustStop_ = collided_ = true;
+            if (tools.traffic.hasCollided()) mustStop_ = collided_ = true;
         }
     }
 
     /// A block that seems to wait lets the next one start, up to the number that the GPU would hold.
-    void runInterleaved(Traffic& traffic) {
+    void runInterleaved(Tools& tools) {
         std::list<Running> resident;
         std::list<Running> spare;
         while (!fault_ && (next_ < end_ || !resident.empty())) {
             if (next_ < end_ && std::ssize(resident) < residentBlocks_) {
-                if (spare.empty()) spare.emplace_back(program_, memory_, traffic, mustStop_);
+                if (spare.empty()) spare.emplace_back(*this, tools);
                 resident.splice(resident.begin(), spare, spare.begin());
                 start(resident.front(), next_++);
             }
@@ -155,7 +175,7 @@ private:
             else
                 resident.splice(resident.end(), resident, resident.begin());
         }
-        for (const auto& [line, count] : traffic.atomicsByLine)
+        for (const auto& [line, count] : tools.traffic.atomicsByLine)
             execution_.hottestAtomics = std::max(execution_.hottestAtomics, count);
     }
 
@@ -163,6 +183,9 @@ private:
     GlobalMemory& memory_;
     std::int64_t residentBlocks_;
     RecordOptions options_;
+    const RecordHooks& hooks_;
+    std::optional<EventLog> log_;
+    std::optional<Hazards> hazards_;
     Sample sample_;
     Execution execution_;
     std::atomic<std::int64_t> end_;
@@ -180,13 +203,13 @@ private:
 Execution execute(const Program& program, GlobalMemory& memory, std::int64_t residentBlocks,
                   const RecordOptions& options, const RecordHooks& hooks, std::string& printed) {
     const unsigned threads = options.threads > 0 ? options.threads : std::thread::hardware_concurrency();
-    if (threads > 1 && !program.blocksInteract) {
-        if (GridRun together(program, memory, residentBlocks, options); together.run(threads, hooks))
+    if (threads > 1 && !program.blocksInteract && !options.checksHazards) {
+        if (GridRun together(program, memory, residentBlocks, options, hooks); together.run(threads))
             return together.finish(printed);
         hooks.restore();
     }
-    GridRun alone(program, memory, residentBlocks, options);
-    alone.run(1, hooks);
+    GridRun alone(program, memory, residentBlocks, options, hooks);
+    alone.run(1);
     return alone.finish(printed);
 }
 

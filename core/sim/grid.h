@@ -11,6 +11,8 @@ struct Execution {
     std::int64_t instructions = 0;
     Footprint footprint;
     std::int64_t hottestAtomics = 0; ///< The most atomics on any one line
+    std::optional<Detail> detail;
+    std::vector<Finding> hazards;
 };
 
 /// Runs the blocks, on all cores if they keep to their own data. The outcome is always that of one thread running them

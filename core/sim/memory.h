@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/lanes.h"
+#include "core/detail/detail.h"
 #include "core/launch/texture.h"
 
 #include <map>
@@ -17,6 +18,8 @@ struct Region {
     std::uint64_t size = 0;
     char* bytes = nullptr;
     std::uint32_t* claims = nullptr; ///< In global memory: for each sector, how the launch has used it; 0 if not at all
+    int area = OtherGlobalArea;
+    bool isReadOnly = false;
 };
 
 struct BoundTexture {

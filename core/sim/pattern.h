@@ -21,7 +21,7 @@ struct Pattern {
         lanes = active;
         lowest = highest = together = 0;
         step = addresses[1] - first;
-        phase = unknownPhase;
+        phase = countedPhase = unknownPhase;
         Bits irregular = ~active;
         for (Bits lane = 0; lane < laneCount; ++lane) {
             const Bits distance = distances[lane] = (addresses[lane] - first) & -(Bits{active} >> lane & 1);
@@ -50,6 +50,9 @@ struct Pattern {
     Bits phase = unknownPhase;
     int cost = 0;  ///< Sectors or wavefronts
     LineUse lines; ///< Counted from the first lane's
+
+    Bits countedPhase = unknownPhase; ///< The same again, for the observer
+    RequestCost counted;
 };
 
 } // namespace gg::sim

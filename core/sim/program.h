@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/detail/detail.h"
 #include "core/device/device_info.h"
 #include "core/ptx/module.h"
 #include "core/sim/memory.h"
@@ -21,11 +22,21 @@ struct PathCost {
     float loads = 0;   ///< Round trips to global memory along that chain
 };
 
+/// How an access is meant to be seen by other threads.
+enum class Sharing : std::uint8_t {
+    None,
+    Volatile,
+    Sum,     ///< An atomic that builds on the old value
+    Attempt, ///< An atomic that may replace it
+    Signal   ///< An mbarrier's
+};
+
 struct Op {
     Action act;
     Slot guard;
-    PathCost cost; ///< Of a whole basic block, on its last instruction
-    int line = 0;  ///< In the user's file
+    PathCost cost;            ///< Of a whole basic block, on its last instruction
+    int line = 0;             ///< In the user's file
+    int step = -1, site = -1; ///< What the observer is told of; an access tells it itself
 };
 
 /// A parameter's place in a thread's frame of local memory.
@@ -45,11 +56,13 @@ struct Program {
     Shape shape;
     DeviceInfo device;
     std::vector<Op> ops;
+    std::vector<Site> sites;
     std::vector<Routine> routines;    ///< The entry first
     std::vector<std::uint32_t> words; ///< A warp's registers at its start, constants included
     std::array<Slot, 3> threadIndex, blockIndex;
     Slot framePointer;
     std::vector<Slot> maybeUnset; ///< Zeroed for each block, so that none sees what the one before left
+    std::vector<bool> wordsRead;  ///< Whether any instruction reads the register that starts there
     std::vector<Region> shared;   ///< By window, from 1; `bytes` is unset, since each block has its own
     std::uint64_t sharedBytes = 0;
     std::size_t memoryInstructions = 0;
@@ -60,6 +73,8 @@ struct Program {
         std::string initial;            ///< Its first bytes; the rest are zero
     };
     std::vector<Variable> variables;
+
+    bool isRead(Slot slot) const { return slot.bits != 0 && slot.word < wordsRead.size() && wordsRead[slot.word]; }
 
     void resetVariables() const {
         for (const auto& [region, initial] : variables)

@@ -40,6 +40,8 @@ public:
         return sim::copyNs(info_, bytes);
     }
 
+    void zero(char* memory, std::size_t bytes) override { std::memset(onHost(memory), 0, bytes); }
+
     Texture createTexture(const TextureLayout& layout, const char* texels) override {
         Bits handle = 1;
         while (memory_.textures.contains(handle)) ++handle;
@@ -72,12 +74,19 @@ public:
             std::string text;
             ~Printed() { std::fwrite(text.data(), 1, text.size(), stdout); } // Also after a fault
         } printed;
-        const auto execution =
-            sim::execute(program, memory_, resident, options, {restore, hooks.progress}, printed.text);
+        for (int area = FirstBufferArea; const auto& buffer : hooks.buffers) {
+            sim::Region& region = *memory_.regionAt(std::bit_cast<Bits>(buffer.address));
+            region.area = area++;
+            region.isReadOnly = !buffer.mayBeWritten;
+        }
+        auto execution =
+            sim::execute(program, memory_, resident, options, {restore, hooks.progress, hooks.buffers}, printed.text);
         return {sim::schedule(info_, occupancy, execution),
                 {},
                 isSampled ? options.sampleBlocks : 0,
-                execution.instructions};
+                execution.instructions,
+                std::move(execution.detail),
+                std::move(execution.hazards)};
     }
 
 private:

@@ -1,21 +1,20 @@
 #include "core/sim/timing.h"
 
+#include "core/device/memory_model.h"
+
 #include <algorithm>
 #include <cmath>
 
 namespace gg::sim {
 namespace {
 
-// In cycles, but for the last two. They hold for every kernel, and were fitted on Hopper.
-constexpr double schedulers = 4;
+// In cycles, but for the last. They hold for every kernel, and were fitted on Hopper.
 constexpr double blockSetUp = 250;
-constexpr double l1Latency = 35, l2Latency = 330, memoryLatency = 850;
-constexpr double l2BytesPerSmCycle = 22, linkBytesPerCycle = 64;
+constexpr double linkBytesPerCycle = 64;
 constexpr double l2WriteInterval = 4.2; // Between one SM's requests, when all SMs write
 constexpr double atomicInterval = 1.5;  // Between atomics on one line
 constexpr double wavefrontInterval = 1.3;
 constexpr double memoryEfficiency = 0.88;
-constexpr double safeShareOfL2 = 0.5; // Each half of L2 keeps its own copy of what its SMs read.
 
 } // namespace
 
@@ -28,14 +27,13 @@ TimeModel::TimeModel(const DeviceInfo& device, const Execution& execution) : nsP
     }
     // The caches are warm, so data that fits in L2 is there. Of data that does not, each sector is moved once each way.
     const auto footprint = 32 * static_cast<double>(execution.footprint.sectors);
-    const double spilled =
-        std::clamp((footprint / static_cast<double>(device.l2Bytes) - safeShareOfL2) / (1 - safeShareOfL2), 0.0, 1.0);
+    const double spilled = model::spilledShare(device, footprint);
     const double missShare = std::min(
         1.0, spilled * static_cast<double>(execution.footprint.sectors + execution.footprint.readAndWritten) / sectors);
-    memoryLatency_ = std::lerp(l2Latency, memoryLatency, missShare);
+    memoryLatency_ = std::lerp(model::l2Latency, model::memoryLatency, missShare);
 
     const double smsAtWork = std::min<double>(device.smCount, static_cast<double>(execution.costs.size()));
-    const double l2Share = std::min(linkBytesPerCycle, l2BytesPerSmCycle * device.smCount / smsAtWork);
+    const double l2Share = std::min(linkBytesPerCycle, model::l2BytesPerSmCycle * device.smCount / smsAtWork);
     const double memoryShare = memoryEfficiency * device.memoryGbPerSecond * nsPerCycle_ / smsAtWork;
     cyclesPerSector_ = 32 * std::max(1 / l2Share, missShare / memoryShare);
     cyclesPerWrite_ = l2WriteInterval * smsAtWork / device.smCount;
@@ -43,11 +41,11 @@ TimeModel::TimeModel(const DeviceInfo& device, const Execution& execution) : nsP
 }
 
 Demand TimeModel::demandOf(const BlockCost& cost) const {
-    const double inSm = std::max<double>(cost.issue / schedulers, cost.wavefronts * wavefrontInterval);
+    const double inSm = std::max<double>(cost.issue / model::schedulers, cost.wavefronts * wavefrontInterval);
     const double busy = std::max(
         {inSm, cost.l2Sectors * cyclesPerSector_, cost.l2Writes * cyclesPerWrite_, cost.atomics * cyclesPerAtomic_});
     const double waiting = blockSetUp + cost.latency +
-                           cost.loads * std::lerp(l1Latency, memoryLatency_, static_cast<double>(cost.l1Misses));
+                           cost.loads * std::lerp(model::l1Latency, memoryLatency_, static_cast<double>(cost.l1Misses));
     // A block's warps overlap some of their work with each other's waiting.
     return {std::hypot(waiting, busy) * nsPerCycle_, busy * nsPerCycle_};
 }

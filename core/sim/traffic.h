@@ -34,6 +34,7 @@ struct Requests {
     int bytes;          ///< For each lane
     Use use;
     bool isCombined = false; ///< For an atomic: whether ptxas would make one operation of the whole warp's
+    int site = -1;           ///< -1 if the observer is not to count it
 };
 
 /// Counts the requests of the blocks that one host thread runs, and models L1 as each block alone would see it.

@@ -39,6 +39,7 @@ void Warp::start() {
 bool Warp::run() {
     release(Wait::Turn);
     const Op* ops = block.program.ops.data();
+    Observer* observer = block.observer;
     std::int64_t instructions = 0;
     while (resume()) {
 
@@ -50,6 +51,8 @@ bool Warp::run() {
                 if (cost.issue > 1e5F) block.bank(*this);
             }
             const Mask lanes = op.guard.bits == 0 ? active : active & predicate(op.guard);
+            if (op.step >= 0 && observer) observer->pass(*this, op.step, active);
+            if (op.site >= 0 && observer) observer->pass(*this, op.site, lanes);
             if (lanes != 0) op.act(*this, lanes);
         }
         if (active != 0) park({pc, active, Wait::None, 0});
@@ -93,6 +96,7 @@ void Warp::jump(Mask lanes, std::uint32_t target, Wait wait, int barrier) {
 void Warp::exit(Mask lanes) {
     active &= ~lanes;
     live &= ~lanes;
+    if (block.hazards) block.hazards->exit(*this, lanes);
     endMeetings();
     block.threadsExited(lanes);
 }
@@ -100,7 +104,10 @@ void Warp::exit(Mask lanes) {
 void Warp::meet(Mask lanes, Slot members, const Meeting& then) {
     Mask all = 0;
     forEachLane(lanes, [&](int lane) { all |= partners[lane] = members.bits == 0 ? allLanes : get(members, lane); });
-    if ((all & live & ~lanes) == 0) return then(*this, lanes, lanes);
+    if ((all & live & ~lanes) == 0) {
+        if (block.hazards) block.hazards->meet(*this, lanes);
+        return then(*this, lanes, lanes);
+    }
     park({pc, lanes, Wait::Partners, 0, &then});
     endMeetings();
 }
@@ -114,6 +121,7 @@ void Warp::endMeetings() {
                }) == 0;
     });
     if (ready == 0) return;
+    if (block.hazards) block.hazards->meet(*this, ready);
     std::map<std::uint32_t, Group> leaving; // Lanes that came to one instruction at different times leave it together.
     for (auto& group : groups) {
         if ((group.lanes & ready) == 0) continue;

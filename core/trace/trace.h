@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/device/device_info.h"
+#include "core/device/measurements.h"
 #include "core/device/recording.h"
 #include "core/launch/contents.h"
 #include "core/launch/spec.h"
@@ -31,8 +32,12 @@ struct Launch {
     std::vector<Finding> findings;
     std::int64_t sampledBlocks = 0;         ///< If not 0, only so many blocks ran, and the records are an estimate
     std::int64_t simulatedInstructions = 0; ///< Of PTX, over all warps
-                                            // A file keeps the blocks in a section of their own.
-    GG_FIELDS(kernel, shape, resources, probes, verdicts, findings, sampledBlocks, simulatedInstructions)
+    std::optional<Detail> detail;
+    std::string whyNoDetail;     ///< If it was asked for
+    bool hazardsChecked = false; ///< On the simulator; `findings` then holds any
+    // A file keeps the blocks and the detail in sections of their own.
+    GG_FIELDS(kernel, shape, resources, probes, verdicts, findings, sampledBlocks, simulatedInstructions, whyNoDetail,
+              hazardsChecked)
 
     /// From the first block's start to the last block's end.
     std::int64_t durationNs() const;
@@ -55,7 +60,8 @@ struct Trace {
     LaunchSpec spec;
     std::string output; ///< What the kernels printed
     std::vector<Operation> operations;
-    GG_FIELDS(device, origin, spec, output, operations)
+    std::optional<Measurements> measurements;
+    GG_FIELDS(device, origin, spec, output, operations, measurements)
 
     template <class Work> std::vector<const Work*> all() const {
         std::vector<const Work*> found;

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/device/limits.h"
 #include "core/trace/container.h"
+#include "core/trace/detail_section.h"
 #include "core/trace/trace_json.h"
 
 namespace gg {
@@ -88,6 +89,7 @@ Trace traceOf(const std::vector<Section>& sections) {
         const std::string& bytes = next("BLKS");
         if (!bytes.empty() || launch->findings.empty())
             launch->blocks = decodeBlocks(bytes, launch->shape.grid.volume());
+        if (section != sections.end() && section->tag == "DETL") decodeDetail(section->bytes, *launch);
     }
     return trace;
 }
@@ -98,7 +100,10 @@ bool isTracePath(const Path& path) { return endingOf(path) == ".ggtrace"; }
 
 void saveTrace(const Trace& trace, const Path& path) {
     std::vector<Section> sections{{"META", jsonText(trace)}};
-    for (const auto* launch : trace.all<Launch>()) sections.push_back({"BLKS", encodeBlocks(launch->blocks)});
+    for (const auto* launch : trace.all<Launch>()) {
+        sections.push_back({"BLKS", encodeBlocks(launch->blocks)});
+        if (launch->detail) sections.push_back({"DETL", encodeDetail(*launch->detail)});
+    }
     writeFile(path, packSections(sections));
 }
 

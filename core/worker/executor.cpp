@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/worker/buffer_map.h"
 
 #include <unistd.h>
 
@@ -33,9 +34,10 @@ protocol::RunResult Executor::run(const protocol::Run& request, const std::funct
     protocol::RunResult result;
     try {
         const auto parameters = copyIn(request.arguments, result);
-        result.recording = device_->record(request.kernel, request.shape, parameters, request.options,
-                                           {[&] { restore(request.arguments); }, progress});
+        const RecordHooks hooks{[&] { restore(request.arguments); }, progress, tracedBuffers(request)};
+        result.recording = device_->record(request.kernel, request.shape, parameters, request.options, hooks);
         copyOut(request.arguments, result);
+        if (result.recording.detail) mapBuffers(request, hooks.buffers, result);
     } catch (const KernelFault& fault) {
         result.fault = findingOf(fault, output_.text());
     }
@@ -135,6 +137,43 @@ std::vector<std::string> Executor::copyIn(const std::vector<BoundArgument>& argu
         parameters.emplace_back(reinterpret_cast<const char*>(&value), sizeof value);
     }
     return parameters;
+}
+
+std::vector<TracedBuffer> Executor::tracedBuffers(const protocol::Run& request) {
+    std::vector<TracedBuffer> traced;
+    for (std::size_t k = 0; k < request.arguments.size(); ++k) {
+        const auto& contents = request.arguments[k].buffer;
+        if (!contents) continue;
+        Buffer& buffer = buffers_[k];
+        const std::size_t counts =
+            request.options.detail && contents->count <= mostCountedElements ? 2 * contents->count : 0;
+        reserve(buffer.uses, counts * sizeof(std::uint32_t));
+        traced.push_back({buffer.working.pointer.get(),
+                          contents->bytes(),
+                          static_cast<int>(sizeOf(contents->element)),
+                          request.arguments[k].mayBeWritten,
+                          {reinterpret_cast<std::uint32_t*>(buffer.uses.memory.pointer.get()), counts}});
+    }
+    return traced;
+}
+
+void Executor::mapBuffers(const protocol::Run& request, const std::vector<TracedBuffer>& traced,
+                          protocol::RunResult& result) const {
+    std::vector<BufferState> states;
+    for (std::size_t k = 0; k < request.arguments.size(); ++k) {
+        const BoundArgument& argument = request.arguments[k];
+        if (!argument.buffer) continue;
+        const auto bytesOf = [&](const HostCopy& copy) { return copy.memory.bytes().first(argument.buffer->bytes()); };
+        const bool isWrong = std::ranges::any_of(result.verdicts, [&](const Verdict& verdict) {
+            return verdict.buffer == argument.name && verdict.wrong > 0;
+        });
+        states.push_back({argument, bytesOf(argument.mayBeWritten ? buffers_[k].result : buffers_[k].input),
+                          isWrong ? bytesOf(buffers_[k].expected) : std::span<char>(), traced[states.size()].uses});
+    }
+    Detail& detail = result.recording.detail.value();
+    detail.sites = request.kernel.sites;
+    detail.watched = request.options.detail.value().watched;
+    gg::mapBuffers(detail, states, request.arguments, request.shape);
 }
 
 void Executor::copyOut(const std::vector<BoundArgument>& arguments, protocol::RunResult& result) {

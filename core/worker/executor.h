@@ -22,7 +22,7 @@ private:
     };
     struct Buffer {
         std::string name;
-        HostCopy input, expected, result;
+        HostCopy input, expected, result, uses;
         Memory working;
         Memory pristine;        ///< The input again, for a buffer that the kernel may change
         bool isInPlace = false; ///< The device's memory is the host's, so `input` and `result` are `working` itself
@@ -36,6 +36,9 @@ private:
     void fillInput(Buffer& buffer, const BoundArgument& argument);
     void restore(const std::vector<BoundArgument>& arguments);
     std::vector<std::string> copyIn(const std::vector<BoundArgument>& arguments, protocol::RunResult& result);
+    std::vector<TracedBuffer> tracedBuffers(const protocol::Run& request);
+    void mapBuffers(const protocol::Run& request, const std::vector<TracedBuffer>& traced,
+                    protocol::RunResult& result) const;
     void copyOut(const std::vector<BoundArgument>& arguments, protocol::RunResult& result);
 
     std::unique_ptr<Device> device_;

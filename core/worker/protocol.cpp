@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 
 #include <cereal/archives/binary.hpp>
+#include <cereal/types/array.hpp>
 #include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/variant.hpp>
@@ -17,16 +18,15 @@ template <class Archive, gg::HasFields T> void serialize(Archive& archive, T& va
 }
 
 // A million records cross as one piece.
-template <class Archive> void save(Archive& archive, const std::vector<gg::BlockRecord>& blocks) {
-    archive(make_size_tag(size_type{blocks.size()}),
-            binary_data(blocks.data(), blocks.size() * sizeof(gg::BlockRecord)));
+template <class Archive, gg::TableRow T> void save(Archive& archive, const std::vector<T>& rows) {
+    archive(make_size_tag(size_type{rows.size()}), binary_data(rows.data(), rows.size() * sizeof(T)));
 }
 
-template <class Archive> void load(Archive& archive, std::vector<gg::BlockRecord>& blocks) {
+template <class Archive, gg::TableRow T> void load(Archive& archive, std::vector<T>& rows) {
     size_type size = 0;
     archive(make_size_tag(size));
-    blocks.resize(size);
-    archive(binary_data(blocks.data(), blocks.size() * sizeof(gg::BlockRecord)));
+    rows.resize(size);
+    archive(binary_data(rows.data(), rows.size() * sizeof(T)));
 }
 
 } // namespace cereal

@@ -79,6 +79,31 @@ TEST_CASE("With no GPU, run uses the simulator and says so") {
     CHECK_THAT(gridglass({"run", "lesson:matrix-add", "--sample", "10"}).output, has("10 of 4,096 blocks ran"));
 }
 
+TEST_CASE("run counts and checks by default, and its trace gives the same report and every view of a block") {
+    const TempFolder folder;
+    const std::string trace = folder / "t.ggtrace";
+    Json report = jsonOf({"run", fixture("kernels/hazards.cu"), "--kernel", "noBarrierBeforeReading", "--grid", "8",
+                          "--block", "128", "--arg", "i32[1024]:0", "--lanes", "1", "--json", "-o", trace});
+    Json& launch = report["launches"][0];
+    CHECK(launch["counters"]["globalStoreSectors"] == 128);
+    CHECK(launch["counters"]["sharedLoadWavefronts"] == 32);
+    CHECK(launch["buffers"][0]["name"] == "data");
+    CHECK(launch["findings"][0]["kind"] == "shared-race");
+    CHECK(jsonOf({"report", trace, "--json"}) == report);
+
+    std::set<std::string> images;
+    for (const char* view : {"warps", "latency", "source", "coalescing", "banks", "data", "roofline"}) {
+        REQUIRE(gridglass({"export", trace, "-o", folder / "t.png", "--view", view, "--select", "1"}).exitCode == 0);
+        CHECK(images.insert(readFile(folder / "t.png")).second);
+    }
+    CHECK_THAT(refusalOf({"export", trace, "-o", "x.png", "--view", "warps", "--select", "2"}),
+               has("holds the lanes of"));
+    CHECK_THAT(refusalOf({"export", recorded(), "-o", "x.png", "--view", "banks"}), has("blocks only"));
+    CHECK_THAT(refusalOf({"export", trace, "-o", "x.png", "--view", "staircase"}), has("--measure"));
+    CHECK_THAT(refusalOf({"run", "lesson:vector-add", "--measure"}), has("only a real GPU"));
+    CHECK(!jsonOf({"run", "lesson:vector-add", "--detail", "blocks", "--json"})["launches"][0].contains("counters"));
+}
+
 TEST_CASE("Refused input gives exit code 2 and its cause") {
     CHECK_THAT(refusalOf({"run", "lesson:matrix-add", "--device", "gpu"}), has("there is no GPU"));
     CHECK_THAT(refusalOf({"run", "lesson:matrix-add", "--block", "64x64"}),

@@ -2,30 +2,11 @@
 #include "app/figures/figures.h"
 #include "app/figures/timeline_layout.h"
 #include "tests/support/catch.h"
+#include "tests/support/drawn.h"
 #include "tests/support/fixtures.h"
 
 namespace gg::test {
 namespace {
-
-constexpr QSizeF figureSize(500, 460);
-
-DrawList drawn(const FigureKind& kind, const Run& run, const ViewState& view) {
-    return kind.draw({run, view, Theme::light(), figureSize, {}});
-}
-
-std::size_t quadCount(const DrawList& list, const QColor& colour) {
-    std::size_t count = 0;
-    for (const auto& layer : list.layers) count += std::ranges::count(layer.quads, colour.rgb(), &Quad::colour);
-    return count;
-}
-
-std::string allText(const DrawList& list) {
-    QStringList texts;
-    for (const auto& layer : list.layers)
-        for (const auto& mark : layer.marks)
-            if (const auto* text = std::get_if<Text>(&mark)) texts << text->text;
-    return texts.join('|').toStdString();
-}
 
 TEST_CASE("Every block and thread is found where it is drawn") {
     for (const Shape& shape :
@@ -99,7 +80,8 @@ TEST_CASE("A figure's cost follows its pixels, not its blocks") {
         const Run run(madeUpTrace({grid, {32}}));
         for (const auto* kind : figures::all)
             for (const int rows : {0, 40})
-                CHECK(drawn(*kind, run, {.playheadNs = 1e4, .timeline = {.rows = rows}}).quadCount() < 40'000);
+                if (kind->draw)
+                    CHECK(drawn(*kind, run, {.playheadNs = 1e4, .timeline = {.rows = rows}}).quadCount() < 40'000);
     }
 }
 

@@ -1,4 +1,4 @@
-// The simulator, with its models on, against a plain loop that multiplies the same matrices.
+// The simulator, with its models and counters on, against a plain loop that multiplies the same matrices.
 #include "core/base/numbers.h"
 #include "core/run/runner.h"
 #include "tests/support/fixtures.h"
@@ -39,13 +39,14 @@ int main() try {
     spec.set("N", std::to_string(size));
     spec.expected = {{"c", "6*N"}};
     Runner runner;
-    const Launch launch = runner.run(spec, {"sim:h100"}).trace.launch();
+    const RunOptions options{"sim:h100", {.detail = DetailOptions()}};
+    const Launch launch = runner.run(spec, options).trace.launch();
 
     std::vector<double> plain;
     std::vector<double> simulated;
     for (int round = 0; round < 9; ++round) {
         plain.push_back(secondsOf([&] { multiply(a.data(), b.data(), c.data(), size); }));
-        simulated.push_back(secondsOf([&] { runner.run(spec, {"sim:h100"}); }));
+        simulated.push_back(secondsOf([&] { runner.run(spec, options); }));
     }
     if (launch.verdicts.at(0).wrong > 0 || c[0] != 6 * size) throw Refusal("a product is wrong");
     fmt::print(

@@ -1,11 +1,14 @@
 // From a pointer event on the block slider until the display has the frame that shows the new run, over shapes not yet
-// run. Usage: bench-slider [DEVICE]
+// run. With a GPU, Nsight Compute is timed on the same kernel. Usage: bench-slider [DEVICE]
 #include "app/render/gl_quads.h"
 #include "tests/support/window_driver.h"
 
 #include <QApplication>
 #include <QTemporaryDir>
 
+#include "core/base/numbers.h"
+#include "core/base/process.h"
+#include "core/compile/toolkit.h"
 #include <chrono>
 
 namespace {
@@ -41,16 +44,8 @@ double millisecondsToPicture(FrameCounter& application, Session& session, QSlide
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-} // namespace
-
-int main(int count, char** words) try {
-    const QTemporaryDir settings;
-    qputenv("XDG_CONFIG_HOME", settings.path().toLocal8Bit());
-    FrameCounter application(count, words);
-    test::WindowDriver driver({count > 1 ? words[1] : "gpu"});
-    driver.open("lesson:matrix-add");
-    QTest::qWait(1000); // A user takes longer than this to reach the slider.
-
+/// Returns the median.
+double dragAndReport(FrameCounter& application, test::WindowDriver& driver, std::string_view page) {
     std::vector<double> times;
     for (const int height : {4, 8, 12, 32}) {
         driver.type("block.x", "1");
@@ -65,10 +60,49 @@ int main(int count, char** words) try {
         QTest::mouseRelease(&slider, Qt::LeftButton, {}, test::WindowDriver::handleAt(slider, slider.value()));
     }
     std::ranges::sort(times);
-    fmt::print("{}, drawn with {}: matrix add with N = 1024 over {} block shapes\nslider to picture: median {:.1f} ms, "
-               "90th percentile {:.1f} ms, worst {:.1f} ms\n",
-               driver.session.run()->trace.device.name, GlQuads::shared() ? "OpenGL" : "QPainter", times.size(),
-               times[times.size() / 2], times[times.size() * 9 / 10], times.back());
+    fmt::print(
+        "slider to {} page, over {} block shapes: median {:.1f} ms, 90th percentile {:.1f} ms, worst {:.1f} ms\n", page,
+        times.size(), median(times), times[times.size() * 9 / 10], times.back());
+    return median(times);
+}
+
+/// Of a program that is already compiled. The first of two turns warms the file cache.
+double millisecondsToProfile() {
+    const TempFolder folder;
+    const auto timed = [](const std::vector<std::string>& command) {
+        const auto start = std::chrono::steady_clock::now();
+        if (const auto result = runCommand(command); result.exitCode != 0) throw Refusal("{}", result.output);
+        return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    };
+    timed(
+        {toolkitPath("bin/nvcc"), "-arch=native", dataPath("tests/bench/matrix_add_program.cu"), "-o", folder / "add"});
+    const std::vector<std::string> profile{toolkitPath("bin/ncu"), "--clock-control=none",
+                                           "--section=MemoryWorkloadAnalysis_Tables", folder / "add"};
+    timed(profile);
+    return timed(profile);
+}
+
+} // namespace
+
+int main(int count, char** words) try {
+    const QTemporaryDir settings;
+    qputenv("XDG_CONFIG_HOME", settings.path().toLocal8Bit());
+    FrameCounter application(count, words);
+    test::WindowDriver driver({count > 1 ? words[1] : "gpu", {.detail = DetailOptions()}});
+    driver.open("lesson:matrix-add");
+    QTest::qWait(2000); // A user takes longer than this to reach the slider.
+    const DeviceInfo device = driver.session.run()->trace.device;
+    fmt::print("{}, drawn with {}: matrix add with N = 1024\n", device.name, GlQuads::shared() ? "OpenGL" : "QPainter");
+
+    dragAndReport(application, driver, "Schedule");
+    driver.press(QKeySequence("Ctrl+3"));
+    driver.settle();
+    const double memoryMs = dragAndReport(application, driver, "Memory");
+    if (!driver.session.run()->launch.detail) throw Refusal("the Memory page had nothing to show");
+    if (device.isPreset()) return 0;
+    const double profilerMs = millisecondsToProfile();
+    fmt::print("Nsight Compute's memory tables: {:.0f} ms, {:.0f} times the Memory page's median\n", profilerMs,
+               profilerMs / memoryMs);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;

@@ -1,4 +1,5 @@
 #include "core/launch/launch_file.h"
+#include "core/run/runner.h"
 #include "core/trace/container.h"
 #include "core/trace/trace_file.h"
 #include "tests/support/catch.h"
@@ -22,6 +23,25 @@ TEST_CASE("A saved trace opens as it was, without the folder that it came from")
     CHECK(opened.spec.source.text == trace.spec.source.text);
     CHECK(opened.spec.source.folder.empty());
     CHECK(std::ssize(readFile(folder / "t.ggtrace")) < 8 * std::ssize(trace.launch().blocks));
+}
+
+TEST_CASE("Detail is saved whole, and detail that contradicts itself is refused") {
+    const TempFolder folder;
+    const auto spec =
+        specOf("reference/kernels.cu", "transposeShared", "2,2", "32,32", {"f32[4096]:i", "f32[4096]:0", "64"});
+    const Trace trace = Runner().run(spec, {"sim:t4", {.detail = DetailOptions{{1}, ElementId{0, 9}}}}).trace;
+    const auto reopened = [&](const std::function<void(Detail&)>& change) {
+        Trace changed = trace;
+        for (auto& operation : changed.operations)
+            if (auto* launch = std::get_if<Launch>(&operation.work)) change(launch->detail.value());
+        saveTrace(changed, folder / "t.ggtrace");
+        return openTrace(folder / "t.ggtrace");
+    };
+    CHECK((reopened([](Detail&) {}).operations == trace.operations));
+    CHECK_THROWS_AS(reopened([](Detail& detail) { detail.sites.pop_back(); }), Refusal);
+    CHECK_THROWS_AS(reopened([](Detail& detail) { detail.patterns.pop_back(); }), Refusal);
+    CHECK_THROWS_AS(reopened([](Detail& detail) { detail.blocks[0].block = 4; }), Refusal);
+    CHECK_THROWS_AS(reopened([](Detail& detail) { detail.buffers[0].width = 0; }), Refusal);
 }
 
 TEST_CASE("Each kind of bad trace gets its own message") {

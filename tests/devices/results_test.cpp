@@ -4,8 +4,6 @@
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
 
-#include <regex>
-
 namespace gg::test {
 namespace {
 
@@ -13,19 +11,16 @@ TEST_CASE("The reference cases give an H200's results, bit for bit") {
     const TempFolder folder;
     for (const Json& reference : referenceCases("cases.json")) {
         CAPTURE(reference["name"]);
-        writeFile(folder / "output", runOnDevice(specOf(reference), {reference["output"].dump()}).dumps.at(0).bytes);
-        CHECK_THAT(runCommand({"sha256sum", folder / "output"}).output, has(reference["sha256"]));
+        for (const RecordOptions& options : {RecordOptions(), RecordOptions{.detail = DetailOptions()}}) {
+            writeFile(folder / "output",
+                      runOnDevice(specOf(reference), {reference["output"].dump()}, options).dumps.at(0).bytes);
+            CHECK_THAT(runCommand({"sha256sum", folder / "output"}).output, has(reference["sha256"]));
+        }
     }
 }
 
 TEST_CASE("Every feature works") {
-    const std::string file = GENERATE("kernels/features.cu", "kernels/tensor.cu");
-    const std::string source = readFile(fixture(file));
-    const std::regex feature(R"(FEATURE\((\w+)\))");
-    std::sregex_iterator match(source.begin(), source.end(), feature);
-    REQUIRE(match != std::sregex_iterator());
-    for (; match != std::sregex_iterator(); ++match)
-        checkResult(specOf(file, match->str(1), "3", "96", {"i32[288]:0"}), "0", "1");
+    for (const auto& spec : featureCases()) checkResult(spec, "0", "1");
 }
 
 TEST_CASE("Textures are addressed and filtered as documented") {
@@ -58,6 +53,7 @@ TEST_CASE("A run has the effects of one launch") {
     const auto spec = awkward("inPlace", "4", "64", {"i32[256]:i"});
     checkResult(spec, "data", "i+1");
     CHECK(runOnDevice(spec).trace.output == "launch 11\n");
+    CHECK(runInDetail(spec).output == "launch 11\n");
 }
 
 TEST_CASE("A fault is named, and the next run works") {

@@ -63,6 +63,28 @@ TEST_CASE("A block ends when its last thread does") {
     }
 }
 
+TEST_CASE("The GPU's detail is the simulator's") {
+    Runner simulator;
+    for (const auto& spec : contrastingCases()) {
+        CAPTURE(spec.kernel);
+        const DetailOptions options{{}, ElementId{0, 5}};
+        const Detail measured = detailOf(spec, options);
+        const Detail simulated = simulator.inspect(spec, {"sim:h100", {.detail = options}});
+        checkSameRecords(measured, simulated);
+        CHECK((measured.buffers == simulated.buffers));
+    }
+}
+
+TEST_CASE("Each level of memory measures slower than the one above it") {
+    const Measurements found = Runner().measure("gpu");
+    CHECK(found.shared.latencyNs < found.l2.latencyNs);
+    CHECK(found.l1.latencyNs < found.l2.latencyNs);
+    CHECK(found.l2.latencyNs < found.global.latencyNs);
+    CHECK(found.l1.gbPerSecond > found.l2.gbPerSecond);
+    CHECK(found.l2.gbPerSecond > found.global.gbPerSecond);
+    CHECK(found.global.gbPerSecond > found.pcie.gbPerSecond);
+}
+
 TEST_CASE("With a coarse timer, cycle counts give short blocks their length") {
     const auto spec = awkward("oneSlowThread", "3000", "64", {"40", "300"});
     const auto lengths = [&](std::int64_t roundingNs) {

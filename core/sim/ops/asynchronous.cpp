@@ -12,6 +12,12 @@ struct MemoryBarrier {
     std::uint64_t phase : 1;
 };
 
+Access barrierAt(Form& form, std::size_t position, std::optional<Space> space = {}) {
+    Access access(form, form.operand(position), sizeof(MemoryBarrier), Use::Atomic, space);
+    access.sharing = Sharing::Signal;
+    return access;
+}
+
 /// `change` may give the instruction's result. The phase ends once nothing is awaited.
 void changeBarrier(Warp& warp, Mask lanes, const Access& access, const auto& change) {
     const auto places = access.locate(warp, lanes);
@@ -35,7 +41,7 @@ Action memoryBarrier(Form& form) {
     const std::size_t first = form.operand(0).kind == ptx::Operand::Kind::Address ? 0 : 1;
     form.mayWaitForOthers = true;
     form.costs(2, 28);
-    return [=, access = Access(form, form.operand(first), 8, Use::Atomic), target = first == 1 ? form.out() : Slot(),
+    return [=, access = barrierAt(form, first), target = first == 1 ? form.out() : Slot(),
             given = form.operandCount() > first + 1 ? form.in(first + 1, u32)
                                                     : form.symbols.constant(1, 32)](Warp& warp, Mask lanes) {
         changeBarrier(warp, lanes, access, [&](MemoryBarrier& barrier, int lane) {
@@ -85,7 +91,7 @@ Action copyInBulk(Form& form) {
     constexpr int piece = 16;
     return [to = Access(form, form.operand(0), piece, Use::Store, Space::Shared),
             from = Access(form, form.operand(1), piece, Use::Load, Space::Global), size = form.in(2, u32),
-            barrier = Access(form, form.operand(3), 8, Use::Atomic, Space::Shared)](Warp& warp, Mask lanes) {
+            barrier = barrierAt(form, 3, Space::Shared)](Warp& warp, Mask lanes) {
         changeBarrier(warp, lanes, barrier, [&](MemoryBarrier& state, int lane) {
             const Bits bytes = warp.get(size, lane);
             for (Bits first = 0; first < bytes; first += piece * laneCount) {
@@ -111,8 +117,7 @@ Action decodeAsynchronous(Form& form) {
     if (!form.is("cp") || !form.take(".async")) return nullptr;
     if (form.take(".bulk")) return copyInBulk(form);
     if (form.take(".mbarrier") && form.take(".arrive")) {
-        return [counts = form.take(".noinc"), access = Access(form, form.operand(0), 8, Use::Atomic)](Warp& warp,
-                                                                                                      Mask lanes) {
+        return [counts = form.take(".noinc"), access = barrierAt(form, 0)](Warp& warp, Mask lanes) {
             changeBarrier(warp, lanes, access, [&](MemoryBarrier& barrier, int) { barrier.pending -= counts ? 1 : 0; });
         };
     }

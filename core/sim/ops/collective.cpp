@@ -89,7 +89,7 @@ Action barrier(Form& form) {
             warp.meet(lanes, members, then);
         };
     form.take(".cta");
-    form.take(".aligned");
+    const bool isAligned = form.take(".aligned") || form.is("bar");
     form.costs(2, 20);
     enum Mode { Sync, Arrive, Reduce };
     const int mode = form.takeOneOf({".sync", ".arrive", ".red"});
@@ -111,6 +111,7 @@ Action barrier(Form& form) {
     }
     return [=](Warp& warp, Mask lanes) {
         const int lane = firstLane(lanes);
+        if (warp.block.hazards && isAligned && count.bits == 0) warp.block.hazards->arrive(warp, lanes);
         warp.block.arrive(warp, lanes, static_cast<int>(warp.get(name, lane) % 16),
                           static_cast<int>(warp.get(count, lane)), mode != Arrive,
                           std::popcount(lanes & warp.predicate(ballot)));

@@ -15,7 +15,9 @@ bool takeOrdering(Form& form) {
     return form.takeOneOf({".volatile", ".relaxed", ".acquire", ".release", ".acq_rel"}) >= 0;
 }
 
-void noteSharing(Form& form, const Access& access) {
+void noteSharing(Form& form, Access& access, Sharing sharing) {
+    access.sharing = sharing;
+    if (!form.writes.empty()) access.result = form.writes[0];
     form.mayWaitForOthers = access.use != Use::Store;
     if (access.space == Space::Global || access.space == Space::Generic) form.symbols.program.blocksInteract = true;
 }
@@ -50,8 +52,9 @@ Action loadOrStore(Form& form, bool loads) {
     const int size = type.width() / 8;
     const auto slots = loads ? form.outAll(form.operand(0)) : form.inAll(form.operand(1), type);
     const ptx::Operand& address = form.operand(loads ? 1 : 0);
-    const Access access(form, address, size * static_cast<int>(slots.size()), loads ? Use::Load : Use::Store);
-    if (isShared) noteSharing(form, access);
+    Access access(form, address, size * static_cast<int>(slots.size()), loads ? Use::Load : Use::Store);
+    if (!loads) access.stored = slots;
+    if (isShared) noteSharing(form, access, Sharing::Volatile);
     noteCost(form, access, loads);
     const Symbol* named = form.symbols.find(address.parts[0].text, form.routine);
     if (loads && named && named->kind == Symbol::Kind::Argument && slots.size() == 1)
@@ -127,10 +130,14 @@ Action atomic(Form& form) {
     const std::size_t first = form.is("atom") ? 1 : 0;
     Access access(form, form.operand(first), form.type().width() / 8, Use::Atomic);
     access.isCombined = !form.type().isReal() && !form.symbols.varying.contains(access.base.word);
-    noteSharing(form, access);
+    const Slot target = first == 1 ? form.out() : Slot();
+    const bool sums = std::ranges::any_of(form.instruction.modifiers, [](const auto& name) {
+        return name == ".add" || name == ".inc" || name == ".dec";
+    });
+    noteSharing(form, access, sums ? Sharing::Sum : Sharing::Attempt);
     noteCost(form, access, form.is("atom"));
-    return [=, function = takeAtomicOperation(form, access.space), target = first == 1 ? form.out() : Slot(),
-            b = form.in(first + 1), c = form.in(first + 2)](Warp& warp, Mask lanes) {
+    return [=, function = takeAtomicOperation(form, access.space), b = form.in(first + 1),
+            c = form.in(first + 2)](Warp& warp, Mask lanes) {
         const auto places = access.locate(warp, lanes);
         forEachLane(lanes, [&](int lane) {
             const Bits old = loadBits(places[lane], access.bytes);

@@ -1,0 +1,106 @@
+// One request's lanes, joined to the banks of shared memory, a wavefront at a time.
+#include "app/figures/figures.h"
+#include "app/figures/request_diagram.h"
+#include "core/analysis/requests.h"
+#include "core/base/text.h"
+
+namespace gg {
+namespace {
+
+class BanksPainter : RequestDiagram {
+public:
+    BanksPainter(const Scene& scene, const Focus& focus, const Moment& request)
+        : RequestDiagram(scene, focus, request),
+          use_(banksOf(places_, event_.acting, site_.bytes, site_.kind == Site::Kind::Load)),
+          banksTop_(std::round(laneBox(0).bottom() + (height_ - 110) * (use_.wavefronts > 4 ? 0.34 : 0.5))),
+          rowHeight_(std::min(16.0, (height_ - 42 - banksTop_ - 16) / use_.wavefronts)) {}
+
+    DrawList draw() && {
+        drawHeading();
+        drawLanes([&](int lane) { return colourOf(lane); },
+                  [&](int lane) {
+                      return qt(fmt::format("Bank {}, wavefront {}{}", bankOf(lane), use_.wavefrontOf[lane] + 1,
+                                            sharers(lane) > 1
+                                                ? fmt::format(", with {} on one word", counted(sharers(lane), "lane"))
+                                                : ""));
+                  });
+        for (int bank = 0; bank < bankCount; ++bank) {
+            const QRectF box(laneBox(bank).left(), banksTop_, laneBox(bank).width(), 14);
+            list_.fill(box.adjusted(0, 0, 0, 3 + std::ceil(rowHeight_ * use_.wavefronts)),
+                       mixed(theme_.track, theme_.card, 0.45), 3);
+            if (box.width() >= 13 || bank % 4 == 0)
+                list_.text(box.adjusted(-3, 0, 3, 0), QString::number(bank), {theme_.muted, box.width() > 20 ? 11 : 9},
+                           Qt::AlignHCenter);
+        }
+        for (const bool isServed : {false, true})
+            forEachLane(event_.acting, [&](int lane) {
+                if ((use_.wavefrontOf[lane] == request_.wavefront) == isServed) drawWords(lane, isServed);
+            });
+        drawSummary();
+        return std::move(list_);
+    }
+
+private:
+    int bankOf(int lane) const { return static_cast<int>(places_[lane] / 4 % bankCount); }
+
+    int sharers(int lane) const {
+        return std::popcount(lanesWhere(event_.acting, [&](int other) {
+            return places_[other] / 4 == places_[lane] / 4 && use_.wavefrontOf[other] == use_.wavefrontOf[lane];
+        }));
+    }
+
+    QColor served() const { return mixed(theme_.series[0], theme_.card, 0.68); }
+    QColor waiting() const { return mixed(theme_.series[1], theme_.card, 0.35); }
+    QColor colourOf(int lane) const {
+        if (use_.wavefrontOf[lane] != request_.wavefront)
+            return use_.wavefrontOf[lane] < request_.wavefront ? served() : waiting();
+        return theme_.series[sharers(lane) > 1 ? 2 : 0];
+    }
+
+    void drawWords(int lane, bool isServed) {
+        const QRectF first = laneBox(bankOf(lane));
+        const QRectF last = laneBox(std::min(bankCount - 1, bankOf(lane) + (site_.bytes - 1) / 4));
+        list_.fill({first.left() + 1, banksTop_ + 15 + use_.wavefrontOf[lane] * rowHeight_,
+                    last.right() - first.left() - 2, rowHeight_ - (rowHeight_ >= 3 ? 1 : 0)},
+                   colourOf(lane), rowHeight_ > 6 ? 2 : 0);
+        join(lane, {(first.left() + last.right()) / 2, banksTop_},
+             isServed ? colourOf(lane) : mixed(colourOf(lane), theme_.card, 0.4), isServed ? 1.6 : 1);
+    }
+
+    void drawSummary() {
+        const int conflicts = use_.wavefronts - use_.least;
+        const bool isCured = conflicts > 0 && conflictsOnceWidened(focus_.detail, event_) == 0;
+        const bool broadcasts = lanesWhere(event_.acting, [&](int lane) { return sharers(lane) > 1; }) != 0;
+        const QRectF row(0, height_ - 38, width_, 18);
+        list_.text(row, QString("Wavefront %1 of %2").arg(request_.wavefront + 1).arg(use_.wavefronts),
+                   {theme_.ink, 12, true});
+        const QString verdict = isCured
+                                    ? QString("no real conflict: ptxas likely widens it to %1 B").arg(site_.wideBytes)
+                                : conflicts > 0  ? qt(counted(conflicts, "conflict"))
+                                : broadcasts     ? site_.kind == Site::Kind::Load ? "no conflict: a word is broadcast"
+                                                                                  : "no conflict: lanes share a word"
+                                : use_.least > 1 ? "no conflict: a wavefront moves 128 B"
+                                                 : "no conflict";
+        list_.text(row.adjusted(134, 0, 0, 0), verdict, {conflicts > 0 ? theme_.caution : theme_.good, 12},
+                   Qt::AlignRight);
+        list_.keys(
+            {0, height_ - 18, width_, 18},
+            {{theme_.series[0], "now"}, {theme_.series[2], "broadcast"}, {served(), "served"}, {waiting(), "waiting"}},
+            "lanes above, banks below", theme_.muted);
+    }
+
+    BankUse use_;
+    double banksTop_, rowHeight_;
+};
+
+} // namespace
+
+DrawList banksFigure(const Scene& scene) {
+    const auto focus = focusOf(scene.run, scene.view);
+    if (!focus) return noticeFigure(scene, whyNoFocus(scene.run, scene.view));
+    const Moment* request = focus->request([](const Event& event) { return areaOf(event.first) == SharedArea; });
+    return request ? BanksPainter(scene, *focus, *request).draw()
+                   : noticeFigure(scene, "This warp does not use shared memory.");
+}
+
+} // namespace gg

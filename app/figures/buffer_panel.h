@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/figures/focus.h"
+
+namespace gg {
+
+/// One access of the selected thread, warp or block to one element.
+struct ElementUse {
+    enum Flag : std::uint8_t { Read = 1, Written = 2, Past = 4, Now = 8 };
+    std::int64_t index;
+    std::uint8_t flags;
+};
+
+/// For a combination of flags.
+QColor useColour(const Theme& theme, unsigned flags);
+
+/// "c[1234] = 7, read 2 times and written 1 time"
+QString elementText(const BufferMap& map, std::int64_t index);
+
+/// Draws a buffer: close up, and beside that whole if the close-up cannot hold it. `anchor` is an element to keep in
+/// sight. Returns what picks its elements.
+std::function<Hit(QPointF)> drawBuffer(DrawList& list, const Scene& scene, const QRectF& box, int buffer,
+                                       std::span<const ElementUse> uses, std::int64_t anchor);
+
+} // namespace gg

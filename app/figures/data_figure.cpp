@@ -1,0 +1,142 @@
+// Each buffer as a map, with what the selected thread, warp or block does to it.
+#include "app/figures/buffer_panel.h"
+#include "app/figures/figures.h"
+#include "core/base/numbers.h"
+#include "core/base/text.h"
+
+namespace gg {
+namespace {
+
+/// By buffer.
+std::vector<std::vector<ElementUse>> usesOf(const Focus& focus, const ViewState& view) {
+    std::vector<std::vector<ElementUse>> uses(focus.detail.buffers.size());
+    const Moment* current = focus.request([](const Event& event) { return areaOf(event.first) >= FirstBufferArea; });
+    for (int warp = 0; warp < std::ssize(focus.story.moments); ++warp) {
+        if (warp != focus.warp && view.data.scope != DataView::Scope::Block) continue;
+        for (const Moment& moment : focus.story.moments[warp]) {
+            if (moment.event < 0) continue;
+            const Event& event = focus.story.block.warps[warp].events[moment.event];
+            const Site::Kind kind = focus.detail.sites[event.site].kind;
+            const auto flags = static_cast<std::uint8_t>((kind != Site::Kind::Store ? ElementUse::Read : 0) |
+                                                         (kind != Site::Kind::Load ? ElementUse::Written : 0) |
+                                                         (moment.timeNs <= view.playheadNs ? ElementUse::Past : 0) |
+                                                         (&moment == current ? ElementUse::Now : 0));
+            focus.detail.forEachElement(event, [&](int lane, ElementId id) {
+                if ((view.data.scope != DataView::Scope::Thread || lane == view.selection.lane) &&
+                    id.index < focus.detail.buffers[id.buffer].count)
+                    uses[id.buffer].push_back({id.index, flags});
+            });
+        }
+    }
+    return uses;
+}
+
+std::int64_t anchorOf(const std::optional<Focus>& focus, const ViewState& view, int buffer, const BufferMap& map) {
+    if (const auto& element = view.selection.element; element && element->buffer == buffer) return element->index;
+    const Moment* request =
+        focus ? focus->request([&](const Event& event) { return areaOf(event.first) == FirstBufferArea + buffer; })
+              : nullptr;
+    if (!request) return 0;
+    const Event& event = focus->events()[request->event];
+    const bool followsLane = view.data.scope == DataView::Scope::Thread && hasLane(event.acting, view.selection.lane);
+    const Bits place = followsLane ? focus->detail.placesOf(event)[view.selection.lane] : event.first;
+    return std::min(offsetOf(place) / sizeOf(map.element), std::max<std::int64_t>(map.count - 1, 0));
+}
+
+/// The threads that touched the selected element: in the whole launch once that has been asked, else in the detailed
+/// blocks.
+void drawTouches(DrawList& list, const Scene& scene, const QRectF& box, ElementId element) {
+    const Launch& launch = scene.run.launch;
+    const Detail& detail = launch.detail.value();
+    const bool isWhole = detail.watched == element;
+    std::vector<Touch> touches = isWhole ? detail.touches : std::vector<Touch>();
+    for (const auto& [block, warps] : isWhole ? std::span<const BlockDetail>() : detail.blocks)
+        for (int warp = 0; warp < std::ssize(warps); ++warp)
+            for (const Event& event : warps[warp].events)
+                detail.forEachElement(event, [&, number = block](int lane, ElementId id) {
+                    if (id == element) touches.push_back({number, warp * laneCount + lane, event.site});
+                });
+    std::ranges::stable_partition(touches,
+                                  [&](const Touch& touch) { return touch.block == shownBlock(scene.run, scene.view); });
+
+    list.fill(box, scene.theme.tile, 6);
+    QRectF row(box.left() + 8, box.top() + 3, box.width() - 16, 15);
+    list.text(row, elementText(detail.buffers[element.buffer], element.index), {scene.theme.selection, 11, true});
+    constexpr std::size_t listed = 3;
+    for (const Touch& touch : std::span(touches).first(std::min(touches.size(), listed))) {
+        const Site& site = detail.sites[touch.site];
+        row.translate(0, row.height());
+        list.text(row,
+                  qt(fmt::format("{} by thread {} of block {}, on line {}",
+                                 site.kind == Site::Kind::Load    ? "Read"
+                                 : site.kind == Site::Kind::Store ? "Written"
+                                                                  : "Updated",
+                                 indexText(launch.shape.block.indexAt(touch.thread), launch.shape.block),
+                                 indexText(launch.shape.grid.indexAt(touch.block), launch.shape.grid), site.line)),
+                  {scene.theme.accent, 11});
+        list.target(row, {.tip = "Click to select this thread.", .act = [touch, &run = scene.run](ViewState& view) {
+                              const auto kept = view.selection.element;
+                              view.selection = selectionOf(run, touch.block);
+                              view.selection.warp = touch.thread / laneCount;
+                              view.selection.lane = touch.thread % laneCount;
+                              view.selection.element = kept;
+                              view.data.scope = DataView::Scope::Thread;
+                          }});
+    }
+    const auto more = std::ssize(touches) - std::ssize(std::span(touches).first(std::min(touches.size(), listed))) +
+                      (isWhole ? detail.omittedTouches : 0);
+    QString rest = touches.empty() ? "No thread touched it"
+                   : more > 0      ? "And " + qt(grouped(more)) + " more"
+                   : isWhole       ? ""
+                                   : "No other";
+    if (!isWhole)
+        rest = scene.view.fetchesDetail ? "Running again to ask all blocks…"
+                                        : rest + " in the blocks that this trace holds";
+    list.text(row.translated(0, row.height()), rest, {scene.theme.muted, 11});
+}
+
+} // namespace
+
+DrawList dataFigure(const Scene& scene) {
+    const auto& detail = scene.run.launch.detail;
+    if (!detail) return noticeFigure(scene, whyNoFocus(scene.run, scene.view));
+    const auto count = static_cast<int>(detail->buffers.size());
+    if (count == 0) return noticeFigure(scene, "The kernel has no buffers.");
+    const Theme& theme = scene.theme;
+    const auto focus = focusOf(scene.run, scene.view);
+    const auto uses = focus ? usesOf(*focus, scene.view) : std::vector<std::vector<ElementUse>>(count);
+
+    DrawList list;
+    QRectF room({}, scene.size - QSizeF(0, 20));
+    if (const auto element = scene.view.selection.element) {
+        room.adjust(0, 0, 0, -84);
+        drawTouches(list, scene, {0, room.bottom(), room.width(), 82}, *element);
+    }
+    const int columns = bestColumns(count, room.size(), 2.4);
+    const QSizeF pitch(std::floor((room.width() + 12) / columns), std::floor(room.height() / ceilDiv(count, columns)));
+    std::vector<std::function<Hit(QPointF)>> pickers;
+    for (int buffer = 0; buffer < count; ++buffer) {
+        const auto [row, column] = std::div(buffer, columns);
+        pickers.push_back(drawBuffer(
+            list, scene, {column * pitch.width() + 1, row * pitch.height(), pitch.width() - 14, pitch.height() - 6},
+            buffer, uses[buffer], anchorOf(focus, scene.view, buffer, detail->buffers[buffer])));
+    }
+    list.pick = [pickers](QPointF point) {
+        for (const auto& pick : pickers)
+            if (Hit hit = pick ? pick(point) : Hit(); hit.act) return hit;
+        return Hit();
+    };
+
+    using enum ElementUse::Flag;
+    std::vector<std::pair<QColor, QString>> keys{{useColour(theme, Read | Past), "read"},
+                                                 {useColour(theme, Written | Past), "written"},
+                                                 {useColour(theme, Read | Written | Past), "both"}};
+    if (scene.view.data.showsReuse)
+        keys = {{theme.track, "unused"}, {rampColour(0), "once"}, {rampColour(1), "most often"}};
+    if (std::ranges::any_of(scene.run.launch.verdicts, &Verdict::wrong)) keys.emplace_back(theme.bad, "wrong");
+    list.keys({0, scene.size.height() - 18, scene.size.width(), 18}, keys,
+              scene.view.data.showsReuse ? "by all threads" : "pale: to come · grey: values", theme.muted);
+    return list;
+}
+
+} // namespace gg

@@ -1,0 +1,158 @@
+// The selected warp's lanes against the source lines that it ran.
+#include "app/figures/figures.h"
+#include "app/figures/focus.h"
+#include "core/base/text.h"
+
+namespace gg {
+namespace {
+
+class WarpsPainter {
+public:
+    WarpsPainter(const Scene& scene, const Focus& focus)
+        : scene_(scene), theme_(scene.theme), focus_(focus), width_(scene.size.width()),
+          cell_(std::floor(std::clamp((width_ - remarkWidth) * 0.56 / laneCount, 4.0, 18.0))),
+          lanesLeft_(width_ - remarkWidth - cell_ * laneCount) {}
+
+    DrawList draw() && {
+        drawWarps();
+        drawWaits();
+        y_ += 4;
+        list_.text({0, y_, lanesLeft_ - 8, 14}, "lane", {theme_.muted, 10}, Qt::AlignRight);
+        for (const int lane : {0, 8, 16, 24, 31})
+            list_.text({lanesLeft_ + (lane + 0.5) * cell_ - 10, y_, 20, 14}, QString::number(lane), {theme_.muted, 10},
+                       Qt::AlignHCenter);
+        drawSteps(y_ + 15, scene_.size.height() - 22);
+        const auto omitted = focus_.story.block.warps[focus_.warp].omitted;
+        list_.keys({0, scene_.size.height() - 18, width_, 18},
+                   {{colourOf(State::Active), "active"},
+                    {colourOf(State::Masked), "masked"},
+                    {colourOf(State::Exited), "exited"}},
+                   omitted > 0 ? qt(counted(omitted, "later event")) + " only in the totals"
+                               : QString("step %1 of %2").arg(focus_.moment.step + 1).arg(focus_.path().size()),
+                   theme_.muted);
+        return std::move(list_);
+    }
+
+private:
+    enum class State { Active, Masked, Exited };
+    static constexpr double remarkWidth = 84, labelWidth = 38;
+
+    QColor colourOf(State state) const {
+        return state == State::Active   ? theme_.series[0]
+               : state == State::Masked ? mixed(theme_.series[1], theme_.card, 0.5)
+                                        : theme_.track;
+    }
+
+    QRectF chip(int warp, double height) const {
+        const double pitch = std::min(44.0, (width_ - labelWidth) / static_cast<double>(focus_.story.paths.size()));
+        return {std::round(labelWidth + warp * pitch), y_, std::floor(pitch) - (pitch > 16 ? 3 : 1), height};
+    }
+
+    void drawWarps() {
+        list_.text({0, y_, labelWidth, 20}, "warp", {theme_.muted, 10});
+        for (int warp = 0; warp < std::ssize(focus_.story.paths); ++warp) {
+            const QRectF box = chip(warp, 20);
+            const bool splits = std::ranges::any_of(focus_.story.paths[warp], &WarpStep::taken);
+            const QColor colour = warp == focus_.warp ? theme_.accent : splits ? colourOf(State::Masked) : theme_.track;
+            list_.fill(box, colour, 4);
+            if (box.width() > 15 || warp % 4 == 0 || warp == focus_.warp)
+                list_.text(box.adjusted(-3, 0, 3, 0), QString::number(warp), {inkOn(colour), box.width() > 15 ? 11 : 9},
+                           Qt::AlignHCenter);
+            list_.target(box, {.tip = qt(fmt::format("Warp {}: {}{}", warp,
+                                                     counted(std::ssize(focus_.story.paths[warp]), "step"),
+                                                     splits ? ", and it splits" : "")),
+                               .act = [warp](ViewState& view) { view.selection.warp = warp; }});
+        }
+        y_ += 22;
+    }
+
+    /// Each warp's wait at the barrier that the selected one is at or heading for.
+    void drawWaits() {
+        const auto& path = focus_.path();
+        const auto barriers = std::ranges::count_if(path, &WarpStep::isBarrier);
+        if (barriers == 0) return;
+        const auto which = std::min(
+            barriers - 1, std::ranges::count_if(std::span(path).first(focus_.moment.step), &WarpStep::isBarrier));
+        std::vector<std::pair<float, int>> waits(focus_.story.paths.size()); // With its line
+        for (int warp = 0; warp < std::ssize(waits); ++warp)
+            for (std::ptrdiff_t step = 0, seen = 0; const StepTimes& times : focus_.story.timesOf(warp))
+                if (const WarpStep& at = focus_.story.paths[warp][step++]; at.isBarrier && seen++ == which)
+                    waits[warp] = {times.end - times.stalled, at.line};
+        const float longest = std::max(1.0F, std::ranges::max(waits).first);
+        list_.text({0, y_, labelWidth, 18}, "waits", {theme_.muted, 10});
+        for (int warp = 0; const auto& [cycles, line] : waits) {
+            const QRectF box = chip(warp++, 18);
+            list_.fill({box.topLeft(), QSizeF(box.width(), std::max(1.0F, std::round(18 * cycles / longest)))},
+                       theme_.series[3]);
+            list_.target(box, {.tip = qt(fmt::format("Waits {:.0f} cycles at the barrier on line {} (modelled)", cycles,
+                                                     line))});
+        }
+        y_ += 18;
+    }
+
+    void drawSteps(double top, double bottom) {
+        const auto count = static_cast<int>(focus_.path().size());
+        const double height = std::floor(std::clamp((bottom - top) / count, 19.0, 30.0));
+        const int rows = std::min(count, static_cast<int>((bottom - top) / height));
+        const int first = std::clamp(focus_.moment.step - rows / 2, 0, count - std::max(rows, 0));
+        for (int row = 0; row < rows; ++row) drawStep(first + row, {0, top + row * height, width_, height});
+    }
+
+    void drawStep(int number, const QRectF& row) {
+        const WarpStep& step = focus_.path()[number];
+        const bool isNow = number == focus_.moment.step;
+        if (isNow) list_.fill(row, mixed(theme_.accent, theme_.card, 0.87), 4);
+        const QString code = scene_.run.sourceLine(step.line).trimmed();
+        list_.text({0, row.top(), 26, row.height()}, step.line > 0 ? QString::number(step.line) : "",
+                   {isNow ? theme_.accent : theme_.muted, 11, isNow}, Qt::AlignRight);
+        list_.text(
+            {32, row.top(), lanesLeft_ - 38, row.height()},
+            code.isEmpty()
+                ? qt(focus_.detail.listing[focus_.detail.sites[focus_.events()[step.firstEvent].site].instruction].text)
+                : code,
+            {theme_.ink, 11, false, true});
+
+        const auto lanes =
+            std::min<std::int64_t>(laneCount, scene_.run.launch.shape.block.volume() - focus_.warp * laneCount);
+        for (int lane = 0; lane < lanes; ++lane) {
+            const State state = hasLane(step.active, lane) ? State::Active
+                                : hasLane(step.live, lane) ? State::Masked
+                                                           : State::Exited;
+            // The three differ in height too, so that they read in grey.
+            const double inset =
+                std::round(state == State::Active ? 2 : row.height() * (state == State::Masked ? 0.26 : 0.4));
+            list_.fill({lanesLeft_ + lane * cell_, row.top() + inset, cell_ - 1, row.height() - 2 * inset},
+                       colourOf(state), 1.5);
+        }
+
+        const StepTimes& times = focus_.story.timesOf(focus_.warp)[number];
+        const int active = std::popcount(step.active);
+        const int taken = std::popcount(step.taken);
+        const QString remark = taken > 0        ? QString("splits %1 | %2").arg(active - taken).arg(taken)
+                               : step.rejoins   ? "rejoins"
+                               : step.isBarrier ? QString("waits ≈ %1").arg(qRound(times.end - times.stalled))
+                               : active < lanes ? QString("%1 active").arg(active)
+                                                : "";
+        list_.text(row.adjusted(width_ - remarkWidth + 5, 0, 0, 0), remark,
+                   {taken > 0 || step.rejoins ? theme_.caution : theme_.muted, 10, taken > 0 || step.rejoins});
+        QString tip = code + qt(fmt::format("\n{} active, {}", counted(active, "lane"),
+                                            counted(step.instructions, "PTX instruction")));
+        if (step.isBarrier)
+            tip += QString("\nWaits %1 cycles for the other warps (modelled)").arg(qRound(times.end - times.stalled));
+        list_.target(row, {.tip = tip.trimmed(), .act = [time = focus_.story.timeOf(times.issue)](ViewState& view) {
+                               view.playheadNs = time;
+                           }});
+    }
+
+    const Scene& scene_;
+    const Theme& theme_;
+    const Focus& focus_;
+    double width_, cell_, lanesLeft_, y_ = 2;
+    DrawList list_;
+};
+
+} // namespace
+
+DrawList warpsFigure(const Scene& scene) { return drawFocused<WarpsPainter>(scene); }
+
+} // namespace gg

@@ -1,0 +1,133 @@
+#include "core/analysis/counters.h"
+
+#include "core/analysis/requests.h"
+#include "core/base/text.h"
+
+#include <set>
+
+namespace gg {
+namespace {
+
+std::string linesText(const std::set<int>& lines) {
+    return fmt::format("{} {}", lines.size() == 1 ? "line" : "lines", fmt::join(lines, ", "));
+}
+
+void noteWidening(const Detail& detail, std::vector<std::string>& notes) {
+    const auto isCured = sitesCuredByWidening(detail);
+    std::set<int> widened;
+    std::int64_t falseConflicts = 0;
+    for (const Total& total : detail.totals) {
+        if (!isCured[total.site]) continue;
+        widened.insert(detail.sites[total.site].line);
+        falseConflicts += total.cost - total.need;
+    }
+    if (widened.empty()) return;
+    notes.push_back(fmt::format(
+        "ptxas is likely to merge neighbouring shared accesses on {}, so the GPU makes fewer "
+        "requests{}.",
+        linesText(widened),
+        falseConflicts > 0 ? fmt::format(", and never has the {} counted there", counted(falseConflicts, "conflict"))
+                           : ""));
+}
+
+void noteUntraced(const Detail& detail, std::vector<std::string>& notes) {
+    std::map<std::string, std::set<int>> linesByOpcode;
+    for (const Total& total : detail.totals) {
+        const Site& site = detail.sites[total.site];
+        if (site.kind != Site::Kind::Untraced && site.kind != Site::Kind::Texture) continue;
+        const std::string& text = detail.listing[site.instruction].text;
+        const auto start = text.starts_with('@') ? text.find(' ') + 1 : 0;
+        const std::string opcode = text.substr(start, text.find_first_of(". ", start) - start);
+        linesByOpcode[opcode == "cp" ? "cp.async" : opcode].insert(site.line);
+    }
+    for (const auto& [opcode, lines] : linesByOpcode)
+        notes.push_back(
+            fmt::format("The addresses of {} on {} cannot be traced, so no sectors or wavefronts count them.", opcode,
+                        linesText(lines)));
+}
+
+} // namespace
+
+void Counters::add(const Site& site, const Total& total) {
+    using enum Site::Kind;
+    const auto addTo = [&](std::int64_t& requests, std::int64_t& cost) {
+        requests += total.count;
+        cost += total.cost;
+    };
+    if (site.kind == Step) {
+        warpInstructions += total.count * site.instructions;
+        threadInstructions += total.lanes * site.instructions;
+        flops += total.lanes * site.flops;
+    } else if (site.kind == Branch) {
+        addTo(branches, divergentBranches);
+    } else if (!site.isAccess()) {
+        (site.kind == Barrier ? barriers : site.kind == Texture ? textureRequests : untracedRequests) += total.count;
+    } else if (total.area == SharedArea) {
+        if (site.kind == Load) addTo(sharedLoadRequests, sharedLoadWavefronts);
+        if (site.kind == Store) addTo(sharedStoreRequests, sharedStoreWavefronts);
+        if (site.kind == Atomic) addTo(sharedAtomicRequests, sharedAtomicWavefronts);
+        if (site.kind != Atomic) sharedBankConflicts += total.cost - total.need;
+    } else if (total.area == LocalArea) {
+        addTo(localRequests, localSectors);
+    } else if (total.area == ConstantArea) {
+        constantRequests += total.count;
+    } else {
+        if (site.kind == Load) addTo(globalLoadRequests, globalLoadSectors);
+        if (site.kind == Store) addTo(globalStoreRequests, globalStoreSectors);
+        if (site.kind == Atomic) addTo(globalAtomicRequests, globalAtomicSectors);
+        if (site.kind != Atomic) globalBytesUsed += total.need;
+    }
+}
+
+CounterTables::CounterTables(const Detail& detail) {
+    for (const Total& total : detail.totals) {
+        const Site& site = detail.sites[total.site];
+        for (Counters* counters : {&launch, &byLine[site.line], &byInstruction[site.instruction]})
+            counters->add(site, total);
+        if (site.isAccess()) byArea[total.area].add(site, total);
+    }
+}
+
+std::optional<int> conflictsOnceWidened(const Detail& detail, const Event& event) {
+    const Site& site = detail.sites[event.site];
+    if (site.wideBytes == 0) return std::nullopt;
+    auto places = detail.placesOf(event);
+    for (auto& place : places) place -= site.wideOffset;
+    if (lanesWhere(event.acting, [&](int lane) { return places[lane] % site.wideBytes != 0; }) != 0)
+        return std::nullopt;
+    const BankUse use = banksOf(places, event.acting, site.wideBytes, site.kind == Site::Kind::Load);
+    return use.wavefronts - use.least;
+}
+
+std::vector<bool> sitesCuredByWidening(const Detail& detail) {
+    constexpr int enoughEvents = 8;
+    std::vector<bool> isCured(detail.sites.size());
+    std::vector<int> seen(detail.sites.size());
+    for (const auto& block : detail.blocks)
+        for (const auto& warp : block.warps)
+            for (const auto& event : warp.events)
+                if (const int earlier = seen[event.site]++; earlier < enoughEvents)
+                    isCured[event.site] =
+                        (earlier == 0 || isCured[event.site]) && conflictsOnceWidened(detail, event) == 0;
+    return isCured;
+}
+
+std::vector<std::string> countingNotes(const Launch& launch) {
+    if (!launch.detail)
+        return launch.whyNoDetail.empty() ? std::vector<std::string>() : std::vector{launch.whyNoDetail};
+    std::vector<std::string> notes{"Counts are of PTX instructions, which ptxas may still merge or remove."};
+    noteWidening(*launch.detail, notes);
+    noteUntraced(*launch.detail, notes);
+    if (launch.resources.spillBytes > 0)
+        notes.push_back(
+            fmt::format("ptxas spills {} a thread to local memory, which the PTX does not show and no count includes.",
+                        bytesText(launch.resources.spillBytes)));
+    for (const auto& buffer : launch.detail->buffers)
+        if (!buffer.countsUses)
+            notes.push_back(fmt::format("{} has over {} elements, so their uses are not counted one by one{}.",
+                                        buffer.name, grouped(mostCountedElements),
+                                        launch.hazardsChecked ? ", and races may be missed past that many" : ""));
+    return notes;
+}
+
+} // namespace gg

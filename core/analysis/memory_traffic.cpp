@@ -1,0 +1,103 @@
+#include "core/analysis/memory_traffic.h"
+
+#include "core/analysis/requests.h"
+#include "core/base/numbers.h"
+#include "core/device/memory_model.h"
+
+#include <map>
+#include <unordered_map>
+
+namespace gg {
+namespace {
+
+struct Lookups {
+    std::int64_t sectors = 0, hits = 0;
+};
+
+/// Replays a block's global loads, its warps in turns, through its share of L1. The oldest line leaves first.
+void replay(const Detail& detail, const BlockDetail& block, std::int64_t capacityLines,
+            std::map<int, Lookups>& byArea) {
+    struct Line {
+        std::int64_t arrival = 0;
+        unsigned sectors = 0;
+    };
+    std::unordered_map<Bits, Line> cache;
+    std::int64_t arrivals = 0;
+    const auto longest =
+        std::ranges::max(block.warps, {}, [](const WarpDetail& warp) { return warp.events.size(); }).events.size();
+    for (std::size_t turn = 0; turn < longest; ++turn) {
+        for (const auto& [events, omitted] : block.warps) {
+            if (turn >= events.size()) continue;
+            const Event& event = events[turn];
+            const Site& site = detail.sites[event.site];
+            if (site.kind != Site::Kind::Load || areaOf(event.first) < OtherGlobalArea) continue;
+            const LineUse use = linesOf(detail.placesOf(event), event.acting, site.bytes);
+            Lookups& lookups = byArea[areaOf(event.first)];
+            for (int k = 0; k < use.count; ++k) {
+                Line& line = cache[use.lines[k]];
+                if (line.sectors == 0 || arrivals - line.arrival >= capacityLines) line = {++arrivals, 0};
+                lookups.sectors += std::popcount(use.sectorsOf(k));
+                lookups.hits += std::popcount(use.sectorsOf(k) & line.sectors);
+                line.sectors |= use.sectorsOf(k);
+            }
+        }
+    }
+}
+
+} // namespace
+
+MemoryTraffic::MemoryTraffic(const Launch& launch, const DeviceInfo& device, const Schedule& schedule) {
+    const Detail& detail = launch.detail.value();
+    std::map<int, std::array<std::int64_t, 2>> globalBytes; // By area: loaded, and written
+    std::int64_t localStores = 0;
+    for (const Total& total : detail.totals) {
+        const Site& site = detail.sites[total.site];
+        registers += total.lanes * site.registerBytes;
+        if (site.kind == Site::Kind::Texture) texture += 4 * total.lanes;
+        if (!site.isAccess()) continue;
+        const std::int64_t sectors = total.cost * sectorBytes;
+        if (total.area == SharedArea) shared += total.lanes * site.bytes;
+        if (total.area == ConstantArea) constant += total.lanes * site.bytes;
+        if (total.area == LocalArea) local += sectors;
+        if (total.area == LocalArea && site.kind != Site::Kind::Load) localStores += sectors;
+        if (total.area >= OtherGlobalArea) globalBytes[total.area][site.kind == Site::Kind::Load ? 0 : 1] += sectors;
+    }
+
+    const std::int64_t resident = std::min<std::int64_t>(schedule.occupancy().blocksPerSm,
+                                                         ceilDiv<std::int64_t>(schedule.blockCount(), device.smCount));
+    const std::int64_t l1Bytes =
+        std::max<std::int64_t>(16 << 10, std::max(device.l1Bytes, device.sharedPerSm) -
+                                             schedule.occupancy().sharedPerBlock * schedule.occupancy().blocksPerSm);
+    // Only the blocks that every trace has, so that picking another does not move the figures.
+    std::map<int, Lookups> lookups;
+    for (const auto& block : detail.blocks)
+        if (block.block == 0 || block.block == firstShownBlock(launch.shape.grid))
+            replay(detail, block, l1Bytes / resident / lineBytes, lookups);
+
+    std::int64_t loaded = 0;
+    std::int64_t missed = 0;
+    std::int64_t footprint = 0;
+    std::int64_t onceEachWay = 0;
+    for (const auto& [area, bytes] : globalBytes) {
+        const auto [loads, writes] = bytes;
+        std::int64_t size = loads + writes;
+        if (const std::size_t buffer = area - FirstBufferArea; buffer < detail.buffers.size())
+            size = detail.buffers[buffer].count * sizeOf(detail.buffers[buffer].element);
+        std::int64_t misses =
+            std::llround(static_cast<double>(loads) * (1 - ratioOf(lookups[area].hits, lookups[area].sectors)));
+        if (2 * size <= l1Bytes) misses = std::min(misses, size * schedule.smsUsed()); // An SM's blocks all share it.
+        loaded += loads;
+        missed += misses;
+        global += loads + writes;
+        l2 += misses + writes;
+        footprint += std::min(size, misses + writes);
+        onceEachWay += std::min(size, misses) + std::min(size, writes);
+    }
+    const bool localFits = launch.resources.localBytes * launch.shape.block.volume() * resident <= l1Bytes;
+    l2 += texture + (localFits ? localStores : local);
+    dram = std::llround(model::spilledShare(device, static_cast<double>(footprint)) * static_cast<double>(onceEachWay));
+    l1HitRate = ratioOf(loaded - missed, loaded);
+    l2HitRate = 1 - ratioOf(dram, l2);
+}
+
+} // namespace gg

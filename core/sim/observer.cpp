@@ -1,0 +1,81 @@
+#include "core/sim/observer.h"
+
+#include "core/sim/block.h"
+
+#include <numeric>
+
+namespace gg::sim {
+
+Observer::Observer(const Program& program, const DetailOptions& options, std::span<const TracedBuffer> buffers,
+                   EventLog& log)
+    : sites_(program.sites), buffers_(buffers), watched_(options.watched), log_(log),
+      areas_(FirstBufferArea + buffers.size()), totals_(sites_.size() * areas_) {}
+
+void Observer::pass(const Warp& warp, int number, Mask acting) {
+    const Site::Kind kind = sites_[number].kind;
+    const Mask lanes = kind == Site::Kind::Branch ? warp.active : acting;
+    if (lanes == 0) return;
+    totals_[number * areas_ + (kind == Site::Kind::Texture ? TextureArea : 0)].add(
+        {0, 0, 1, std::popcount(lanes), acting != 0 && acting != lanes ? 1 : 0});
+    if (warp.block.detailPosition >= 0) log(warp, number, acting, nullptr);
+}
+
+void Observer::log(const Warp& warp, int site, Mask acting, const Lanes<Bits>* places) {
+    log_.add(warp.block.detailPosition, warp.index, {site, warp.active, acting}, places);
+}
+
+/// Until `finish`, a count holds its difference from the one before, so a run of elements costs two additions.
+void Observer::countUses(const Warp& warp, const Requests& from, const Pattern& pattern, Bits first) {
+    const int number = areaOf(first) - FirstBufferArea;
+    const TracedBuffer& buffer = buffers_[number];
+    const int shift = std::countr_zero<unsigned>(buffer.elementBytes);
+    const auto elementsOf = [&](int lane) {
+        const std::int64_t offset = offsetOf(first + pattern.distances[lane]);
+        return std::pair(offset >> shift, ((offset + from.bytes - 1) >> shift) + 1);
+    };
+    if (watched_ && watched_->buffer == number) {
+        forEachLane(pattern.lanes, [&](int lane) {
+            if (const auto [begin, end] = elementsOf(lane); watched_->index < begin || watched_->index >= end) return;
+            touches_.insert({warp.block.linear, warp.index * laneCount + lane, from.site});
+            if (touches_.size() > mostTouches) touches_.erase(std::prev(touches_.end())), ++omittedTouches_;
+        });
+    }
+    if (buffer.uses.empty()) return;
+    const auto count = [&](std::size_t begin, std::size_t end) {
+        for (const Use plane : {Use::Load, Use::Store}) {
+            if (from.use != plane && from.use != Use::Atomic) continue;
+            const auto uses = buffer.uses.subspan(plane == Use::Load ? 0 : buffer.uses.size() / 2);
+            std::atomic_ref(uses[begin]).fetch_add(1, std::memory_order_relaxed);
+            if (end < uses.size()) std::atomic_ref(uses[end]).fetch_sub(1, std::memory_order_relaxed);
+        }
+    };
+    const Mask follows = from.bytes < buffer.elementBytes ? 0 : pattern.counted.follows;
+    for (Mask left = pattern.lanes; left != 0;) {
+        const int lane = firstLane(left);
+        const int last = lane + std::countr_one(static_cast<Mask>(Bits{follows} >> (lane + 1)));
+        count(elementsOf(lane).first, elementsOf(last).second);
+        left &= ~lowBits(allLanes, last + 1);
+    }
+}
+
+void Observer::addTo(Detail& detail) const {
+    detail.totals.resize(totals_.size());
+    for (std::size_t row = 0; row < totals_.size(); ++row) {
+        detail.totals[row].site = static_cast<int>(row / areas_);
+        detail.totals[row].area = static_cast<int>(row % areas_);
+        detail.totals[row].add(totals_[row]);
+    }
+    detail.touches.insert(detail.touches.end(), touches_.begin(), touches_.end());
+    detail.omittedTouches += omittedTouches_;
+}
+
+void Observer::finish(Detail& detail, std::span<const TracedBuffer> buffers) {
+    std::erase_if(detail.totals, [](const Total& total) { return total.lanes == 0; });
+    std::ranges::sort(detail.touches);
+    const std::size_t kept = std::min(detail.touches.size(), mostTouches);
+    detail.omittedTouches += static_cast<std::int64_t>(detail.touches.size() - kept);
+    detail.touches.resize(kept);
+    for (const auto& buffer : buffers) std::inclusive_scan(buffer.uses.begin(), buffer.uses.end(), buffer.uses.begin());
+}
+
+} // namespace gg::sim

@@ -1,0 +1,116 @@
+#include "core/worker/buffer_map.h"
+
+#include "core/base/numbers.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace gg {
+namespace {
+
+constexpr std::int64_t mostOverviewCells = 1 << 14;
+constexpr std::size_t mostTouchedCells = 1 << 15;
+
+using Indices = std::vector<std::int64_t>;
+
+void sortAndMerge(Indices& indices) {
+    std::ranges::sort(indices);
+    indices.erase(std::ranges::unique(indices).begin(), indices.end());
+}
+
+/// For each buffer, the elements that a block touched.
+std::vector<Indices> touchedBy(const Detail& detail, const BlockDetail& block) {
+    std::vector<Indices> touched(detail.buffers.size());
+    for (const auto& warp : block.warps)
+        for (const auto& event : warp.events)
+            detail.forEachElement(event, [&](int, ElementId id) {
+                if (id.index < detail.buffers[id.buffer].count) touched[id.buffer].push_back(id.index);
+            });
+    for (auto& indices : touched) sortAndMerge(indices);
+    return touched;
+}
+
+/// PTX does not say how long a matrix's rows are. Of the launch's numbers that could be that length, this takes the one
+/// that gathers a block's elements into the smallest rectangle.
+std::optional<std::int64_t> guessWidth(std::int64_t count, const Indices& touched,
+                                       const std::vector<BoundArgument>& arguments, const Shape& shape) {
+    Indices widths;
+    for (const auto& argument : arguments) {
+        if (argument.scalar.size() != 4 && argument.scalar.size() != 8) continue;
+        std::memcpy(&widths.emplace_back(), argument.scalar.data(), argument.scalar.size());
+        if (shape.dimensions() == 1 && widths.back() != std::llround(std::sqrt(count))) widths.pop_back();
+    }
+    if (shape.dimensions() > 1)
+        widths.insert(widths.end(), {shape.grid.x * shape.block.x, std::llround(std::sqrt(count))});
+    std::erase_if(widths, [&](auto width) { return width < 2 || width >= count || count % width != 0; });
+    if (widths.empty()) return std::nullopt;
+    return std::ranges::min(widths, {}, [&](std::int64_t width) -> std::int64_t {
+        if (touched.empty()) return 0;
+        const auto [left, right] = std::ranges::minmax(touched, {}, [&](auto index) { return index % width; });
+        return (right % width - left % width + 1) * (touched.back() / width - touched.front() / width + 1);
+    });
+}
+
+void fillCells(BufferMap& map, const BufferState& state, Indices kept) {
+    while (ceilDiv(map.width, map.pitch) * ceilDiv(map.height(), map.pitch) > mostOverviewCells) ++map.pitch;
+    sortAndMerge(kept);
+    const auto touched = std::ssize(kept);
+    for (std::int64_t row = 0; row < map.height(); row += map.pitch)
+        for (auto index = row * map.width; index < std::min(map.count, (row + 1) * map.width); index += map.pitch)
+            kept.push_back(index);
+    std::ranges::inplace_merge(kept, kept.begin() + touched);
+    kept.erase(std::ranges::unique(kept).begin(), kept.end());
+
+    const std::int64_t size = sizeOf(map.element);
+    map.cells.reserve(kept.size());
+    for (const auto index : kept) {
+        Cell& cell = map.cells.emplace_back(Cell{index});
+        std::memcpy(&cell.bits, &state.values[index * size], size);
+        if (!map.countsUses) continue;
+        cell.reads = state.uses[index];
+        cell.writes = state.uses[map.count + index];
+    }
+    if (state.expected.empty()) return;
+    const auto cellAt = [&](std::int64_t index) {
+        return std::ranges::lower_bound(map.cells, index, {}, &Cell::index);
+    };
+    auto next = map.cells.begin();
+    std::int64_t marked = -1;
+    compareElements(map.element, state.values, state.expected, state.argument.tolerance, [&](std::int64_t index) {
+        while (next != map.cells.end() && next->index < index) ++next;
+        if (next != map.cells.end() && next->index == index) next->isWrong = true;
+        const auto [row, column] = std::div(index, map.width);
+        const std::int64_t standIn = (row - row % map.pitch) * map.width + column - column % map.pitch;
+        if (std::exchange(marked, standIn) != standIn) cellAt(standIn)->standsForWrong = true;
+    });
+}
+
+} // namespace
+
+void mapBuffers(Detail& detail, const std::vector<BufferState>& buffers, const std::vector<BoundArgument>& arguments,
+                const Shape& shape) {
+    for (const auto& [argument, values, expected, uses] : buffers)
+        detail.buffers.push_back({.name = argument.name,
+                                  .element = argument.buffer.value().element,
+                                  .count = argument.buffer.value().count,
+                                  .countsUses = !uses.empty()});
+    std::vector<std::vector<Indices>> touched;
+    for (const auto& block : detail.blocks) touched.push_back(touchedBy(detail, block));
+    // Block 0's, so that picking another block does not change the picture's shape.
+    const auto& ofFirstBlock = touched.at(detail.find(0) - detail.blocks.data());
+
+    for (int k = 0; auto& map : detail.buffers) {
+        const auto width = guessWidth(map.count, ofFirstBlock[k], arguments, shape);
+        map.isMatrix = width.has_value();
+        map.width = width.value_or(std::clamp<std::int64_t>(
+            map.count, 1, std::bit_ceil<std::uint64_t>(std::max(32LL, std::llround(std::sqrt(map.count))))));
+        Indices kept;
+        for (const auto& byBuffer : touched) kept.insert(kept.end(), byBuffer[k].begin(), byBuffer[k].end());
+        kept.resize(std::min(kept.size(), mostTouchedCells));
+        if (detail.watched && detail.watched->buffer == k) kept.push_back(detail.watched->index);
+        fillCells(map, buffers[k++], std::move(kept));
+    }
+}
+
+} // namespace gg

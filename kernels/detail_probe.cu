@@ -1,0 +1,132 @@
+// The function that a kernel calls before each of its sites in the detail run. The lanes of a warp work out together
+// what core/analysis/requests.cpp does for the simulator.
+#include "detail_layout.h"
+
+using namespace gg::probe;
+
+__device__ inline unsigned threadInBlock() {
+    return threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z);
+}
+__device__ inline Word blockInGrid() {
+    return blockIdx.x + Word(gridDim.x) * (blockIdx.y + Word(gridDim.y) * blockIdx.z);
+}
+__device__ inline unsigned lane() { return threadInBlock() % 32; }
+__device__ inline unsigned lanesBelow() { return (1u << lane()) - 1; }
+
+// One lane for each distinct key.
+__device__ inline unsigned firstsOf(unsigned lanes, Word key) {
+    return __ballot_sync(lanes, (__match_any_sync(lanes, key) & lanesBelow()) == 0);
+}
+
+__device__ inline Word placeOf(const State& state, unsigned area, Word address) {
+    if (area == AnyArea) {
+        const void* pointer = reinterpret_cast<const void*>(address);
+        area = __isShared(pointer) ? SharedArea : __isLocal(pointer) ? LocalArea : OtherGlobalArea;
+        if (area == SharedArea) address = __cvta_generic_to_shared(pointer);
+        if (area == LocalArea) address = __cvta_generic_to_local(pointer);
+    }
+#pragma unroll 1
+    for (unsigned k = 0; k < state.buffers; ++k) {
+        if (area != OtherGlobalArea || address - state.buffer[k].address >= state.buffer[k].bytes) continue;
+        address -= state.buffer[k].address;
+        area = FirstBufferArea + k;
+    }
+    return Word(area) << offsetBits | address % (Word(1) << offsetBits);
+}
+
+__device__ inline bool pairsAgree(unsigned lanes, Word place, unsigned distance) {
+    const bool hasPartner = lanes >> (lane() ^ distance) & 1;
+    return __all_sync(lanes, __shfl_sync(lanes, place, hasPartner ? lane() ^ distance : lane()) == place);
+}
+
+__device__ inline Total sharedCost(unsigned lanes, Word place, unsigned bytes, bool isLoad) {
+    unsigned lanesPerPhase = bytes <= 4 ? 32 : bytes == 8 ? 16 : 8;
+    if (isLoad && bytes > 4 && (pairsAgree(lanes, place, 1) || pairsAgree(lanes, place, 2))) lanesPerPhase *= 2;
+    const unsigned phase = lane() & -lanesPerPhase, word = unsigned(place) / 4;
+    const unsigned firstOfWord = firstsOf(lanes, Word(word) * 32 + phase);
+    const unsigned before = __match_any_sync(lanes, word % 32 * 32 + phase) & firstOfWord & lanesBelow();
+    const unsigned turn = firstOfWord >> lane() & 1 ? __popc(before) : 0;
+    return {0, 0, Word(__popc(firstsOf(lanes, turn * 32 + phase))), Word(__popc(firstsOf(lanes, phase)))};
+}
+
+// `lanes` are those in one area.
+__device__ inline Total costOf(unsigned lanes, Word place, unsigned bytes, bool isLoad) {
+    const unsigned area = place >> offsetBits;
+    if (area == SharedArea) return sharedCost(lanes, place, bytes, isLoad);
+    if (area == LocalArea)
+        return {0, 0, __popc(firstsOf(lanes, place / 4 * 4 + lane() / 8)) * Word(max(1u, bytes / 4)),
+                __popc(lanes) * Word(bytes)};
+    const Word distinct = __popc(firstsOf(lanes, place));
+    return {0, 0, area == ConstantArea ? distinct : __popc(firstsOf(lanes, place / 32)), distinct * bytes};
+}
+
+__device__ inline void addTotal(const State& state, unsigned site, unsigned area, Total amount) {
+    unsigned sm;
+    asm("mov.u32 %0, %%smid;" : "=r"(sm));
+    const unsigned stripe = sm & (state.stripes - 1);
+    Total& total = state.totals[(stripe * state.sites + site) * (FirstBufferArea + state.buffers) + area];
+    atomicAdd(&total.count, amount.count);
+    atomicAdd(&total.lanes, amount.lanes);
+    if (amount.cost > 0) atomicAdd(&total.cost, amount.cost);
+    if (amount.need > 0) atomicAdd(&total.need, amount.need);
+}
+
+__device__ inline void countUses(const State& state, unsigned site, unsigned kind, Word place, unsigned bytes) {
+    const Buffer& buffer = state.buffer[(place >> offsetBits) - FirstBufferArea];
+    const Word offset = place % (Word(1) << offsetBits), end = min(offset + bytes, buffer.bytes);
+#pragma unroll 1
+    for (Word element = offset >> buffer.elementShift; buffer.reads && element << buffer.elementShift < end;
+         ++element) {
+        if (kind != Writing) atomicAdd(buffer.reads + element, 1);
+        if (kind != Reading) atomicAdd(buffer.writes + element, 1);
+    }
+    if (place >= state.watchedTo || place + bytes <= state.watchedFrom) return;
+    const Word slot = atomicAdd(&state.counts->touches, 1);
+    if (slot < state.mostTouches) state.touches[slot] = {blockInGrid(), threadInBlock(), site};
+}
+
+__device__ inline void logEvent(const State& state, unsigned site, unsigned active, unsigned acting, Word place) {
+    unsigned warp = ~0u;
+    for (unsigned k = 0; k < blockCount; ++k)
+        if (state.blocks[k] == blockInGrid()) warp = k * 32 + threadInBlock() / 32;
+    if (warp == ~0u) return;
+    unsigned slot = ~0u;
+    if ((active & lanesBelow()) == 0 && atomicAdd(&state.counts->eventsOfWarp[warp], 1) < state.mostEventsPerWarp)
+        slot = atomicAdd(&state.counts->events, 1);
+    slot = __shfl_sync(active, slot, __ffs(active) - 1);
+    if (slot == ~0u) return;
+    Event& event = state.events[slot];
+    event.warp = warp, event.site = site, event.active = active, event.acting = acting;
+    event.places[lane()] = place;
+}
+
+extern "C" __device__ __noinline__ void gg_probe(const State* shared, unsigned site, unsigned form, Word address,
+                                                 unsigned acts) {
+    const State& state = *shared;
+    const unsigned active = __activemask(), acting = __ballot_sync(active, acts);
+    const unsigned kind = form % 16, area = (form >> areaShift) % 16, bytes = form >> bytesShift;
+    if (acting == 0 && kind != Branching) return;
+    Word place = 0;
+    if (kind < Reading) {
+        const unsigned lanes = kind == Branching ? active : acting;
+        if ((active & lanesBelow()) == 0)
+            addTotal(state, site, area, {1, Word(__popc(lanes)), acting != 0 && acting != lanes, 0});
+    } else {
+        if (acts) place = placeOf(state, area, address);
+        const unsigned peers = __match_any_sync(active, acts ? unsigned(place >> offsetBits) : ~0u);
+        if (acts) {
+            Total amount = costOf(peers, place, bytes, kind == Reading);
+            amount.count = (acting & lanesBelow()) == 0;
+            amount.lanes = __popc(peers);
+            if ((peers & lanesBelow()) == 0) addTotal(state, site, place >> offsetBits, amount);
+            if (place >> offsetBits >= FirstBufferArea) countUses(state, site, kind, place, bytes);
+        }
+    }
+    logEvent(state, site, active, acting, place);
+    __syncwarp(active); // The kernel's lanes must go on together, as they came.
+}
+
+// Never launched. Without a caller the compiler would drop the probe.
+extern "C" __global__ void keepProbe(const State* state, unsigned site, unsigned form, Word address, unsigned acts) {
+    gg_probe(state, site, form, address, acts);
+}

@@ -1,0 +1,112 @@
+#include "app/figures/focus.h"
+#include "app/window/figure_view.h"
+#include "core/launch/launch_file.h"
+#include "tests/support/catch.h"
+#include "tests/support/drawn.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/window_driver.h"
+
+#include <QLabel>
+#include <QSettings>
+#include <QSpinBox>
+#include <QTest>
+
+namespace gg::test {
+namespace {
+
+/// The simulator in a GPU's place, so that the window asks for detail and hazards as it does of one.
+Session::Backend posingAsGpu() {
+    const auto runner = std::make_shared<Runner>();
+    return {[] { return Runner::Gpus{{{.id = "gpu:0", .name = "Posing"}}, ""}; },
+            [runner](const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop) {
+                Trace trace = runner->run(spec, {"sim:h100", options.record}, stop).trace;
+                trace.device.id = "gpu:0";
+                return trace;
+            },
+            [runner](const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop) {
+                return runner->inspect(spec, {"sim:h100", options.record}, stop);
+            }};
+}
+
+struct DetailWindow : WindowDriver {
+    explicit DetailWindow(const std::string& device = "gpu:0")
+        : WindowDriver({device, {.detail = DetailOptions()}},
+                       device == "gpu:0" ? std::optional(posingAsGpu()) : std::nullopt) {}
+    ~DetailWindow() { QSettings().clear(); }
+
+    void run(const LaunchSpec& spec) {
+        session.open(spec);
+        settle();
+    }
+    std::string figure(const QString& name) const { return allText(find<FigureView>(name).drawList()); }
+    static bool eventually(const std::function<bool()>& holds) { return QTest::qWaitFor(holds, 60'000); }
+    void pickBlock(int block) const { find<QSpinBox>("blockPicker").setValue(block); }
+};
+
+LaunchSpec rowsOnX() {
+    return specOf("reference/kernels.cu", "matAddRowsOnX", "4,4", "16,16",
+                  {"f32[4096]:i", "f32[4096]:2", "f32[4096]:0", "64"});
+}
+
+LaunchSpec missingBarrier() {
+    return specOf("kernels/hazards.cu", "noBarrierBeforeReading", "4", "128", {"i32[512]:0"});
+}
+
+} // namespace
+
+TEST_CASE_METHOD(DetailWindow, "Detail follows the schedule, and a click on advice shows its request", "[window]") {
+    bool cameWithDetail = true;
+    QObject::connect(&session, &Session::runChanged,
+                     [&] { cameWithDetail = session.run()->launch.detail.has_value(); });
+    run(rowsOnX());
+    CHECK(!cameWithDetail);
+    REQUIRE(eventually([&] { return !session.run()->findings.empty(); }));
+    CHECK_THAT(text("finding"), has("takes 16 sectors"));
+    QTest::mouseClick(&find("finding"), Qt::LeftButton);
+    CHECK(find("coalescing").isVisible());
+    CHECK_THAT(figure("coalescing"), has("16 sectors in 16 lines") && !has("to come") && !has("earlier"));
+}
+
+TEST_CASE_METHOD(DetailWindow, "Picking a block or an element runs again, but a recording waits to be asked",
+                 "[window]") {
+    run(rowsOnX());
+    press(QKeySequence("Ctrl+3"));
+    pickBlock(3);
+    REQUIRE(eventually([&] { return session.run()->story(3) != nullptr; }));
+    CHECK_THAT(figure("coalescing"), has("[3072]"));
+
+    QTest::mouseClick(&find("data"), Qt::LeftButton, {}, {3, 23});
+    REQUIRE(session.view().selection.element == ElementId{0, 0});
+    REQUIRE(eventually([&] { return session.run()->launch.detail->watched.has_value(); }));
+    CHECK_THAT(figure("data"), has("Read by thread (0, 0) of block (0, 0)"));
+
+    session.showRecording(std::make_shared<Run>(session.run()->trace));
+    pickBlock(2);
+    QTest::qWait(200);
+    CHECK(!session.isBusy());
+    CHECK_THAT(figure("coalescing"), has("This trace holds the lanes of"));
+    QTest::mouseClick(&find("runAgain"), Qt::LeftButton);
+    CHECK(eventually([&] { return session.run()->story(2) != nullptr; }));
+}
+
+TEST_CASE_METHOD(DetailWindow, "With a GPU, one click checks the launch on the simulator", "[window]") {
+    run(missingBarrier());
+    CHECK(session.run()->findings.empty());
+    QTest::mouseClick(&find("check"), Qt::LeftButton);
+    REQUIRE(eventually([&] { return session.run()->launch.hazardsChecked; }));
+    CHECK_THAT(text("finding"), has("No __syncthreads()"));
+    QTest::mouseClick(&find("finding"), Qt::LeftButton);
+    REQUIRE(eventually([&] { return focusOf(*session.run(), session.view()).has_value(); }));
+    CHECK(focusOf(*session.run(), session.view())->step().line == session.run()->findings[0].line);
+}
+
+TEST_CASE("On the simulator, hazards follow unasked", "[window]") {
+    DetailWindow window("sim:h100");
+    window.run(missingBarrier());
+    REQUIRE(window.eventually([&] { return window.session.run()->launch.hazardsChecked; }));
+    CHECK_THAT(window.text("finding"), has("No __syncthreads()"));
+    window.run(rowsOnX());
+    CHECK(window.eventually([&] { return window.text("checked") == "The simulator found no hazard."; }));
+}
+
+} // namespace gg::test

@@ -1,0 +1,74 @@
+// The modelled hit rates beside Nsight Compute's, for the launches of the three files of timings.
+#include "core/analysis/memory_traffic.h"
+#include "core/base/process.h"
+#include "core/compile/toolkit.h"
+#include "core/run/runner.h"
+#include "tests/support/fixtures.h"
+
+#include "core/base/numbers.h"
+#include <fmt/ranges.h>
+#include <regex>
+
+namespace {
+
+using namespace gg;
+
+constexpr std::array metrics{"dram__bytes.sum", "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum",
+                             "l1tex__t_sectors_pipe_lsu_mem_global_op_ld_lookup_hit.sum",
+                             "lts__t_sectors_srcunit_tex.sum"};
+
+/// By metric: its value in each kernel that this program launches when told to.
+std::map<std::string, std::vector<double>> profileSelf() {
+    const auto [exitCode, output] = runCommand(
+        {toolkitPath("bin/ncu"), "--csv", "--print-units=base", "--target-processes=all", "--cache-control=none",
+         "--clock-control=none", "--kernel-name=regex:^(?!holdStream|reduceSlots|measureTimer).*", "--metrics",
+         fmt::format("{}", fmt::join(metrics, ",")), programFolder() / "bench-caches", "launch"});
+    if (exitCode != 0) throw Refusal("Nsight Compute failed:\n{}", output);
+    std::map<std::string, std::vector<double>> values;
+    const std::regex row(R"row("(\w+\.sum)","\w*","([\d,]+)")row");
+    for (std::sregex_iterator match(output.begin(), output.end(), row); match != std::sregex_iterator(); ++match) {
+        std::string number = match->str(2);
+        std::erase(number, ',');
+        values[match->str(1)].push_back(std::stod(number));
+    }
+    return values;
+}
+
+} // namespace
+
+int main(int count, char**) try {
+    std::vector<Json> cases;
+    for (const char* file : {"timings.json", "timings-fitted.json", "timings-held-out.json"})
+        std::ranges::copy(test::referenceCases(file), std::back_inserter(cases));
+    Runner runner;
+    if (count > 1) {
+        for (const Json& reference : cases) runner.run(test::specOf(reference), {"gpu", {.rounds = 1}});
+        return 0;
+    }
+
+    const auto profile = profileSelf();
+    fmt::print("{}\n{:<26}{:>20}{:>20}{:>22}\n", runner.device("gpu").name, "modelled | Nsight Compute", "L1 hits, %",
+               "L2 hits, %", "MB past L1");
+    std::array<std::vector<double>, 2> errors;
+    for (std::size_t k = 0; k < cases.size(); ++k) {
+        // A run of one round launches the plain and the probed kernel twice. The third launch is plain and warm.
+        const auto counted = [&](int metric) { return profile.at(metrics.at(metric)).at(4 * k + 2); };
+        const double l1 = 100 * counted(2) / std::max(1.0, counted(1));
+        const double l2 = 100 * std::max(0.0, 1 - counted(0) / (32 * counted(3)));
+        const Trace trace = runner.run(test::specOf(cases[k]), {"gpu", {.detail = DetailOptions()}}).trace;
+        const MemoryTraffic model(trace.launch(), trace.device, Schedule(trace.launch(), trace.device));
+        fmt::print("{:<26}{:>13.0f} |{:>5.0f}{:>13.0f} |{:>5.0f}{:>13.1f} |{:>7.1f}\n",
+                   cases[k]["name"].get<std::string>(), 100 * model.l1HitRate, l1, 100 * model.l2HitRate, l2,
+                   static_cast<double>(model.l2) / 1e6, 32e-6 * counted(3));
+        errors[0].push_back(std::abs(100 * model.l1HitRate - l1));
+        errors[1].push_back(std::abs(100 * model.l2HitRate - l2));
+    }
+    for (int level = 0; auto& points : errors) {
+        std::ranges::sort(points);
+        fmt::print("L{} error in points: median {:.1f}, 90th percentile {:.1f}, worst {:.1f}\n", ++level,
+                   median(points), points[points.size() * 9 / 10], points.back());
+    }
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+}

@@ -1,0 +1,66 @@
+#include "core/analysis/advice.h"
+#include "core/launch/launch_file.h"
+#include "tests/devices/device_under_test.h"
+#include "tests/support/catch.h"
+#include "tests/support/fixtures.h"
+
+namespace gg::test {
+namespace {
+
+std::vector<Finding> adviceOn(const LaunchSpec& spec) {
+    const Trace trace = runInDetail(spec);
+    return findingsOf(trace.launch(), trace.device, Schedule(trace.launch(), trace.device));
+}
+
+std::string kindsOf(const LaunchSpec& spec) {
+    std::vector<std::string> kinds;
+    for (const auto& finding : adviceOn(spec)) kinds.push_back(finding.kind);
+    return join(kinds);
+}
+
+} // namespace
+
+TEST_CASE("Of the reference cases, only the wasteful ones get advice") {
+    std::map<std::string, std::string> expected{
+        {"gather-stride2-offset0", "uncoalesced"}, {"gather-stride32-offset0", "uncoalesced"},
+        {"matadd-rows-on-x", "uncoalesced"},       {"transpose-shared", "bank-conflict"},
+        {"shared4-stride2", "bank-conflict"},      {"shared4-stride32", "bank-conflict"},
+        {"shared8-stride2", "bank-conflict"},      {"shared16-stride2", "bank-conflict"},
+        {"reduce-interleaved", "bank-conflict"},   {"collatz", "divergence"}};
+    for (const Json& reference : referenceCases("cases.json")) {
+        CAPTURE(reference["name"]);
+        CHECK(kindsOf(specOf(reference)) == expected[reference["name"]]);
+    }
+}
+
+TEST_CASE("Advice gives its line and its numbers") {
+    const auto spec =
+        specOf("reference/kernels.cu", "gather", "4", "256", {"f32[32768]:0", "f32[1024]:0", "1024", "32", "0"});
+    const Finding finding = adviceOn(spec).at(0);
+    CHECK(finding.line == lineOf(spec, "in[i * stride"));
+    CHECK_THAT(finding.message, has("load from in takes 32 sectors where neighbouring elements would take 4"));
+    const auto split = pattern("sides", "2", "128", {"f32[256]:0", "1", "99"});
+    CHECK(adviceOn(split).at(0).line == lineOf(split, "the branch"));
+}
+
+TEST_CASE("A bounds check, a uniform branch and a conflict that ptxas removes get no advice") {
+    CHECK(kindsOf(pattern("guarded", "1", "64", {"f32[64]:0", "f32[64]:0", "33"})).empty());
+    CHECK(kindsOf(pattern("sides", "2", "128", {"f32[256]:0", "32", "99"})).empty());
+    CHECK(kindsOf(pattern("widened", "1", "64", {"f32[256]:1", "f32[64]:0"})).empty());
+    for (const char* lesson : {"lesson:vector-add", "lesson:matrix-add", "lesson:matrix-multiply"})
+        CHECK(kindsOf(openSource(lesson)).empty());
+}
+
+TEST_CASE("A wave that is nearly empty is a tail, and tiny blocks are low occupancy") {
+    const auto inWaves = [](double waves, int threads) {
+        auto spec = pattern("sides", "1", std::to_string(threads), {"f32[grid.x*block.x]:0", "32", "200"});
+        const Trace one = runOnDevice(spec).trace;
+        spec.grid[0] = std::to_string(std::lround(waves * Schedule(one.launch(), one.device).capacity()));
+        return kindsOf(spec);
+    };
+    CHECK(inWaves(1.1, 1024) == "tail");
+    CHECK(inWaves(2, 1024).empty());
+    CHECK(inWaves(2, 32) == "low-occupancy");
+}
+
+} // namespace gg::test

@@ -1,0 +1,61 @@
+#include "core/launch/launch_file.h"
+#include "tests/devices/device_under_test.h"
+#include "tests/support/catch.h"
+#include "tests/support/fixtures.h"
+
+#include <fmt/ranges.h>
+#include <regex>
+#include <sstream>
+
+namespace gg::test {
+namespace {
+
+std::vector<Finding> hazardsOf(const LaunchSpec& spec) {
+    const Trace trace = runOnDevice(spec, {}, {.checksHazards = true}).trace;
+    REQUIRE(trace.launch().hazardsChecked);
+    return trace.launch().findings;
+}
+
+LaunchSpec hazardCase(const std::string& kernel) {
+    return specOf("kernels/hazards.cu", kernel, "4", "128", {"i32[1024]:0"});
+}
+
+} // namespace
+
+TEST_CASE("Each hazard is found on its line, and code that only looks risky has none") {
+    using Marks = std::vector<std::pair<int, std::string>>;
+    std::map<std::string, Marks> marked;
+    std::istringstream source(readFile(fixture("kernels/hazards.cu")));
+    std::string kernel;
+    int number = 0;
+    for (std::string line; ++number, std::getline(source, line);) {
+        std::smatch match;
+        if (std::regex_search(line, match, std::regex(R"(^CASE\((\w+)\))"))) marked[kernel = match[1]] = {};
+        if (std::regex_search(line, match, std::regex(R"(; // ([a-z-]+)$)")))
+            marked[kernel].emplace_back(number, match[1]);
+    }
+    REQUIRE(marked.size() > 20);
+    for (const auto& [name, expected] : marked) {
+        Marks found;
+        for (const auto& finding : hazardsOf(hazardCase(name))) found.emplace_back(finding.line, finding.kind);
+        CHECK(fmt::format("{} {}", name, found) == fmt::format("{} {}", name, expected));
+    }
+}
+
+TEST_CASE("A race names both threads, the element and the cure") {
+    CHECK_THAT(hazardsOf(hazardCase("lostBetweenBlocks")).at(0).message,
+               has("thread 0 of block 1 reads data[0], which thread 0 of block 0 writes") && has("an atomic"));
+    CHECK_THAT(hazardsOf(hazardCase("noBarrierBeforeWritingAgain")).at(0).message,
+               has("tile[") && has("No __syncthreads()"));
+}
+
+TEST_CASE("The reference kernels, the lessons and the features have no hazard") {
+    auto specs = lessons();
+    for (const Json& reference : referenceCases("cases.json")) specs.push_back(specOf(reference));
+    std::ranges::copy(featureCases(), std::back_inserter(specs));
+    specs.push_back(specOf("kernels/grid_sync.cu", "", "16", "64", {"i32[16]:0", "i32[16]:0"}));
+    for (const auto& spec : specs)
+        for (const auto& finding : hazardsOf(spec)) FAIL_CHECK(spec.kernel << ": " << finding.message);
+}
+
+} // namespace gg::test
