@@ -29,6 +29,14 @@ struct Window {
     }
 };
 
+/// A cell has no room for an exponent.
+QString shortText(double value, int digits) {
+    const double size = std::abs(value);
+    if (size < std::pow(10, digits) || !(size < 1e12)) return QString::number(value, 'g', digits);
+    const int thousands = static_cast<int>(std::log10(size)) / 3;
+    return QString::number(value / std::pow(1000, thousands), 'g', digits - 1) + " kMG"[thousands];
+}
+
 class BufferPainter {
 public:
     BufferPainter(DrawList& list, const Scene& scene, int buffer, std::span<const ElementUse> uses)
@@ -94,7 +102,7 @@ private:
         const std::string size =
             map_.isMatrix ? fmt::format("{} × {}", map_.height(), map_.width) : grouped(map_.count);
         const std::string range = !scene_.view.data.showsReuse
-                                      ? (least_ > most_ ? "" : fmt::format("{:.4g} to {:.4g}", least_, most_))
+                                      ? (least_ > most_ ? "" : fmt::format("{:.7g} to {:.7g}", least_, most_))
                                   : !map_.countsUses ? "too large to count"
                                   : mostUses_ == 0   ? "not used"
                                                      : "up to " + counted(mostUses_, "use");
@@ -191,7 +199,7 @@ private:
         if (cell && box.width() >= 20)
             list_.text(box.adjusted(-2, 0, 2, 0),
                        showsReuse() ? QString::number(std::int64_t{cell->reads} + cell->writes)
-                                    : QString::number(map_.valueOf(*cell), 'g', box.width() > 34 ? 5 : 4),
+                                    : shortText(map_.valueOf(*cell), box.width() > 34 ? 5 : 4),
                        {inkOn(colour), box.width() > 34 ? 10 : 9}, Qt::AlignHCenter);
         if (scene_.view.selection.element == ElementId{buffer_, index})
             list_.frame(box.adjusted(-1, -1, 1, 1), theme_.selection, 2, 2);

@@ -138,7 +138,7 @@ void rooflineChart(QCustomPlot& plot, const Scene& scene) {
 
     QCPRange across(0.02, 200);
     for (const Roof& roof : roofs)
-        if (flops > 0 && roof.bytes > 0)
+        if (flops > 0 && roof.bytes > 0 && roof.gbPerSecond > 0)
             across.expand(QCPRange(ratioOf(flops, roof.bytes) / 2, ratioOf(flops, roof.bytes) * 2));
     const auto plain = [](double value) {
         return value >= 1 ? qt(grouped(std::llround(value))) : QString::number(value);
@@ -148,7 +148,7 @@ void rooflineChart(QCustomPlot& plot, const Scene& scene) {
     chart.label({across.upper, peak}, plain(peak) + " GFLOP/s in f32", theme.ink, Qt::AlignRight | Qt::AlignBottom);
     for (int k = 0; const auto& [name, gbPerSecond, bytes] : roofs) {
         const QColor& colour = theme.series[k];
-        const bool hasPoint = speed > 0 && bytes > 0;
+        const bool hasPoint = speed > 0 && bytes > 0 && gbPerSecond > 0;
         if (gbPerSecond > 0)
             chart.line({across.lower, peak / gbPerSecond, across.upper}, {across.lower * gbPerSecond, peak, peak},
                        QPen(colour, 2));

@@ -81,7 +81,7 @@ private:
         meter({row.left(), row.bottom() + 2, row.width(), 6}, used, all);
         list_.text(row.translated(0, 24), QString("%1, private to a thread").arg(kernel.registers), {theme_.muted, 10});
         if (traffic_)
-            list_.text(row.translated(0, 24), "≈ " + qt(bytesText(traffic_->registers)) + " used", {theme_.ink, 10},
+            list_.text(row.translated(0, 24), "≈ " + qt(bytesText(traffic_->registers)) + " moved", {theme_.ink, 10},
                        Qt::AlignRight);
         list_.target(
             registers,

@@ -175,7 +175,7 @@ std::vector<Parameter> parametersOf(const ptx::Function& entry, std::string_view
     std::vector<Parameter> parameters;
     for (std::size_t k = 0; k < count; ++k) {
         auto& parameter = parameters.emplace_back(parameterOf(entry.parameters[k], declarations[k], types[k]));
-        if (parameter.name.empty()) parameter.name = std::to_string(k);
+        if (parameter.name.empty()) parameter.name = "arg" + std::to_string(k);
         parameter.mayBeWritten = written[k];
     }
     return parameters;

@@ -128,7 +128,8 @@ private:
         (marks.own >= 0 && program_.sites[marks.own].isAccess() ? form.site : op.site) = marks.own;
         try {
             if (instruction.guard) op.guard = form.in(*instruction.guard, pred);
-            if (form.is("bra")) form.loopMayWait = form.symbol(form.operand(0)).value < afterLastWait_;
+            for (const auto& [waits, after] : afterLast_)
+                if (form.is("bra") && form.symbol(form.operand(0)).value < after) form.waits = waits;
             if (form.is("ld") && std::ranges::count(instruction.modifiers, ".shared") > 0)
                 form.isWidened = basicBlock_.repeats(form.operand(1).parts.at(0));
             for (const auto decoder :
@@ -141,7 +142,7 @@ private:
         if (!op.act || !form.isUsedUp()) refuse(instruction, "");
         program_.ops.push_back(op);
         if (form.afterwards) program_.ops.push_back({form.afterwards, op.guard, {}, line_});
-        if (form.mayWaitForOthers) afterLastWait_ = program_.ops.size();
+        if (form.waits != Form::Waits::No && !form.is("bra")) afterLast_[form.waits] = program_.ops.size();
         noteRegisters(form);
         basicBlock_.add(form);
         if (form.endsBasicBlock) endBasicBlock();
@@ -176,7 +177,8 @@ private:
     std::map<std::uint32_t, std::size_t> writtenIn_; ///< For each register, the start of its first basic block
     std::unordered_map<const ptx::Instruction*, SiteMap::Marks> marks_;
     int line_ = 0;
-    std::size_t costedOps_ = 0, afterLastWait_ = 0;
+    std::size_t costedOps_ = 0;
+    std::map<Form::Waits, std::size_t> afterLast_;
 };
 
 } // namespace

@@ -48,10 +48,10 @@ public:
     std::vector<Slot> reads, writes;
     int site = -1; ///< If it is an access whose addresses are recorded
     bool endsBasicBlock = false;
-    bool mayWaitForOthers = false; ///< It reads what another thread may change, so a loop around it may be a wait
-    bool loopMayWait = false;      ///< For a branch: whether it goes back over such an instruction
-    bool isWidened = false;        ///< For a shared load: whether ptxas would likely merge it into an earlier one
-    Action afterwards;             ///< A second step, for what must happen after a wait
+    /// How likely a loop around it is to be a wait for another thread. For a branch, that of the loop that it closes.
+    enum class Waits { No, Seldom, Often } waits = Waits::No;
+    bool isWidened = false; ///< For a shared load: whether ptxas would likely merge it into an earlier one
+    Action afterwards;      ///< A second step, for what must happen after a wait
 
 private:
     std::optional<Slot> special(const std::string& name);

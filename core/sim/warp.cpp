@@ -38,6 +38,7 @@ void Warp::start() {
 
 bool Warp::run() {
     release(Wait::Turn);
+    laps = 0;
     const Op* ops = block.program.ops.data();
     Observer* observer = block.observer;
     std::int64_t instructions = 0;

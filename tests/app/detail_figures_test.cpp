@@ -39,7 +39,7 @@ TEST_CASE("The last warp of 1,000 elements is drawn with 8 lanes, in one sector"
     CHECK_THAT(allText(drawn(figures::coalescing, run, view)),
                has("load from in, 8 lanes × 4 B") && has("1 sector in 1 line|32 of 32 bytes used"));
     CHECK_THAT(allText(drawn(figures::banks, run, view)), has("does not use shared memory"));
-    CHECK_THAT(allText(drawn(figures::warps, run, inside(run, 1, 0))), has("Run it again"));
+    CHECK_THAT(allText(drawn(figures::warps, run, inside(run, 2, 0))), has("Run it again"));
 }
 
 TEST_CASE("A conflict replays a wavefront at a time, a broadcast is named, and back undoes each step") {

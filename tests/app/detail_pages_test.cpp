@@ -75,10 +75,12 @@ TEST_CASE_METHOD(DetailWindow, "Picking a block or an element runs again, but a 
     REQUIRE(eventually([&] { return session.run()->story(3) != nullptr; }));
     CHECK_THAT(figure("coalescing"), has("[3072]"));
 
-    QTest::mouseClick(&find("data"), Qt::LeftButton, {}, {3, 23});
-    REQUIRE(session.view().selection.element == ElementId{0, 0});
+    QTest::mouseClick(&find("data"), Qt::LeftButton, {}, {30, 50});
+    REQUIRE(session.view().selection.element);
+    const auto [x, y] = std::div(session.view().selection.element->index, std::int64_t{64});
     REQUIRE(eventually([&] { return session.run()->launch.detail->watched.has_value(); }));
-    CHECK_THAT(figure("data"), has("Read by thread (0, 0) of block (0, 0)"));
+    CHECK_THAT(figure("data"),
+               has(fmt::format("Read by thread ({}, {}) of block ({}, {})", x % 16, y % 16, x / 16, y / 16)));
 
     session.showRecording(std::make_shared<Run>(session.run()->trace));
     pickBlock(2);

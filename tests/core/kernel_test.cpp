@@ -86,7 +86,7 @@ TEST_CASE("Parameters get their names from the source") {
     const auto kernel =
         kernelOf("// k(int wrong) {\n__global__ void k(const float* __restrict__, int, long, bool);\n"
                  "__global__ void k(const float* __restrict__ in /* a, b */, int, long n,\n bool flag = true) {}");
-    CHECK(namesOf(*kernel) == "in 1 n flag");
+    CHECK(namesOf(*kernel) == "in arg1 n flag");
     CHECK(kernel->parameters()[0].kind == Parameter::Kind::Pointer);
     CHECK(kernel->parameters()[2].kind == Parameter::Kind::Scalar);
     CHECK(kernel->parameters()[3].isBool);

@@ -88,6 +88,10 @@ TEST_CASE("A generic address counts in the area that it points into") {
     CHECK(tables.launch.localSectors == 8 * 4 + 4); // Each word of local memory lies side by side for the 32 lanes.
 }
 
+TEST_CASE("Lanes rejoin after a loop with a call and an atomic") {
+    CHECK(CounterTables(detailOf(pattern("loopWithAtomic", "1", "32", {"i32[65]:0"}))).launch.globalStoreRequests == 1);
+}
+
 TEST_CASE("Any block's lanes can be had, and any element's threads") {
     const auto spec = specOf("reference/kernels.cu", "matMulTiled", "4,4", "16,16",
                              {"f32[4096]:1", "f32[4096]:2", "f32[4096]:0", "64"});

@@ -85,14 +85,14 @@ FEATURE(sharedAtomics) {
 }
 
 __constant__ short table[4] = {-1, 2, -3, 4};
-__device__ short copies[96];
+__device__ short copies[3][96];
 __device__ __noinline__ int readThrough(const short* pointer) { return *pointer; }
 FEATURE(addressSpaces) {
     __shared__ short inShared[96];
     short inLocal[8];
     for (int k = 0; k < 8; ++k) inLocal[k] = table[(t + k) % 4];
-    inShared[t] = copies[t] = table[t % 4];
-    const short* pointers[] = {&table[t % 4], &inShared[t], &inLocal[t / 32 % 2 * 4], &copies[t]};
+    inShared[t] = copies[blockIdx.x][t] = table[t % 4];
+    const short* pointers[] = {&table[t % 4], &inShared[t], &inLocal[t / 32 % 2 * 4], &copies[blockIdx.x][t]};
     return readThrough(pointers[lane / 8]) == table[t % 4] && __isShared(pointers[lane / 8]) == (lane / 8 == 1);
 }
 
@@ -141,17 +141,18 @@ FEATURE(shuffleInBranches) {
     return __shfl_xor_sync(~0u, t + 7, 1) == 3 * (t + 1);
 }
 
-__device__ __align__(16) int source[96];
+__device__ __align__(16) int source[3][96];
 
 FEATURE(barrierObject) {
     __shared__ __align__(16) int landing[96];
 #pragma nv_diag_suppress static_var_with_dynamic_init
     __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
-    source[t] = 5 * t;
+    source[blockIdx.x][t] = 5 * t;
     if (t == 0) init(&barrier, 96);
     __threadfence();
     __syncthreads();
-    cuda::memcpy_async(cg::this_thread_block(), landing, source, cuda::aligned_size_t<16>(sizeof landing), barrier);
+    cuda::memcpy_async(cg::this_thread_block(), landing, source[blockIdx.x], cuda::aligned_size_t<16>(sizeof landing),
+                       barrier);
     barrier.arrive_and_wait();
     return landing[95 - t] == 5 * (95 - t);
 }

@@ -1,16 +1,15 @@
 // Each kernel runs as 4 blocks of 128 threads on a buffer of zeros. A line that ends in the name of a hazard must get
 // that finding, and no other line may get any.
-#define CASE(name) __global__ void name(int* data)
 #define T int(threadIdx.x)
 #define I int(blockIdx.x * blockDim.x + threadIdx.x)
 
-CASE(noBarrierBeforeReading) {
+__global__ void noBarrierBeforeReading(int* data) {
     __shared__ int tile[128];
     tile[T] = I;
     data[I] = tile[127 - T]; // shared-race
 }
 
-CASE(noBarrierBeforeWritingAgain) {
+__global__ void noBarrierBeforeWritingAgain(int* data) {
     __shared__ int tile[128];
     tile[T] = I;
     __syncthreads();
@@ -20,19 +19,19 @@ CASE(noBarrierBeforeWritingAgain) {
     data[512 + I] = tile[127 - T];
 }
 
-CASE(lanesTakenToBeInStep) {
+__global__ void lanesTakenToBeInStep(int* data) {
     __shared__ int tile[128];
     tile[T] = I;
     data[I] = tile[T ^ 1]; // shared-race
 }
 
-CASE(byteWithinAWord) {
+__global__ void byteWithinAWord(int* data) {
     __shared__ int tile[128];
     tile[T] = I;
     data[I] = reinterpret_cast<char*>(tile)[4 * (127 - T) + 1]; // shared-race
 }
 
-CASE(binsClearedTooLate) {
+__global__ void binsClearedTooLate(int* data) {
     __shared__ int bins[128];
     bins[T] = 0;
     atomicAdd(bins + 127 - T, 1); // shared-race
@@ -40,42 +39,42 @@ CASE(binsClearedTooLate) {
     data[I] = bins[T];
 }
 
-CASE(lostWithinAWarp) {
+__global__ void lostWithinAWarp(int* data) {
     data[I / 32] += 1; // global-race
 }
 
-CASE(lostBetweenBlocks) {
+__global__ void lostBetweenBlocks(int* data) {
     if (T == 0) data[0] += 1; // global-race
 }
 
-CASE(barrierTakenToSpanTheGrid) {
+__global__ void barrierTakenToSpanTheGrid(int* data) {
     data[I] = I;
     __syncthreads();
     data[512 + I] = data[511 - I]; // global-race
 }
 
-CASE(halfATile) {
+__global__ void halfATile(int* data) {
     __shared__ int tile[128];
     if (T < 64) tile[T] = I;
     __syncthreads();
     data[I] = tile[127 - T]; // uninitialized-shared
 }
 
-CASE(binsNeverCleared) {
+__global__ void binsNeverCleared(int* data) {
     __shared__ int bins[8];
     atomicAdd(bins + T % 8, 1); // uninitialized-shared
     __syncthreads();
     data[I] = bins[T % 8];
 }
 
-CASE(leftByAnEarlierBlock) {
+__global__ void leftByAnEarlierBlock(int* data) {
     __shared__ int tile[128];
     if (blockIdx.x == 0) tile[T] = I;
     __syncthreads();
     data[I] = tile[127 - T]; // uninitialized-shared
 }
 
-CASE(barrierInABranch) {
+__global__ void barrierInABranch(int* data) {
     if (T < 64) {
         data[512 + I] = 1;
         __syncthreads(); // divergent-barrier
@@ -83,7 +82,7 @@ CASE(barrierInABranch) {
     data[I] = 2;
 }
 
-CASE(aBarrierOnEachSide) {
+__global__ void aBarrierOnEachSide(int* data) {
     if (T < 64) {
         data[I] = 1;
         __syncthreads(); // divergent-barrier
@@ -95,7 +94,7 @@ CASE(aBarrierOnEachSide) {
     }
 }
 
-CASE(returnBeforeBarrier) {
+__global__ void returnBeforeBarrier(int* data) {
     __shared__ int tile[128];
     if (T >= 100) return;
     tile[T] = I;
@@ -103,25 +102,25 @@ CASE(returnBeforeBarrier) {
     data[I] = tile[99 - T];
 }
 
-CASE(barrierInAUniformBranch) {
+__global__ void barrierInAUniformBranch(int* data) {
     if (blockIdx.x % 2) __syncthreads();
     data[I] = 1;
 }
 
-CASE(lanesThatMeet) {
+__global__ void lanesThatMeet(int* data) {
     __shared__ int tile[128];
     tile[T] = I;
     __syncwarp();
     data[I] = tile[T ^ 1];
 }
 
-CASE(neighbouringBytes) { reinterpret_cast<char*>(data)[I] = I; }
+__global__ void neighbouringBytes(int* data) { reinterpret_cast<char*>(data)[I] = I; }
 
-CASE(allRaiseOneFlag) {
+__global__ void allRaiseOneFlag(int* data) {
     if (I % 3 == 0) data[0] = 1;
 }
 
-CASE(privateHistogram) {
+__global__ void privateHistogram(int* data) {
     __shared__ int bins[8];
     if (T < 8) bins[T] = 0;
     __syncthreads();
@@ -130,11 +129,11 @@ CASE(privateHistogram) {
     if (T < 8) atomicAdd(data + T, bins[T]);
 }
 
-CASE(lookBeforeAnAtomic) {
+__global__ void lookBeforeAnAtomic(int* data) {
     if (data[0] < I) atomicMax(data, I);
 }
 
-CASE(underALock) {
+__global__ void underALock(int* data) {
     if (T > 0) return;
     while (atomicCAS(data, 0, 1) != 0) {
     }
@@ -144,7 +143,7 @@ CASE(underALock) {
     atomicExch(data, 0);
 }
 
-CASE(lastBlockSums) {
+__global__ void lastBlockSums(int* data) {
     __shared__ bool isLast;
     if (T == 0) {
         data[8 + blockIdx.x] = I;

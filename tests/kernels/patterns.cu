@@ -27,18 +27,21 @@ __global__ void widened(const float4* in, float* out) {
     __shared__ __align__(16) float s[256];
     reinterpret_cast<float4*>(s)[threadIdx.x] = in[threadIdx.x];
     __syncthreads();
-    float sum = 0;
-    for (int k = 0; k < 4; ++k) {
-        float value;
-        asm("ld.shared.f32 %0, [%1];" : "=f"(value) : "r"(unsigned(__cvta_generic_to_shared(s + 4 * threadIdx.x + k))));
-        sum += value;
-    }
+    float sum;
+    asm("{ .reg .f32 a, b, c, d; ld.shared.f32 a, [%1]; ld.shared.f32 b, [%1+4]; ld.shared.f32 c, [%1+8];"
+        "ld.shared.f32 d, [%1+12]; add.f32 a, a, b; add.f32 c, c, d; add.f32 %0, a, c; }"
+        : "=f"(sum)
+        : "r"(unsigned(__cvta_generic_to_shared(s + 4 * threadIdx.x)))
+        : "memory");
     out[threadIdx.x] = sum;
 }
 
 __constant__ int weights[8] = {1, 2, 3, 4, 5, 6, 7, 8};
 
-__device__ __noinline__ int load(const int* pointer) { return *pointer; }
+__device__ __noinline__ int load(const int* pointer) {
+    asm("" : "+l"(pointer)); // Hides where it points from the compiler
+    return *pointer;
+}
 
 // One instruction with a generic address, which is in another area at each call.
 __global__ void everyArea(int* data) {
@@ -55,4 +58,11 @@ __global__ void longLoop(const int* in, int* out, int rounds) {
 #pragma unroll 1
     for (int k = 0; k < rounds; ++k) sum += in[k % 32];
     out[threadIdx.x] = sum;
+}
+
+// Lanes leave the loop at different times, and store together.
+__global__ void loopWithAtomic(int* data) {
+#pragma unroll 1
+    for (int k = 0; k <= threadIdx.x; ++k) atomicAdd(data + 32 + threadIdx.x, load(data + 64));
+    data[threadIdx.x] = 1;
 }

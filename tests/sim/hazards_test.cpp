@@ -30,7 +30,7 @@ TEST_CASE("Each hazard is found on its line, and code that only looks risky has 
     int number = 0;
     for (std::string line; ++number, std::getline(source, line);) {
         std::smatch match;
-        if (std::regex_search(line, match, std::regex(R"(^CASE\((\w+)\))"))) marked[kernel = match[1]] = {};
+        if (std::regex_search(line, match, std::regex(R"(^__global__ void (\w+))"))) marked[kernel = match[1]] = {};
         if (std::regex_search(line, match, std::regex(R"(; // ([a-z-]+)$)")))
             marked[kernel].emplace_back(number, match[1]);
     }

@@ -39,7 +39,7 @@ Action memoryBarrier(Form& form) {
     const bool expects = form.take(".expect_tx");
     for (const char* hint : {".noComplete", ".parity", ".release", ".acquire", ".relaxed", ".cta"}) form.take(hint);
     const std::size_t first = form.operand(0).kind == ptx::Operand::Kind::Address ? 0 : 1;
-    form.mayWaitForOthers = true;
+    form.waits = Form::Waits::Often;
     form.costs(2, 28);
     return [=, access = barrierAt(form, first), target = first == 1 ? form.out() : Slot(),
             given = form.operandCount() > first + 1 ? form.in(first + 1, u32)

@@ -60,6 +60,17 @@ void scatter(Warp& warp, Mask lanes, const auto& targetOf) {
     }
 }
 
+/// A loop that waits must give others a turn. But lanes that have left it then go on alone, so a loop that seldom waits
+/// first gets the time to end.
+Action branch(Form& form) {
+    constexpr int patience = 1024;
+    const auto target = static_cast<std::uint32_t>(form.symbol(form.operand(0)).value);
+    if (form.waits == Form::Waits::No) return [=](Warp& warp, Mask lanes) { warp.jump(lanes, target); };
+    return [=, laps = form.waits == Form::Waits::Often ? 0 : patience](Warp& warp, Mask lanes) {
+        warp.jump(lanes, target, ++warp.laps > laps ? Warp::Wait::Turn : Warp::Wait::None);
+    };
+}
+
 Action call(Form& form) {
     const auto fieldsAt = [&](std::size_t position) {
         std::vector<FrameField> fields;
@@ -86,7 +97,7 @@ Action call(Form& form) {
             });
         };
     }
-    form.mayWaitForOthers = true;
+    form.waits = Form::Waits::Seldom;
     return [=, callee = form.in(position, u64)](Warp& warp, Mask lanes) {
         scatter(warp, lanes, [&](int lane) {
             const Bits number = warp.get(callee, lane);
@@ -110,12 +121,7 @@ Action decodeControl(Form& form) {
         return [length = form.in(0)](Warp& warp, Mask lanes) {
             warp.cost.latency += static_cast<float>(warp.get(length, firstLane(lanes)));
         };
-    if (form.is("bra")) {
-        return [target = static_cast<std::uint32_t>(form.symbol(form.operand(0)).value),
-                wait = form.loopMayWait ? Warp::Wait::Turn : Warp::Wait::None](Warp& warp, Mask lanes) {
-            warp.jump(lanes, target, wait);
-        };
-    }
+    if (form.is("bra")) return branch(form);
     if (form.is("exit") || &form.routine == form.symbols.program.routines.data())
         return [](Warp& warp, Mask lanes) { warp.exit(lanes); };
     return [](Warp& warp, Mask lanes) { scatter(warp, lanes, [&](int lane) { return leave(warp, lane); }); };
