@@ -23,30 +23,26 @@ struct Total {
 };
 
 struct Event {
-    unsigned warp; // Counted through the detailed blocks
     unsigned site, active, acting;
     Word places[32];
 };
 
-struct Touch {
-    Word block;
-    unsigned thread, site;
-};
-
-struct Counts {
-    Word events, touches;
-    Word eventsOfWarp[blockCount * 32];
+// A hash table of the threads and sites that touched the watched element. Its size is prime, so that keys at even steps
+// do not collide. Of keys that do, the least and the greatest are kept.
+constexpr Word touchSlots = 16381;
+struct TouchSlot {
+    Word count, greatest, notLeast;
 };
 
 struct State {
     Word blocks[blockCount];
     Word watchedFrom, watchedTo;
-    unsigned sites, buffers, stripes, mostEventsPerWarp, mostTouches;
+    unsigned sites, buffers, stripes, warps, mostEventsPerWarp;
     const Buffer* buffer;
-    Total* totals; // By stripe, site and area. SMs use different stripes, so that their atomics do not queue.
-    Counts* counts;
-    Event* events;
-    Touch* touches;
+    Total* totals;      // By stripe, site and area. SMs use different stripes, so that their atomics do not queue.
+    Word* eventsOfWarp; // By detailed block and warp
+    Event* events;      // Each warp's first, then each warp's second
+    TouchSlot* touches;
 };
 
 } // namespace gg::probe

@@ -13,6 +13,18 @@ __device__ inline Word blockInGrid() {
 __device__ inline unsigned lane() { return threadInBlock() % 32; }
 __device__ inline unsigned lanesBelow() { return (1u << lane()) - 1; }
 
+// No atomic here may return a value: ptxas would then make the probe yield, and lanes that a branch has parted would no
+// longer rejoin where the kernel's do.
+__device__ inline void add(Word& sum, Word amount) {
+    asm volatile("red.global.add.u64 [%0], %1;" ::"l"(__cvta_generic_to_global(&sum)), "l"(amount));
+}
+__device__ inline void addOne(unsigned& sum) {
+    asm volatile("red.global.add.u32 [%0], 1;" ::"l"(__cvta_generic_to_global(&sum)));
+}
+__device__ inline void raise(Word& most, Word value) {
+    asm volatile("red.global.max.u64 [%0], %1;" ::"l"(__cvta_generic_to_global(&most)), "l"(value));
+}
+
 // One lane for each distinct key.
 __device__ inline unsigned firstsOf(unsigned lanes, Word key) {
     return __ballot_sync(lanes, (__match_any_sync(lanes, key) & lanesBelow()) == 0);
@@ -65,10 +77,10 @@ __device__ inline void addTotal(const State& state, unsigned site, unsigned area
     asm("mov.u32 %0, %%smid;" : "=r"(sm));
     const unsigned stripe = sm & (state.stripes - 1);
     Total& total = state.totals[(stripe * state.sites + site) * (FirstBufferArea + state.buffers) + area];
-    atomicAdd(&total.count, amount.count);
-    atomicAdd(&total.lanes, amount.lanes);
-    if (amount.cost > 0) atomicAdd(&total.cost, amount.cost);
-    if (amount.need > 0) atomicAdd(&total.need, amount.need);
+    add(total.count, amount.count);
+    add(total.lanes, amount.lanes);
+    if (amount.cost > 0) add(total.cost, amount.cost);
+    if (amount.need > 0) add(total.need, amount.need);
 }
 
 __device__ inline void countUses(const State& state, unsigned site, unsigned kind, Word place, unsigned bytes) {
@@ -77,33 +89,36 @@ __device__ inline void countUses(const State& state, unsigned site, unsigned kin
 #pragma unroll 1
     for (Word element = offset >> buffer.elementShift; buffer.reads && element << buffer.elementShift < end;
          ++element) {
-        if (kind != Writing) atomicAdd(buffer.reads + element, 1);
-        if (kind != Reading) atomicAdd(buffer.writes + element, 1);
+        if (kind != Writing) addOne(buffer.reads[element]);
+        if (kind != Reading) addOne(buffer.writes[element]);
     }
     if (place >= state.watchedTo || place + bytes <= state.watchedFrom) return;
-    const Word slot = atomicAdd(&state.counts->touches, 1);
-    if (slot < state.mostTouches) state.touches[slot] = {blockInGrid(), threadInBlock(), site};
+    const Word key = (blockInGrid() * 1024 + threadInBlock()) * state.sites + site;
+    TouchSlot& slot = state.touches[key % touchSlots];
+    add(slot.count, 1);
+    raise(slot.greatest, key);
+    raise(slot.notLeast, ~key);
 }
 
 __device__ inline void logEvent(const State& state, unsigned site, unsigned active, unsigned acting, Word place) {
     unsigned warp = ~0u;
     for (unsigned k = 0; k < blockCount; ++k)
-        if (state.blocks[k] == blockInGrid()) warp = k * 32 + threadInBlock() / 32;
+        if (state.blocks[k] == blockInGrid()) warp = k * state.warps + threadInBlock() / 32;
     if (warp == ~0u) return;
-    unsigned slot = ~0u;
-    if ((active & lanesBelow()) == 0 && atomicAdd(&state.counts->eventsOfWarp[warp], 1) < state.mostEventsPerWarp)
-        slot = atomicAdd(&state.counts->events, 1);
-    slot = __shfl_sync(active, slot, __ffs(active) - 1);
-    if (slot == ~0u) return;
-    Event& event = state.events[slot];
-    event.warp = warp, event.site = site, event.active = active, event.acting = acting;
+    Word number = 0;
+    if ((active & lanesBelow()) == 0) number = state.eventsOfWarp[warp]++;
+    number = __shfl_sync(active, number, __ffs(active) - 1);
+    if (number >= state.mostEventsPerWarp) return;
+    Event& event = state.events[number * blockCount * state.warps + warp];
+    event.site = site, event.active = active, event.acting = acting;
     event.places[lane()] = place;
 }
 
 extern "C" __device__ __noinline__ void gg_probe(const State* shared, unsigned site, unsigned form, Word address,
                                                  unsigned acts) {
     const State& state = *shared;
-    const unsigned active = __activemask(), acting = __ballot_sync(active, acts);
+    // Lanes that came from different sites can meet in here.
+    const unsigned active = __match_any_sync(__activemask(), site), acting = __ballot_sync(active, acts);
     const unsigned kind = form % 16, area = (form >> areaShift) % 16, bytes = form >> bytesShift;
     if (acting == 0 && kind != Branching) return;
     Word place = 0;

@@ -94,10 +94,18 @@ private:
         SiteMap::Marks& marks = found.marks[&instruction] = {line_};
         // ptxas folds these into others, and their lines would only make the steps jump about.
         const bool isFree = isOneOf(instruction, "mov", "cvta") || hasModifier(instruction, ".param");
-        if (step_ < 0 || (!isFree && found.sites[step_].instructions > 0 && found.sites[step_].line != line_))
+        const bool passesValue = instruction.opcode == "st" && hasModifier(instruction, ".param");
+        const bool takesResult = isAfterCall_ && instruction.opcode == "ld" && hasModifier(instruction, ".param");
+        isAfterCall_ = takesResult || instruction.opcode == "call";
+        // A probe is a call, and within another it would overwrite that one's arguments or result.
+        if (takesResult) return;
+        const bool isWithinCall = hasPassedValue_;
+        hasPassedValue_ = passesValue || (isWithinCall && !isOneOf(instruction, "call", "ret", "bra"));
+        if (step_ < 0 || (!isWithinCall && (!isFree || passesValue) && found.sites[step_].instructions > 0 &&
+                          found.sites[step_].line != line_))
             marks.step = step_ = push({Site::Kind::Step, line_, number});
         if (Site& step = found.sites[step_]; !isFree) {
-            step.line = line_;
+            if (step.instructions == 0) step.line = line_;
             step.exits = step.instructions == 0 && leaves && !instruction.guard;
             step.instructions += 1;
             step.flops += flopsOf(instruction);
@@ -145,6 +153,7 @@ private:
 
     std::optional<long> userFile_;
     int line_ = 0, step_ = -1;
+    bool isAfterCall_ = false, hasPassedValue_ = false;
     std::map<std::tuple<std::string, Site::Kind, int>, std::map<std::int64_t, std::size_t>> neighbours_;
 };
 

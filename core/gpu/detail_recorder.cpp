@@ -5,6 +5,7 @@
 #include "kernels/detail_layout.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 namespace gg {
@@ -25,9 +26,10 @@ struct Layout {
         state.buffers = traced.size();
         state.stripes = std::bit_floor(std::clamp<std::size_t>(mostTotals / (rows + 1), 1, 32));
         state.mostEventsPerWarp = mostEventsPerWarp(warps);
-        state.mostTouches = mostTouches;
+        state.warps = warps;
         state.buffer = take<probe::Buffer>(traced.size());
-        state.counts = take<probe::Counts>(1);
+        state.eventsOfWarp = take<probe::Word>(mostDetailedBlocks * warps);
+        state.touches = take<probe::TouchSlot>(probe::touchSlots);
         state.totals = take<probe::Total>(state.stripes * rows);
         for (const auto& buffer : traced) {
             auto* uses = buffer.uses.empty() ? nullptr : take<unsigned>(buffer.uses.size());
@@ -36,7 +38,7 @@ struct Layout {
                                uses ? uses + buffer.uses.size() / 2 : nullptr});
         }
         endOfZeros = end;
-        state.touches = take<probe::Touch>(mostTouches);
+
         state.events = take<probe::Event>(mostDetailedBlocks * warps * state.mostEventsPerWarp);
     }
 
@@ -62,6 +64,20 @@ std::vector<Total> sumStripes(const std::vector<probe::Total>& stripes, std::siz
         if (total.lanes > 0) totals.push_back(total);
     }
     return totals;
+}
+
+void addTouches(Detail& detail, const std::vector<probe::TouchSlot>& slots, std::size_t sites) {
+    std::map<probe::Word, probe::Word> counts;
+    for (const auto& [count, greatest, notLeast] : slots) {
+        if (count == 0) continue;
+        counts[greatest] = counts[~notLeast] = greatest == ~notLeast ? count : 1;
+        detail.omittedTouches += static_cast<std::int64_t>(count);
+    }
+    for (const auto& [key, count] : counts)
+        detail.touches.insert(detail.touches.end(), std::min(count, probe::Word{mostTouches - detail.touches.size()}),
+                              {static_cast<std::int64_t>(key / sites / 1024), static_cast<int>(key / sites % 1024),
+                               static_cast<int>(key % sites)});
+    detail.omittedTouches -= std::ssize(detail.touches);
 }
 
 } // namespace
@@ -105,30 +121,23 @@ Detail DetailRecorder::record(std::size_t sites, const Shape& shape, const Detai
                          uses.size_bytes());
 
     // A kernel's wild stores can land here, and a GPU would not notice, so nothing read is taken on trust.
-    const probe::Counts counts = read(state.counts, 1)[0];
-    const auto blocks = static_cast<int>(options.blocks.size());
+    const auto counts = read(state.eventsOfWarp, mostDetailedBlocks * warps);
+    const auto keptOf = [&](probe::Word count) { return std::min<probe::Word>(count, state.mostEventsPerWarp); };
+    const auto events = read(state.events, keptOf(std::ranges::max(counts)) * counts.size());
     EventLog log(options.blocks, warps);
-    for (const auto& event :
-         read(state.events, std::min<std::size_t>(counts.events, blocks * warps * state.mostEventsPerWarp))) {
-        const auto [position, warp] = std::div(static_cast<int>(event.warp % 1024), laneCount);
-        const auto places = std::bit_cast<Lanes<Bits>>(event.places);
-        if (position < blocks && warp < warps && event.site < sites)
-            log.add(position, warp, {static_cast<int>(event.site), event.active, event.acting},
-                    event.acting != 0 ? &places : nullptr);
+    for (int k = 0; k < std::ssize(options.blocks) * warps; ++k) {
+        const auto [position, warp] = std::div(k, static_cast<int>(warps));
+        for (probe::Word number = 0; number < keptOf(counts[k]); ++number) {
+            const probe::Event& event = events[number * counts.size() + k];
+            const auto places = std::bit_cast<Lanes<Bits>>(event.places);
+            if (event.site < sites)
+                log.add(position, warp, {static_cast<int>(event.site), event.active, event.acting},
+                        event.acting != 0 ? &places : nullptr);
+        }
+        log.omit(position, warp, static_cast<std::int64_t>(counts[k] - keptOf(counts[k])));
     }
-    for (int position = 0; position < blocks; ++position)
-        for (int warp = 0; warp < warps; ++warp)
-            log.omit(
-                position, warp,
-                std::max<std::int64_t>(0, counts.eventsOfWarp[position * laneCount + warp] - state.mostEventsPerWarp));
     log.moveTo(detail);
-
-    for (const auto& [block, thread, site] : read(state.touches, std::min<std::size_t>(counts.touches, mostTouches)))
-        if (site < sites)
-            detail.touches.push_back(
-                {static_cast<std::int64_t>(block), static_cast<int>(thread), static_cast<int>(site)});
-    std::ranges::sort(detail.touches);
-    detail.omittedTouches = static_cast<std::int64_t>(counts.touches - detail.touches.size());
+    if (options.watched && sites > 0) addTouches(detail, read(state.touches, probe::touchSlots), sites);
     return detail;
 }
 

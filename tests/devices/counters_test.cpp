@@ -71,12 +71,13 @@ TEST_CASE("A branch diverges only where one warp's lanes part, and they rejoin a
     CHECK(CounterTables(detail).launch.divergentBranches == 8);
     CHECK(CounterTables(detail).byLine.at(lineOf(spec, "the branch")).divergentBranches == 8);
     const auto path = pathOf(detail, detail.find(0)->warps[0]);
-    const auto lanesOn = [&](const char* mark) {
-        return path.at(std::ranges::find(path, lineOf(spec, mark), &WarpStep::line) - path.begin()).active;
+    const auto runs = [&](const char* mark, Mask lanes) {
+        return std::ranges::any_of(
+            path, [&](const WarpStep& step) { return step.line == lineOf(spec, mark) && step.active == lanes; });
     };
-    CHECK(lanesOn("one side") == 0xaaaaaaaa);
-    CHECK(lanesOn("the other side") == 0x55555555);
-    CHECK(lanesOn("together again") == 0xffffffff);
+    CHECK(runs("one side", 0xaaaaaaaa));
+    CHECK(runs("the other side", 0x55555555));
+    CHECK(runs("together again", 0xffffffff));
     CHECK(std::ranges::count(path, true, &WarpStep::rejoins) == 1);
 }
 
@@ -88,8 +89,9 @@ TEST_CASE("A generic address counts in the area that it points into") {
     CHECK(tables.launch.localSectors == 8 * 4 + 4); // Each word of local memory lies side by side for the 32 lanes.
 }
 
-TEST_CASE("Lanes rejoin after a loop with a call and an atomic") {
-    CHECK(CounterTables(detailOf(pattern("loopWithAtomic", "1", "32", {"i32[65]:0"}))).launch.globalStoreRequests == 1);
+TEST_CASE("Lanes that leave a loop with an atomic go on without the others") {
+    CHECK(CounterTables(detailOf(pattern("loopWithAtomic", "1", "32", {"i32[65]:0"}))).launch.globalStoreRequests ==
+          32);
 }
 
 TEST_CASE("Any block's lanes can be had, and any element's threads") {

@@ -53,6 +53,7 @@ void checkResult(LaunchSpec spec, const std::string& buffer, const std::string& 
         const Verdict& verdict = launch.verdicts.at(0);
         CAPTURE(launch.detail.has_value(), verdict.firstWrong, verdict.got, verdict.expected);
         CHECK(verdict.wrong == 0);
+        INFO(launch.whyNoDetail);
         CHECK(launch.whyNoDetail.empty());
         CHECK(std::ssize(launch.blocks) == launch.shape.grid.volume());
     }
@@ -84,7 +85,7 @@ std::vector<LaunchSpec> featureCases() {
 std::vector<LaunchSpec> contrastingCases() {
     const Path reference = "reference/kernels.cu";
     return {specOf(reference, "matAddRowsOnX", "3,3", "7,9", {"f32[400]:i", "f32[400]:1", "f32[400]:0", "20"}),
-            specOf(reference, "sharedGather8", "1", "64", {"f64[64]:i", "f64[64]:0", "2"}),
+            specOf(reference, "sharedGather8", "1", "1024", {"f64[1024]:i", "f64[1024]:0", "2"}),
             specOf(reference, "sharedGather16", "1", "64", {"f32[256]:i", "f32[256]:0", "0"}),
             specOf(reference, "collatzSteps", "1", "40", {"i32[40]:i%12", "i32[40]:0"}),
             specOf(reference, "histogram", "2", "32", {"u8[150]:i*37", "i32[64]:0", "150"}),

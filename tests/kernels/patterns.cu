@@ -60,7 +60,7 @@ __global__ void longLoop(const int* in, int* out, int rounds) {
     out[threadIdx.x] = sum;
 }
 
-// Lanes leave the loop at different times, and store together.
+// Lanes leave the loop at different times. A loop with an atomic may be a wait, so ptxas makes it yield.
 __global__ void loopWithAtomic(int* data) {
 #pragma unroll 1
     for (int k = 0; k <= threadIdx.x; ++k) atomicAdd(data + 32 + threadIdx.x, load(data + 64));

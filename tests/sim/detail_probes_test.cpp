@@ -58,6 +58,15 @@ TEST_CASE("The detail probes record what the interpreter sees") {
     }
 }
 
+TEST_CASE("No probe stands within a call, whose values it would overwrite on a GPU") {
+    const auto module = ptx::parse(compileToPtx(awkward("recurse", "1", "1", {}).source, {90}).ptx);
+    const std::string text = ptx::print(withDetailProbes(module, "_Z7recursePi", 90, 64));
+    int calls = 0;
+    for (auto at = text.find("[param0"); at != std::string::npos; at = text.find("[param0", at + 1), ++calls)
+        CHECK(std::min(text.find("[retval0", at), text.find('}', at)) < text.find("gg_", at));
+    CHECK(calls >= 3);
+}
+
 TEST_CASE("The detail probes assemble for the oldest and the newest GPU") {
     const DeviceInfo device = preset(GENERATE("sim:t4", "sim:rtx5090"));
     const auto spec = contrastingCases().back();

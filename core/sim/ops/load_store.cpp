@@ -18,7 +18,7 @@ bool takeOrdering(Form& form) {
 void noteSharing(Form& form, Access& access, Sharing sharing) {
     access.sharing = sharing;
     if (!form.writes.empty()) access.result = form.writes[0];
-    if (access.use != Use::Store) form.waits = sharing == Sharing::Sum ? Form::Waits::Seldom : Form::Waits::Often;
+    if (access.use != Use::Store) form.waits = Form::Waits::Often;
     if (access.space == Space::Global || access.space == Space::Generic) form.symbols.program.blocksInteract = true;
 }
 
