@@ -86,9 +86,10 @@ void adviseOnDivergence(const Detail& detail, const Counters& counters, const Sh
     const int line = detail.sites[worst->site].line;
     findings.push_back(
         {"divergence", line,
-         fmt::format("On line {}, a warp's lanes went both ways {} of {}. Over the whole kernel, {:.0f}% of "
-                     "the lanes sit idle.",
-                     line, grouped(worst->cost), counted(worst->count, "time"), 100 * idle)});
+         fmt::format(
+             "On line {}, a warp's lanes went both ways at one branch {} of {}. Over the whole kernel, {:.0f}% of "
+             "the lanes sit idle.",
+             line, grouped(worst->cost), counted(worst->count, "time"), 100 * idle)});
 }
 
 void adviseOnTail(const Schedule& schedule, int line, Findings& findings) {

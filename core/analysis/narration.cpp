@@ -118,7 +118,7 @@ std::string caveatText(const Launch& launch) {
 }
 
 std::string progressText(const Progress& progress) {
-    const std::string count = fmt::format("{} of {}", grouped(progress.done), counted(progress.total, "block"));
+    std::string count = fmt::format("{} of {}", grouped(progress.done), counted(progress.total, "block"));
     if (progress.done == 0) return count;
     const double left = std::ceil(progress.seconds * ratioOf(progress.total - progress.done, progress.done));
     return fmt::format("{}, {:.0f} {} left", count, left < 100 ? left : left / 60, left < 100 ? "s" : "min");

@@ -20,8 +20,7 @@ public:
     }
 
     /// In GB/s, over a working set that is a power of two.
-    double readRate(const std::string& kernel, std::int64_t bytes) {
-        constexpr int loads = 1024;
+    double readRate(const std::string& kernel, std::int64_t bytes, int loads = 1024) {
         const auto outcome =
             run(kernel, blocks_, blockThreads,
                 {fmt::format("u32[{}]:0", bytes / 4), std::to_string(bytes / 16 - 1), std::to_string(loads)});
@@ -88,7 +87,9 @@ Measurements runMicrobenchmarks(Runner& runner, const DeviceInfo& gpu, const std
             .at(std::ranges::find(found.staircase, bytes, &Measurements::Stair::bytes) - found.staircase.begin())
             .latencyNs;
     };
-    found.global = {latencyAt(beyondL2), bench.readRate("readGlobal<false>", beyondL2)};
+    // Each byte is read once, since blocks drift apart and would find what others have left in L2.
+    const auto once = static_cast<int>(2 * beyondL2 / 16 / gpu.smCount / gpu.threadsPerSm);
+    found.global = {latencyAt(beyondL2), bench.readRate("readGlobal<false>", 2 * beyondL2, once)};
     found.l2 = {latencyAt(withinL2), bench.readRate("readGlobal<false>", withinL2)};
     found.l1 = {latencyAt(withinL1), bench.readRate("readGlobal<true>", withinL1)};
     found.shared = {bench.resultsOf("sharedLatency", 1, {})[0], bench.readRate("readShared", withinL1)};

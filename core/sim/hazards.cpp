@@ -9,7 +9,7 @@ struct Hazards::Visit {
     const Block& block;
     const Access& access;
     const Region& region;
-    bool isShared;
+    bool isShared = false;
     Shadow::Stamp stamp;
     std::int64_t offset = 0; ///< In the region
     std::uint32_t value = 0;

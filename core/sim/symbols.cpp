@@ -143,7 +143,8 @@ std::string Symbols::initialBytes(const ptx::Variable& variable) {
 
 const Symbol* Symbols::find(const std::string& name, Routine& routine) {
     const auto digits = name.find_last_not_of("0123456789") + 1;
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
+    for (auto level = scopes_.size(); level-- > 0;) {
+        NameScope* scope = &scopes_[level];
         if (const auto found = scope->names.find(name); found != scope->names.end()) return &found->second;
         for (auto length = digits; length < name.size(); ++length)
             if (const auto range = scope->ranges.find(name.substr(0, length)); range != scope->ranges.end())

@@ -1,3 +1,4 @@
+#include "core/analysis/counters.h"
 #include "core/launch/launch_file.h"
 #include "core/run/runner.h"
 #include "core/trace/container.h"
@@ -99,6 +100,15 @@ TEST_CASE("A trace of format version 1 opens whole") {
     CHECK(launch.resources == KernelResources{.registers = 32, .sharedBytes = 2048, .barriers = 1});
     CHECK(launch.probes.timerStepNs == 32);
     CHECK(launch.verdicts.at(0).elements == 589824);
+}
+
+TEST_CASE("A trace of format version 1 keeps its detail and its measurements") {
+    const Trace trace = openTrace(fixture("formats/version-1-detail.ggtrace"));
+    const Detail& detail = trace.launch().detail.value();
+    CHECK(CounterTables(detail).launch.globalLoadSectors == 250000);
+    CHECK(detail.find(0)->warps.size() == 8);
+    CHECK(detail.buffers.at(2).name == "c");
+    CHECK(trace.measurements.value().l2.latencyNs > 100);
 }
 
 } // namespace

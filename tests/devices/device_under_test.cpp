@@ -10,7 +10,7 @@ namespace gg::test {
 
 RunOutcome runOnDevice(const LaunchSpec& spec, std::vector<std::string> dumps, RecordOptions options) {
     static Runner runner;
-    return runner.run(spec, {deviceUnderTest(), options, std::move(dumps)});
+    return runner.run(spec, {deviceUnderTest(), std::move(options), std::move(dumps)});
 }
 
 Trace runInDetail(const LaunchSpec& spec, DetailOptions options) {

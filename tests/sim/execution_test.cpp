@@ -19,7 +19,7 @@ LaunchSpec mistake(const std::string& kernel, std::string_view grid, std::string
 }
 
 Finding faultOf(const LaunchSpec& spec, RecordOptions options = {}) {
-    const Trace trace = runOnDevice(spec, {}, options).trace;
+    const Trace trace = runOnDevice(spec, {}, std::move(options)).trace;
     REQUIRE(trace.launch().fault());
     return *trace.launch().fault();
 }

@@ -48,7 +48,8 @@ Bits findNthSet(const Operands& x) {
     auto left = signExtended(x[2], 32);
     const int step = left < 0 ? -1 : 1;
     for (auto bit = static_cast<std::int64_t>(x[1]); bit >= 0 && bit < 32; bit += step) {
-        if ((x[0] >> bit & 1) != 0 && (left == 0 || (left -= step) == 0)) return bit;
+        if ((x[0] >> bit & 1) != 0 && (left == 0 || left == step)) return bit;
+        if ((x[0] >> bit & 1) != 0) left -= step;
         if (left == 0) break;
     }
     return ~Bits{0};

@@ -7,7 +7,7 @@ namespace gg::sim {
 namespace {
 
 struct Answer {
-    Bits value;
+    Bits value = 0;
     bool flag = false;
 };
 
