@@ -11,9 +11,9 @@ find_library(GRIDGLASS_NVRTC NAMES nvrtc libnvrtc.so.13 REQUIRED HINTS ${cudaRoo
 
 add_library(cuda::headers INTERFACE IMPORTED)
 target_include_directories(cuda::headers INTERFACE ${GRIDGLASS_CUDA_INCLUDE})
+target_compile_definitions(cuda::headers INTERFACE GRIDGLASS_CUDA_ROOT="${cudaRoot}")
 
 add_library(cuda::compiler INTERFACE IMPORTED)
 target_link_libraries(cuda::compiler INTERFACE cuda::headers ${GRIDGLASS_NVRTC})
-target_compile_definitions(cuda::compiler INTERFACE GRIDGLASS_CUDA_ROOT="${cudaRoot}")
 # NVRTC loads its builtins by name, and only the older kind of search path reaches a library's own loads.
 target_link_options(cuda::compiler INTERFACE LINKER:--disable-new-dtags)

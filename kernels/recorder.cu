@@ -54,3 +54,5 @@ extern "C" __global__ void holdStream(Word nanoseconds) {
     while (timerNs() - start < nanoseconds) {
     }
 }
+
+extern "C" __global__ void readTimer(Word* result) { *result = timerNs(); }

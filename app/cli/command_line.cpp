@@ -14,23 +14,30 @@ void addRepeated(CLI::App& app, const std::string& name, std::vector<std::string
     app.add_option(name, values, help)->allow_extra_args(false)->type_name(form);
 }
 
-void addLaunchOptions(CLI::App& app, LaunchOptions& options) {
-    app.add_option("--device", options.device, "gpu, gpu:N or sim:NAME, as `gridglass devices` lists them")
+/// Those that a whole program takes too.
+void addRunOptions(CLI::App& app, LaunchOptions& options) {
+    app.add_option("--device", options.device, "gpu, gpu:N or sim:NAME, as `gridglass devices` lists them, or ssh:HOST")
         ->type_name("D");
-    app.add_option("--kernel", options.kernel, "As written in the source; optional when there is one")
-        ->type_name("NAME");
-    app.add_option("--grid", options.grid, "Blocks in the grid; each an expression")->type_name("X[,Y[,Z]]");
-    app.add_option("--block", options.block, "Threads in a block; each an expression")->type_name("X[,Y[,Z]]");
-    app.add_option("--shared", options.shared, "Dynamic shared memory")->type_name("BYTES");
-    addRepeated(app, "--arg", options.arguments, "[NAME=]SPEC",
-                "An expression, TYPE[COUNT]:FILL as in f32[1024]:i%7, or @FILE.npy");
-    addRepeated(app, "--set", options.variables, "NAME=VALUE", "A variable for expressions");
     addRepeated(app, "-I", options.includes, "DIR", "A folder of headers");
     addRepeated(app, "-D", options.defines, "NAME[=VALUE]", "A macro");
     app.add_option("--detail", options.detail,
                    "blocks: placement and time; full, the default: also warps, addresses and counters")
         ->check(CLI::IsMember({"blocks", "full"}));
     app.add_option("--timeout", options.timeoutSeconds, "Stop a launch that takes longer")->type_name("SECONDS");
+}
+
+void addLaunchOptions(CLI::App& app, LaunchOptions& options) {
+    addRunOptions(app, options);
+    app.add_flag("--copy-worker", options.copiesWorker, "First copy the worker to the host of --device ssh:HOST");
+    app.add_option("--kernel", options.kernel, "As written in the source; optional when there is one")
+        ->type_name("NAME");
+    app.add_option("--grid", options.grid, "Blocks in the grid; each an expression")->type_name("X[,Y[,Z]]");
+    app.add_option("--block", options.block, "Threads in a block; each an expression")->type_name("X[,Y[,Z]]");
+    app.add_option("--shared", options.shared, "Dynamic shared memory")->type_name("BYTES");
+    addRepeated(
+        app, "--arg", options.arguments, "[NAME=]SPEC",
+        "An expression, TYPE[COUNT]:FILL as in f32[1024]:i%7, @FILE.npy, &BUFFER[INDEX], or {VALUES} for a struct");
+    addRepeated(app, "--set", options.variables, "NAME=VALUE", "A variable for expressions");
     app.add_option("--sample", options.sampleBlocks, "Simulate only so many blocks, and estimate the rest")
         ->type_name("BLOCKS");
 }
@@ -43,9 +50,17 @@ void describe(CLI::App& app, RunCommand& command) {
     addLaunchOptions(app, command.launch);
     app.add_option("-o,--output", command.output, "Save the trace")->type_name("TRACE");
     addRepeated(app, "--dump", command.dumps, "ARG=FILE", "Write a buffer after the launch, as raw bytes or as .npy");
+    app.add_option("--save-launch", command.launchFile, "Save the launch, to hand it out")->type_name("FILE.toml");
     app.add_flag("--measure", command.measures, "Also measure the GPU's latencies and bandwidths");
     app.add_option("--lanes", command.lanesOf, "A block whose lanes the trace is to hold, by its linear index")
         ->type_name("BLOCK");
+    addJsonFlag(app, command.json);
+}
+
+void describe(CLI::App& app, CaptureCommand& command) {
+    app.add_option("PROGRAM", command.sources, "The program's source files. Its own arguments follow a --")->required();
+    addRunOptions(app, command.launch);
+    app.add_option("-o,--output", command.output, "Save the trace")->type_name("TRACE");
     addJsonFlag(app, command.json);
 }
 
@@ -61,7 +76,7 @@ void describe(CLI::App& app, ExportCommand& command) {
         ->required();
     app.add_option("--view", command.view,
                    "schedule, grid, gpu, timeline, hierarchy, occupancy, device, warps, latency, source, coalescing, "
-                   "banks, data, staircase or roofline")
+                   "banks, data, staircase, roofline or program")
         ->capture_default_str();
     app.add_option("--launch", command.launch, "The launch, counted from 0")->type_name("K");
     app.add_option("--at", command.at, "The playhead: a share such as 50%, or a time such as 12us")
@@ -108,13 +123,21 @@ Command parseCommandLine(int count, char** words) {
 
     Command chosen = window;
     addSubcommand<RunCommand>(app, chosen, "run", "Run a kernel and record its blocks");
+    addSubcommand<CaptureCommand>(app, chosen, "capture",
+                                  "Run a whole CUDA program, and record its copies and launches");
     addSubcommand<ReportCommand>(app, chosen, "report", "Describe a saved trace");
     addSubcommand<ExportCommand>(app, chosen, "export", "Turn a saved trace into a figure or a table");
     addSubcommand<OccupancyCommand>(app, chosen, "occupancy", "Work out how many blocks fit on an SM");
     addSubcommand<DevicesCommand>(app, chosen, "devices", "List this computer's GPUs and the presets");
     addSubcommand<LessonsCommand>(app, chosen, "lessons", "List the lessons");
     try {
-        app.parse(count, words);
+        const std::span all(words, count);
+        const auto dashes = count > 1 && all[1] == std::string_view("capture")
+                                ? std::ranges::find(all, std::string_view("--"))
+                                : all.end();
+        app.parse(static_cast<int>(dashes - all.begin()), words);
+        if (auto* capture = std::get_if<CaptureCommand>(&chosen); capture && dashes != all.end())
+            capture->arguments.assign(dashes + 1, all.end());
         if (app.get_subcommands().empty()) return window;
         if (const auto& early = app.parse_order();
             std::ranges::any_of(app.get_options(), [&](auto* option) { return std::ranges::count(early, option) > 0; }))
@@ -133,13 +156,13 @@ LaunchSpec LaunchOptions::spec() const {
     if (!shared.empty()) result.shared = shared;
     for (const auto& argument : arguments) result.arguments.push_back(parseArgument(argument));
     for (const auto& text : variables) {
-        const auto [name, value] = parseArgument(text);
+        const auto [name, value, isGuessed] = parseArgument(text);
         if (name.empty()) throw Refusal("--set takes NAME=VALUE, not '{}'", text);
         result.set(name, value);
     }
     result.includes.insert(result.includes.end(), includes.begin(), includes.end());
     for (const auto& define : defines) {
-        const auto [name, value] = parseArgument(define);
+        const auto [name, value, isGuessed] = parseArgument(define);
         const Variable* variable = result.variable(name);
         if (variable && variable->isMacro)
             result.set(name, value);

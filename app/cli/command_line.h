@@ -13,6 +13,7 @@ struct LaunchOptions {
     std::vector<std::string> arguments, variables, includes, defines;
     std::optional<double> timeoutSeconds;
     std::int64_t sampleBlocks = 0;
+    bool copiesWorker = false;
 
     /// The source with the options laid over what it says itself.
     LaunchSpec spec() const;
@@ -21,10 +22,17 @@ struct LaunchOptions {
 
 struct RunCommand {
     LaunchOptions launch;
-    std::string output;
+    std::string output, launchFile;
     std::vector<std::string> dumps;
     std::optional<std::int64_t> lanesOf;
     bool measures = false;
+    bool json = false;
+};
+
+struct CaptureCommand {
+    LaunchOptions launch; ///< Only those that are not about one kernel
+    std::vector<std::string> sources, arguments;
+    std::string output;
     bool json = false;
 };
 
@@ -65,8 +73,8 @@ struct Finished {
     int exitCode = Ran;
 };
 
-using Command = std::variant<Finished, WindowCommand, RunCommand, ReportCommand, ExportCommand, OccupancyCommand,
-                             DevicesCommand, LessonsCommand>;
+using Command = std::variant<Finished, WindowCommand, RunCommand, CaptureCommand, ReportCommand, ExportCommand,
+                             OccupancyCommand, DevicesCommand, LessonsCommand>;
 
 Command parseCommandLine(int count, char** words);
 

@@ -9,7 +9,11 @@
 #include "core/report/report.h"
 #include "core/trace/trace_file.h"
 
+#include "core/analysis/program_timeline.h"
+#include "core/capture/capture.h"
 #include <cstdio>
+#include <iostream>
+#include <unistd.h>
 
 namespace gg::cli {
 namespace {
@@ -29,7 +33,33 @@ int printTrace(const Trace& trace, bool json) {
         fmt::print(stderr, "gridglass: {}\n", launch->fault()->message);
         return Faulted;
     }
-    return Ran;
+    if (!trace.program || trace.program->exitCode == 0) return Ran;
+    fmt::print(stderr, "gridglass: {}\n", programNotes(trace).back());
+    return Faulted;
+}
+
+void checkTraceName(const std::string& path) {
+    if (!path.empty() && !isTracePath(path)) throw Refusal("a trace's name ends in .ggtrace, and {} does not", path);
+}
+
+/// Puts the worker on the device's host if the user has said so, or says so when asked.
+void reach(Runner& runner, const LaunchOptions& launch) {
+    const std::string host = hostOf(launch.device);
+    if (host.empty() && launch.copiesWorker) throw Refusal("--copy-worker needs --device ssh:HOST");
+    if (host.empty()) return;
+    try {
+        runner.connect(host);
+    } catch (const WorkerNeeded& need) {
+        std::string answer = launch.copiesWorker ? "y" : "";
+        if (answer.empty() && ::isatty(STDIN_FILENO) != 0) {
+            fmt::print(stderr, "gridglass: {}.\nCopy it to .cache/gridglass in your home folder there? [y/N] ",
+                       need.what());
+            std::getline(std::cin, answer);
+        }
+        if (!lowerCase(answer).starts_with('y'))
+            throw Refusal("{}; add --copy-worker to copy this one there", need.what());
+        copyWorkerTo(host);
+    }
 }
 
 } // namespace
@@ -40,8 +70,9 @@ void checkBlockIndex(std::int64_t block, const Dim3& grid) {
 }
 
 int execute(const RunCommand& command) {
-    if (!command.output.empty() && !isTracePath(command.output))
-        throw Refusal("a trace's name ends in .ggtrace, and {} does not", command.output);
+    checkTraceName(command.output);
+    if (!command.launchFile.empty() && endingOf(command.launchFile) != ".toml")
+        throw Refusal("a launch file's name ends in .toml, and {} does not", command.launchFile);
     RunOptions options = command.launch.runOptions();
     std::vector<Path> dumpFiles;
     for (const auto& dump : command.dumps) {
@@ -64,14 +95,38 @@ int execute(const RunCommand& command) {
         options.record.detail->blocks = {*block};
     }
     Runner runner;
+    reach(runner, command.launch);
     if (command.measures) runner.measure(options.device);
     const auto [trace, dumps] = runner.run(spec, options);
     // The report goes first, so that a file that cannot be written does not lose it.
     const int exitCode = printTrace(trace, command.json);
     if (!command.output.empty()) saveTrace(trace, command.output);
+    if (!command.launchFile.empty()) saveLaunchFile(spec, command.launchFile);
     for (std::size_t k = 0; k < dumps.size(); ++k)
         writeFile(dumpFiles[k],
                   endingOf(dumpFiles[k]) == ".npy" ? npyBytes(dumps[k].element, dumps[k].bytes) : dumps[k].bytes);
+    return exitCode;
+}
+
+int execute(const CaptureCommand& command) {
+    checkTraceName(command.output);
+    ProgramRequest request{
+        .includes = command.launch.includes, .defines = command.launch.defines, .arguments = command.arguments};
+    for (const auto& path : command.sources) {
+        if (std::ranges::count(std::array{".cu", ".cpp", ".cc", ".cxx", ".c"}, endingOf(path)) == 0)
+            throw Refusal("cannot compile {}: give .cu, .cpp or .c files, and the program's own arguments after --",
+                          path);
+        request.sources.push_back(Source::read(path));
+    }
+    // Text comes out as it is printed, so that a program can ask for its input.
+    if (!command.json) request.onOutput = [](std::string_view text) { print(std::string(text)); };
+    Runner runner;
+    Trace trace = captureProgram(runner, std::move(request), command.launch.runOptions());
+    const std::string output = command.json ? trace.output : std::exchange(trace.output, {});
+    if (!command.json && !output.empty() && !output.ends_with('\n')) print("\n");
+    const int exitCode = printTrace(trace, command.json);
+    trace.output = output;
+    if (!command.output.empty()) saveTrace(trace, command.output);
     return exitCode;
 }
 

@@ -8,6 +8,7 @@ namespace gg::cli {
 inline int execute(const Finished& finished) { return finished.exitCode; }
 int execute(const WindowCommand& command);
 int execute(const RunCommand& command);
+int execute(const CaptureCommand& command);
 int execute(const ReportCommand& command);
 int execute(const ExportCommand& command);
 int execute(const OccupancyCommand& command);

@@ -8,13 +8,14 @@
 
 #include <QApplication>
 
+#include "core/capture/capture.h"
 #include <numeric>
 
 namespace gg::cli {
 namespace {
 
 const FigureKind* figureNamed(const std::string& id) {
-    std::vector<std::string> ids{"schedule"};
+    std::vector<std::string> ids{"schedule", "program"};
     for (const auto* kind : figures::all) {
         if (kind->id == id) return kind;
         ids.emplace_back(kind->id);
@@ -63,10 +64,35 @@ QSizeF sheetSize(const ExportCommand& command, QSize otherwise) {
     return size;
 }
 
-void exportFigure(const ExportCommand& command, Trace trace) {
+/// Fonts need an application, and that needs no display.
+void saveOffscreen(const std::function<QImage()>& render, const Path& path) {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    int count = 1;
+    std::string name = "gridglass";
+    std::array<char*, 2> words{name.data(), nullptr};
+    const QApplication application(count, words.data());
+    savePng(render(), path);
+}
+
+void exportFigure(const ExportCommand& command, const Trace& trace) {
+    const Theme& theme = command.theme == "dark" ? Theme::dark() : Theme::light();
+    if (command.view == "program") {
+        if (!trace.program)
+            throw Refusal("the trace is of one launch; record a whole program with `gridglass capture`");
+        const ProgramTimeline timeline(trace);
+        if (command.launch) trace.launch(*command.launch); // Refuses one that is not there
+        ProgramView view{.picked = command.launch};
+        view.frame(timeline.workStartNs, timeline.workEndNs);
+        return saveOffscreen(
+            [&] {
+                return renderProgramSheet(timeline, view, theme, sheetSize(command, programSheetSize), command.scale);
+            },
+            command.output);
+    }
     const FigureKind* kind = figureNamed(command.view);
     const QSizeF size = sheetSize(command, kind ? kind->exportSize : scheduleSheetSize);
-    const Run run(std::move(trace), command.launch.value_or(0));
+    const Run run(trace.program ? launchOf(trace, command.launch.value_or(0)) : trace,
+                  trace.program ? 0 : command.launch.value_or(0));
     ViewState view;
     view.colouring = colouringNamed(command.colour);
     if (kind == &figures::timeline) view.timeline.rows = run.trace.device.smCount;
@@ -87,14 +113,7 @@ void exportFigure(const ExportCommand& command, Trace trace) {
     if (kind == &figures::staircase && !run.trace.measurements)
         throw Refusal("the trace holds no measurements of its GPU; record it with `gridglass run --measure`");
 
-    qputenv("QT_QPA_PLATFORM", "offscreen");
-    int count = 1;
-    std::string name = "gridglass";
-    std::array<char*, 2> words{name.data(), nullptr};
-    const QApplication application(count, words.data());
-    savePng(renderSheet(kind, {run, view, command.theme == "dark" ? Theme::dark() : Theme::light(), size, {}},
-                        command.scale),
-            command.output);
+    saveOffscreen([&] { return renderSheet(kind, {run, view, theme, size, {}}, command.scale); }, command.output);
 }
 
 } // namespace
@@ -103,9 +122,9 @@ int execute(const ExportCommand& command) {
     const std::string ending = endingOf(command.output);
     if (ending != ".png" && ending != ".csv" && ending != ".json")
         throw Refusal("cannot export {}: the name must end in .png, .csv or .json", command.output);
-    Trace trace = openTrace(command.trace);
+    const Trace trace = openTrace(command.trace);
     if (ending == ".png") {
-        exportFigure(command, std::move(trace));
+        exportFigure(command, trace);
         return Ran;
     }
     std::vector<std::size_t> launches(command.launch ? 1 : trace.all<Launch>().size());

@@ -12,9 +12,13 @@ int execute(const WindowCommand& command) {
     if (launch.source.empty()) launch.source = "lesson:matrix-multiply";
     // Bad input is refused here, where a script sees the exit code.
     const RunOptions options = launch.runOptions();
-    auto run = isTrace ? std::make_shared<Run>(openTrace(launch.source)) : nullptr;
+    const Trace trace = isTrace ? openTrace(launch.source) : Trace();
+    auto run = isTrace && !trace.program ? std::make_shared<Run>(trace) : nullptr;
     const LaunchSpec spec = isTrace ? LaunchSpec() : launch.spec();
-    if (!launch.device.empty()) Runner().device(launch.device);
+    if (const std::string host = hostOf(launch.device); !host.empty() && launch.copiesWorker)
+        copyWorkerTo(host);
+    else if (!launch.device.empty() && host.empty())
+        Runner().device(launch.device);
     if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") &&
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         throw Refusal("there is no display to open the window on; the subcommands in `gridglass --help` need none");
@@ -28,9 +32,11 @@ int execute(const WindowCommand& command) {
     Session session(options);
     MainWindow window(session);
     window.show();
-    if (isTrace)
+    if (run)
         session.showRecording(std::move(run));
-    else
+    else if (isTrace)
+        session.showProgram(std::make_shared<Session::Program>(trace, false));
+    else if (!window.recoverEdits(command.launch.source.empty() ? Source() : spec.source))
         session.open(spec);
     return QApplication::exec();
 }

@@ -10,6 +10,7 @@ const Launch& drawableLaunch(const Trace& trace, std::size_t index) {
     const Launch& launch = trace.launch(index);
     if (launch.fault())
         throw Refusal("{} faulted, so there are no blocks to draw. {}", launch.kernel, launch.fault()->message);
+    if (launch.blocks.empty()) throw Refusal("the blocks of this launch of {} were not kept", launch.kernel);
     return launch;
 }
 
@@ -19,7 +20,7 @@ std::string nsText(std::int64_t ns) { return timeText(static_cast<double>(ns)); 
 
 Run::Run(Trace recorded, std::size_t launchIndex)
     : trace(std::move(recorded)), launch(drawableLaunch(trace, launchIndex)), schedule(launch, trace.device) {
-    if (const Source& source = trace.spec.source; endingOf(source.name) != ".ptx" && !source.text.empty())
+    if (const Source& source = this->source(); endingOf(source.name) != ".ptx" && !source.text.empty())
         source_ = qt(source.text).remove('\r').replace('\t', "    ").split('\n');
     if (source_.endsWith("")) source_.removeLast();
     analyse();

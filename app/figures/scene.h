@@ -23,6 +23,8 @@ struct Run {
     void amend(const std::function<void(Launch&)>& change);
     /// Null unless the trace holds the block's lanes.
     const BlockStory* story(BlockId block) const;
+    /// The file that the kernel's lines are in.
+    const Source& source() const { return launch.header ? *launch.header : trace.spec.source; }
     /// Counted from 1, and empty if there is none. A PTX file has no lines of source.
     QString sourceLine(int line) const { return source_.value(line - 1); }
     int sourceLineCount() const { return static_cast<int>(source_.size()); }

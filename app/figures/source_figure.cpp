@@ -88,7 +88,7 @@ private:
     void drawSource(double width) {
         const int current = focus_ ? focus_->step().line : 0;
         const double margin = drawMargin({0, 0, width, top}, nullptr, 0);
-        list_.text({margin + 36, 0, width - margin - 36, top}, qt(run_.trace.spec.source.name), {theme_.muted, 10});
+        list_.text({margin + 36, 0, width - margin - 36, top}, qt(run_.source().name), {theme_.muted, 10});
         const int first = 1 + firstRow(current > 0 ? current : detail_.listing.at(0).line, run_.sourceLineCount(),
                                        scene_.view.sourceScroll);
         for (int line = first; line < first + rows_ && line <= run_.sourceLineCount(); ++line) {

@@ -113,6 +113,25 @@ QImage renderSheet(const FigureKind* kind, const Scene& scene, double scale) {
     return image;
 }
 
+QImage renderProgramSheet(const ProgramTimeline& timeline, const ProgramView& view, const Theme& theme, QSizeF size,
+                          double scale) {
+    QImage image((size * scale).toSize(), QImage::Format_RGB32);
+    image.fill(theme.card);
+    QPainter painter(&image);
+    painter.scale(scale, scale);
+    DrawList heading;
+    const QRectF line(20, 12, size.width() - 40, 20);
+    heading.text(line, qt(timeline.trace.spec.source.name), {theme.ink, 14, true});
+    heading.text(line.translated(0, 20),
+                 originText(timeline.trace) + " on " + qt(timeline.trace.device.name) + " · " +
+                     programSummary(timeline),
+                 {theme.muted, 12});
+    paint(painter, heading);
+    painter.translate(10, 62);
+    paint(painter, ProgramFigure(timeline, view, theme, size - QSizeF(30, 72)).draw());
+    return image;
+}
+
 void savePng(const QImage& image, const Path& path) {
     QBuffer buffer;
     image.save(&buffer, "PNG");

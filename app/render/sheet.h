@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/figures/figures.h"
+#include "app/figures/program_figure.h"
 
 namespace gg {
 
@@ -9,6 +10,11 @@ namespace gg {
 QImage renderSheet(const FigureKind* kind, const Scene& scene, double scale);
 
 constexpr QSize scheduleSheetSize(1600, 900);
+
+QImage renderProgramSheet(const ProgramTimeline& timeline, const ProgramView& view, const Theme& theme, QSizeF size,
+                          double scale);
+
+constexpr QSize programSheetSize(1400, 640);
 
 /// Throws Refusal when the file cannot be written.
 void savePng(const QImage& image, const Path& path);

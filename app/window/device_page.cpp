@@ -50,7 +50,7 @@ QWidget* makeDevicePage(Session& session) {
     staircase->header->addWidget(measure);
     QObject::connect(measure, &QPushButton::clicked, &session, &Session::measureGpu);
     QObject::connect(&session, &Session::statusChanged, measure, [&session, measure] {
-        measure->setVisible(session.run() && !session.isRecording() && session.device().starts_with("gpu"));
+        measure->setVisible(session.run() && !session.isRecording() && !isPresetId(session.device()));
         measure->setEnabled(!session.isBusy());
     });
     auto* charts = makeSplitter("deviceCharts", Qt::Horizontal,

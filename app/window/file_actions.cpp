@@ -5,6 +5,7 @@
 #include "core/report/block_tables.h"
 #include "core/trace/trace_file.h"
 
+#include "core/launch/launch_file.h"
 #include <QClipboard>
 #include <QFileDialog>
 #include <QGuiApplication>
@@ -34,7 +35,7 @@ void FileActions::fillMenu(QMenu& menu) {
     recent->setObjectName("recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecentMenu(*recent); });
     const auto needNoRun = menu.actions().size();
-    menu.addAction("&Save trace…", QKeySequence::Save, this, &FileActions::saveTraceAs);
+    menu.addAction("Save &trace…", QKeySequence("Ctrl+Shift+S"), this, &FileActions::saveTraceAs);
     menu.addSeparator();
 
     auto* exports = menu.addMenu("&Export");
@@ -55,7 +56,11 @@ void FileActions::fillMenu(QMenu& menu) {
 
     for (auto* action : menu.actions().mid(needNoRun) + exports->actions() + copies->actions()) {
         action->setEnabled(false);
-        connect(&session_, &Session::runChanged, action, [action] { action->setEnabled(true); });
+        const auto enable = [this, action] {
+            action->setEnabled(session_.run() || (session_.program() && action->text().startsWith("Save")));
+        };
+        for (const auto signal : {&Session::runChanged, &Session::programChanged})
+            connect(&session_, signal, action, enable);
     }
 }
 
@@ -71,14 +76,33 @@ void FileActions::exportAtOnce(const FigureKind* kind) {
 void FileActions::open() {
     const QString folder = QFileInfo(QSettings().value("recent").toStringList().value(0)).path();
     const QString path = QFileDialog::getOpenFileName(
-        &window_, "Open", folder, "Traces, kernels and launches (*.ggtrace *.cu *.cuh *.ptx *.toml)");
+        &window_, "Open", folder, "Traces, kernels and launches (*.ggtrace *.cu *.cuh *.ptx *.toml *.CU *.CUH *.PTX)");
     if (!path.isEmpty()) session_.openFile(path);
 }
 
 void FileActions::saveTraceAs() {
     const auto run = session_.run();
+    const auto program = session_.program();
     const QString path = askForPath("trace", "ggtrace", "Traces (*.ggtrace)");
-    if (save(path, [&](const Path& file) { saveTrace(run->trace, file); })) remember(path);
+    if (save(path, [&](const Path& file) { saveTrace(program ? program->trace : run->trace, file); })) remember(path);
+}
+
+void FileActions::saveLaunchAs() {
+    const Source& source = session_.spec().source;
+    QFileDialog dialog(&window_, "Save the launch",
+                       qt((source.folder / source.name).replace_extension(".toml").string()), "Launches (*.toml)");
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix("toml");
+    const QString path = dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+    if (save(path, [&](const Path& file) { saveLaunchFile(session_.spec(), file); })) remember(path);
+}
+
+void FileActions::exportProgram() {
+    save(suggestedPath("program", "png"), [&](const Path& path) {
+        savePng(renderProgramSheet(session_.program()->timeline, session_.programView(), session_.theme(),
+                                   programSheetSize, 2),
+                path);
+    });
 }
 
 void FileActions::exportBlocks(const QString& ending, const QString& filter) {
@@ -125,7 +149,9 @@ QString FileActions::suggestedPath(const QString& what, const QString& ending) c
     for (const QString& path : {QDir::homePath(), QStandardPaths::writableLocation(QStandardPaths::PicturesLocation),
                                 QSettings().value("exportFolder").toString()})
         if (QFileInfo(path).isDir()) folder.setPath(path);
-    const QString kernel = qt(session_.run()->launch.kernel).replace(QRegularExpression("\\W+"), "_").left(60);
+    const QString kernel = qt(session_.program() ? session_.spec().source.name : session_.run()->launch.kernel)
+                               .replace(QRegularExpression("\\W+"), "_")
+                               .left(60);
     for (int number = 1;; ++number) {
         const QString name =
             QString("%1-%2%3.%4").arg(kernel, what, number > 1 ? QString("-%1").arg(number) : "", ending);

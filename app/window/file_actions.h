@@ -16,6 +16,8 @@ public:
     void fillMenu(QMenu& menu);
     /// Saves a figure at once, under a name of its own, in the folder of the last export.
     void exportAtOnce(const FigureKind* kind);
+    void exportProgram();
+    void saveLaunchAs();
     /// The entries that export and copy one figure; null stands for the whole schedule.
     void addFigureEntries(QMenu& menu, const FigureKind* kind);
 

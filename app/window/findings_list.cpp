@@ -49,8 +49,7 @@ void FindingsList::showCheck() {
     const auto run = session_.run();
     const bool isClean =
         run && run->launch.hazardsChecked && run->launch.findings.empty() && session_.problem().isEmpty();
-    const bool isSimulated =
-        run && !session_.isRecording() && session_.device().starts_with("sim:") && run->launch.detail;
+    const bool isSimulated = run && !session_.isRecording() && isPresetId(session_.device()) && run->launch.detail;
     checked_->setText(isClean                                ? "The simulator found no hazard."
                       : session_.isChecking() || isSimulated ? "Checking for hazards…"
                                                              : "");

@@ -139,7 +139,9 @@ void LaunchPanel::showRun() {
     notes.insert(notes.begin(), methodText(run.trace, run.launch));
     say(*method_, unbroken(join(notes, " ")));
     runAll_->setVisible(run.launch.sampledBlocks > 0 && !session_.isRecording());
-    say(*warning_, qt(caveatText(run.launch)));
+    const bool isGuessed = std::ranges::any_of(run.trace.spec.arguments, &Argument::isGuessed);
+    say(*warning_,
+        (qt(caveatText(run.launch)) + (isGuessed ? " Some arguments are guessed; see the Code page." : "")).trimmed());
 }
 
 void LaunchPanel::showStatus() {
@@ -155,9 +157,10 @@ void LaunchPanel::showStatus() {
 
     say(*problem_, problem.isEmpty() || !session_.run() ? problem : problem + "\nThe pictures show the last good run.");
     say(*output_, qt(session_.output()).trimmed());
-    say(*recording_, session_.isRecording()
-                         ? "This is a saved trace. Run it again to use the sliders, or to look into any block."
-                         : "");
+    say(*recording_, !session_.isRecording() ? ""
+                     : session_.program() && !session_.spec().captured
+                         ? "This launch's memory was not kept. Running it again takes guessed arguments."
+                         : "This is a saved trace. Run it again to use the sliders, or to look into any block.");
     runAgain_->setVisible(session_.isRecording());
 
     QStringList verdicts;

@@ -1,21 +1,25 @@
 #include "app/window/main_window.h"
 
 #include "app/figures/block_colours.h"
-#include "app/window/arguments_dialog.h"
+#include "app/window/argument_form.h"
 #include "app/window/detail_pages.h"
 #include "app/window/device_page.h"
 #include "app/window/launch_panel.h"
+#include "app/window/program_page.h"
 #include "app/window/schedule_page.h"
+#include "app/window/source_card.h"
 #include "app/window/style.h"
 #include "app/window/top_bar.h"
 #include "core/launch/launch_file.h"
 
+#include "core/trace/trace_file.h"
 #include <QActionGroup>
 #include <QApplication>
 #include <QContextMenuEvent>
 #include <QFileInfo>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QMimeData>
 #include <QPushButton>
 #include <QSettings>
 #include <QSplitter>
@@ -27,7 +31,7 @@ namespace gg {
 
 namespace {
 
-enum Page { BlocksPage, WarpsPage, MemoryPage };
+enum Page { BlocksPage, WarpsPage, MemoryPage, DevicePage, CodePage, WholeProgramPage };
 
 Page pageFor(const Finding& finding) {
     if (finding.kind == "tail" || finding.kind == "low-occupancy") return BlocksPage;
@@ -40,22 +44,38 @@ Page pageFor(const Finding& finding) {
 
 MainWindow::MainWindow(Session& session)
     : session_(session), playback_(session), files_(session, *this), topBar_(new TopBar(session)),
-      schedule_(new SchedulePage(session, playback_)) {
+      schedule_(new SchedulePage(session, playback_)), source_(new SourceCard(session)),
+      program_(new ProgramPage(session)) {
+    setAcceptDrops(true);
     setWindowTitle("Gridglass");
     setWindowIcon(QIcon(qt(dataPath("resources/icons/gridglass.svg").string())));
 
+    auto* beside = makeSplitter("codeRows", Qt::Vertical,
+                                {{new ArgumentForm(session), 36},
+                                 {makeFigureCard(session, figures::timeline), 30},
+                                 {makeFigureCard(session, figures::coalescing), 34}});
     auto* pages = new QStackedWidget;
-    for (const auto& [title, page] : {std::pair<QString, QWidget*>{"Schedule", schedule_},
-                                      {"Warps", makeWarpsPage(session, playback_)},
-                                      {"Memory", makeMemoryPage(session, playback_)},
-                                      {"Device", makeDevicePage(session)}}) {
+    for (const auto& [title, page] :
+         {std::pair<QString, QWidget*>{"Schedule", schedule_},
+          {"Warps", makeWarpsPage(session, playback_)},
+          {"Memory", makeMemoryPage(session, playback_)},
+          {"Device", makeDevicePage(session)},
+          {"Code", makeSplitter("codeColumns", Qt::Horizontal, {{source_, 56}, {beside, 44}})},
+          {"Program", program_}}) {
         topBar_->pages->addTab(title);
         pages->addWidget(page);
     }
     connect(topBar_->pages, &QTabBar::currentChanged, pages, [this, pages](int page) {
         playback_.setStride(page == WarpsPage ? Stride::Steps : page == MemoryPage ? Stride::Requests : Stride::Blocks);
-        session_.setShowsLanes(page == WarpsPage || page == MemoryPage);
+        session_.setShowsLanes(page == WarpsPage || page == MemoryPage || page == CodePage);
         pages->setCurrentIndex(page);
+    });
+    connect(&session, &Session::programChanged, this, [this] {
+        if (session_.program()) topBar_->pages->setCurrentIndex(WholeProgramPage);
+    });
+    connect(&session, &Session::opened, this, [this](const QString& path) {
+        if (!isTracePath(path.toStdString()) && session_.spec().arguments.empty())
+            topBar_->pages->setCurrentIndex(CodePage);
     });
     connect(&session, &Session::evidenceWanted, this,
             [this](const Finding& finding) { topBar_->pages->setCurrentIndex(pageFor(finding)); });
@@ -86,6 +106,17 @@ MainWindow::MainWindow(Session& session)
 void MainWindow::addMenus() {
     auto* file = menuBar()->addMenu("&File");
     files_.fillMenu(*file);
+    auto* first = file->actions().at(2);
+    auto* save = new QAction("&Save source", this);
+    save->setShortcut(QKeySequence::Save);
+    connect(save, &QAction::triggered, source_, &SourceCard::save);
+    auto* saveAs = new QAction("Save source &as…", this);
+    connect(saveAs, &QAction::triggered, source_, &SourceCard::saveAs);
+    auto* saveLaunch = new QAction("Save &launch…", this);
+    connect(saveLaunch, &QAction::triggered, this, [this] {
+        if ((!session_.hasEdits() && !session_.spec().source.folder.empty()) || source_->save()) files_.saveLaunchAs();
+    });
+    file->insertActions(first, {save, saveAs, saveLaunch});
     file->addAction("Export figure at once", QKeySequence("Ctrl+E"), topBar_->exportButton, &QPushButton::click);
     file->addSeparator();
     file->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
@@ -93,7 +124,11 @@ void MainWindow::addMenus() {
     auto* launch = menuBar()->addMenu("&Launch");
     launch->addAction("&Run again", Qt::Key_F5, &session_, &Session::runAgain);
     launch->addAction("&Kernel and arguments…", QKeySequence("Ctrl+K"), this,
-                      [this] { askForArguments(session_, this); });
+                      [this] { topBar_->pages->setCurrentIndex(CodePage); });
+    launch->addAction("&Find in the code", QKeySequence::Find, this,
+                      [this] { topBar_->pages->setCurrentIndex(CodePage), source_->startSearch(); });
+    launch->addAction("Run &program", QKeySequence("Ctrl+R"), this,
+                      [this] { topBar_->pages->setCurrentIndex(WholeProgramPage), program_->run(); });
 
     auto* recording = launch->addAction("Show this lesson as &measured on a real GPU", this, [this] {
         session_.openFile(qt(recordingOf(session_.spec().lesson).string()));
@@ -180,12 +215,27 @@ void MainWindow::addViewMenu() {
     });
 }
 
+bool MainWindow::recoverEdits(const Source& source) {
+    if (!source_->recover(source)) return false;
+    topBar_->pages->setCurrentIndex(CodePage);
+    return true;
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    event->setAccepted(event->mimeData()->urls().value(0).isLocalFile());
+}
+
+void MainWindow::dropEvent(QDropEvent* event) { session_.openFile(event->mimeData()->urls().value(0).toLocalFile()); }
+
 void MainWindow::exportPage() {
+    if (topBar_->pages->currentIndex() == WholeProgramPage && session_.program()) return files_.exportProgram();
+    if (!session_.run()) return;
     const auto focus = focusOf(*session_.run(), session_.view());
     const Moment* request = focus ? focus->request([](const Event&) { return true; }) : nullptr;
     const bool isShared = request && areaOf(focus->events()[request->event].first) == SharedArea;
-    const std::array<const FigureKind*, 4> byPage{nullptr, &figures::warps,
-                                                  isShared ? &figures::banks : &figures::coalescing, &figures::device};
+    const std::array<const FigureKind*, 6> byPage{
+        nullptr,          &figures::warps,  isShared ? &figures::banks : &figures::coalescing,
+        &figures::device, &figures::source, nullptr};
     files_.exportAtOnce(byPage[topBar_->pages->currentIndex()]);
 }
 
@@ -214,6 +264,7 @@ void MainWindow::restoreLayout() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+    if (!source_->mayLeave()) return event->ignore();
     QSettings settings;
     settings.setValue("dark", &session_.theme() == &Theme::dark());
     settings.setValue("colouring", colouringNames[static_cast<std::size_t>(session_.view().colouring)].id);

@@ -13,7 +13,7 @@ namespace {
 QString asSentence(const char* message) {
     QString text = QString::fromUtf8(message);
     for (const char* opening : {"a ", "at ", "the ", "there ", "cannot ", "choose ", "dynamic ", "parameter ",
-                                "argument ", "in ", "kernels "})
+                                "argument ", "in ", "kernels ", "connecting "})
         if (text.startsWith(opening)) text[0] = text[0].toUpper();
     return text.contains('\n') || text.endsWith('.') ? text : text + '.';
 }
@@ -43,28 +43,36 @@ Session::Session(RunOptions options, std::optional<Backend> backend)
 }
 
 void Session::open(LaunchSpec spec) {
+    if (!replaceSpec(std::move(spec))) {
+        emit specChanged(); // So that the choice of lesson goes back
+        return;
+    }
     files_.cancel();
     jobs_.cancel();
-    runner_.forgetKernels();
-    checker_.forgetKernels();
+    closeProgram();
     if (run_) options_.record.sampleBlocks = 0; // A sample was for the launch before.
-    spec_ = std::move(spec);
-    startsAfresh_ = true;
-    start();
+    runAgain();
+}
+
+void Session::closeProgram() {
+    programView_ = {};
+    if (std::exchange(program_, nullptr)) emit programChanged();
 }
 
 void Session::openFile(const QString& path) {
-    files_.submit([this, path](const std::stop_token&) -> std::function<void()> {
+    files_.submit([this, path](const std::stop_token& stop) -> std::function<void()> {
         try {
-            const auto run =
-                isTracePath(path.toStdString()) ? std::make_shared<Run>(openTrace(path.toStdString())) : nullptr;
-            return [this, path, run, spec = run ? LaunchSpec() : openSource(path.toStdString())] {
-                if (run)
-                    showRecording(run);
-                else
-                    open(spec);
-                emit opened(path);
-            };
+            std::function<void()> present;
+            if (!isTracePath(path.toStdString()))
+                present = [this, spec = openSource(path.toStdString())] { open(spec); };
+            else if (Trace trace = openTrace(path.toStdString()); trace.program)
+                present = [this, program = std::make_shared<Program>(std::move(trace), false)] {
+                    showProgram(program);
+                };
+            else
+                present = [this, run = std::make_shared<Run>(std::move(trace))] { showRecording(run); };
+            if (stop.stop_requested()) return nullptr;
+            return [this, path, present] { present(), emit opened(path); };
         } catch (const std::exception& error) {
             return [this, message = asSentence(error.what())] { emit openFailed(message); };
         }
@@ -72,34 +80,58 @@ void Session::openFile(const QString& path) {
 }
 
 void Session::showRecording(std::shared_ptr<Run> run) {
+    if (!replaceSpec(run->trace.spec)) return;
     checks_.cancel();
     jobs_.cancel();
-    spec_ = run->trace.spec;
-    isRecording_ = startsAfresh_ = true;
+    closeProgram();
+    isRecording_ = true;
     awaitsGpus_ = false;
     emit specChanged();
     show(std::move(run));
 }
 
 void Session::edit(const std::function<void(LaunchSpec&)>& change) {
-    change(spec_);
-    start();
+    try {
+        change(spec_);
+        start();
+    } catch (const Refusal& refusal) {
+        jobs_.cancel();
+        report(asSentence(refusal.what()));
+    }
 }
 
 void Session::runAgain() {
     runner_.forgetKernels();
     checker_.forgetKernels();
-    try {
-        if (!spec_.source.folder.empty()) spec_.source = Source::read(spec_.source.folder / spec_.source.name);
-        start();
-    } catch (const Refusal& refusal) {
-        report(asSentence(refusal.what()));
-    }
+    isFitted_ = false;
+    start();
+}
+
+void Session::copyWorker() {
+    jobs_.submit([this, device = options_.device](const std::stop_token& stop) -> std::function<void()> {
+        try {
+            copyWorkerTo(hostOf(device));
+            return [this] { start(); };
+        } catch (const std::exception& error) {
+            return failure(error, stop);
+        }
+    });
+    emit statusChanged();
+}
+
+std::function<void()> Session::failure(const std::exception& error, const std::stop_token& stop) {
+    if (stop.stop_requested()) return nullptr;
+    return
+        [this, message = asSentence(error.what()), needsWorker = dynamic_cast<const WorkerNeeded*>(&error) != nullptr] {
+            report(message);
+            if (needsWorker) emit workerNeeded(message);
+        };
 }
 
 void Session::setDevice(const std::string& id) {
     options_.device = id;
-    if (!id.starts_with("sim:")) options_.record.sampleBlocks = 0;
+    if (std::ranges::count(devices_, id, &DeviceInfo::id) == 0) isFitted_ = false; // Fitting finds a new host's GPU.
+    if (!isPresetId(id)) options_.record.sampleBlocks = 0;
     start();
 }
 
@@ -142,12 +174,18 @@ void Session::start() {
         checkShape(shape);
         // The simulator counts as it goes. What would take a second run waits until the slider rests.
         wanted.record.checksHazards = false;
-        if (!showsLanes_ && !wanted.device.starts_with("sim:")) wanted.record.detail.reset();
+        if (!showsLanes_ && !isPresetId(wanted.device)) wanted.record.detail.reset();
         if (wanted.record.detail) wanted.record.detail->blocks = {blockToShow(shape.grid)};
     } catch (const Refusal& refusal) {
         jobs_.cancel();
         emit specChanged();
         report(asSentence(refusal.what()));
+        return;
+    }
+    if (!isFitted_) {
+        fit();
+        emit specChanged();
+        emit statusChanged();
         return;
     }
     jobs_.submit([this, spec = spec_, options = wanted](const std::stop_token& stop) mutable -> std::function<void()> {
@@ -157,14 +195,13 @@ void Session::start() {
             if (const Finding* fault = trace.launch().fault()) {
                 return [this, message = qt(fault->message), output = trace.output] {
                     output_ = output;
-                    hasFaultedOnGpu_ = !options_.device.starts_with("sim:");
+                    hasFaultedOnGpu_ = !isPresetId(options_.device);
                     report(message);
                 };
             }
             return [this, run = std::make_shared<Run>(std::move(trace))] { show(run); };
         } catch (const std::exception& error) {
-            if (stop.stop_requested()) return nullptr;
-            return [this, message = asSentence(error.what())] { report(message); };
+            return failure(error, stop);
         }
     });
     emit specChanged();

@@ -4,6 +4,8 @@
 #include "app/window/latest_job.h"
 #include "core/run/runner.h"
 
+#include "app/figures/program_figure.h"
+#include "core/capture/capture.h"
 #include <QTimer>
 
 namespace gg {
@@ -20,6 +22,14 @@ public:
         std::function<Trace(const LaunchSpec&, const RunOptions&, const std::stop_token&)> run;
         std::function<Detail(const LaunchSpec&, const RunOptions&, const std::stop_token&)> inspect;
     };
+    /// A whole program's run.
+    struct Program {
+        Program(Trace recorded, bool ranHere) : trace(std::move(recorded)), isLive(ranHere) {}
+        Trace trace;
+        ProgramTimeline timeline{trace};
+        bool isLive;
+    };
+
     explicit Session(RunOptions options, std::optional<Backend> backend = {});
 
     const LaunchSpec& spec() const { return spec_; }
@@ -43,16 +53,38 @@ public:
     /// What the last run printed, even if it faulted.
     const std::string& output() const { return output_; }
 
-    /// Runs a new launch.
+    /// The source's kernels and the chosen one's signature, once it has compiled.
+    const std::optional<Runner::Description>& description() const { return description_; }
+    /// The source's text as its file has it.
+    const std::string& savedText() const { return savedText_; }
+    bool hasEdits() const { return spec_.source.text != savedText_; }
+    /// Asked before the source is replaced.
+    std::function<bool()> mayDropEdits = [] { return true; };
+    void editSource(std::string text);
+    /// Throws Refusal.
+    void saveSource(const Path& path);
+    void noteSaved(std::string text);
+    void chooseKernel(const std::string& name, bool keepsLaunch);
+
+    std::shared_ptr<const Program> program() const { return program_; }
+    const ProgramView& programView() const { return programView_; }
+    void runProgram(ProgramRequest request);
+    void showProgram(std::shared_ptr<const Program> program);
+    void pickLaunch(std::size_t index);
+    void lookAtProgram(const ProgramView& view);
+
+    /// Runs a new launch. Arguments that it lacks are guessed.
     void open(LaunchSpec spec);
     /// A trace, a kernel file or a launch file. If it cannot be read, `openFailed` says why and nothing changes.
     void openFile(const QString& path);
     void showRecording(std::shared_ptr<Run> run);
     /// Changes the launch and runs it.
     void edit(const std::function<void(LaunchSpec&)>& change);
-    /// Compiles and runs the launch again, reading its source again if that came from a file.
+    /// Compiles and runs the launch again, for when a header has changed.
     void runAgain();
     void setDevice(const std::string& id);
+    /// Copies the worker to the device's host, and runs the launch there.
+    void copyWorker();
     /// From now on the simulator runs only so many blocks of this launch, or all for 0.
     void setSample(std::int64_t blocks);
     void cancel();
@@ -74,6 +106,11 @@ public:
 
 signals:
     void specChanged();
+    void sourceReplaced();
+    void programChanged();
+    void programViewChanged();
+    void programPrinted(const QString& text);
+    void workerNeeded(const QString& why);
     void runChanged();
     void detailChanged(); ///< The same run has gained lanes or hazards
     void evidenceWanted(const gg::Finding& finding);
@@ -85,7 +122,13 @@ signals:
     void openFailed(const QString& message);
 
 private:
+    bool replaceSpec(LaunchSpec spec);
+    void closeProgram();
     void start();
+    void fit();
+    void describeInBackground();
+    /// What a job returns when it has failed.
+    std::function<void()> failure(const std::exception& error, const std::stop_token& stop);
     ProgressListener listenerUntil(const std::stop_token& stop);
     void show(std::shared_ptr<Run> run);
     BlockId blockToShow(const Dim3& grid) const;
@@ -99,6 +142,11 @@ private:
     Backend backend_;
     RunOptions options_;
     LaunchSpec spec_;
+    std::string savedText_;
+    std::optional<Runner::Description> description_;
+    bool isFitted_ = false; ///< Whether the spec's arguments are known to match its kernel
+    std::shared_ptr<const Program> program_;
+    ProgramView programView_;
     std::shared_ptr<Run> run_;
     ViewState view_;
     const Theme* theme_ = &Theme::light();

@@ -6,7 +6,7 @@ namespace gg {
 namespace {
 
 std::string presetLike(const DeviceInfo& device) {
-    if (device.isPreset()) return device.id;
+    if (device.isPreset()) return device.id.substr(device.id.find('/') + 1);
     const auto found = std::ranges::find(presets(), device.architecture(), &DeviceInfo::architecture);
     return found == presets().end() ? defaultPreset : found->id;
 }

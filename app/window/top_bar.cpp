@@ -7,6 +7,7 @@
 #include <QHBoxLayout>
 #include <QPushButton>
 #include <QTabBar>
+#include <QtWidgets>
 
 namespace gg {
 namespace {
@@ -54,10 +55,38 @@ TopBar::TopBar(Session& session)
         if (index < lessons_.size()) session_.open(lessons_[index]);
     });
     connect(device_, &QComboBox::activated, this, [this](std::size_t index) {
-        if (index < session_.devices().size()) session_.setDevice(session_.devices()[index].id);
+        if (index < session_.devices().size()) return session_.setDevice(session_.devices()[index].id);
+        const bool asks = static_cast<int>(index) == device_->count() - 1;
+        showDevice();
+        if (asks) askForHost();
     });
+    connect(&session, &Session::workerNeeded, this, &TopBar::offerWorker);
     connect(&session, &Session::specChanged, this, &TopBar::showLesson);
     connect(&session, &Session::statusChanged, this, &TopBar::showDevice);
+}
+
+void TopBar::askForHost() {
+    auto* dialog = new QInputDialog(this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle("A GPU on another computer");
+    dialog->setLabelText("HOST or USER@HOST, as you would give it to ssh.\nThe login must need no password.");
+    dialog->setTextValue(QSettings().value("host").toString());
+    connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString& host) {
+        QSettings().setValue("host", host);
+        session_.setDevice("ssh:" + host.trimmed().toStdString());
+    });
+    dialog->open();
+}
+
+void TopBar::offerWorker(const QString& why) {
+    if (findChild<QMessageBox*>()) return;
+    auto* offer = new QMessageBox(QMessageBox::Question, "Gridglass",
+                                  why + "\nCopy it to .cache/gridglass in your home folder there?",
+                                  QMessageBox::Yes | QMessageBox::No, this);
+    offer->setTextFormat(Qt::PlainText);
+    offer->setAttribute(Qt::WA_DeleteOnClose);
+    connect(offer->button(QMessageBox::Yes), &QAbstractButton::clicked, &session_, &Session::copyWorker);
+    offer->open();
 }
 
 void TopBar::showLesson() {
@@ -75,10 +104,11 @@ void TopBar::showLesson() {
 void TopBar::showDevice() {
     const auto& run = session_.run();
     const auto nameOf = [](const DeviceInfo& device) {
-        return QString("%1 · %2 SMs").arg(qt(device.name)).arg(device.smCount);
+        return QString("%1 · %2 SMs").arg(qt(device.name)).arg(device.smCount) +
+               (device.id.starts_with("ssh:") ? " on " + qt(device.id).mid(4).section('/', 0, 0) : "");
     };
     QStringList items;
-    int current = 0;
+    int current = -1;
     for (const auto& device : session_.devices()) {
         if (device.id == session_.device()) current = static_cast<int>(items.size());
         items << (device.isPreset() ? "Simulated " + nameOf(device).remove("NVIDIA ") : nameOf(device));
@@ -87,12 +117,16 @@ void TopBar::showDevice() {
         current = static_cast<int>(items.size());
         items << nameOf(run->trace.device) + " (recorded)";
     }
-    if (items.empty()) items << "Looking for GPUs…";
+    if (current < 0) {
+        current = static_cast<int>(items.size());
+        items << (items.empty() ? "Looking for GPUs…" : qt(session_.device()));
+    }
+    items << "A GPU on another computer…";
     setItems(*device_, items, current);
     if (const auto& gpus = session_.gpus(); gpus && gpus->list.empty())
         device_->setToolTip(plainTip("No GPU: " + qt(gpus->whyNone) + "."));
 
-    exportButton->setEnabled(run != nullptr);
+    exportButton->setEnabled(run || session_.program());
     origin_->setVisible(run != nullptr);
     if (!run) return;
     setRole(*origin_, run->trace.origin == Origin::Simulated ? "simulated"

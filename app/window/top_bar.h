@@ -20,6 +20,8 @@ public:
     QPushButton* const exportButton;
 
 private:
+    void askForHost();
+    void offerWorker(const QString& why);
     void showLesson();
     void showDevice();
 

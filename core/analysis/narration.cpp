@@ -97,6 +97,9 @@ std::string methodText(const Trace& trace, const Launch& launch) {
                                              "register count is an estimate.",
                                              device.compiledArchitecture()));
     const ProbeReport& probes = launch.probes;
+    if (probes.plainNs == 0)
+        return fmt::format("Timer step {}. It ran once, within its program, so the caches were as that left them.",
+                           timeText(static_cast<double>(probes.timerStepNs)));
     return fmt::format("Timer step {}{}. Probes cost {:.2f}×: {} against {} without, by CUDA events.",
                        timeText(static_cast<double>(probes.timerStepNs)),
                        probes.usedCycles ? ", refined with SM cycles" : "", probes.cost(), timeText(probes.probedNs),

@@ -10,6 +10,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <sys/mman.h>
 
 namespace gg {
 namespace {
@@ -28,15 +29,19 @@ struct Pipe {
 
 } // namespace
 
-Process::Process(const std::vector<std::string>& command, Errors errors) {
+Process::Process(const std::vector<std::string>& command, Errors errors, const Descriptor* source) {
     std::signal(SIGPIPE, SIG_IGN); // Writing to a dead child must be an error, not the end of this process.
     Pipe toChild;
     Pipe fromChild;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, toChild.readEnd.number(), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, (source && *source ? *source : toChild.readEnd).number(), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fromChild.writeEnd.number(), STDOUT_FILENO);
     if (errors == Errors::InOutput) posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    if (errors == Errors::Kept) {
+        errors_ = Descriptor(::memfd_create("errors", MFD_CLOEXEC));
+        posix_spawn_file_actions_adddup2(&actions, errors_.number(), STDERR_FILENO);
+    }
 
     auto words = command;
     std::vector<char*> arguments;
@@ -54,6 +59,12 @@ Process::~Process() {
     if (id_ == 0) return;
     ::kill(id_, SIGKILL);
     wait();
+}
+
+std::string Process::errors() const {
+    std::string text;
+    if (::lseek(errors_.number(), 0, SEEK_SET) == 0) errors_.readToEnd(text);
+    return text;
 }
 
 int Process::wait() {

@@ -6,6 +6,7 @@
 #include "core/compile/toolkit.h"
 
 #include <regex>
+#include <sstream>
 
 namespace gg {
 namespace {
@@ -28,20 +29,32 @@ Assembled assemble(std::string_view ptx, const std::string& entry, int architect
     const TempFolder folder;
     const std::string input = folder / "kernel.ptx";
     writeFile(input, ptx);
-    auto [exitCode, log] = runCommand({toolkitPath("bin/ptxas"), "--verbose", "-arch=" + targetName(ptx, architecture),
-                                       "--entry=" + entry, input, "-o", folder / "kernel.cubin"});
+    std::vector<std::string> command{
+        toolkitPath("bin/ptxas"), "--verbose", "-arch=" + targetName(ptx, architecture), input, "-o",
+        folder / "kernel.cubin"};
+    if (!entry.empty()) command.push_back("--entry=" + entry);
+    auto [exitCode, log] = runCommand(command);
     if (exitCode != 0) {
         for (std::size_t at = 0; (at = log.find(input)) != std::string::npos;) log.replace(at, input.size(), "PTX");
         throw Refusal("the kernel does not assemble for sm_{}:\n{}", architecture, trim(log));
     }
-    // Called functions have reports of their own, after the entry's.
-    const std::string report = log.substr(std::min(log.find("Compiling entry function"), log.size()));
-    return {readFile(folder / "kernel.cubin"),
-            {.registers = reported(report, "registers"),
-             .sharedBytes = reported(report, "bytes smem"),
-             .barriers = reported(report, "barriers"),
-             .localBytes = std::max(reported(report, "bytes stack frame"), reported(report, "bytes cumulative stack")),
-             .spillBytes = reported(report, "bytes spill stores")}};
+    Assembled assembled{readFile(folder / "kernel.cubin")};
+    constexpr std::string_view heading = "Compiling entry function '";
+    for (auto at = log.find(heading); at != std::string::npos; at = log.find(heading, at)) {
+        at += heading.size();
+        // Called functions have reports of their own, after the entry's. Names, which may be pages long, are left out.
+        std::string report;
+        std::istringstream lines(log.substr(at, log.find(heading, at) - at));
+        for (std::string line; std::getline(lines, line);)
+            if (line.size() < 300) report += line + '\n';
+        assembled.resources[log.substr(at, log.find('\'', at) - at)] = {
+            .registers = reported(report, "registers"),
+            .sharedBytes = reported(report, "bytes smem"),
+            .barriers = reported(report, "barriers"),
+            .localBytes = std::max(reported(report, "bytes stack frame"), reported(report, "bytes cumulative stack")),
+            .spillBytes = reported(report, "bytes spill stores")};
+    }
+    return assembled;
 }
 
 } // namespace gg

@@ -1,15 +1,18 @@
 #pragma once
 
 #include "core/device/device_info.h"
+#include <map>
 
 namespace gg {
 
 struct Assembled {
     std::string cubin;
-    KernelResources resources; ///< All but constantBytes, which ptxas does not report for each kernel
+    std::map<std::string, KernelResources>
+        resources; ///< By entry. All but constantBytes, which ptxas does not report for each
 };
 
-/// Assembles one entry of a module with ptxas. Throws a Refusal that holds the assembler's messages.
+/// Assembles one entry of a module with ptxas, or all if none is named. Throws a Refusal that holds the assembler's
+/// messages.
 Assembled assemble(std::string_view ptx, const std::string& entry, int architecture);
 
 } // namespace gg

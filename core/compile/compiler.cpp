@@ -1,25 +1,20 @@
 #include "core/compile/compiler.h"
 
 #include "core/base/error.h"
-#include "core/base/process.h"
 #include "core/base/text.h"
+#include "core/compile/nvcc.h"
+#include "core/compile/source_text.h"
 #include "core/compile/toolkit.h"
 
 #include <nvrtc.h>
 
 #include <memory>
+#include <optional>
+#include <regex>
+#include <sstream>
 
 namespace gg {
 namespace {
-
-/// The options that both compilers read alike.
-std::vector<std::string> commonFlags(const Source& source, const CompileOptions& options) {
-    std::vector<std::string> flags{fmt::format("-arch=compute_{}", options.architecture), "-std=c++20", "-lineinfo"};
-    if (!source.folder.empty()) flags.push_back("-I" + source.folder.string());
-    for (const auto& folder : options.includes) flags.push_back("-I" + folder);
-    for (const auto& define : options.defines) flags.push_back("-D" + define);
-    return flags;
-}
 
 /// Returns nothing on failure, and leaves the messages in `log`.
 std::optional<Compiled> compileWithNvrtc(const Source& source, const CompileOptions& options, std::string& log) {
@@ -27,7 +22,7 @@ std::optional<Compiled> compileWithNvrtc(const Source& source, const CompileOpti
         if (result != NVRTC_SUCCESS) throw Refusal("NVRTC failed: {}", nvrtcGetErrorString(result));
     };
     nvrtcProgram program = nullptr;
-    check(nvrtcCreateProgram(&program, source.text.c_str(), source.name.c_str(), 0, nullptr, nullptr));
+    check(nvrtcCreateProgram(&program, compilableText(source).c_str(), source.name.c_str(), 0, nullptr, nullptr));
     const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program, nvrtcDestroyProgram);
     const auto fetch = [&](auto getSize, auto getText) {
         std::size_t size = 0;
@@ -37,11 +32,15 @@ std::optional<Compiled> compileWithNvrtc(const Source& source, const CompileOpti
         return text.substr(0, text.find('\0'));
     };
 
-    auto flags = commonFlags(source, options);
+    auto flags = commonFlags(options.architecture);
+    if (!source.folder.empty()) flags.push_back("-I" + source.folder.string());
+    for (const auto& folder : options.includes) flags.push_back("-I" + folder);
+    for (const auto& define : options.defines) flags.push_back("-D" + define);
     for (const char* folder : {"include", "include/cccl"}) flags.push_back("-I" + toolkitPath(folder).string());
     std::vector<const char*> pointers;
     pointers.reserve(flags.size());
     for (const auto& flag : flags) pointers.push_back(flag.c_str());
+
     if (!options.instantiate.empty()) check(nvrtcAddNameExpression(program, options.instantiate.c_str()));
     if (nvrtcCompileProgram(program, static_cast<int>(pointers.size()), pointers.data()) != NVRTC_SUCCESS) {
         log = fetch(nvrtcGetProgramLogSize, nvrtcGetProgramLog);
@@ -52,48 +51,90 @@ std::optional<Compiled> compileWithNvrtc(const Source& source, const CompileOpti
     return Compiled{fetch(nvrtcGetPTXSize, nvrtcGetPTX), entry};
 }
 
-std::string quotedForC(std::string_view text) {
-    std::string quoted = "\"";
-    for (const char character : text) {
-        const bool plain = character != '"' && character != '\\' && static_cast<unsigned char>(character) >= ' ';
-        quoted += plain ? std::string(1, character) : fmt::format("\\{:03o}", character);
+/// Blanks the items with an error that are not device code. Returns whether there were any.
+bool dropHostCode(std::string& text, const std::vector<Diagnostic>& errors) {
+    const std::string code = codeOf(text);
+    bool dropped = false;
+    int line = 1;
+    const char* counted = code.data();
+    const auto lineAt = [&](const char* place) {
+        return line += static_cast<int>(std::count(std::exchange(counted, place), place, '\n'));
+    };
+    for (const auto item : itemsOf(code)) {
+        const int first = lineAt(item.data());
+        const int last = lineAt(item.data() + item.size());
+        if (hasWord(item, "__global__") || hasWord(item, "__device__") ||
+            std::ranges::none_of(errors, [&](const Diagnostic& error) {
+                return error.isError && error.line >= first && error.line <= last;
+            }))
+            continue;
+        const auto start = text.begin() + (item.data() - code.data());
+        std::replace_if(start, start + std::ssize(item), [](char character) { return character != '\n'; }, ' ');
+        dropped = true;
     }
-    return quoted + '"';
+    return dropped;
 }
 
-/// nvcc hands its arguments to a shell, so nothing that the user wrote goes on its command line: macros go into the
-/// source, and folders are reached through links.
+/// A header that is not installed gets a stand-in with what kernels commonly take from such headers. The host code that
+/// then fails is left out, until the rest compiles.
 Compiled compileWithNvcc(const Source& source, const CompileOptions& options) {
-    const TempFolder folder;
-    CompileOptions linked{options.architecture, {}, {}, {}};
-    auto includes = options.includes;
-    if (!source.folder.empty()) includes.insert(includes.begin(), source.folder.string());
-    for (const auto& include : includes) {
-        linked.includes.push_back(folder / fmt::format("include{}", linked.includes.size()));
-        std::filesystem::create_directory_symlink(std::filesystem::absolute(include), linked.includes.back());
+    constexpr std::size_t mostMissing = 24;
+    const NvccJob job(source, options);
+    std::string text = compilableText(source);
+    const std::string ending =
+        options.instantiate.empty()
+            ? ""
+            : fmt::format("\nconst void* gridglassKernel = (const void*)&{};", options.instantiate);
+    std::vector<std::string> missing;
+    while (true) {
+        const auto [exitCode, log] = job.compile(text + ending, {"-ptx", "-Xcudafe", "--error_limit=1000"});
+        const std::string note =
+            missing.empty()
+                ? ""
+                : fmt::format("{} {} not found, so the host code that needs {} was left out.", join(missing),
+                              missing.size() == 1 ? "was" : "were", missing.size() == 1 ? "it" : "them");
+        if (exitCode == 0) return {readFile(job.output()), "", note};
+        if (const auto header = missingHeaderIn(log); !header.empty() && missing.size() < mostMissing) {
+            job.standIn(
+                missing.emplace_back(header),
+                "#include <algorithm>\n#include <cassert>\n#include <cfloat>\n#include <cstdint>\n#include <cstdio>\n"
+                "#include <cuda_bf16.h>\n#include <cuda_fp16.h>\n");
+        } else if (missing.empty() || !dropHostCode(text, diagnosticsIn(log, source.name))) {
+            throw Refusal("{} does not compile:\n{}", source.name, trim(log + "\n" + note));
+        }
     }
-    std::string text;
-    for (const auto& define : options.defines) {
-        const auto equals = define.find('=');
-        text += fmt::format("#define {} {}\n", define.substr(0, equals),
-                            equals == std::string::npos ? "1" : define.substr(equals + 1));
-    }
-    text += fmt::format("#line 1 {}\n{}\n", quotedForC(source.name), source.text);
-    if (!options.instantiate.empty())
-        text += fmt::format("const void* gridglassKernel = (const void*)&{};\n", options.instantiate);
-    writeFile(folder / "source.cu", text);
-
-    auto command = commonFlags({}, linked);
-    command.insert(command.begin(),
-                   {toolkitPath("bin/nvcc"), "-ptx", "-w", folder / "source.cu", "-o", folder / "source.ptx"});
-    const auto [exitCode, log] = runCommand(command);
-    if (exitCode != 0)
-        throw Refusal("{} does not compile:\n{}", source.name,
-                      trim(log.substr(0, log.rfind(" detected in the compilation"))));
-    return {readFile(folder / "source.ptx"), ""};
 }
 
 } // namespace
+
+std::string compilableText(const Source& source) {
+    // In Shift JIS, GBK and Big5 a character may end in the byte of a backslash, which would join the next line to a
+    // comment.
+    std::string text = source.text;
+    const std::string code = codeOf(text);
+    for (auto at = text.find('\\', 1); at != std::string::npos; at = text.find('\\', at + 1))
+        if (static_cast<unsigned char>(text[at - 1]) >= 0x80 && code[at] == ' ' &&
+            (text[at + 1] == '\r' || text[at + 1] == '\n'))
+            text[at] = ' ';
+    return text;
+}
+
+std::vector<Diagnostic> diagnosticsIn(const std::string& log, const std::string& file) {
+    // NVIDIA's compilers write "a.cu(7): error: ", GCC "a.cu:7:1: fatal error: ", and ptxas "PTX, line 7; error : ".
+    static const std::regex pattern(
+        R"(^(?:\(|:|, line )(\d{1,8})[\d:);]* (?:fatal |catastrophic )?(error|warning|fatal)[^:]*: (.*))");
+    const std::string name = endingOf(file) == ".ptx" ? "PTX" : file;
+    std::vector<Diagnostic> found;
+    std::istringstream lines(log);
+    for (std::string line; std::getline(lines, line);) {
+        if (line.starts_with("ptxas ")) line.erase(0, 6);
+        if (!line.starts_with(name)) continue;
+        line = line.substr(name.size(), 1000);
+        if (std::smatch match; std::regex_search(line, match, pattern))
+            found.push_back({std::stoi(match[1]), match[2] != "warning", match[3]});
+    }
+    return found;
+}
 
 Compiled compileToPtx(const Source& source, const CompileOptions& options) {
     if (endingOf(source.name) == ".ptx") return {source.text, ""};

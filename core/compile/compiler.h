@@ -13,10 +13,23 @@ struct CompileOptions {
 struct Compiled {
     std::string ptx;
     std::string instantiated; ///< The entry that `instantiate` became, if the compiler said
+    std::string note;         ///< What was left out
 };
 
 /// Compiles with NVRTC, which is quick, or with nvcc when the file needs host headers or has host code.
 /// A .ptx file passes through. Throws a Refusal that holds the compiler's messages.
 Compiled compileToPtx(const Source& source, const CompileOptions& options);
+
+/// The source's text, with its comments made safe for a compiler.
+std::string compilableText(const Source& source);
+
+struct Diagnostic {
+    int line = 0;
+    bool isError = true;
+    std::string message;
+};
+
+/// The messages about one file in what a compiler or the assembler printed.
+std::vector<Diagnostic> diagnosticsIn(const std::string& log, const std::string& file);
 
 } // namespace gg

@@ -1,69 +1,23 @@
 #include "core/compile/signature.h"
 
 #include "core/base/text.h"
+#include "core/compile/source_text.h"
+#include "core/compile/types.h"
+#include "core/ptx/names.h"
 #include "core/ptx/writes.h"
 
-#include <cxxabi.h>
-
 #include <algorithm>
-#include <memory>
 
 namespace gg {
 namespace {
 
-constexpr auto nowhere = std::string_view::npos;
-
-std::string withoutBlanks(std::string_view text) {
-    std::string result(text);
-    std::erase(result, ' ');
-    return result;
-}
-
-std::string withoutTemplate(const std::string& name) { return name.substr(0, name.find('<')); }
-
-std::string withoutNamespaces(const std::string& name) {
-    const auto last = withoutTemplate(name).rfind("::");
-    return last == nowhere ? name : name.substr(last + 2);
-}
-
-/// The source with blanks in place of its comments and strings.
-std::string codeOf(std::string_view source) {
-    std::string code(source);
-    for (std::size_t at = 0; at < code.size(); ++at) {
-        const auto rest = source.substr(at);
-        std::size_t length = 0;
-        if (rest.starts_with("//"))
-            length = rest.find('\n');
-        else if (rest.starts_with("/*"))
-            length = std::min(rest.find("*/", 2), rest.size()) + 2;
-        else if (rest.starts_with('"'))
-            length = std::min(rest.find_first_of("\"\n", 1), rest.size()) + 1;
-        length = std::min(length, rest.size());
-        code.replace(at, length, length, ' ');
-        if (length > 0) at += length - 1;
-    }
-    return code;
-}
-
-/// The position after the bracket that closes the one at `open`.
-std::size_t afterBrackets(std::string_view code, std::size_t open, char closing) {
-    int depth = 0;
-    for (std::size_t at = open; at < code.size(); ++at) {
-        depth += code[at] == code[open] ? 1 : code[at] == closing ? -1 : 0;
-        if (depth == 0) return at + 1;
-    }
-    return code.size();
-}
-
 /// The parameter declarations of each definition of a function called `name`.
-std::vector<std::vector<std::string>> definitionsOf(const std::string& name, std::string_view source) {
-    const std::string code = codeOf(source);
+std::vector<std::vector<std::string>> definitionsOf(const std::string& name, const std::string& code) {
     const auto skipBlanks = [&](std::size_t at) {
         return std::min(code.find_first_not_of(" \t\r\n", at), code.size());
     };
     std::vector<std::vector<std::string>> definitions;
-    for (auto at = code.find(name); at != nowhere; at = code.find(name, at + 1)) {
-        if (at > 0 && isNameCharacter(code[at - 1])) continue;
+    for (auto at = findWord(code, name); at != std::string::npos; at = findWord(code, name, at + 1)) {
         const auto open = skipBlanks(at + name.size());
         if (code[open] != '(') continue;
         const auto end = afterBrackets(code, open, ')');
@@ -73,100 +27,35 @@ std::vector<std::vector<std::string>> definitionsOf(const std::string& name, std
     return definitions;
 }
 
-/// The words of a declaration, without its default value and array extents: the type's, then the name.
-std::vector<std::string> wordsOf(std::string_view declaration) {
-    std::vector<std::string> words(1);
-    for (const char character : declaration.substr(0, declaration.find_first_of("=["))) {
-        if (isNameCharacter(character))
-            words.back() += character;
-        else
-            words.emplace_back();
-    }
-    std::erase_if(words,
-                  [](const auto& word) { return word.empty() || word == "const" || word.starts_with("__restrict"); });
-    return words;
-}
-
-/// `type` is the demangled type, which has seen through typedefs and templates; an extern "C" kernel has none.
-Parameter parameterOf(const ptx::Variable& variable, std::string_view declaration, std::string_view type) {
+/// The PTX has the last word: a layout of another size was misread.
+Parameter describe(const ptx::Variable& variable, std::optional<TypeLayout> layout) {
     using enum Parameter::Kind;
-    const auto words = wordsOf(declaration);
-    const auto typeIs = [&](auto... names) {
-        return ((type == names || (!words.empty() && words[0] == names)) || ...);
-    };
-    Parameter parameter;
-    if (words.size() > 1) parameter.name = words.back();
-    const std::string ptxType = variable.type();
-    const bool marked = std::ranges::count(variable.qualifiers, ".ptr") > 0;
-    if (!variable.dimensions.empty() || ptxType.empty()) {
-        const bool isHalf = typeIs("half", "__half");
-        parameter.kind = isHalf || typeIs("nv_bfloat16", "__nv_bfloat16") ? Scalar : Aggregate;
-        parameter.element = isHalf ? Element::F16 : Element::BF16;
-        return parameter;
+    const std::string type = variable.type();
+    const bool isAggregate = !variable.dimensions.empty() || type.empty();
+    if (layout && (layout->bytes != variable.bytes() || layout->fields.empty())) layout.reset();
+    Parameter described;
+    if (layout && layout->fields.size() == 1 && (!isAggregate || layout->fields[0].name.empty())) {
+        described = layout->fields[0];
+    } else if (isAggregate) {
+        described.kind = Aggregate;
+        if (layout) described.fields = layout->fields;
+    } else {
+        described.element = elementNamed((type[1] == 'f' ? "f" : "i") + type.substr(2)).value_or(Element::I32);
+        if (described.element == Element::I64)
+            described.kind = std::ranges::count(variable.qualifiers, ".ptr") > 0 ? Pointer : PointerOrScalar;
     }
-    parameter.element = elementNamed((ptxType[1] == 'f' ? "f" : "i") + ptxType.substr(2)).value_or(Element::I32);
-    parameter.isBool = parameter.element == Element::I8 && typeIs("bool");
-    if (parameter.element != Element::I64) return parameter;
-    if (!type.empty())
-        parameter.kind = type.find('*') != nowhere ? Pointer : Scalar;
-    else
-        parameter.kind = marked || declaration.find_first_of("*[") != nowhere ? Pointer : PointerOrScalar;
-    return parameter;
+    described.bytes = variable.bytes();
+    described.type = isAggregate                 ? counted(described.bytes, "byte")
+                     : described.kind == Pointer ? "pointer"
+                                                 : std::string(nameOf(described.element));
+    return described;
 }
 
-/// Where the parameter list opens in a full name.
-std::size_t parametersStart(std::string_view name) {
-    int depth = 0;
-    for (std::size_t at = name.size(); at-- > 0;) {
-        depth += name[at] == ')' ? 1 : name[at] == '(' ? -1 : 0;
-        if (depth == 0) return name[at] == '(' ? at : name.size();
-    }
-    return name.size();
-}
-
-} // namespace
-
-std::string fullName(const std::string& entry) {
-    if (!entry.starts_with("_Z")) return entry;
-    const std::unique_ptr<char, decltype(&std::free)> demangled(
-        abi::__cxa_demangle(entry.c_str(), nullptr, nullptr, nullptr), std::free);
-    std::string name = demangled ? demangled.get() : entry;
-    for (const std::string_view prefix : {"void ", "(anonymous namespace)::"})
-        if (name.starts_with(prefix)) name.erase(0, prefix.size());
-    return name;
-}
-
-std::string readableName(const std::string& entry) {
-    const std::string name = fullName(entry);
-    return name.substr(0, parametersStart(name));
-}
-
-std::vector<const ptx::Function*> entriesNamed(const ptx::Module& module, std::string_view name) {
-    auto entries = module.entries();
-    const std::string wanted = withoutBlanks(name);
-    std::erase_if(entries, [&](const ptx::Function* entry) {
-        const std::string readable = readableName(entry->name);
-        const std::array spellings{std::string(),
-                                   entry->name,
-                                   fullName(entry->name),
-                                   readable,
-                                   withoutNamespaces(readable),
-                                   withoutTemplate(readable),
-                                   withoutTemplate(withoutNamespaces(readable))};
-        return std::ranges::find(spellings, wanted, withoutBlanks) == spellings.end();
-    });
-    return entries;
-}
-
-std::vector<Parameter> parametersOf(const ptx::Function& entry, std::string_view source) {
+std::vector<Parameter> parametersOf(const ptx::Function& entry, const std::string& code) {
     const auto count = entry.parameters.size();
-    const std::string full = fullName(entry.name);
-    const auto open = parametersStart(full);
-    auto types = open < full.size() ? splitList(full.substr(open + 1, full.size() - open - 2), "()[]<>{}")
-                                    : std::vector<std::string>();
+    auto types = parameterTypes(entry.name); // These have seen through aliases and templates.
     types.resize(count);
-
-    auto definitions = definitionsOf(withoutTemplate(withoutNamespaces(readableName(entry.name))), source);
+    auto definitions = definitionsOf(bareName(entry.name), code);
     std::erase_if(definitions, [&](const auto& declarations) { return declarations.size() != count; });
     // With overloads of one length, a wrong name would be worse than none.
     const auto declarations = definitions.size() == 1 ? definitions[0] : std::vector<std::string>(count);
@@ -174,11 +63,43 @@ std::vector<Parameter> parametersOf(const ptx::Function& entry, std::string_view
     const auto written = ptx::parametersWrittenThrough(entry);
     std::vector<Parameter> parameters;
     for (std::size_t k = 0; k < count; ++k) {
-        auto& parameter = parameters.emplace_back(parameterOf(entry.parameters[k], declarations[k], types[k]));
-        if (parameter.name.empty()) parameter.name = "arg" + std::to_string(k);
+        const Declaration declared(declarations[k]);
+        const std::string own = declared.type + (declared.extents.empty() ? "" : "*");
+        const std::string& type = types[k].empty() ? own : types[k];
+        auto& parameter = parameters.emplace_back(describe(entry.parameters[k], layoutOf(type, code)));
+        if (parameter.kind == Parameter::Kind::PointerOrScalar && type.find('*') != std::string::npos)
+            parameter.kind = Parameter::Kind::Pointer;
+        if (!type.empty()) parameter.type = own.empty() ? type : own;
+        parameter.name = declared.name.empty() ? fmt::format("arg{}", k) : declared.name;
         parameter.mayBeWritten = written[k];
     }
     return parameters;
+}
+
+} // namespace
+
+Signature signatureOf(const ptx::Module& module, const ptx::Function& entry, std::string_view source) {
+    const std::string code = codeOf(source);
+    Signature signature{parametersOf(entry, code)};
+    const auto functions = module.reachableFrom(entry);
+    for (const int axis : {1, 2})
+        for (const char* index : {"%tid", "%ctaid"})
+            if (ptx::mentions(functions, fmt::format("{}.{}", index, axisNames[axis]))) signature.dimensions = axis + 1;
+    ptx::forEach<ptx::Variable>(module.items, [&](const ptx::Variable& variable) {
+        if (!isName(variable.name) || !ptx::mentions(functions, variable.name)) return;
+        if (variable.space == ".shared") {
+            signature.usesDynamicShared = signature.usesDynamicShared || variable.bytes() == 0;
+            return;
+        }
+        const std::string name = bareName(variable.name);
+        auto& described = signature.variables.emplace_back(describe(variable, layoutOfVariable(name, code)));
+        described.name = name;
+        described.symbol = variable.name;
+        described.type = (variable.space == ".const" ? "__constant__, " : "__device__, ") + described.type;
+    });
+    signature.blockBound = entry.blockBound();
+    signature.requiresBound = std::ranges::count(entry.directives, ".reqntid", &ptx::Directive::name) > 0;
+    return signature;
 }
 
 } // namespace gg

@@ -5,6 +5,7 @@
 #include "core/launch/texture.h"
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -19,7 +20,7 @@ struct KernelImage {
     KernelResources resources;        ///< Of the plain kernel
     bool countsCycles = false;        ///< Whether the probes also read %clock64
     bool isCooperative = false;       ///< Whether it synchronizes the whole grid
-    std::vector<std::string> globals; ///< __device__ variables, which are reset before each run
+    std::vector<std::string> globals; ///< __device__ and __constant__ variables, which are reset before each run
     std::vector<Site> sites;
     GG_FIELDS(entry, plain, probed, resources, countsCycles, isCooperative, globals, sites)
 
@@ -62,6 +63,8 @@ struct RecordHooks {
     std::function<void()> restore; ///< Puts the arguments' buffers back as they were before the launch
     std::function<void(const Progress&)> progress;
     std::vector<TracedBuffer> buffers;
+    std::map<std::string, std::string>
+        variables; ///< The bytes that these start each run with, by their names in the PTX
 };
 
 /// A kernel went wrong. A real GPU cannot be used again in this process.
@@ -85,6 +88,7 @@ struct Memory {
 struct Texture {
     std::uint64_t handle = 0;
     std::shared_ptr<void> owner;
+    std::function<void()> reload = [] {}; ///< For when the texels have changed
 };
 
 /// Something that runs kernels. Calls throw Refusal or KernelFault.

@@ -7,6 +7,9 @@
 
 namespace gg {
 
+/// Also "ssh:HOST/sim:h100", which simulates on another computer.
+inline bool isPresetId(const std::string& id) { return id.substr(id.find('/') + 1).starts_with("sim:"); }
+
 /// A GPU's description: from the driver for a real one, from resources/gpus.json for a preset.
 struct DeviceInfo {
     std::string id; ///< What --device takes
@@ -37,7 +40,8 @@ struct DeviceInfo {
     int compiledArchitecture() const { return architecture() < 75 ? 75 : architecture(); }
     int warpsPerSm() const { return threadsPerSm / 32; }
     std::string computeCapability() const { return std::to_string(major) + "." + std::to_string(minor); }
-    bool isPreset() const { return id.starts_with("sim:"); }
+    bool isPreset() const { return isPresetId(id); }
+    int ordinal() const { return std::stoi(id.substr(id.rfind(':') + 1)); }
     bool operator==(const DeviceInfo&) const = default;
 };
 

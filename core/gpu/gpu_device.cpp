@@ -4,8 +4,8 @@
 #include "core/base/numbers.h"
 #include "core/base/text.h"
 #include "core/gpu/detail_recorder.h"
-#include "core/gpu/gpu_module.h"
 #include "core/gpu/gpu_texture.h"
+#include "core/gpu/recorder.h"
 #include "core/gpu/stamps.h"
 
 #include <bit>
@@ -17,59 +17,11 @@
 namespace gg {
 namespace {
 
-/// Times work on the default stream with a pair of CUDA events.
-class Stopwatch {
-public:
-    explicit Stopwatch(const GpuModule& recorder) : hold_(recorder.function("holdStream")) {}
-
-    double time(const auto& queueWork, double timeoutSeconds = HUGE_VAL) const {
-        std::uint64_t holdNs = 25'000;
-        queueLaunch(hold_, {}, {&holdNs});
-        GG_CUDA(cuEventRecord, start_.get(), nullptr);
-        queueWork();
-        GG_CUDA(cuEventRecord, stop_.get(), nullptr);
-        await(timeoutSeconds);
-        float milliseconds = 0;
-        GG_CUDA(cuEventElapsedTime, &milliseconds, start_.get(), stop_.get());
-        return 1e6 * milliseconds;
-    }
-
-private:
-    static std::shared_ptr<CUevent_st> newEvent() {
-        CUevent event = nullptr;
-        GG_CUDA(cuEventCreate, &event, CU_EVENT_DEFAULT);
-        return {event, driver().cuEventDestroy};
-    }
-
-    /// The driver has no wait with a time limit, so this polls.
-    void await(double timeoutSeconds) const {
-        using namespace std::chrono_literals;
-        const auto start = std::chrono::steady_clock::now();
-        while (driver().cuEventQuery(stop_.get()) == CUDA_ERROR_NOT_READY) {
-            const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
-            if (waited.count() > timeoutSeconds)
-                throw KernelFault(
-                    "timeout",
-                    fmt::format(
-                        "The kernel was still running after {:g} s and was stopped. It may hold an endless loop.",
-                        timeoutSeconds));
-            if (waited > 5ms) std::this_thread::sleep_for(500us);
-        }
-        GG_CUDA(cuStreamSynchronize, nullptr); // Reports a fault, and brings out what the kernel printed.
-    }
-
-    CUfunction hold_;
-    std::shared_ptr<CUevent_st> start_ = newEvent(), stop_ = newEvent();
-};
-
 /// The plain or the probed form of a kernel.
 class LoadedKernel {
 public:
     LoadedKernel(const std::string& cubin, const KernelImage& image, const DeviceInfo& device)
-        : module(cubin, image.globals), function(module.function(image.entry)) {
-        const auto room = device.sharedPerBlock - attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
-        GG_CUDA(cuFuncSetAttribute, function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, static_cast<int>(room));
-    }
+        : module(cubin, image.globals), function(module.kernel(image.entry, device)) {}
 
     int attribute(CUfunction_attribute which) const {
         int value = 0;
@@ -90,25 +42,20 @@ public:
 
 class GpuDevice final : public Device {
 public:
-    GpuDevice(DeviceInfo info, const std::string& recorder)
-        : info_(std::move(info)), recorder_(recorder), stopwatch_(recorder_), timerStepNs_(measureTimer().stepNs) {}
+    GpuDevice(DeviceInfo info, const std::string& recorder) : info_(std::move(info)), recorder_(info_, recorder) {}
 
     const DeviceInfo& info() const override { return info_; }
-    std::int64_t timerStepNs() const override { return timerStepNs_; }
+    std::int64_t timerStepNs() const override { return recorder_.timerStepNs(); }
     Memory allocate(std::size_t bytes, const std::string&) override { return allocateOnGpu(bytes); }
 
-    Memory allocatePinned(std::size_t bytes) override {
-        void* pointer = nullptr;
-        GG_CUDA(cuMemHostAlloc, &pointer, std::max<std::size_t>(bytes, 1), 0);
-        return {{static_cast<char*>(pointer), driver().cuMemFreeHost}, bytes};
-    }
+    Memory allocatePinned(std::size_t bytes) override { return allocatePinnedForGpu(bytes); }
 
     Texture createTexture(const TextureLayout& layout, const char* texels) override {
         return createGpuTexture(layout, texels);
     }
 
     std::int64_t copy(char* to, const char* from, std::size_t bytes) override {
-        return std::llround(stopwatch_.time([&] { queueCopy(to, from, bytes); }));
+        return std::llround(recorder_.time([&] { queueCopy(to, from, bytes); }));
     }
 
     void zero(char* memory, std::size_t bytes) override {
@@ -125,11 +72,14 @@ public:
         const auto run = [&](const LoadedKernel& kernel) {
             hooks.restore();
             kernel.module.resetGlobals();
+            for (const auto& [name, bytes] : hooks.variables)
+                if (const auto variable = kernel.module.variable(name); variable.size() == bytes.size())
+                    queueCopy(variable.data(), bytes.data(), bytes.size());
             const auto launches = [&] {
                 for (int k = 0; k < options.launchesPerRound; ++k)
                     queueLaunch(kernel.function, shape, pointers, image.isCooperative);
             };
-            return stopwatch_.time(launches, options.timeoutSeconds.value_or(defaultTimeoutSeconds)) /
+            return recorder_.time(launches, options.timeoutSeconds.value_or(defaultTimeoutSeconds)) /
                    options.launchesPerRound;
         };
         if (options.detail)
@@ -158,8 +108,8 @@ public:
             plain.push_back(time(loaded.plain));
             probed.push_back(time(loaded.probed));
         }
-        const std::int64_t stepNs = std::max(timerStepNs_, options.timerRoundingNs);
-        return {readBlocks(slots, stepNs),
+        const std::int64_t stepNs = std::max(timerStepNs(), options.timerRoundingNs);
+        return {recorder_.readBlocks(slots, stepNs).records,
                 {.timerStepNs = stepNs,
                  .usedCycles = image.countsCycles,
                  .plainNs = median(plain),
@@ -175,22 +125,6 @@ private:
         LoadedKernel plain, probed;
     };
 
-    /// The memory that the probes write (see probes.h), followed by room for the reduced records.
-    struct Slots {
-        Slots(const Shape& shape, bool countsCycles)
-            : blocks(shape.grid.volume()), perBlock(shape.warpsPerBlock() + 1), words(countsCycles ? 2 : 1) {}
-
-        std::size_t rawBytes() const { return roundUp<std::size_t>(std::size_t{8} * blocks * perBlock * words, 16); }
-        std::size_t bytes() const { return rawBytes() + sizeof(StampPair) * blocks * words; }
-
-        unsigned blocks, perBlock, words;
-        char* address = nullptr;
-    };
-
-    struct Timer {
-        std::int64_t stepNs, cycles, nanoseconds;
-    };
-
     const Loaded& load(const KernelImage& image) {
         const auto found = std::ranges::find(loaded_, image, &Loaded::image);
         if (found != loaded_.end()) return *found;
@@ -199,41 +133,8 @@ private:
         return loaded_.emplace_back(Loaded{image, {image.plain, image, info_}, {image.probed, image, info_}});
     }
 
-    template <class T> static std::vector<T> readBack(const char* from, std::size_t count) {
-        std::vector<T> values(count);
-        queueCopy(reinterpret_cast<char*>(values.data()), from, count * sizeof(T));
-        GG_CUDA(cuStreamSynchronize, nullptr);
-        return values;
-    }
-
-    Timer measureTimer() const {
-        char* result = timerMemory_.pointer.get();
-        queueLaunch(recorder_.function("measureTimer"), {}, {static_cast<void*>(&result)});
-        return readBack<Timer>(result, 1)[0];
-    }
-
-    std::vector<BlockRecord> readBlocks(Slots slots, std::int64_t stepNs) const {
-        char* stamps = slots.address + slots.rawBytes();
-        char* cycles = stamps + sizeof(StampPair) * slots.blocks;
-        constexpr unsigned threads = 128;
-        queueLaunch(recorder_.function("reduceSlots"), {{ceilDiv(slots.blocks, threads)}, {threads}},
-                    {static_cast<void*>(&slots.address), &slots.blocks, &slots.perBlock, &slots.words,
-                     static_cast<void*>(&stamps), static_cast<void*>(&cycles)});
-        auto blocks = recordsOf(readBack<StampPair>(stamps, slots.blocks));
-        if (stepNs > timerStepNs_) roundTimes(blocks, stepNs);
-        if (slots.words == 2) {
-            const Timer timer = measureTimer(); // Now, since the SMs' clock rate follows the load.
-            const double cyclesPerNs = static_cast<double>(timer.cycles) / static_cast<double>(timer.nanoseconds);
-            refineWithCycles(blocks, readBack<CyclePair>(cycles, slots.blocks), cyclesPerNs, stepNs);
-        }
-        return blocks;
-    }
-
     DeviceInfo info_;
-    GpuModule recorder_;
-    Stopwatch stopwatch_;
-    Memory timerMemory_ = allocateOnGpu(sizeof(Timer));
-    std::int64_t timerStepNs_;
+    Recorder recorder_;
     Memory slotMemory_;
     DetailRecorder detailRecorder_{*this};
     std::deque<Loaded> loaded_;
@@ -242,11 +143,6 @@ private:
 } // namespace
 
 std::unique_ptr<Device> openGpu(const DeviceInfo& info, const std::string& recorder) {
-    CUdevice device = 0;
-    GG_CUDA(cuDeviceGet, &device, std::stoi(info.id.substr(info.id.find(':') + 1)));
-    CUcontext context = nullptr;
-    GG_CUDA(cuDevicePrimaryCtxRetain, &context, device);
-    GG_CUDA(cuCtxSetCurrent, context);
     return std::make_unique<GpuDevice>(info, recorder);
 }
 

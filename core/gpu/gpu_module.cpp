@@ -10,6 +10,12 @@ Memory allocateOnGpu(std::size_t bytes) {
     return {{std::bit_cast<char*>(address), [address](char*) { driver().cuMemFree(address); }}, bytes};
 }
 
+Memory allocatePinnedForGpu(std::size_t bytes) {
+    void* pointer = nullptr;
+    GG_CUDA(cuMemHostAlloc, &pointer, std::max<std::size_t>(bytes, 1), 0);
+    return {{static_cast<char*>(pointer), driver().cuMemFreeHost}, bytes};
+}
+
 void queueCopy(char* to, const char* from, std::size_t bytes) {
     GG_CUDA(cuMemcpyAsync, std::bit_cast<CUdeviceptr>(to), std::bit_cast<CUdeviceptr>(from), bytes, nullptr);
 }
@@ -19,13 +25,27 @@ GpuModule::GpuModule(const std::string& cubin, const std::vector<std::string>& g
     GG_CUDA(cuModuleLoadData, &module, cubin.data());
     module_.reset(module, driver().cuModuleUnload);
     for (const auto& name : globals) {
-        CUdeviceptr address = 0;
-        std::size_t bytes = 0;
-        // The assembler drops the variables that this entry does not use.
-        if (driver().cuModuleGetGlobal(&address, &bytes, module, name.c_str()) != CUDA_SUCCESS) continue;
-        globals_.push_back({std::bit_cast<char*>(address), allocateOnGpu(bytes)});
-        queueCopy(globals_.back().initial.pointer.get(), globals_.back().address, bytes);
+        const auto bytes = variable(name);
+        if (bytes.empty()) continue;
+        globals_.push_back({bytes.data(), allocateOnGpu(bytes.size())});
+        queueCopy(globals_.back().initial.pointer.get(), bytes.data(), bytes.size());
     }
+}
+
+std::span<char> GpuModule::variable(const std::string& name) const {
+    CUdeviceptr address = 0;
+    std::size_t bytes = 0;
+    if (driver().cuModuleGetGlobal(&address, &bytes, module_.get(), name.c_str()) != CUDA_SUCCESS) return {};
+    return {std::bit_cast<char*>(address), bytes};
+}
+
+CUfunction GpuModule::kernel(const std::string& name, const DeviceInfo& device) const {
+    CUfunction found = function(name);
+    int own = 0;
+    GG_CUDA(cuFuncGetAttribute, &own, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, found);
+    GG_CUDA(cuFuncSetAttribute, found, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+            static_cast<int>(device.sharedPerBlock - own));
+    return found;
 }
 
 CUfunction GpuModule::function(const std::string& name) const {
@@ -38,13 +58,14 @@ void GpuModule::resetGlobals() const {
     for (const auto& [address, initial] : globals_) queueCopy(address, initial.pointer.get(), initial.size);
 }
 
-void queueLaunch(CUfunction function, const Shape& shape, std::vector<void*> arguments, bool cooperative) {
+void queueLaunch(CUfunction function, const Shape& shape, std::vector<void*> arguments, bool cooperative,
+                 CUstream stream) {
     const auto& [grid, block, shared] = shape;
     if (cooperative)
-        GG_CUDA(cuLaunchCooperativeKernel, function, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared, nullptr,
+        GG_CUDA(cuLaunchCooperativeKernel, function, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared, stream,
                 arguments.data());
     else
-        GG_CUDA(cuLaunchKernel, function, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared, nullptr,
+        GG_CUDA(cuLaunchKernel, function, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared, stream,
                 arguments.data(), nullptr);
 }
 

@@ -6,6 +6,7 @@
 namespace gg {
 
 Memory allocateOnGpu(std::size_t bytes);
+Memory allocatePinnedForGpu(std::size_t bytes);
 
 /// Queues a copy between any two kinds of memory. Like all of the recorder's work, it goes on the default stream.
 void queueCopy(char* to, const char* from, std::size_t bytes);
@@ -17,6 +18,10 @@ public:
     explicit GpuModule(const std::string& cubin, const std::vector<std::string>& globals = {});
 
     CUfunction function(const std::string& name) const;
+    /// The same, allowed as much dynamic shared memory as the device has.
+    CUfunction kernel(const std::string& name, const DeviceInfo& device) const;
+    /// Empty if there is none: the assembler drops the variables that no entry uses.
+    std::span<char> variable(const std::string& name) const;
     void resetGlobals() const;
 
 private:
@@ -28,6 +33,7 @@ private:
     std::vector<Global> globals_;
 };
 
-void queueLaunch(CUfunction function, const Shape& shape, std::vector<void*> arguments, bool cooperative = false);
+void queueLaunch(CUfunction function, const Shape& shape, std::vector<void*> arguments, bool cooperative = false,
+                 CUstream stream = nullptr);
 
 } // namespace gg

@@ -17,7 +17,7 @@ CUarray_format formatOf(Element element) {
 }
 
 /// Only an array, which has the GPU's own layout, can be filtered in any shape.
-std::shared_ptr<CUarray_st> arrayOf(const TextureLayout& layout, const char* texels) {
+std::shared_ptr<CUarray_st> arrayOf(const TextureLayout& layout) {
     const auto extent = [&](int axis) {
         return static_cast<std::size_t>(axis < layout.dimensions ? layout.size[axis] : 0);
     };
@@ -25,7 +25,10 @@ std::shared_ptr<CUarray_st> arrayOf(const TextureLayout& layout, const char* tex
         extent(0), extent(1), extent(2), formatOf(layout.element), static_cast<unsigned>(layout.channels), 0};
     CUarray array = nullptr;
     GG_CUDA(cuArray3DCreate, &array, &description);
-    std::shared_ptr<CUarray_st> owner(array, driver().cuArrayDestroy);
+    return {array, driver().cuArrayDestroy};
+}
+
+void fillArray(CUarray array, const TextureLayout& layout, const char* texels) {
     CUDA_MEMCPY3D copy{.srcMemoryType = CU_MEMORYTYPE_DEVICE,
                        .srcDevice = std::bit_cast<CUdeviceptr>(texels),
                        .dstMemoryType = CU_MEMORYTYPE_ARRAY,
@@ -34,31 +37,41 @@ std::shared_ptr<CUarray_st> arrayOf(const TextureLayout& layout, const char* tex
     copy.srcHeight = copy.Height = layout.size.y;
     copy.Depth = layout.size.z;
     GG_CUDA(cuMemcpy3D, &copy);
-    return owner;
+    GG_CUDA(cuStreamSynchronize, nullptr);
 }
 
 } // namespace
 
 Texture createGpuTexture(const TextureLayout& layout, const char* texels) {
-    const auto array = layout.dimensions > 0 ? arrayOf(layout, texels) : nullptr;
-    CUDA_RESOURCE_DESC resource{.resType = array ? CU_RESOURCE_TYPE_ARRAY : CU_RESOURCE_TYPE_LINEAR,
+    const auto array = layout.dimensions > 0 && layout.pitch == 0 ? arrayOf(layout) : nullptr;
+    const auto reload = [=] {
+        if (array) fillArray(array.get(), layout, texels);
+    };
+    reload();
+    CUDA_RESOURCE_DESC resource{.resType = array              ? CU_RESOURCE_TYPE_ARRAY
+                                           : layout.pitch > 0 ? CU_RESOURCE_TYPE_PITCH2D
+                                                              : CU_RESOURCE_TYPE_LINEAR,
                                 .res = {.reserved = {}}};
     if (array)
         resource.res.array.hArray = array.get();
+    else if (layout.pitch > 0)
+        resource.res.pitch2D = {std::bit_cast<CUdeviceptr>(texels),      formatOf(layout.element),
+                                static_cast<unsigned>(layout.channels),  static_cast<std::size_t>(layout.size.x),
+                                static_cast<std::size_t>(layout.size.y), static_cast<std::size_t>(layout.pitch)};
     else
         resource.res.linear = {std::bit_cast<CUdeviceptr>(texels), formatOf(layout.element),
                                static_cast<unsigned>(layout.channels),
                                static_cast<std::size_t>(layout.size.x * layout.texelBytes())};
 
-    const auto edge = static_cast<CUaddress_mode>(layout.edge);
-    const CUDA_TEXTURE_DESC reading{.addressMode = {edge, edge, edge},
+    const auto edge = [&](int axis) { return static_cast<CUaddress_mode>(layout.edges[axis]); };
+    const CUDA_TEXTURE_DESC reading{.addressMode = {edge(0), edge(1), edge(2)},
                                     .filterMode =
                                         layout.interpolates ? CU_TR_FILTER_MODE_LINEAR : CU_TR_FILTER_MODE_POINT,
                                     .flags = (layout.hasNormalizedCoordinates ? CU_TRSF_NORMALIZED_COORDINATES : 0U) |
                                              (layout.scalesIntegers ? 0U : CU_TRSF_READ_AS_INTEGER)};
     CUtexObject handle = 0;
     GG_CUDA(cuTexObjectCreate, &handle, &resource, &reading, nullptr);
-    return {handle, {nullptr, [handle, array](void*) { driver().cuTexObjectDestroy(handle); }}};
+    return {handle, {nullptr, [handle, array](void*) { driver().cuTexObjectDestroy(handle); }}, reload};
 }
 
 } // namespace gg

@@ -5,7 +5,11 @@
 
 #include <fmt/core.h>
 
+#include "core/device/occupancy.h"
+#include "core/ptx/printer.h"
 #include <algorithm>
+#include <set>
+#include <utility>
 
 namespace gg {
 namespace {
@@ -130,23 +134,50 @@ void probeEntry(ptx::Function& entry, const ProbeOptions& options, bool sharesPa
 
 } // namespace
 
-ptx::Module withProbes(ptx::Module module, const std::string& entry, const ProbeOptions& options) {
-    const auto reachable = module.reachableFrom(module.entry(entry));
+ptx::Module withProbes(ptx::Module module, const std::map<std::string, ProbeOptions>& entries) {
+    if (entries.empty()) return module;
+    std::set<const ptx::Function*> reachable;
+    for (const auto& [entry, options] : entries)
+        std::ranges::copy(module.reachableFrom(module.entry(entry)), std::inserter(reachable, reachable.end()));
     int exitsInFunctions = 0;
     ptx::forEach<ptx::Function>(module.items, [&](ptx::Function& function) {
-        if (!function.isEntry && std::ranges::count(reachable, &function) > 0)
-            exitsInFunctions += probeExits(function, ProbeText(options, false).exit());
+        if (!function.isEntry && reachable.contains(&function))
+            exitsInFunctions += probeExits(function, ProbeText(entries.begin()->second, false).exit());
     });
+
     const auto parameters = ptx::parseStatements(".param .u64 gg_records; .param .u32 gg_slots;");
     ptx::forEach<ptx::Function>(module.items, [&](ptx::Function& function) {
-        if (function.name != entry) return;
+        if (!entries.contains(function.name)) return;
         ptx::forEach<ptx::Variable>(parameters,
                                     [&](const auto& parameter) { function.parameters.push_back(parameter); });
-        if (function.isDefined) probeEntry(function, options, exitsInFunctions > 0);
+        if (function.isDefined) probeEntry(function, entries.at(function.name), exitsInFunctions > 0);
     });
     if (exitsInFunctions > 0)
         module.insertBeforeFunctions(ptx::parse(".global .u64 gg_shared_records; .global .u32 gg_shared_slots;").items);
     return module;
+}
+
+Assembled assembleProbed(const ptx::Module& module, const Assembled& plain, const DeviceInfo& device,
+                         const ProbeOptions& options) {
+    std::map<std::string, ProbeOptions> entries;
+    for (const auto& [entry, resources] : plain.resources) entries[entry] = options;
+    const std::string only = entries.size() == 1 && module.entries().size() > 1 ? entries.begin()->first : "";
+    // Any edit moves ptxas's register count, up or down, and either way could change how many blocks fit. A cap cures
+    // most cases, and ballast the rest.
+    while (true) {
+        Assembled probed = assemble(ptx::print(withProbes(module, entries)), only, device.compiledArchitecture());
+        bool isSettled = true;
+        for (auto& [entry, own] : entries) {
+            const auto [least, most] = equivalentRegisters(device, plain.resources.at(entry).registers);
+            const int registers = probed.resources.at(entry).registers;
+            if (own.maxRegisters == 0 ? registers >= least && registers <= most
+                                      : registers >= least || own.fillsRegisters)
+                continue;
+            own.fillsRegisters = std::exchange(own.maxRegisters, most) != 0;
+            isSettled = false;
+        }
+        if (isSettled) return probed;
+    }
 }
 
 } // namespace gg

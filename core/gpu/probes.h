@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/compile/assembler.h"
 #include "core/ptx/module.h"
 
 namespace gg {
@@ -11,11 +12,16 @@ struct ProbeOptions {
     bool fillsRegisters = false; ///< Makes the kernel take all of maxRegisters
 };
 
-/// Makes an entry record its blocks, and appends two parameters: the address of the slots, and the slots per block.
+/// Makes each of the entries record its blocks, and appends two parameters: the address of the slots, and the slots per
+/// block.
 ///
 /// Each block has one slot for its start and one for each warp's exit. A slot is a stamp (see stamps.h), followed
 /// by the cycle count in the variant that has it. The probes hold no register across the kernel's own code, use no
 /// shared memory, and never make one thread wait for another.
-ptx::Module withProbes(ptx::Module module, const std::string& entry, const ProbeOptions& options);
+ptx::Module withProbes(ptx::Module module, const std::map<std::string, ProbeOptions>& entries);
+
+/// Assembles the entries of `plain` with probes that leave their occupancy as it is.
+Assembled assembleProbed(const ptx::Module& module, const Assembled& plain, const DeviceInfo& device,
+                         const ProbeOptions& options);
 
 } // namespace gg

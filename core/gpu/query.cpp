@@ -49,6 +49,15 @@ DeviceInfo queryGpu(int ordinal) {
 
 } // namespace
 
+std::optional<std::int64_t> queryAttribute(const DeviceInfo& gpu, int attribute) {
+    CUdevice device = 0;
+    GG_CUDA(cuDeviceGet, &device, gpu.ordinal());
+    int value = 0;
+    if (driver().cuDeviceGetAttribute(&value, static_cast<CUdevice_attribute>(attribute), device) != CUDA_SUCCESS)
+        return std::nullopt;
+    return value;
+}
+
 std::vector<DeviceInfo> queryGpus() {
     int count = 0;
     GG_CUDA(cuDeviceGetCount, &count);

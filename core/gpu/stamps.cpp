@@ -44,10 +44,7 @@ private:
 } // namespace
 
 std::vector<BlockRecord> recordsOf(std::span<const StampPair> stamps) {
-    // Shifting the SM out of a difference also makes it right across the timer's wrap.
-    const auto time = [&](std::uint64_t stamp) {
-        return static_cast<std::int64_t>((stamp - stamps[0].entry) << 16) >> 16;
-    };
+    const auto time = [&](std::uint64_t stamp) { return nsBetweenStamps(stamps[0].entry, stamp); };
     const auto sm = [](std::uint64_t stamp) { return static_cast<std::int32_t>(stamp >> 48); };
     std::vector<BlockRecord> blocks;
     blocks.reserve(stamps.size());

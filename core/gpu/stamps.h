@@ -20,6 +20,11 @@ struct CyclePair {
 /// A timer coarser than this would leave short blocks with no length, so the probes count cycles too.
 constexpr std::int64_t coarseTimerNs = 200;
 
+/// Shifting the SM out of the difference also makes it right across the timer's wrap.
+constexpr std::int64_t nsBetweenStamps(std::uint64_t first, std::uint64_t second) {
+    return static_cast<std::int64_t>((second - first) << 16) >> 16;
+}
+
 /// Times count from the earliest start.
 std::vector<BlockRecord> recordsOf(std::span<const StampPair> stamps);
 

@@ -4,6 +4,8 @@
 #include "core/base/text.h"
 #include "core/launch/npy.h"
 
+#include "core/base/numbers.h"
+#include "core/launch/snapshot.h"
 #include <algorithm>
 
 namespace gg {
@@ -16,32 +18,6 @@ std::string parameterList(const std::vector<Parameter>& parameters) {
     return names.empty() ? "the kernel has no parameters" : "the kernel's parameters are " + join(names);
 }
 
-/// Named arguments take their parameters; the others fill the rest in order.
-std::vector<std::string> specsInOrder(const std::vector<Argument>& arguments,
-                                      const std::vector<Parameter>& parameters) {
-    std::vector<std::string> specs(parameters.size());
-    for (const auto& [name, spec] : arguments) {
-        if (spec.empty()) throw Refusal("the argument {} is empty", name);
-        if (name.empty()) continue;
-        const auto parameter = std::ranges::find(parameters, name, &Parameter::name);
-        if (parameter == parameters.end())
-            throw Refusal("there is no parameter {}: {}", name, parameterList(parameters));
-        specs[static_cast<std::size_t>(parameter - parameters.begin())] = spec;
-    }
-    for (const auto& [name, spec] : arguments) {
-        if (!name.empty()) continue;
-        const auto free = std::ranges::find(specs, "");
-        if (free == specs.end())
-            throw Refusal("the argument '{}' is one too many: {}", spec, parameterList(parameters));
-        *free = spec;
-    }
-    for (std::size_t k = 0; k < specs.size(); ++k)
-        if (specs[k].empty())
-            throw Refusal("parameter {} has no argument; give each one an --arg: {}", parameters[k].name,
-                          parameterList(parameters));
-    return specs;
-}
-
 std::string boundFill(std::string_view fill, const Scope& scope) {
     return fill == "random" ? "random" : Expression(fill, scope, Expression::Index::Allowed).boundText();
 }
@@ -49,7 +25,7 @@ std::string boundFill(std::string_view fill, const Scope& scope) {
 Contents bufferOf(std::string_view spec, const Scope& scope, std::size_t position) {
     if (spec.starts_with('@')) return readNpy(spec.substr(1));
     const auto open = spec.find('[');
-    const auto close = spec.find(']');
+    const auto close = spec.find(']', open);
     const auto element = elementNamed(trim(spec.substr(0, open)));
     if (!element)
         throw Refusal("'{}' is not an element type; use i8 u8 i16 u16 i32 u32 i64 u64 f16 bf16 f32 or f64",
@@ -87,61 +63,230 @@ std::string scalarOf(const Expression& expression, const Parameter& parameter) {
     });
 }
 
-BoundArgument bindOne(const std::string& spec, const Scope& scope, const Parameter& parameter, std::size_t position) {
-    using enum Parameter::Kind;
-    if (parameter.kind == Aggregate) throw Refusal("it is a struct passed by value, which cannot be given yet");
-    BoundArgument argument;
-    argument.name = parameter.name;
-    if (const std::string opening = "texture("; spec.starts_with(opening) && spec.ends_with(')')) {
-        if (parameter.kind == Pointer || sizeOf(parameter.element) != 8)
-            throw Refusal("it is not a cudaTextureObject_t");
-        const auto parts = splitList(spec.substr(opening.size(), spec.size() - opening.size() - 1));
-        if (parts.empty()) throw Refusal("a texture needs a buffer, as in texture(f32[64]:i)");
-        const Contents& texels = argument.buffer.emplace(bufferOf(parts[0], scope, position));
-        argument.texture = textureOf(texels.element, texels.count, std::span(parts).subspan(1), scope);
-        return argument;
+/// What stands between the brackets of `name(...)`.
+std::optional<std::vector<std::string>> partsOf(std::string_view spec, std::string_view name) {
+    if (!spec.starts_with(fmt::format("{}(", name)) || !spec.ends_with(')')) return std::nullopt;
+    return splitList(spec.substr(name.size() + 1, spec.size() - name.size() - 2));
+}
+
+bool isBufferSpec(std::string_view spec) { return spec.starts_with('@') || spec.find('[') != std::string::npos; }
+
+/// The values within braces, however they are nested.
+void flatten(std::string_view spec, std::vector<std::string>& values) {
+    if (!spec.starts_with('{')) {
+        if (!spec.empty()) values.emplace_back(spec);
+        return;
     }
-    if (spec.starts_with('@') || spec.find('[') != std::string::npos) {
-        if (parameter.kind == Scalar) throw Refusal("it is a scalar, but '{}' is a buffer", spec);
-        argument.buffer = bufferOf(spec, scope, position);
-        argument.mayBeWritten = parameter.mayBeWritten;
-        return argument;
+    if (!spec.ends_with('}')) throw Refusal("'{}' lacks its closing brace", spec);
+    for (const auto& part : splitList(spec.substr(1, spec.size() - 2), "()[]{}")) flatten(part, values);
+}
+
+class Binder {
+public:
+    Binder(const Scope& scope, std::vector<BoundArgument>& bound) : scope_(scope), bound_(bound) {}
+
+    void bindParameter(std::size_t position, const std::string& spec, const Parameter& parameter) {
+        using enum Parameter::Kind;
+        BoundArgument argument{parameter.name};
+        if (const auto parts = partsOf(spec, "texture")) {
+            if (parameter.kind == Pointer || sizeOf(parameter.element) != 8)
+                throw Refusal("it is not a cudaTextureObject_t");
+            if (parts->empty()) throw Refusal("a texture needs a buffer, as in texture(f32[64]:i)");
+            const Contents& texels = argument.buffer.emplace(bufferOf(parts->front(), scope_, position));
+            argument.texture = textureOf(texels.element, texels.count, std::span(*parts).subspan(1), scope_);
+        } else if (parameter.kind != Aggregate && parameter.kind != Scalar && isBufferSpec(spec) &&
+                   !spec.starts_with('&') && !partsOf(spec, "offset")) {
+            argument.buffer = bufferOf(spec, scope_, position);
+            argument.mayBeWritten = parameter.mayBeWritten;
+        } else {
+            bound_[position] = argument;
+            return bindValue(position, spec, parameter);
+        }
+        bound_[position] = std::move(argument);
     }
-    const Expression expression(spec == "nullptr" ? "0" : spec, scope);
-    if (parameter.kind == Pointer && realOf(expression.value()) != 0)
-        throw Refusal("it is a pointer, but '{}' is a number; give a buffer such as f32[1024]:i", spec);
-    argument.scalar = scalarOf(expression, parameter);
-    return argument;
+
+    void bindVariable(const std::string& spec, const Parameter& variable) {
+        const std::size_t position = bound_.size();
+        bound_.push_back({.name = variable.symbol, .role = BoundArgument::Role::Variable});
+        if (!isBufferSpec(spec) || spec.starts_with('{') || variable.kind == Parameter::Kind::Pointer)
+            return bindValue(position, spec, variable);
+        const Contents contents = bufferOf(spec, scope_, position);
+        if (contents.bytes() > variable.bytes)
+            throw Refusal("it has {} bytes, and '{}' has {}", grouped(variable.bytes), spec, grouped(contents.bytes()));
+        bound_[position].scalar.resize(variable.bytes);
+        contents.writeTo(bound_[position].scalar);
+    }
+
+    /// A pointer into another argument may come before that one.
+    void resolveAliases() {
+        for (const auto& [position, at, name, index] : aliases_) {
+            BoundArgument& target = findBuffer(bound_, name);
+            target.mayBeWritten = true;
+            point(position, at, &target - bound_.data(), index);
+        }
+    }
+
+private:
+    struct Alias {
+        std::size_t position;
+        std::int64_t at;
+        std::string name;
+        std::int64_t index;
+    };
+
+    void bindValue(std::size_t position, const std::string& spec, const Parameter& whole) {
+        bound_[position].scalar.assign(
+            std::max(whole.bytes, whole.kind == Parameter::Kind::Aggregate ? 0 : sizeOf(whole.element)), '\0');
+        if (whole.kind != Parameter::Kind::Aggregate) return bindField(position, spec, whole, whole.name);
+        if (!spec.starts_with('{'))
+            throw Refusal("it is a struct or an array; give its values in braces, as in {{1, 2.5, f32[64]:i}}");
+        std::vector<std::string> values;
+        flatten(spec, values);
+        if (!whole.fields.empty() && values.size() > whole.fields.size())
+            throw Refusal("it has {}, and {} are given", counted(std::ssize(whole.fields), "field"), values.size());
+        std::int64_t end = 0;
+        for (std::size_t k = 0; k < values.size(); ++k) {
+            const Parameter field = whole.fields.empty() ? fieldFor(values[k], end) : whole.fields[k];
+            end = field.offset + field.bytes;
+            if (end > whole.bytes) throw Refusal("its {} bytes end before '{}'", whole.bytes, values[k]);
+            const std::string name = field.name.empty() ? std::to_string(k) : field.name;
+            bindField(position, values[k], field, name.starts_with(whole.name + "[") ? name : whole.name + "." + name);
+        }
+        if (whole.fields.empty() && !values.empty() && whole.symbol.empty() &&
+            roundUp<std::int64_t>(end, 8) < whole.bytes)
+            throw Refusal("its definition could not be read, and these values fill {} of its {} bytes; give their "
+                          "types, as in {{i64(1), f64(2.5)}}",
+                          end, whole.bytes);
+    }
+
+    /// Where the struct's definition is not known, a value tells its own type, which is then taken off it.
+    Parameter fieldFor(std::string& value, std::int64_t after) const {
+        Parameter field{.element = Element::I64};
+        const std::string head = value.substr(0, value.find('('));
+        if (const auto parts = elementNamed(head) ? partsOf(value, head) : std::nullopt; parts && parts->size() == 1) {
+            field.element = elementNamed(head).value();
+            value = parts->front();
+        } else if (isBufferSpec(value) || value == "nullptr") {
+            field.kind = Parameter::Kind::Pointer;
+        } else {
+            field.element = Expression(value, scope_).isReal() ? Element::F32 : Element::I32;
+        }
+        field.bytes = sizeOf(field.element);
+        field.offset = roundUp(after, field.bytes);
+        return field;
+    }
+
+    void bindField(std::size_t position, const std::string& spec, const Parameter& field, const std::string& name) {
+        if (!isBufferSpec(spec)) {
+            const Expression expression(spec == "nullptr" || spec == "false" ? "0"
+                                        : spec == "true"                     ? "1"
+                                                                             : spec,
+                                        scope_);
+            if (field.kind == Parameter::Kind::Pointer && realOf(expression.value()) != 0)
+                throw Refusal("{} is a pointer, but '{}' is a number; give a buffer such as f32[1024]:i",
+                              field.name == name ? "it" : name, spec);
+            const std::string bytes = scalarOf(expression, field);
+            bound_[position].scalar.replace(field.offset, bytes.size(), bytes);
+        } else if (field.kind == Parameter::Kind::Scalar) {
+            throw Refusal("{} is a scalar, but '{}' is a buffer", field.name == name ? "it" : name, spec);
+        } else if (spec.starts_with('&') && spec.ends_with(']')) {
+            const auto open = spec.rfind('[');
+            aliases_.push_back({position, field.offset, std::string(trim(spec.substr(1, open - 1))),
+                                indexOf(spec.substr(open + 1, spec.size() - open - 2))});
+        } else {
+            const auto parts = partsOf(spec, "offset").value_or(std::vector<std::string>{spec, "0"});
+            if (parts.size() != 2) throw Refusal("write offset(BUFFER, INDEX), not '{}'", spec);
+            bound_.push_back({.name = name,
+                              .buffer = bufferOf(parts[0], scope_, bound_.size()),
+                              .mayBeWritten = true,
+                              .role = BoundArgument::Role::Pointee});
+            point(position, field.offset, std::ssize(bound_) - 1, indexOf(parts[1]));
+        }
+    }
+
+    std::int64_t indexOf(std::string_view text) const { return Expression(text, scope_).wholeValue("the index"); }
+
+    void point(std::size_t position, std::int64_t at, std::int64_t target, std::int64_t index) {
+        const Contents& buffer = bound_[target].buffer.value();
+        if (index < 0 || index > buffer.count)
+            throw Refusal("index {} is outside {}, which has {}", grouped(index), bound_[target].name,
+                          counted(buffer.count, "element"));
+        bound_[position].pointers.push_back({at, target, index * sizeOf(buffer.element)});
+    }
+
+    const Scope& scope_;
+    std::vector<BoundArgument>& bound_;
+    std::vector<Alias> aliases_;
+};
+
+void naming(const std::string& argument, const auto& bind) {
+    try {
+        bind();
+    } catch (const Refusal& refusal) {
+        throw Refusal("argument {}: {}", argument, refusal.what());
+    }
 }
 
 } // namespace
 
-std::vector<BoundArgument> bindArguments(const LaunchSpec& spec, const Scope& scope,
-                                         const std::vector<Parameter>& parameters) {
-    const auto specs = specsInOrder(spec.arguments, parameters);
-    std::vector<BoundArgument> arguments;
-    for (std::size_t k = 0; k < specs.size(); ++k) {
-        try {
-            arguments.push_back(bindOne(specs[k], scope, parameters[k], k));
-        } catch (const Refusal& refusal) {
-            throw Refusal("argument {}: {}", parameters[k].name, refusal.what());
+std::vector<Argument> argumentsInOrder(const LaunchSpec& spec, const std::vector<Parameter>& parameters,
+                                       std::vector<Argument>& rest) {
+    std::vector<Argument> ordered(parameters.size());
+    for (const bool named : {true, false}) {
+        for (const auto& argument : spec.arguments) {
+            if (argument.spec.empty()) throw Refusal("the argument {} is empty", argument.name);
+            if (argument.name.empty() == named) continue;
+            const auto position =
+                named ? std::ranges::find(parameters, argument.name, &Parameter::name) - parameters.begin()
+                      : std::ranges::find(ordered, "", &Argument::spec) - ordered.begin();
+            (position < std::ssize(ordered) ? ordered[position] : rest.emplace_back()) = argument;
         }
     }
+    return ordered;
+}
+
+std::vector<BoundArgument> bindArguments(const LaunchSpec& spec, const Scope& scope,
+                                         const std::vector<Parameter>& parameters,
+                                         const std::vector<Parameter>& variables) {
+    std::vector<Argument> rest;
+    const auto ordered = argumentsInOrder(spec, parameters, rest);
+    auto bound =
+        spec.captured ? namedFor(*spec.captured, parameters, variables) : std::vector<BoundArgument>(parameters.size());
+    Binder binder(scope, bound);
+    for (const auto& argument : rest) {
+        const auto variable = std::ranges::find(variables, argument.name, &Parameter::name);
+        if (argument.name.empty())
+            throw Refusal("the argument '{}' is one too many: {}", argument.spec, parameterList(parameters));
+        if (variable == variables.end())
+            throw Refusal("there is no parameter {}, and the kernel uses no such variable: {}", argument.name,
+                          parameterList(parameters));
+        naming(argument.name, [&] { binder.bindVariable(argument.spec, *variable); });
+    }
+    for (std::size_t k = 0; k < ordered.size(); ++k) {
+        if (!ordered[k].spec.empty())
+            naming(parameters[k].name, [&] { binder.bindParameter(k, ordered[k].spec, parameters[k]); });
+        else if (!spec.captured)
+            throw Refusal("parameter {} has no argument; give each one an --arg: {}", parameters[k].name,
+                          parameterList(parameters));
+    }
+    binder.resolveAliases();
+    dropUnreached(bound);
     for (const auto& expectation : spec.expected) {
-        BoundArgument& argument = findBuffer(arguments, expectation.buffer);
+        BoundArgument& argument = findBuffer(bound, expectation.buffer);
         const Contents& buffer = argument.buffer.value();
         argument.expected =
             Contents{buffer.element, buffer.count, boundFill(expectation.value, scope), buffer.seed, {}};
         argument.tolerance = expectation.tolerance;
     }
-    return arguments;
+    return bound;
 }
 
 BoundArgument& findBuffer(std::vector<BoundArgument>& arguments, std::string_view nameOrPosition) {
     for (std::size_t k = 0; k < arguments.size(); ++k) {
         if (arguments[k].name != nameOrPosition && std::to_string(k) != nameOrPosition) continue;
-        if (!arguments[k].buffer) throw Refusal("argument {} is not a buffer", nameOrPosition);
-        return arguments[k];
+        if (arguments[k].buffer) return arguments[k];
+        if (arguments[k].pointers.size() == 1) return arguments[arguments[k].pointers[0].target];
+        throw Refusal("argument {} is not a buffer", nameOrPosition);
     }
     throw Refusal("the kernel has no argument {}", nameOrPosition);
 }

@@ -1,38 +1,49 @@
 #pragma once
 
 #include "core/launch/contents.h"
+#include "core/launch/signature.h"
 #include "core/launch/spec.h"
 #include "core/launch/texture.h"
 
 namespace gg {
 
-/// One parameter of a kernel, as far as its PTX and its source tell.
-struct Parameter {
-    enum class Kind { Scalar, Pointer, PointerOrScalar, Aggregate };
-
-    std::string name; ///< From the source; the position where that has none
-    Kind kind = Kind::Scalar;
-    Element element = Element::I32; ///< A scalar's type. PTX does not tell signed from unsigned.
-    bool isBool = false;
-    bool mayBeWritten = true; ///< Whether the kernel may write through it
-};
-
 /// An argument with its expressions evaluated, ready for a device.
 struct BoundArgument {
-    std::string name;
-    std::string scalar; ///< The parameter's bytes, unless it is a buffer
+    enum class Role {
+        Parameter,
+        Pointee, ///< A buffer that the kernel reaches only through `pointers` of other arguments
+        Variable
+    };
+
+    /// Eight bytes of this argument that get an address once the buffers have theirs.
+    struct Pointer {
+        std::int64_t at = 0;
+        std::int64_t target = 0, offset = 0; ///< An argument's position, and a byte of its buffer
+        GG_FIELDS(at, target, offset)
+    };
+
+    std::string name;   ///< A variable's is that in the PTX
+    std::string scalar; ///< The parameter's or the variable's bytes, unless it is a buffer
     std::optional<Contents> buffer;
     std::optional<TextureLayout> texture; ///< If the kernel gets a texture object over the buffer
     bool mayBeWritten = false;
     std::optional<Contents> expected;
     double tolerance = 0;
     bool dump = false; ///< Whether to return the buffer after the launch
-    GG_FIELDS(name, scalar, buffer, texture, mayBeWritten, expected, tolerance, dump)
+    Role role = Role::Parameter;
+    std::vector<Pointer> pointers;
+    GG_FIELDS(name, scalar, buffer, texture, mayBeWritten, expected, tolerance, dump, role, pointers)
 };
 
-/// One argument for each parameter. A later argument of the same name replaces an earlier one.
+/// The spec's argument for each parameter, or an empty one. Named arguments take their parameters, a later one
+/// replacing an earlier; the others fill the rest in order. What fits nowhere goes to `rest`.
+std::vector<Argument> argumentsInOrder(const LaunchSpec& spec, const std::vector<Parameter>& parameters,
+                                       std::vector<Argument>& rest);
+
+/// One for each parameter, followed by pointees and variables.
 std::vector<BoundArgument> bindArguments(const LaunchSpec& spec, const Scope& scope,
-                                         const std::vector<Parameter>& parameters);
+                                         const std::vector<Parameter>& parameters,
+                                         const std::vector<Parameter>& variables = {});
 
 /// The buffer with this name or position.
 BoundArgument& findBuffer(std::vector<BoundArgument>& arguments, std::string_view nameOrPosition);

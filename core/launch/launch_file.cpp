@@ -6,6 +6,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <sstream>
 
 namespace gg {
 namespace {
@@ -80,15 +81,43 @@ Expectation expectationOf(const toml::node& node) {
     return {table.text("buffer"), table.text("value"), realOf(Expression(table.text("tolerance", "0"), {}).value())};
 }
 
+/// An argument with the path of each of its files changed.
+std::string withFiles(const std::string& spec, const auto& change) {
+    if (spec.starts_with('@')) return "@" + change(spec.substr(1)).string();
+    std::string changed;
+    std::size_t done = 0;
+    for (auto at = spec.find('@'); at != std::string::npos; at = spec.find('@', done)) {
+        const auto end = std::min(spec.find_first_of(",)}", at), spec.size());
+        changed += spec.substr(done, at + 1 - done) + change(trim(spec.substr(at + 1, end - at - 1))).string();
+        done = end;
+    }
+    return changed + spec.substr(done);
+}
+
+toml::table tableOf(const Variable& variable) {
+    toml::table table{{"name", variable.name}, {"value", variable.value}};
+    if (!variable.label.empty()) table.insert("label", variable.label);
+    if (variable.max > variable.min)
+        for (const auto& [key, value] :
+             {std::pair{"min", variable.min}, {"max", variable.max}, {"step", variable.step}})
+            table.insert(key, value);
+    for (const auto choice : variable.choices)
+        table.emplace<toml::array>("choices").first->second.as_array()->push_back(choice);
+    if (variable.isMacro) table.insert("macro", true);
+    return table;
+}
+
 LaunchSpec specOf(const toml::table& document, const Path& path) {
     if (document["version"].value_or(launchFileVersion) > launchFileVersion)
         throw Refusal("it was written for a newer version of Gridglass");
-    const Table table(document, {"version", "title", "summary", "prompt", "source", "kernel", "defines", "grid",
-                                 "block", "shared", "arguments", "variable", "expect"});
+    const Table table(document, {"version", "title", "summary", "prompt", "source", "kernel", "includes", "defines",
+                                 "grid", "block", "shared", "arguments", "variable", "expect"});
     const Path folder = std::filesystem::absolute(path).parent_path();
     LaunchSpec spec;
     spec.source = Source::read(folder / table.text("source"));
     spec.kernel = table.text("kernel", "");
+    spec.includes =
+        table.list("includes", [&](const toml::node& node) { return (folder / Table::textOf(node)).string(); });
     spec.defines = table.list("defines", Table::textOf);
     spec.variables = table.list("variable", variableOf);
     spec.grid = parseAxes(table.text("grid"));
@@ -96,7 +125,7 @@ LaunchSpec specOf(const toml::table& document, const Path& path) {
     spec.shared = table.text("shared", "0");
     spec.arguments = table.list("arguments", [&](const toml::node& node) {
         Argument argument = parseArgument(Table::textOf(node));
-        if (argument.spec.starts_with('@')) argument.spec = "@" + (folder / argument.spec.substr(1)).string();
+        argument.spec = withFiles(argument.spec, [&](const Path& file) { return folder / file; });
         return argument;
     });
     spec.expected = table.list("expect", expectationOf);
@@ -116,6 +145,39 @@ LaunchSpec readLaunchFile(const Path& path) {
 }
 
 } // namespace
+
+void saveLaunchFile(const LaunchSpec& spec, const Path& path) {
+    if (spec.captured) throw Refusal("a launch file cannot hold a program's captured memory; save the trace instead");
+    if (spec.source.folder.empty()) throw Refusal("the source is in no file yet; save it first");
+    const auto nearby = [&](const Path& file) {
+        return std::filesystem::proximate(file, std::filesystem::absolute(path).parent_path());
+    };
+    const auto& free = spec.freeGrid;
+    toml::table document{{"version", launchFileVersion},
+                         {"source", nearby(spec.source.folder / spec.source.name).string()},
+                         {"grid", free ? fmt::format("{}, {}, {}", free->x, free->y, free->z)
+                                       : join({spec.grid.begin(), spec.grid.end()})},
+                         {"block", join({spec.block.begin(), spec.block.end()})},
+                         {"shared", spec.shared}};
+    for (const auto& [key, text] : {std::pair{"kernel", spec.kernel},
+                                    {"title", spec.lesson.title},
+                                    {"summary", spec.lesson.summary},
+                                    {"prompt", spec.lesson.prompt}})
+        if (!text.empty()) document.insert(key, text);
+    const auto append = [&](const char* key, const auto& value) {
+        document.emplace<toml::array>(key).first->second.as_array()->push_back(value);
+    };
+    for (const auto& folder : spec.includes) append("includes", nearby(folder).string());
+    for (const auto& define : spec.defines) append("defines", define);
+    for (const auto& argument : spec.arguments)
+        append("arguments", (argument.name.empty() ? "" : argument.name + "=") + withFiles(argument.spec, nearby));
+    for (const auto& variable : spec.variables) append("variable", tableOf(variable));
+    for (const auto& [buffer, value, tolerance] : spec.expected)
+        append("expect", toml::table{{"buffer", buffer}, {"value", value}, {"tolerance", tolerance}});
+    std::ostringstream text;
+    text << document << '\n';
+    writeFile(path, text.view());
+}
 
 std::vector<LaunchSpec> lessons() {
     const std::filesystem::directory_iterator folder(dataPath("resources/lessons"));

@@ -4,6 +4,7 @@
 #include "core/launch/expression.h"
 #include "core/launch/shape.h"
 
+#include <memory>
 #include <optional>
 
 namespace gg {
@@ -15,6 +16,7 @@ struct Source {
     GG_FIELDS(name, text)
 
     static Source read(const Path& path);
+    bool operator==(const Source&) const = default;
 };
 
 /// A named value for expressions, shown as a slider when it has a range or choices.
@@ -31,7 +33,8 @@ struct Variable {
 struct Argument {
     std::string name; ///< Empty when given by position
     std::string spec;
-    GG_FIELDS(name, spec)
+    bool isGuessed = false;
+    GG_FIELDS(name, spec, isGuessed)
 };
 
 /// What a buffer should hold after the launch.
@@ -47,6 +50,9 @@ struct LessonText {
     GG_FIELDS(id, title, summary, prompt)
 };
 
+struct BoundArgument;
+using Snapshot = std::vector<BoundArgument>;
+
 using AxisExpressions = std::array<std::string, 3>;
 
 /// Everything that says what to run, as the user or a lesson wrote it.
@@ -61,6 +67,8 @@ struct LaunchSpec {
     std::vector<Argument> arguments;
     std::vector<Expectation> expected;
     LessonText lesson;
+    std::shared_ptr<const Snapshot>
+        captured; ///< From a program; it serves the parameters that `arguments` does not name
     GG_FIELDS(source, kernel, defines, variables, grid, block, freeGrid, shared, arguments, expected, lesson)
 
     const Variable* variable(std::string_view name) const;

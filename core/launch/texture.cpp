@@ -20,7 +20,7 @@ void checkTexture(const TextureLayout& layout, std::int64_t elements) {
         throw Refusal("only 8-bit and 16-bit integers can be scaled");
     if (layout.interpolates && !isReal(layout.element) && !layout.scalesIntegers)
         throw Refusal("linear filtering needs floats, or scaled integers");
-    const bool repeats = layout.edge == TextureLayout::Edge::Wrap || layout.edge == TextureLayout::Edge::Mirror;
+    const bool repeats = layout.edges[0] == TextureLayout::Edge::Wrap || layout.edges[0] == TextureLayout::Edge::Mirror;
     if (repeats && !layout.hasNormalizedCoordinates) throw Refusal("wrap and mirror need normalized coordinates");
     if (layout.dimensions == 0 && (layout.interpolates || layout.hasNormalizedCoordinates))
         throw Refusal("a texture that is filtered or normalized needs a width");
@@ -40,7 +40,7 @@ TextureLayout textureOf(Element element, std::int64_t elements, std::span<const 
                                                                        {"depth", {&layout.size.z, 3}}};
     constexpr std::array<std::string_view, 4> edges{"wrap", "clamp", "mirror", "border"};
     for (const auto& setting : settings) {
-        const auto [name, value] = parseArgument(setting);
+        const auto [name, value, isGuessed] = parseArgument(setting);
         if (const auto number = numbers.find(name); number != numbers.end()) {
             const auto [target, dimensions] = number->second;
             *target = Expression(value, scope).wholeValue(name);
@@ -50,7 +50,7 @@ TextureLayout textureOf(Element element, std::int64_t elements, std::span<const 
         } else if (flags.contains(setting)) {
             *flags.at(setting) = true;
         } else if (const auto* edge = std::ranges::find(edges, setting); edge != edges.end()) {
-            layout.edge = static_cast<TextureLayout::Edge>(edge - edges.begin());
+            layout.edges.fill(static_cast<TextureLayout::Edge>(edge - edges.begin()));
         } else {
             throw Refusal("a texture has no setting '{}'; use width=, height=, depth=, channels=, linear, normalized, "
                           "scaled, clamp, wrap, mirror or border",

@@ -1,5 +1,6 @@
 #include "core/ptx/module.h"
 
+#include "core/base/text.h"
 #include <algorithm>
 #include <charconv>
 
@@ -64,20 +65,39 @@ void Module::insertBeforeFunctions(const std::vector<Item>& added) {
 
 std::vector<const Function*> Module::reachableFrom(const Function& entry) const {
     std::vector<const Function*> reached{&entry};
-    const auto inTable = [&](const std::string& name) {
-        return std::ranges::any_of(items, [&](const auto& item) {
-            const auto* variable = std::get_if<Variable>(&item);
-            return variable && variable->initializer.find(name) != std::string::npos;
+    const auto callsThroughPointer = [](const Function& function) {
+        bool found = false;
+        forEach<Instruction>(function.body, [&](const Instruction& instruction) {
+            found = found || (instruction.opcode == "call" &&
+                              std::ranges::any_of(instruction.operands, [](const Operand& operand) {
+                                  return operand.text.starts_with('%');
+                              }));
         });
+        return found;
     };
     for (std::size_t next = 0; next < reached.size(); ++next) {
+        const bool mayCallAny = callsThroughPointer(*reached[next]);
         forEach<Function>(items, [&](const Function& callee) {
             if (callee.isEntry || !callee.isDefined || std::ranges::count(reached, &callee) > 0) return;
-            if (mentions(*reached[next], callee.name) || (next == 0 && inTable(callee.name)))
-                reached.push_back(&callee);
+            if (mayCallAny || mentions(*reached[next], callee.name)) reached.push_back(&callee);
         });
     }
     return reached;
+}
+
+bool mentions(const std::vector<const Function*>& functions, std::string_view name) {
+    return std::ranges::any_of(functions, [&](const auto* function) { return mentions(*function, name); });
+}
+
+std::optional<Dim3> Function::blockBound() const {
+    for (const auto& directive : directives) {
+        if (directive.name != ".maxntid" && directive.name != ".reqntid") continue;
+        auto sizes = splitList(directive.rest);
+        sizes.resize(3, "1");
+        const auto size = [&](int axis) { return std::strtoll(sizes[axis].c_str(), nullptr, 0); };
+        return Dim3{size(0), size(1), size(2)};
+    }
+    return std::nullopt;
 }
 
 } // namespace gg::ptx

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/launch/shape.h"
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -80,6 +81,8 @@ struct Function {
     std::vector<Statement> body;
 
     void limitRegisters(int most);
+    /// From .reqntid or .maxntid.
+    std::optional<Dim3> blockBound() const;
     bool operator==(const Function&) const = default;
 };
 
@@ -110,5 +113,6 @@ void forEachName(const Operand& operand, const auto& visit) {
 
 /// Whether any instruction of the function has an operand of this name.
 bool mentions(const Function& function, std::string_view name);
+bool mentions(const std::vector<const Function*>& functions, std::string_view name);
 
 } // namespace gg::ptx

@@ -11,12 +11,24 @@ namespace {
 /// Perfetto counts in microseconds. Written from integers, they stay exact.
 std::string microseconds(std::int64_t ns) { return fmt::format("{}.{:03}", ns / 1000, ns % 1000); }
 
+std::map<std::size_t, const Operation*> chosen(const Trace& trace, const std::vector<std::size_t>& numbers) {
+    std::vector<const Operation*> launches;
+    for (const auto& operation : trace.operations)
+        if (std::holds_alternative<Launch>(operation.work)) launches.push_back(&operation);
+    std::map<std::size_t, const Operation*> found;
+    for (const auto number : numbers) {
+        if (number >= launches.size()) trace.launch(number); // Refuses it
+        found[number] = launches[number];
+    }
+    return found;
+}
+
 } // namespace
 
 std::string blocksAsCsv(const Trace& trace, const std::vector<std::size_t>& launches) {
     std::string csv = "launch,block,x,y,z,sm,start_ns,end_ns\n";
-    for (const auto number : launches) {
-        const Launch& launch = trace.launch(number);
+    for (const auto& [number, operation] : chosen(trace, launches)) {
+        const auto& launch = std::get<Launch>(operation->work);
         for (std::int64_t id = 0; const auto& block : launch.blocks) {
             const Dim3 index = launch.shape.grid.indexAt(id);
             fmt::format_to(std::back_inserter(csv), "{},{},{},{},{},{},{},{}\n", number, id++, index.x, index.y,
@@ -32,9 +44,10 @@ std::string blocksAsPerfetto(const Trace& trace, const std::vector<std::size_t>&
         events.push_back(jsonText({{"ph", "M"}, {"name", what}, {"pid", process}, {"tid", thread}, {"args", value}}));
     };
     std::int64_t launchStart = 0;
-    for (const auto number : launches) {
-        const Launch& launch = trace.launch(number);
-        if (launch.fault()) continue;
+    for (const auto& [number, operation] : chosen(trace, launches)) {
+        const auto& launch = std::get<Launch>(operation->work);
+        if (launch.blocks.empty()) continue;
+        if (trace.program) launchStart = std::max<std::int64_t>(operation->startNs, 0);
         const Schedule schedule(launch, trace.device);
         const std::string category = jsonText(launch.kernel);
         for (const int sm : schedule.sms()) {

@@ -7,6 +7,7 @@
 #include "core/base/numbers.h"
 #include "core/trace/trace_json.h"
 
+#include "core/analysis/program_timeline.h"
 #include <fmt/core.h>
 
 namespace gg::report {
@@ -64,11 +65,12 @@ Json launchJson(const Launch& launch, const Trace& trace) {
               {"durationNs", launch.durationNs()},
               {"findings", launch.findings},
               {"results", launch.verdicts}};
-    if (launch.fault()) return json;
+    if (launch.blocks.empty()) return json;
     const Schedule schedule(launch, device);
     json["findings"] = findingsOf(launch, device, schedule);
     json["hazardsChecked"] = launch.hazardsChecked;
     json["notes"] = countingNotes(launch);
+    if (!launch.sourceNote.empty()) json["notes"].push_back(launch.sourceNote);
     if (launch.detail) addDetail(json, launch, device, schedule);
     json["schedule"] = {{"waves", schedule.waveCount()},
                         {"smsUsed", schedule.smsUsed()},
@@ -124,7 +126,8 @@ std::string launchText(const Launch& launch, const Trace& trace) {
                       fmt::format("{} a thread; {}.", counted(launch.resources.registers, "register"),
                                   occupancyLine(occupancyOf(device, launch.resources, launch.shape), device))};
     auto findings = launch.findings;
-    if (!launch.fault()) {
+    lines.push_back(launch.sourceNote);
+    if (!launch.blocks.empty()) {
         const Schedule schedule(launch, device);
         findings = findingsOf(launch, device, schedule);
         lines.push_back(fmt::format("{} from the first block's start to the last block's end.",
@@ -150,8 +153,17 @@ std::string of(const Trace& trace, Format format) {
                   {"output", trace.output},
                   {"copies", Json::array()},
                   {"launches", Json::array()}};
-        for (const auto* copy : trace.all<Copy>()) json["copies"].push_back(*copy);
-        for (const auto* launch : trace.all<Launch>()) json["launches"].push_back(launchJson(*launch, trace));
+        for (const auto& operation : trace.operations) {
+            const auto* copy = std::get_if<Copy>(&operation.work);
+            Json& list = json[!copy ? "launches" : copy->direction == Direction::Fill ? "fills" : "copies"];
+            list.push_back(copy ? Json(*copy) : launchJson(std::get<Launch>(operation.work), trace));
+            if (trace.program)
+                list.back().update(
+                    {{"stream", operation.stream}, {"startNs", operation.isTimed ? Json(operation.startNs) : Json()}});
+        }
+        if (const auto& program = trace.program)
+            json["program"] = {
+                {"exitCode", program->exitCode}, {"arguments", program->arguments}, {"notes", programNotes(trace)}};
         if (trace.measurements) json["measurements"] = *trace.measurements;
         return printed(json);
     }
@@ -161,13 +173,26 @@ std::string of(const Trace& trace, Format format) {
                         trace.origin == Origin::Measured ? "Measured" : "Simulated", trace.device.name,
                         trace.device.computeCapability(), trace.device.smCount);
     if (trace.measurements) text += measurementsText(*trace.measurements);
+    // A program's repeats of one kernel and shape, or of one copy, are only counted.
+    std::map<std::string, std::pair<std::int64_t, std::int64_t>> repeats;
     for (const auto& operation : trace.operations) {
-        if (const auto* copy = std::get_if<Copy>(&operation.work))
-            text += fmt::format("copy {} {}: {} in {}\n", copy->direction == Direction::HostToDevice ? "in" : "out",
-                                copy->buffer, bytesText(copy->bytes), timeText(static_cast<double>(copy->durationNs)));
+        const auto* copy = std::get_if<Copy>(&operation.work);
+        const auto* launch = std::get_if<Launch>(&operation.work);
+        const std::string name =
+            copy ? fmt::format("{} {}: {}", nameOf(copy->direction), copy->buffer, bytesText(copy->bytes))
+                 : launch->kernel + chevronText(launch->shape);
+        const auto [seen, isNew] = repeats.try_emplace(name);
+        if (!isNew && !(launch && launch->fault()))
+            seen->second = {seen->second.first + 1, seen->second.second + operation.durationNs()};
         else
-            text += launchText(std::get<Launch>(operation.work), trace);
+            text += copy ? fmt::format("{} in {}\n", name, timeText(static_cast<double>(copy->durationNs)))
+                         : launchText(*launch, trace);
     }
+    for (const auto& [name, more] : repeats)
+        if (more.first > 0)
+            text += fmt::format("{}: {} more, in {}\n", name, grouped(more.first),
+                                timeText(static_cast<double>(more.second)));
+    for (const auto& note : programNotes(trace)) text += note + "\n";
     return text;
 }
 

@@ -3,10 +3,12 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/compile/signature.h"
+#include "core/compile/source_text.h"
 #include "core/detail/sites.h"
 #include "core/device/occupancy.h"
 #include "core/gpu/detail_probes.h"
 #include "core/gpu/probes.h"
+#include "core/ptx/names.h"
 #include "core/ptx/parser.h"
 #include "core/ptx/printer.h"
 
@@ -33,8 +35,20 @@ std::string chooseEntry(const ptx::Module& module, const LaunchSpec& spec, const
                   kernelList(matches, spec.kernel.empty() ? readableName : fullName));
 }
 
-bool anyMentions(const std::vector<const ptx::Function*>& functions, std::string_view name) {
-    return std::ranges::any_of(functions, [&](const auto* function) { return ptx::mentions(*function, name); });
+/// The name of the file that the entry's first line is in.
+std::string fileOf(const ptx::Module& module, const ptx::Function& entry) {
+    long number = 0;
+    ptx::forEach<ptx::Directive>(entry.body, [&](const ptx::Directive& directive) {
+        if (directive.name == ".loc" && number == 0) number = std::strtol(directive.rest.c_str(), nullptr, 10);
+    });
+    std::string name;
+    ptx::forEach<ptx::Directive>(module.items, [&](const ptx::Directive& directive) {
+        const std::string& rest = directive.rest;
+        if (directive.name != ".file" || std::strtol(rest.c_str(), nullptr, 10) != number) return;
+        const auto open = rest.find('"') + 1;
+        name = Path(rest.substr(open, rest.rfind('"') - open)).filename();
+    });
+    return name;
 }
 
 } // namespace
@@ -42,42 +56,56 @@ bool anyMentions(const std::vector<const ptx::Function*>& functions, std::string
 Kernel::Kernel(const LaunchSpec& spec, const Compiled& compiled, DeviceInfo device) : device_(std::move(device)) {
     module_ = ptx::parse(compiled.ptx);
     entry_ = chooseEntry(module_, spec, compiled.instantiated);
-    name_ = readableName(entry_);
+    name_ = shortName(entry_);
+    note_ = compiled.note;
     plain_ = assemble(compiled.ptx, entry_, device_.compiledArchitecture());
-    parameters_ = parametersOf(entry(), endingOf(spec.source.name) == ".ptx" ? "" : spec.source.text);
+    image_.resources = plain_.resources.at(entry_);
+
+    std::string text;
+    if (endingOf(spec.source.name) != ".ptx") {
+        const std::string file = fileOf(module_, entry());
+        text = spec.source.text;
+        // A library's header is not at hand. A name that is not ASCII may be spelled otherwise in the PTX.
+        if (endingOf(file) != endingOf(spec.source.name) && !file.empty()) header_ = Source{file};
+        for (const Source& header : headersOf(spec.source, spec.includes)) {
+            text += "\n" + header.text;
+            if (header.name == file && file != spec.source.name) header_ = header;
+        }
+    }
+    signature_ = signatureOf(module_, entry(), text);
 
     const auto functions = module_.reachableFrom(entry());
     ptx::forEach<ptx::Variable>(module_.items, [&](const ptx::Variable& variable) {
-        if (variable.space == ".const" && anyMentions(functions, variable.name))
-            plain_.resources.constantBytes += variable.bytes();
-        if (variable.space == ".global" && isName(variable.name)) image_.globals.push_back(variable.name);
+        if (variable.space == ".const" && ptx::mentions(functions, variable.name))
+            image_.resources.constantBytes += variable.bytes();
+        if (variable.space != ".shared" && isName(variable.name)) image_.globals.push_back(variable.name);
     });
     SiteMap map = findSites(module_, entry());
     listing_ = std::move(map.listing);
     image_.sites = std::move(map.sites);
     image_.entry = entry_;
     image_.plain = device_.isPreset() ? compiled.ptx : plain_.cubin;
-    image_.resources = plain_.resources;
     // Cooperative groups find the grid's barrier through this register, which only a cooperative launch sets.
-    image_.isCooperative = anyMentions(functions, "%envreg2");
+    image_.isCooperative = ptx::mentions(functions, "%envreg2");
 }
 
 void Kernel::checkBounds(const Dim3& block) const {
-    for (const auto& [directive, values] : entry().directives) {
-        if (directive != ".maxntid" && directive != ".reqntid") continue;
-        const auto axes = parseAxes(values);
-        const Dim3 bound{std::stoll(axes[0]), std::stoll(axes[1]), std::stoll(axes[2])};
-        if (directive == ".reqntid" && block != bound)
-            throw Refusal("{} requires blocks of {}, not {}", name_, sizeText(bound), sizeText(block));
-        if (block.volume() > bound.volume())
-            throw Refusal("the block has {} threads, and the __launch_bounds__ of {} allow {}", grouped(block.volume()),
-                          name_, grouped(bound.volume()));
-    }
+    const auto& bound = signature_.blockBound;
+    if (bound && signature_.requiresBound && block != bound)
+        throw Refusal("{} requires blocks of {}, not {}", name_, sizeText(*bound), sizeText(block));
+    if (bound && block.volume() > bound->volume())
+        throw Refusal("the block has {} threads, and the __launch_bounds__ of {} allow {}", grouped(block.volume()),
+                      name_, grouped(bound->volume()));
 }
 
 Kernel::Probed Kernel::probed(int dimensions, bool countsCycles) const {
-    return probed_.get(fmt::format("{} {}", dimensions, countsCycles),
-                       [&] { return assembleProbed(dimensions, countsCycles); });
+    return probed_.get(fmt::format("{} {}", dimensions, countsCycles), [&] {
+        Assembled assembled = assembleProbed(module_, plain_, device_, {dimensions, countsCycles});
+        Probed result{image_, assembled.resources.at(entry_)};
+        result.image.probed = std::move(assembled.cubin);
+        result.image.countsCycles = countsCycles;
+        return result;
+    });
 }
 
 KernelImage Kernel::detailed() const {
@@ -92,29 +120,6 @@ KernelImage Kernel::detailed() const {
         return result;
     };
     return probed_.get("detail", assembleDetailed).image;
-}
-
-Kernel::Probed Kernel::assembleProbed(int dimensions, bool countsCycles) const {
-    ProbeOptions options{dimensions, countsCycles};
-    const auto build = [&] {
-        return assemble(ptx::print(withProbes(module_, entry_, options)), entry_, device_.compiledArchitecture());
-    };
-    // Any edit moves ptxas's register count, up or down, and either way could change how many blocks fit.
-    const auto [least, most] = equivalentRegisters(device_, resources().registers);
-    Assembled result = build();
-    if (result.resources.registers < least || result.resources.registers > most) {
-        options.maxRegisters = most;
-        result = build();
-    }
-    if (result.resources.registers < least) {
-        options.fillsRegisters = true;
-        result = build();
-    }
-
-    KernelImage image = image_;
-    image.probed = std::move(result.cubin);
-    image.countsCycles = countsCycles;
-    return {std::move(image), result.resources};
 }
 
 } // namespace gg

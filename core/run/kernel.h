@@ -16,8 +16,12 @@ public:
     Kernel(const LaunchSpec& spec, const Compiled& compiled, DeviceInfo device);
 
     const std::string& name() const { return name_; }
-    const std::vector<Parameter>& parameters() const { return parameters_; }
-    const KernelResources& resources() const { return plain_.resources; }
+    const Signature& signature() const { return signature_; }
+    const std::vector<Parameter>& parameters() const { return signature_.parameters; }
+    /// The header that the kernel's lines are in, if they are not in the source itself.
+    const std::optional<Source>& header() const { return header_; }
+    const std::string& note() const { return note_; }
+    const KernelResources& resources() const { return image_.resources; }
 
     /// Throws a Refusal when the block breaks the kernel's own __launch_bounds__.
     void checkBounds(const Dim3& block) const;
@@ -37,12 +41,12 @@ public:
 
 private:
     const ptx::Function& entry() const { return module_.entry(entry_); }
-    Probed assembleProbed(int dimensions, bool countsCycles) const;
 
     DeviceInfo device_;
     ptx::Module module_;
-    std::string entry_, name_;
-    std::vector<Parameter> parameters_;
+    std::string entry_, name_, note_;
+    Signature signature_;
+    std::optional<Source> header_;
     Assembled plain_;
     KernelImage image_;
     std::vector<ListedInstruction> listing_;

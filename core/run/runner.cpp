@@ -1,9 +1,12 @@
 #include "core/run/runner.h"
 
 #include "core/base/text.h"
+#include "core/compile/source_text.h"
 #include "core/device/limits.h"
 #include "core/device/presets.h"
 #include "core/gpu/stamps.h"
+#include "core/ptx/names.h"
+#include "core/ptx/parser.h"
 #include "core/run/microbenchmarks.h"
 
 namespace gg {
@@ -19,6 +22,13 @@ std::vector<Operation> operationsOf(const std::vector<Copy>& copies, Launch laun
     operations.emplace_back().work = std::move(launch);
     addCopies(Direction::DeviceToHost);
     return operations;
+}
+
+/// All that the PTX depends on, but for the headers' contents.
+std::string keyOf(const LaunchSpec& spec, const Evaluated& values, const DeviceInfo& device) {
+    return join({device.computeCapability(), spec.kernel.ends_with('>') ? spec.kernel : "", join(values.defines, "\n"),
+                 join(spec.includes, "\n"), spec.source.folder / spec.source.name, spec.source.text},
+                std::string(1, '\0'));
 }
 
 /// Drops what the launch does not have, and adds the blocks that every trace shows.
@@ -43,7 +53,7 @@ const Runner::Gpus& Runner::gpus() {
     if (gpus_) return *gpus_;
     Gpus found;
     try {
-        found.list = worker().ask<protocol::GpuList>(protocol::ListGpus{}).gpus;
+        found.list = worker("", {}).ask<protocol::GpuList>(protocol::ListGpus{}).gpus;
     } catch (const Refusal& refusal) {
         found.whyNone = refusal.what();
         worker_.reset();
@@ -52,8 +62,32 @@ const Runner::Gpus& Runner::gpus() {
     return gpus_.emplace(std::move(found));
 }
 
-DeviceInfo Runner::device(const std::string& id) {
-    if (id.starts_with("ssh:")) throw Refusal("this version cannot use a GPU on another computer ({})", id);
+const std::vector<DeviceInfo>& Runner::gpusOn(const std::string& host, const std::stop_token& stop) {
+    if (remoteGpus_.contains(host)) return remoteGpus_[host];
+    Worker& remote = worker(host, stop);
+    try {
+        auto list = remote.ask<protocol::GpuList>(protocol::ListGpus{}, stop).gpus;
+        for (auto& gpu : list)
+            gpu.id = fmt::format("ssh:{}/{}", host, gpu.id), gpu.l1Bytes = l1BytesOf(gpu.architecture());
+        return remoteGpus_[host] = std::move(list);
+    } catch (const Refusal& refusal) {
+        worker_.reset();
+        throw Refusal("there is no GPU to run on at {}: {}", host, refusal.what());
+    }
+}
+
+DeviceInfo Runner::device(const std::string& id, const std::stop_token& stop) {
+    if (const std::string host = hostOf(id); !host.empty()) {
+        if (isPresetId(id)) {
+            DeviceInfo simulated = preset(id.substr(id.find('/') + 1));
+            simulated.id = id;
+            return simulated;
+        }
+        for (const auto& gpu : gpusOn(host, stop))
+            if (gpu.id == id || id == "ssh:" + host) return gpu;
+        throw Refusal("there is no {}: {} has {}, from ssh:{}/gpu:0 on", id, host,
+                      counted(std::ssize(gpusOn(host)), "GPU"), host);
+    }
     if (!id.empty() && id != "gpu" && !id.starts_with("gpu:")) return preset(id);
     const auto& [list, whyNone] = gpus();
     if (list.empty() && id.empty()) return preset(defaultPreset);
@@ -64,10 +98,10 @@ DeviceInfo Runner::device(const std::string& id) {
     return *found;
 }
 
-Runner::Prepared Runner::prepareRun(const LaunchSpec& spec, const RunOptions& options) {
+Runner::Prepared Runner::prepareRun(const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop) {
     const Evaluated values = evaluate(spec);
     checkShape(values.shape);
-    const DeviceInfo target = device(options.device);
+    const DeviceInfo target = device(options.device, stop);
     if (options.record.sampleBlocks > 0 && !target.isPreset())
         throw Refusal("a GPU runs every block; only the simulator estimates from a sample");
     if (options.record.sampleBlocks > 0 && !options.dumps.empty())
@@ -75,7 +109,7 @@ Runner::Prepared Runner::prepareRun(const LaunchSpec& spec, const RunOptions& op
     const auto compiled = kernel(spec, values, target);
     compiled->checkBounds(values.shape.block);
     checkFit(target, compiled->resources(), values.shape);
-    auto arguments = bindArguments(spec, values.scope, compiled->parameters());
+    auto arguments = bindArguments(spec, values.scope, compiled->parameters(), compiled->signature().variables);
     for (const auto& name : options.dumps) findBuffer(arguments, name).dump = true;
 
     RecordOptions record = options.record;
@@ -87,7 +121,7 @@ Runner::Prepared Runner::prepareRun(const LaunchSpec& spec, const RunOptions& op
 }
 
 RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop) {
-    Prepared prepared = prepareRun(spec, options);
+    Prepared prepared = prepareRun(spec, options, stop);
     auto& [target, compiled, request] = prepared;
     protocol::Run timed = request;
     if (!target.isPreset()) timed.options.detail.reset(); // A GPU's detail probes would spoil its times.
@@ -104,7 +138,10 @@ RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const 
                   .sampledBlocks = recording.sampledBlocks,
                   .simulatedInstructions = recording.simulatedInstructions,
                   .detail = std::move(recording.detail),
-                  .hazardsChecked = request.options.checksHazards && !result.fault};
+                  .hazardsChecked = request.options.checksHazards && !result.fault,
+                  .sourceNote = compiled->note(),
+                  .header = compiled->header(),
+                  .snapshot = spec.captured};
     if (options.record.detail && launch.sampledBlocks > 0)
         launch.whyNoDetail = "An estimate from a sample has no counts.";
     if (request.options.detail && !target.isPreset() && !result.fault) {
@@ -133,7 +170,7 @@ RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const 
 Detail Runner::inspect(const LaunchSpec& spec, RunOptions options, const std::stop_token& stop) {
     options.record.detail = options.record.detail.value_or(DetailOptions());
     options.record.sampleBlocks = 0;
-    return recordDetail(prepareRun(spec, options), options.progress, stop).recording.detail.value();
+    return recordDetail(prepareRun(spec, options, stop), options.progress, stop).recording.detail.value();
 }
 
 protocol::RunResult Runner::recordDetail(const Prepared& run, const ProgressListener& progress,
@@ -169,37 +206,71 @@ void Runner::prepare(const Trace& trace, const std::stop_token& stop) {
     }
 }
 
-std::shared_ptr<const Kernel> Runner::kernel(const LaunchSpec& spec, const Evaluated& values,
-                                             const DeviceInfo& device) {
+Compiled Runner::compile(const LaunchSpec& spec, const Evaluated& values, const DeviceInfo& device) {
     const CompileOptions options{device.compiledArchitecture(), spec.includes, values.defines,
                                  spec.kernel.ends_with('>') ? spec.kernel : ""};
-    const std::string key = join({device.computeCapability(), options.instantiate, join(values.defines, "\n"),
-                                  join(spec.includes, "\n"), spec.source.folder / spec.source.name, spec.source.text},
-                                 std::string(1, '\0'));
-    return kernels_.get(fmt::format("{} {}\n{}", device.isPreset(), spec.kernel, key), [&] {
-        return std::make_shared<const Kernel>(
-            spec, sources_.get(key, [&] { return compileToPtx(spec.source, options); }), device);
-    });
+    return sources_.get(keyOf(spec, values, device), [&] { return compileToPtx(spec.source, options); });
 }
 
-Worker& Runner::worker() {
-    if (!worker_) {
+void Runner::adopt(const LaunchSpec& spec, const DeviceInfo& device, std::string ptx) {
+    sources_.get(keyOf(spec, evaluate(spec), device), [&] { return Compiled{std::move(ptx)}; });
+}
+
+std::shared_ptr<const Kernel> Runner::kernel(const LaunchSpec& spec, const Evaluated& values,
+                                             const DeviceInfo& device) {
+    return kernels_.get(fmt::format("{} {}\n{}", device.isPreset(), spec.kernel, keyOf(spec, values, device)),
+                        [&] { return std::make_shared<const Kernel>(spec, compile(spec, values, device), device); });
+}
+
+Runner::Description Runner::describe(LaunchSpec spec, const DeviceInfo& device) {
+    const Evaluated values = evaluate(spec);
+    const auto templates = templateKernelsIn(codeOf(spec.source.text));
+    const auto isOfTemplate = [](const std::string& name, const std::string& guessed) {
+        return name.starts_with(guessed.substr(0, guessed.find('<') + 1));
+    };
+    const ptx::Module module = ptx::parse(compile(spec, values, device).ptx);
+    Description found;
+    for (const auto* entry : module.entries()) {
+        const std::string name = readableName(entry->name);
+        found.kernels.push_back(entriesNamed(module, name).size() == 1 && !name.ends_with('>') ? name
+                                                                                               : fullName(entry->name));
+        if (spec.kernel.ends_with('>') && entriesNamed(module, spec.kernel) == std::vector{entry})
+            found.kernels.back() = spec.kernel;
+    }
+    for (const auto& guessed : templates)
+        if (std::ranges::none_of(found.kernels, [&](const std::string& name) { return isOfTemplate(name, guessed); }))
+            found.kernels.push_back(guessed);
+    const bool isChosen = spec.kernel.ends_with('>') || entriesNamed(module, spec.kernel).size() == 1;
+    if (!isChosen && !found.kernels.empty()) spec.kernel = found.kernels[0];
+    found.kernel = spec.kernel;
+    found.signature = kernel(spec, values, device)->signature();
+    return found;
+}
+
+Worker& Runner::worker(const std::string& host, const std::stop_token& stop) {
+    if (!worker_ || worker_->host() != host) {
         openDevice_.clear();
-        worker_ = std::make_unique<Worker>();
+        worker_.reset();
+        worker_ = std::make_unique<Worker>(host, stop);
     }
     return *worker_;
 }
 
-/// Returns the timer's step.
-std::int64_t Runner::open(const DeviceInfo& device) {
-    if (worker_ && openDevice_ == device.id) return timerStepNs_;
-    const std::string recorder = device.isPreset() ? "" : recorders_.get(device.computeCapability(), [&] {
-        const auto compiled =
-            compileToPtx(Source::read(dataPath("kernels/recorder.cu")), {device.architecture(), {}, {}, {}});
-        return assemble(compiled.ptx, "reduceSlots,measureTimer,holdStream", device.architecture()).cubin;
+std::string Runner::recorderFor(const DeviceInfo& device) {
+    if (device.isPreset()) return "";
+    return recorders_.get(device.computeCapability(), [&] {
+        const auto compiled = compileToPtx(Source::read(dataPath("kernels/recorder.cu")), {device.architecture()});
+        return assemble(compiled.ptx, "", device.architecture()).cubin;
     });
+}
+
+/// Returns the timer's step.
+std::int64_t Runner::open(const DeviceInfo& device, const std::stop_token& stop) {
+    if (worker_ && openDevice_ == device.id) return timerStepNs_;
     openDevice_.clear();
-    timerStepNs_ = worker().ask<protocol::DeviceOpened>(protocol::OpenDevice{device, recorder}).timerStepNs;
+    timerStepNs_ = worker(hostOf(device.id), stop)
+                       .ask<protocol::DeviceOpened>(protocol::OpenDevice{device, recorderFor(device)})
+                       .timerStepNs;
     openDevice_ = device.id;
     return timerStepNs_;
 }
@@ -207,12 +278,12 @@ std::int64_t Runner::open(const DeviceInfo& device) {
 protocol::RunResult Runner::runInWorker(const DeviceInfo& device, const Kernel& kernel, protocol::Run request,
                                         const ProgressListener& progress, const std::stop_token& stop) {
     try {
-        const bool countsCycles = std::max(open(device), request.options.timerRoundingNs) > coarseTimerNs;
+        const bool countsCycles = std::max(open(device, stop), request.options.timerRoundingNs) > coarseTimerNs;
         auto probed = device.isPreset()        ? Kernel::Probed{kernel.image()}
                       : request.options.detail ? Kernel::Probed{kernel.detailed()}
                                                : kernel.probed(request.shape.dimensions(), countsCycles);
         request.kernel = std::move(probed.image);
-        auto result = worker().ask<protocol::RunResult>(std::move(request), stop, progress);
+        auto result = worker_->ask<protocol::RunResult>(std::move(request), stop, progress);
         result.recording.probes.addedSpillBytes =
             std::max<std::int64_t>(0, probed.resources.spillBytes - kernel.resources().spillBytes);
         if (result.recording.detail) result.recording.detail->listing = kernel.listing();

@@ -25,7 +25,7 @@ struct RunOutcome {
 };
 
 /// Turns launch specs into traces. It keeps compiled kernels and a worker between runs, which is what makes a slider
-/// live. Only `prepare` and `forgetKernels` may be called while another call is under way.
+/// live. Only `prepare`, `describe` and `forgetKernels` may be called while another call is under way.
 class Runner {
 public:
     struct Gpus {
@@ -35,7 +35,23 @@ public:
     const Gpus& gpus();
 
     /// The GPU or preset with this id. Throws a Refusal that says why there is none.
-    DeviceInfo device(const std::string& id);
+    DeviceInfo device(const std::string& id, const std::stop_token& stop = {});
+    /// Starts the worker there. Throws Refusal or WorkerNeeded.
+    void connect(const std::string& host) { worker(host, {}); }
+    /// The GPUs of another computer. Throws Refusal if it has none, and WorkerNeeded.
+    const std::vector<DeviceInfo>& gpusOn(const std::string& host, const std::stop_token& stop = {});
+
+    struct Description {
+        std::vector<std::string> kernels; ///< With a guess at the arguments of each template that has no instance
+        std::string kernel;               ///< The spec's if the source still has it, and else the first
+        Signature signature;
+    };
+    /// Compiles the source. Throws Refusal.
+    Description describe(LaunchSpec spec, const DeviceInfo& device);
+    /// Takes PTX for what the spec's source compiles to.
+    void adopt(const LaunchSpec& spec, const DeviceInfo& device, std::string ptx);
+    /// The cubin of kernels/recorder.cu, which the simulator does not need.
+    std::string recorderFor(const DeviceInfo& device);
 
     /// A kernel's fault ends up in the trace. Anything that keeps the kernel from running is thrown as a Refusal.
     RunOutcome run(const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop = {});
@@ -61,12 +77,13 @@ private:
         std::shared_ptr<const Kernel> kernel;
         protocol::Run request;
     };
-    Prepared prepareRun(const LaunchSpec& spec, const RunOptions& options);
+    Prepared prepareRun(const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop);
+    Compiled compile(const LaunchSpec& spec, const Evaluated& values, const DeviceInfo& device);
     protocol::RunResult recordDetail(const Prepared& run, const ProgressListener& progress,
                                      const std::stop_token& stop);
     std::shared_ptr<const Kernel> kernel(const LaunchSpec& spec, const Evaluated& values, const DeviceInfo& device);
-    Worker& worker();
-    std::int64_t open(const DeviceInfo& device);
+    Worker& worker(const std::string& host, const std::stop_token& stop);
+    std::int64_t open(const DeviceInfo& device, const std::stop_token& stop);
     protocol::RunResult runInWorker(const DeviceInfo& device, const Kernel& kernel, protocol::Run request,
                                     const ProgressListener& progress, const std::stop_token& stop);
 
@@ -74,7 +91,8 @@ private:
     Memo<std::shared_ptr<const Kernel>> kernels_;
     Memo<std::string> recorders_;
     std::optional<Gpus> gpus_;
-    std::map<std::string, Measurements> measurements_; ///< By device id
+    std::map<std::string, std::vector<DeviceInfo>> remoteGpus_; ///< By host
+    std::map<std::string, Measurements> measurements_;          ///< By device id
     std::unique_ptr<Worker> worker_;
     std::string openDevice_; ///< The id of the device that worker_ has open
     std::int64_t timerStepNs_ = 0;

@@ -45,16 +45,16 @@ private:
 
 class Decoder {
 public:
-    Decoder(Program& program, GlobalMemory& memory) : program_(program), symbols_(program, memory) {}
+    Decoder(Program& program, GlobalMemory& memory, Variables& variables)
+        : program_(program), symbols_(program, memory, variables) {}
 
     void decodeModule(const ptx::Module& module, const ptx::Function& entry,
                       const std::vector<std::string>& arguments) {
         const auto functions = module.reachableFrom(entry);
         program_.routines.resize(functions.size());
-        for (std::size_t k = 0; k < functions.size(); ++k)
-            symbols_.define(functions[k]->name, {.kind = Symbol::Kind::Routine, .value = k});
-        ptx::forEach<ptx::Variable>(module.items,
-                                    [&](const ptx::Variable& variable) { symbols_.declareOnUse(variable); });
+        symbols_.declareModule(module);
+        for (std::size_t k = 1; k < functions.size(); ++k)
+            program_.routineAt[symbols_.findInModule(functions[k]->name)->value] = k;
         SiteMap map = findSites(module, entry);
         program_.sites = std::move(map.sites);
         marks_ = std::move(map.marks);
@@ -183,10 +183,19 @@ private:
 
 } // namespace
 
+const Region* placeVariable(const ptx::Module& module, const std::string& name, GlobalMemory& memory,
+                            Variables& variables) {
+    Program none;
+    Symbols symbols(none, memory, variables);
+    symbols.declareModule(module);
+    symbols.findInModule(name);
+    return variables.contains(name) ? variables[name].region.get() : nullptr;
+}
+
 Program decode(const ptx::Module& module, const std::string& entry, const Shape& shape, const DeviceInfo& device,
-               const std::vector<std::string>& arguments, GlobalMemory& memory) {
+               const std::vector<std::string>& arguments, GlobalMemory& memory, Variables& variables) {
     Program program{.shape = shape, .device = device};
-    Decoder(program, memory).decodeModule(module, module.entry(entry), arguments);
+    Decoder(program, memory, variables).decodeModule(module, module.entry(entry), arguments);
     return program;
 }
 

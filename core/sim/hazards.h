@@ -65,6 +65,7 @@ public:
     void open(Block& block);
     void exit(const Warp& warp, Mask lanes);
 
+    void forget(const Region& released) { global_.erase(&released); }
     std::vector<Finding> findings() const;
 
 private:

@@ -60,6 +60,18 @@ Bits print(Warp& warp, int lane, const std::vector<Bits>& arguments) {
     return count;
 }
 
+Bits allocate(Warp& warp, int, const std::vector<Bits>& arguments) {
+    return warp.block.memory.allocateOnHeap(arguments.at(0));
+}
+
+Bits release(Warp& warp, int lane, const std::vector<Bits>& arguments) {
+    if (const Region* region = warp.block.memory.regionAt(arguments.at(0)); region && warp.block.hazards)
+        warp.block.hazards->forget(*region);
+    if (arguments.at(0) != 0 && !warp.block.memory.releaseFromHeap(arguments[0]))
+        warp.fault("crash", lane, "freed what malloc did not give, or freed it twice");
+    return 0;
+}
+
 Bits failAssert(Warp& warp, int lane, const std::vector<Bits>& arguments) {
     warp.fault("assert", lane, "failed assert(" + stringAt(warp, lane, arguments.at(0)) + ")");
 }
@@ -67,7 +79,11 @@ Bits failAssert(Warp& warp, int lane, const std::vector<Bits>& arguments) {
 } // namespace
 
 LibraryFunction libraryFunction(std::string_view name) {
-    return name == "vprintf" ? print : name == "__assertfail" ? failAssert : nullptr;
+    return name == "vprintf"        ? print
+           : name == "__assertfail" ? failAssert
+           : name == "malloc"       ? allocate
+           : name == "free"         ? release
+                                    : nullptr;
 }
 
 } // namespace gg::sim

@@ -5,26 +5,96 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <sys/mman.h>
 #include <utility>
 
 namespace gg::sim {
 
-Region& GlobalMemory::allocate(std::uint64_t size) {
+Region& GlobalMemory::allocate(std::uint64_t size, bool isMapped, char* borrowed) {
+    // Linux puts programs and their heaps and stacks in the windows from 1365 to 2047. Mapped regions lie below those,
+    // and the others below the mapped ones, or above all that the host can address.
+    constexpr std::size_t firstMapped = 128, endOfMapped = 1328, firstBeyond = 2048 - firstWindow;
     constexpr Bits halfWindow = Bits{1} << (windowBits - 1);
-    constexpr std::size_t mostRegions = 1000; // Their windows then end below the host's own addresses.
-    const auto index =
-        static_cast<std::size_t>(std::ranges::find_if(allocations_, std::logical_not()) - allocations_.begin());
-    if (index == mostRegions)
-        throw Refusal("the simulator holds at most {} buffers and variables", grouped(mostRegions));
-    const std::shared_ptr<void> bytes(size < halfWindow ? std::calloc(size + 1, 1) : nullptr, std::free);
+    const auto isTaken = [&](std::size_t index) { return index < allocations_.size() && allocations_[index]; };
+    std::size_t index = isMapped ? endOfMapped - 1 : firstFree_;
+    while (isMapped && isTaken(index) && index > firstMapped) --index;
+    while (!isMapped && (isTaken(index) || (index >= firstMapped && index < firstBeyond))) firstFree_ = ++index;
+    if (isTaken(index))
+        throw Refusal("the simulator holds at most {} pinned and managed allocations",
+                      grouped(endOfMapped - firstMapped));
+    const Bits address = ((firstWindow + index) << windowBits) + halfWindow;
+
+    std::shared_ptr<void> bytes(borrowed, [](void*) {});
+    if (size < halfWindow && isMapped) {
+        void* mapped = ::mmap(std::bit_cast<void*>(address), size + 1, PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+        if (mapped != MAP_FAILED) bytes.reset(mapped, [size](void* start) { ::munmap(start, size + 1); });
+    } else if (size < halfWindow && !borrowed) {
+        bytes.reset(std::calloc(size + 1, 1), std::free);
+    }
     if (!bytes) throw Refusal("the simulator cannot allocate {}", bytesText(static_cast<std::int64_t>(size)));
 
     allocations_.resize(std::max(allocations_.size(), index + 1));
     auto& allocation = allocations_[index] = std::make_unique<Allocation>();
     allocation->bytes = bytes;
     allocation->claims.resize(size / 32 + 1);
-    return allocation->region = {"", ((firstWindow + index) << windowBits) + halfWindow, size,
-                                 static_cast<char*>(bytes.get()), allocation->claims.data()};
+    bytes_ += static_cast<std::int64_t>(size);
+    if (isMapped) mappedBytes_ += static_cast<std::int64_t>(size);
+    return allocation->region = {"", address, size, static_cast<char*>(bytes.get()), allocation->claims.data()};
+}
+
+void GlobalMemory::release(Bits address) {
+    const std::size_t index = (address >> windowBits) - firstWindow;
+    const Region& region = allocations_.at(index)->region;
+    bytes_ -= static_cast<std::int64_t>(region.size);
+    if (std::bit_cast<Bits>(region.bytes) == region.address) mappedBytes_ -= static_cast<std::int64_t>(region.size);
+    allocations_[index].reset();
+    firstFree_ = std::min(firstFree_, index);
+}
+
+Memory GlobalMemory::allocateOwned(std::uint64_t size, const std::string& name, bool isMapped, char* borrowed) {
+    Region& region = allocate(size, isMapped, borrowed);
+    region.name = name;
+    return {{std::bit_cast<char*>(region.address), [this, address = region.address](char*) { release(address); }},
+            size};
+}
+
+Texture GlobalMemory::createTexture(const TextureLayout& layout, const char* texels) {
+    Bits handle = 1;
+    while (textures.contains(handle)) ++handle;
+    textures[handle] = {layout, std::bit_cast<Bits>(texels)};
+    return {handle, {nullptr, [this, handle](void*) { textures.erase(handle); }}};
+}
+
+Bits GlobalMemory::allocateOnHeap(std::uint64_t size) {
+    constexpr std::uint64_t overhead = 64;
+    if (size > mostHeapBytes || heapBytes_ + size + overhead * heap_.size() > mostHeapBytes) return 0;
+    Region& region = allocate(size);
+    region.name = "memory from malloc";
+    heapBytes_ += size;
+    return *heap_.insert(region.address).first;
+}
+
+bool GlobalMemory::releaseFromHeap(Bits address) {
+    if (heap_.erase(address) == 0) return false;
+    heapBytes_ -= regionAt(address)->size;
+    release(address);
+    return true;
+}
+
+void GlobalMemory::clearHeap() {
+    while (!heap_.empty()) releaseFromHeap(*heap_.begin());
+}
+
+std::function<void()> GlobalMemory::backUp() const {
+    auto copies = std::make_shared<std::vector<std::pair<char*, std::string>>>();
+    for (const auto& allocation : allocations_)
+        if (allocation)
+            copies->emplace_back(allocation->region.bytes,
+                                 std::string(allocation->region.bytes, allocation->region.size));
+    return [copies] {
+        for (const auto& [place, bytes] : *copies) std::ranges::copy(bytes, place);
+    };
 }
 
 Footprint GlobalMemory::takeFootprint(std::int64_t scale) {

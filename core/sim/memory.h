@@ -2,10 +2,11 @@
 
 #include "core/base/lanes.h"
 #include "core/detail/detail.h"
-#include "core/launch/texture.h"
+#include "core/device/device.h"
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -41,9 +42,30 @@ struct Footprint {
 /// Global and constant memory.
 class GlobalMemory {
 public:
-    /// Zeroed. Throws Refusal.
-    Region& allocate(std::uint64_t size);
-    void release(Bits address) { allocations_.at((address >> windowBits) - firstWindow).reset(); }
+    /// Zeroed. If it is mapped, the host reaches it at the same address. With `borrowed` it is a view of the host's own
+    /// memory. Throws Refusal.
+    Region& allocate(std::uint64_t size, bool isMapped = false, char* borrowed = nullptr);
+    void release(Bits address);
+    /// The same, released with its last owner.
+    Memory allocateOwned(std::uint64_t size, const std::string& name, bool isMapped = false, char* borrowed = nullptr);
+    Texture createTexture(const TextureLayout& layout, const char* texels);
+
+    /// A kernel's malloc and free. The first gives 0 when the heap is full, and the second whether it was from there.
+    Bits allocateOnHeap(std::uint64_t size);
+    bool releaseFromHeap(Bits address);
+    void clearHeap();
+
+    /// Where the host finds what a pointer of either side points to.
+    template <class Byte> Byte* onHost(Byte* pointer) const {
+        const auto address = std::bit_cast<Bits>(pointer);
+        const Region* region = regionAt(address);
+        return region ? region->bytes + (address - region->address) : pointer;
+    }
+
+    std::int64_t bytes() const { return bytes_; }
+    std::int64_t deviceBytes() const { return bytes_ - mappedBytes_; }
+    /// Returns what puts all memory back as it is now.
+    std::function<void()> backUp() const;
 
     /// The region whose window holds the address, if any.
     Region* regionAt(Bits address) const {
@@ -55,6 +77,7 @@ public:
     Footprint takeFootprint(std::int64_t scale = 1);
 
     std::map<Bits, BoundTexture> textures; ///< By handle
+    std::uint64_t mostHeapBytes = 8 << 20;
 
 private:
     static constexpr Bits firstWindow = 16;
@@ -64,6 +87,10 @@ private:
         std::vector<std::uint32_t> claims;
     };
     std::vector<std::unique_ptr<Allocation>> allocations_;
+    std::size_t firstFree_ = 0; ///< No window before it is free for what is not mapped
+    std::int64_t bytes_ = 0, mappedBytes_ = 0;
+    std::set<Bits> heap_;
+    std::uint64_t heapBytes_ = 0;
 };
 
 } // namespace gg::sim

@@ -68,26 +68,32 @@ struct Program {
     std::size_t memoryInstructions = 0;
     bool blocksInteract = false; ///< Through atomics or volatile accesses to global memory
 
-    struct Variable {
-        std::shared_ptr<Region> region; ///< Released with the program
-        std::string initial;            ///< Its first bytes; the rest are zero
-    };
-    std::vector<Variable> variables;
+    std::vector<std::shared_ptr<Region>> arguments;
+    std::map<Bits, std::uint32_t>
+        routineAt; ///< By a function's address, which is the same in all of a module's kernels
 
     bool isRead(Slot slot) const { return slot.bits != 0 && slot.word < wordsRead.size() && wordsRead[slot.word]; }
 
-    void resetVariables() const {
-        for (const auto& [region, initial] : variables)
-            std::fill(std::ranges::copy(initial, region->bytes).out, region->bytes + region->size, 0);
-    }
     const Region* sharedAt(Bits address) const {
         const Bits window = (address >> sharedWindowBits) - 1;
         return window < shared.size() ? &shared[window] : nullptr;
     }
 };
 
+struct Variable {
+    std::shared_ptr<Region> region;
+    std::string initial; ///< Its first bytes; the rest are zero
+};
+
+/// A module's global and constant variables, by their names in the PTX. Each gets its place when it is first used.
+using Variables = std::map<std::string, Variable>;
+
+/// Null if the module has no such variable.
+const Region* placeVariable(const ptx::Module& module, const std::string& name, GlobalMemory& memory,
+                            Variables& variables);
+
 /// Throws a Refusal that names any instruction which the simulator lacks, and its line.
 Program decode(const ptx::Module& module, const std::string& entry, const Shape& shape, const DeviceInfo& device,
-               const std::vector<std::string>& arguments, GlobalMemory& memory);
+               const std::vector<std::string>& arguments, GlobalMemory& memory, Variables& variables);
 
 } // namespace gg::sim

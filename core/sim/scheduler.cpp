@@ -72,7 +72,8 @@ private:
 
 } // namespace
 
-std::vector<BlockRecord> schedule(const DeviceInfo& device, const Occupancy& occupancy, const Execution& execution) {
+std::vector<BlockRecord> schedule(const DeviceInfo& device, const Occupancy& occupancy, const Execution& execution,
+                                  std::vector<HeldRoom> held) {
     const int blocksPerSm = occupancy.blocksPerSm;
     const double retireNs = blockRetireNs + warpRetireNs * occupancy.warpsPerSm / blocksPerSm;
     const TimeModel model(device, execution);
@@ -82,19 +83,26 @@ std::vector<BlockRecord> schedule(const DeviceInfo& device, const Occupancy& occ
     std::vector<double> ends(sms.size(), HUGE_VAL);
     using Event = std::pair<double, int>; // A time and an SM
     std::priority_queue<Event, std::vector<Event>, std::greater<>> endings;
-    std::queue<Event> retiring;
+    decltype(endings) retiring;
     const auto expectEnd = [&](int sm) {
         ends[sm] = sms[sm].nextEndNs();
         if (ends[sm] < HUGE_VAL) endings.emplace(ends[sm], sm);
     };
 
     std::int64_t freeSlots = std::int64_t{blocksPerSm} * device.smCount;
+    // From the last to go back to the first, each earlier block takes the slots that its share adds.
+    std::ranges::sort(held, std::greater(), &HeldRoom::untilNs);
+    std::vector<double> shares(sms.size());
+    for (const auto& [sm, untilNs, share] : held)
+        for (shares[sm] += share; room[sm] > std::max(0.0, (1 - shares[sm]) * blocksPerSm + 1e-6);
+             --room[sm], --freeSlots)
+            retiring.emplace(static_cast<double>(untilNs), sm);
     double nextStart = 0;
     for (std::uint32_t next = 0; next < records.size() || !endings.empty();) {
         const double start = next == records.size() ? HUGE_VAL
                              : freeSlots > 0        ? nextStart
                              : retiring.empty()     ? HUGE_VAL
-                                                    : std::max(nextStart, retiring.front().first);
+                                                    : std::max(nextStart, retiring.top().first);
         if (!endings.empty() && endings.top().first <= start) {
             const auto [time, sm] = endings.top();
             endings.pop();
@@ -104,8 +112,8 @@ std::vector<BlockRecord> schedule(const DeviceInfo& device, const Occupancy& occ
             expectEnd(sm);
             continue;
         }
-        for (; !retiring.empty() && retiring.front().first <= start; retiring.pop(), ++freeSlots)
-            ++room[retiring.front().second];
+        for (; !retiring.empty() && retiring.top().first <= start; retiring.pop(), ++freeSlots)
+            ++room[retiring.top().second];
         int most = 0;
         for (const int free : room) most = std::max(most, free);
         const auto sm = static_cast<int>(std::ranges::find(room, most) - room.begin());

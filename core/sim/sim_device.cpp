@@ -19,34 +19,25 @@ public:
     const DeviceInfo& info() const override { return info_; }
     std::int64_t timerStepNs() const override { return 0; }
 
-    Memory allocate(std::size_t bytes, const std::string& name) override {
-        sim::Region& region = memory_.allocate(bytes);
-        region.name = name;
-        return {{std::bit_cast<char*>(region.address),
-                 [this, address = region.address](char*) { memory_.release(address); }},
-                bytes};
-    }
+    Memory allocate(std::size_t bytes, const std::string& name) override { return memory_.allocateOwned(bytes, name); }
 
     Memory allocatePinned(std::size_t bytes) override {
         return {{new char[bytes], std::default_delete<char[]>()}, bytes};
     }
 
     Memory hostView(const Memory& memory) const override {
-        return {{memory.pointer, onHost(memory.pointer.get())}, memory.size};
+        return {{memory.pointer, memory_.onHost(memory.pointer.get())}, memory.size};
     }
 
     std::int64_t copy(char* to, const char* from, std::size_t bytes) override {
-        if (onHost(to) != onHost(from)) std::memmove(onHost(to), onHost(from), bytes);
+        if (memory_.onHost(to) != memory_.onHost(from)) std::memmove(memory_.onHost(to), memory_.onHost(from), bytes);
         return sim::copyNs(info_, bytes);
     }
 
-    void zero(char* memory, std::size_t bytes) override { std::memset(onHost(memory), 0, bytes); }
+    void zero(char* memory, std::size_t bytes) override { std::memset(memory_.onHost(memory), 0, bytes); }
 
     Texture createTexture(const TextureLayout& layout, const char* texels) override {
-        Bits handle = 1;
-        while (memory_.textures.contains(handle)) ++handle;
-        memory_.textures[handle] = {layout, std::bit_cast<Bits>(texels)};
-        return {handle, {nullptr, [this, handle](void*) { memory_.textures.erase(handle); }}};
+        return memory_.createTexture(layout, texels);
     }
 
     Recording record(const KernelImage& kernel, const Shape& shape, const std::vector<std::string>& arguments,
@@ -64,12 +55,21 @@ public:
                 grouped(resident));
         if (kernel.isCooperative && isSampled)
             throw Refusal("the kernel synchronizes its whole grid, so a sample of its blocks cannot run");
-        const auto program = sim::decode(module_, kernel.entry, shape, info_, arguments, memory_);
-        const auto restore = [&] {
-            hooks.restore();
-            program.resetVariables();
+        memory_.clearHeap();
+        sim::Variables variables;
+        const auto program = sim::decode(module_, kernel.entry, shape, info_, arguments, memory_, variables);
+        const auto resetVariables = [&] {
+            for (const auto& [name, variable] : variables) {
+                const auto given = hooks.variables.find(name);
+                const std::string& bytes =
+                    given != hooks.variables.end() && given->second.size() == variable.region->size ? given->second
+                                                                                                    : variable.initial;
+                std::fill(std::ranges::copy(bytes, variable.region->bytes).out,
+                          variable.region->bytes + variable.region->size, 0);
+            }
         };
-
+        const auto restore = [&] { hooks.restore(), resetVariables(); };
+        resetVariables();
         struct Printed {
             std::string text;
             ~Printed() { std::fwrite(text.data(), 1, text.size(), stdout); } // Also after a fault
@@ -90,12 +90,6 @@ public:
     }
 
 private:
-    template <class Byte> Byte* onHost(Byte* pointer) const {
-        const auto address = std::bit_cast<Bits>(pointer);
-        const sim::Region* region = memory_.regionAt(address);
-        return region ? region->bytes + (address - region->address) : pointer;
-    }
-
     DeviceInfo info_;
     sim::GlobalMemory memory_;
     std::string parsedText_;

@@ -5,23 +5,11 @@
 #include "core/base/text.h"
 #include "core/launch/expression.h"
 
-#include <cxxabi.h>
+#include "core/ptx/names.h"
 
 namespace gg::sim {
-namespace {
-
-/// "tile" for a kernel's static variable, which is mangled as "kernel(float*)::tile"
-std::string sourceName(const std::string& mangled) {
-    if (!mangled.starts_with("_Z")) return mangled;
-    const std::unique_ptr<char, decltype(&std::free)> text(
-        abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), std::free);
-    const std::string name = text ? text.get() : mangled;
-    return name.substr(name.rfind(':') + 1);
-}
-
-} // namespace
-
-Symbols::Symbols(Program& decoded, GlobalMemory& global) : program(decoded), memory(global) {
+Symbols::Symbols(Program& decoded, GlobalMemory& global, Variables& variables)
+    : program(decoded), memory(global), variables_(variables) {
     program.framePointer = temporary(64);
     const Shape& shape = program.shape;
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -90,24 +78,42 @@ Symbol Symbols::declare(const ptx::Variable& variable, Routine* routine) {
     } else if (variable.space == ".shared") {
         symbol.value = placeShared(variable);
     } else {
-        symbol.value = allocate(sourceName(variable.name), variable.bytes(), initialBytes(variable));
+        symbol.value = placeGlobal(variable);
     }
     (routine ? scopes_.back() : scopes_.front()).names[variable.name] = symbol;
     return symbol;
 }
 
 void Symbols::declareArgument(const ptx::Variable& parameter, const std::string& bytes) {
-    define(parameter.name, {.kind = Symbol::Kind::Argument, .value = allocate("a parameter", bytes.size(), bytes)});
+    define(parameter.name,
+           {.kind = Symbol::Kind::Argument,
+            .value = program.arguments.emplace_back(allocate("a parameter", bytes.size(), bytes))->address});
 }
 
-Bits Symbols::allocate(const std::string& name, std::uint64_t size, std::string initial) {
-    Region& region = memory.allocate(std::max(size, initial.size()));
+void Symbols::declareModule(const ptx::Module& module) {
+    Bits address = 0;
+    ptx::forEach<ptx::Function>(module.items, [&](const ptx::Function& function) {
+        if (function.isDefined) define(function.name, {.kind = Symbol::Kind::Routine, .value = address += 16});
+    });
+    ptx::forEach<ptx::Variable>(module.items,
+                                [&](const ptx::Variable& variable) { unused_[variable.name] = &variable; });
+}
+
+std::shared_ptr<Region> Symbols::allocate(const std::string& name, std::uint64_t size, const std::string& initial,
+                                          bool isManaged) {
+    Region& region = memory.allocate(std::max(size, initial.size()), isManaged);
     region.name = name;
     std::ranges::copy(initial, region.bytes);
-    program.variables.push_back(
-        {{&region, [&global = memory](const Region* released) { global.release(released->address); }},
-         std::move(initial)});
-    return region.address;
+    return {&region, [&global = memory](const Region* released) { global.release(released->address); }};
+}
+
+Bits Symbols::placeGlobal(const ptx::Variable& variable) {
+    if (!variables_.contains(variable.name)) {
+        const std::string initial = initialBytes(variable);
+        const bool isManaged = join(variable.qualifiers).find(".managed") != std::string::npos;
+        variables_[variable.name] = {allocate(bareName(variable.name), variable.bytes(), initial, isManaged), initial};
+    }
+    return variables_[variable.name].region->address;
 }
 
 Bits Symbols::placeShared(const ptx::Variable& variable) {
@@ -118,7 +124,7 @@ Bits Symbols::placeShared(const ptx::Variable& variable) {
     const Bits address =
         ((program.shared.size() + 1) << sharedWindowBits) + (Bits{1} << (sharedWindowBits - 1)) + offset;
     const auto size = static_cast<std::uint64_t>(isDynamic ? program.shape.sharedBytes : variable.bytes());
-    program.shared.push_back({isDynamic ? "dynamic shared memory" : sourceName(variable.name), address, size});
+    program.shared.push_back({isDynamic ? "dynamic shared memory" : bareName(variable.name), address, size});
     program.sharedBytes = offset + size;
     if (isDynamic) dynamicShared_ = address;
     return address;

@@ -27,18 +27,19 @@ struct Symbol {
 /// Gives registers, constants and variables their places in a program, and finds them by name through nested scopes.
 class Symbols {
 public:
-    Symbols(Program& decoded, GlobalMemory& global);
+    Symbols(Program& decoded, GlobalMemory& global, Variables& variables);
 
     void open() { scopes_.emplace_back(); }
     void close() { scopes_.pop_back(); }
     void define(const std::string& name, const Symbol& symbol) { scopes_.back().names[name] = symbol; }
     /// `routine` is null outside functions.
     Symbol declare(const ptx::Variable& variable, Routine* routine);
-    /// For a variable of the module. Headers bring in thousands that the kernel never names.
-    void declareOnUse(const ptx::Variable& variable) { unused_[variable.name] = &variable; }
+    /// Its variables get their places on first use: headers bring in thousands that the kernel never names.
+    void declareModule(const ptx::Module& module);
     void declareArgument(const ptx::Variable& parameter, const std::string& bytes);
     /// Null if the name is not declared. A register of a range such as %r<99> gets its place on first use.
     const Symbol* find(const std::string& name, Routine& routine);
+    const Symbol* findInModule(const std::string& name);
 
     Slot temporary(int bits);
     Slot constant(Bits value, int bits);
@@ -55,11 +56,13 @@ private:
         std::map<std::string, Symbol> names;
         std::map<std::string, int> ranges; ///< The bits of each range's registers
     };
-    Bits allocate(const std::string& name, std::uint64_t size, std::string initial);
+    std::shared_ptr<Region> allocate(const std::string& name, std::uint64_t size, const std::string& initial,
+                                     bool isManaged = false);
+    Bits placeGlobal(const ptx::Variable& variable);
     Bits placeShared(const ptx::Variable& variable);
     std::string initialBytes(const ptx::Variable& variable);
-    const Symbol* findInModule(const std::string& name);
 
+    Variables& variables_;
     std::vector<NameScope> scopes_{1};
     std::map<std::pair<Bits, int>, Slot> constants_;
     std::map<std::string, const ptx::Variable*> unused_;

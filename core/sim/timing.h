@@ -28,7 +28,15 @@ private:
 /// A copy between pinned host memory and the device.
 std::int64_t copyNs(const DeviceInfo& device, std::size_t bytes);
 
+/// The share of an SM that a block of an earlier kernel still has.
+struct HeldRoom {
+    int sm;
+    std::int64_t untilNs;
+    double share;
+};
+
 /// Places each block on the SM with the most room, and shares each SM among its blocks, the oldest first.
-std::vector<BlockRecord> schedule(const DeviceInfo& device, const Occupancy& occupancy, const Execution& execution);
+std::vector<BlockRecord> schedule(const DeviceInfo& device, const Occupancy& occupancy, const Execution& execution,
+                                  std::vector<HeldRoom> held = {});
 
 } // namespace gg::sim

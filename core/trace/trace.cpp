@@ -7,16 +7,21 @@
 namespace gg {
 
 std::int64_t Launch::durationNs() const {
-    return blocks.empty() ? 0 : std::ranges::max(blocks, {}, &BlockRecord::endNs).endNs;
+    return blocks.empty() ? spanNs : std::ranges::max(blocks, {}, &BlockRecord::endNs).endNs;
 }
 
 const Finding* Launch::fault() const { return blocks.empty() && !findings.empty() ? findings.data() : nullptr; }
 
+std::int64_t Operation::durationNs() const {
+    const auto* copy = std::get_if<Copy>(&work);
+    return copy ? copy->durationNs : std::get<Launch>(work).durationNs();
+}
+
 const Launch& Trace::launch(std::size_t index) const {
-    const auto launches = all<Launch>();
-    if (index >= launches.size())
-        throw Refusal("there is no launch {}: the trace holds {}, counted from 0", index, launches.size());
-    return *launches[index];
+    std::size_t count = 0;
+    for (const auto& operation : operations)
+        if (const auto* found = std::get_if<Launch>(&operation.work); found && count++ == index) return *found;
+    throw Refusal("there is no launch {}: the trace holds {}, counted from 0", index, count);
 }
 
 } // namespace gg

@@ -3,14 +3,13 @@
 #include "core/device/device_info.h"
 #include "core/device/measurements.h"
 #include "core/device/recording.h"
+#include "core/device/streams.h"
 #include "core/launch/contents.h"
 #include "core/launch/spec.h"
 
 namespace gg {
 
 enum class Origin { Measured, Simulated };
-
-enum class Direction { HostToDevice, DeviceToHost };
 
 struct Copy {
     Direction direction = Direction::HostToDevice;
@@ -33,11 +32,19 @@ struct Launch {
     std::int64_t sampledBlocks = 0;         ///< If not 0, only so many blocks ran, and the records are an estimate
     std::int64_t simulatedInstructions = 0; ///< Of PTX, over all warps
     std::optional<Detail> detail;
-    std::string whyNoDetail;     ///< If it was asked for
-    bool hazardsChecked = false; ///< On the simulator; `findings` then holds any
-    // A file keeps the blocks and the detail in sections of their own.
+    std::string whyNoDetail;      ///< If it was asked for
+    bool hazardsChecked = false;  ///< On the simulator; `findings` then holds any
+    std::string sourceNote;       ///< What the compiler had to leave out
+    std::optional<Source> header; ///< If its lines are in one; without text if that is a library's
+
+    // Of a program's launch
+    int source = 0;
+    std::string signature;                    ///< Names the kernel within that source
+    std::int64_t spanNs = 0;                  ///< In place of the blocks, once too many are kept
+    std::shared_ptr<const Snapshot> snapshot; ///< If its memory was kept
+    // A file keeps the blocks, the detail and the snapshot in sections of their own.
     GG_FIELDS(kernel, shape, resources, probes, verdicts, findings, sampledBlocks, simulatedInstructions, whyNoDetail,
-              hazardsChecked)
+              hazardsChecked, sourceNote, header, source, signature, spanNs)
 
     /// From the first block's start to the last block's end.
     std::int64_t durationNs() const;
@@ -49,8 +56,29 @@ struct Launch {
 struct Operation {
     int stream = 0;
     std::variant<Copy, Launch> work;
+    std::int64_t startNs = 0; ///< In a program
+    bool isTimed = false;     ///< If the program died first, `startNs` is when it was queued.
+
+    std::int64_t durationNs() const;
+    std::int64_t endNs() const { return startNs + durationNs(); }
 
     bool operator==(const Operation&) const = default;
+};
+
+/// A call of the CUDA runtime API.
+struct HostCall {
+    std::string name;
+    std::int64_t startNs = 0, endNs = 0;
+    std::string error;
+    GG_FIELDS(name, startNs, endNs, error)
+};
+
+struct ProgramRecord {
+    std::vector<Source> sources;
+    std::vector<std::string> arguments;
+    int exitCode = 0; ///< 128 plus the number of a signal that ended it
+    std::vector<HostCall> calls;
+    GG_FIELDS(sources, arguments, exitCode, calls)
 };
 
 /// A run, with all that is needed to draw it and to run it again.
@@ -61,7 +89,8 @@ struct Trace {
     std::string output; ///< What the kernels printed
     std::vector<Operation> operations;
     std::optional<Measurements> measurements;
-    GG_FIELDS(device, origin, spec, output, operations, measurements)
+    std::optional<ProgramRecord> program; ///< If it is of a whole program
+    GG_FIELDS(device, origin, spec, output, operations, measurements, program)
 
     template <class Work> std::vector<const Work*> all() const {
         std::vector<const Work*> found;

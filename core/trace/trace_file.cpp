@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/device/limits.h"
+#include "core/launch/snapshot.h"
 #include "core/trace/container.h"
 #include "core/trace/detail_section.h"
 #include "core/trace/trace_json.h"
@@ -79,6 +80,9 @@ Trace traceOf(const std::vector<Section>& sections) {
     auto trace = Json::parse(next("META")).get<Trace>();
     checkDevice(trace.device);
     for (auto& operation : trace.operations) {
+        constexpr std::int64_t aYearNs = 32'000'000'000'000'000;
+        inRange(operation.startNs, -aYearNs, aYearNs, "an operation's start");
+        inRange(operation.durationNs(), 0, aYearNs, "an operation's length");
         auto* launch = std::get_if<Launch>(&operation.work);
         if (!launch) continue;
         inRange(launch->resources.registers, 0, 255, "the number of registers");
@@ -87,9 +91,17 @@ Trace traceOf(const std::vector<Section>& sections) {
         checkShape(launch->shape);
         checkFit(trace.device, launch->resources, launch->shape);
         const std::string& bytes = next("BLKS");
-        if (!bytes.empty() || launch->findings.empty())
+        if (!bytes.empty() || (launch->findings.empty() && !trace.program))
             launch->blocks = decodeBlocks(bytes, launch->shape.grid.volume());
-        if (section != sections.end() && section->tag == "DETL") decodeDetail(section->bytes, *launch);
+        if (section != sections.end() && section->tag == "DETL") decodeDetail(section++->bytes, *launch);
+        if (section != sections.end() && section->tag == "SNAP") {
+            launch->snapshot = std::make_shared<const Snapshot>(Json::from_msgpack(section->bytes).get<Snapshot>());
+            checkSnapshot(*launch->snapshot);
+        }
+        if (trace.program)
+            inRange(launch->source, 0, std::ssize(trace.program->sources) - 1, "a launch's source");
+        else
+            trace.spec.captured = launch->snapshot;
     }
     return trace;
 }
@@ -99,10 +111,14 @@ Trace traceOf(const std::vector<Section>& sections) {
 bool isTracePath(const Path& path) { return endingOf(path) == ".ggtrace"; }
 
 void saveTrace(const Trace& trace, const Path& path) {
+    std::int64_t snapshotRoom = 64 << 20; // A trace is for handing out.
     std::vector<Section> sections{{"META", jsonText(trace)}};
     for (const auto* launch : trace.all<Launch>()) {
         sections.push_back({"BLKS", encodeBlocks(launch->blocks)});
         if (launch->detail) sections.push_back({"DETL", encodeDetail(*launch->detail)});
+        if (!launch->snapshot || bytesOf(*launch->snapshot) > snapshotRoom) continue;
+        snapshotRoom -= bytesOf(*launch->snapshot);
+        Json::to_msgpack(*launch->snapshot, sections.emplace_back(Section{"SNAP"}).bytes);
     }
     writeFile(path, packSections(sections));
 }

@@ -37,7 +37,7 @@ std::optional<std::int64_t> guessWidth(std::int64_t count, const Indices& touche
                                        const std::vector<BoundArgument>& arguments, const Shape& shape) {
     Indices widths;
     for (const auto& argument : arguments) {
-        if (argument.scalar.size() != 4 && argument.scalar.size() != 8) continue;
+        if ((argument.scalar.size() != 4 && argument.scalar.size() != 8) || !argument.pointers.empty()) continue;
         std::memcpy(&widths.emplace_back(), argument.scalar.data(), argument.scalar.size());
         if (shape.dimensions() == 1 && widths.back() != std::llround(std::sqrt(count))) widths.pop_back();
     }

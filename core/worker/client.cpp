@@ -2,23 +2,33 @@
 
 #include "core/base/files.h"
 
+#include "core/base/text.h"
 #include <chrono>
 
 namespace gg {
 
-Worker::Worker() : process_({programFolder() / "gridglass-worker"}, Process::Errors::Inherited) {}
+Worker::Worker(std::string host, const std::stop_token& stop)
+    : host_(std::move(host)),
+      process_(host_.empty() ? std::make_unique<Process>(std::vector<std::string>{programFolder() / "gridglass-worker"},
+                                                         Process::Errors::Inherited)
+                             : startWorkerOn(host_, stop)) {}
 
 protocol::Reply Worker::exchange(const protocol::Request& request, const std::stop_token& stop,
                                  const ProgressListener& listener) {
     const auto patienceEnds = std::chrono::steady_clock::now() + std::chrono::seconds(1);
-    const bool sent = protocol::send(process_.input(), request);
+    const bool sent = protocol::send(process_->input(), request);
     protocol::Reply reply;
     while (true) {
-        while (sent && !process_.output().readableWithin(50))
+        while (sent && !process_->output().readableWithin(50))
             if (stop.stop_requested() && std::chrono::steady_clock::now() > patienceEnds)
                 throw WorkerLost("the run was cancelled");
-        if (!sent || !protocol::receive(process_.output(), reply))
-            throw WorkerLost("the worker process ended unexpectedly, with status {}", process_.wait());
+        if (!sent || !protocol::receive(process_->output(), reply)) {
+            const int status = process_->wait();
+            if (host_.empty()) throw WorkerLost("the worker process ended unexpectedly, with status {}", status);
+            throw WorkerLost(
+                "the connection to {} was lost, or the worker there ended. The next run connects again. {}", host_,
+                trim(process_->errors()));
+        }
         const auto* progress = std::get_if<Progress>(&reply);
         if (!progress) break;
         // Only the simulator reports progress, and a new one is cheap.

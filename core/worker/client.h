@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/base/process.h"
 #include "core/worker/protocol.h"
+#include "core/worker/ssh.h"
 
 #include <stop_token>
 
@@ -19,7 +19,10 @@ using ProgressListener = std::function<void(const Progress&)>;
 /// A running worker process, which ends with this object.
 class Worker {
 public:
-    Worker();
+    /// On this computer if the host is empty.
+    Worker(std::string host, const std::stop_token& stop);
+
+    const std::string& host() const { return host_; }
 
     /// Throws Refusal with the worker's message, or WorkerLost. A stop takes effect only once the request has run for
     /// a while, since a new worker costs more than most requests do.
@@ -33,7 +36,8 @@ private:
     protocol::Reply exchange(const protocol::Request& request, const std::stop_token& stop,
                              const ProgressListener& listener);
 
-    Process process_;
+    std::string host_;
+    std::unique_ptr<Process> process_;
 };
 
 } // namespace gg

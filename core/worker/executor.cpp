@@ -6,6 +6,7 @@
 
 #include <unistd.h>
 
+#include <cstring>
 #include <regex>
 
 namespace gg {
@@ -34,7 +35,8 @@ protocol::RunResult Executor::run(const protocol::Run& request, const std::funct
     protocol::RunResult result;
     try {
         const auto parameters = copyIn(request.arguments, result);
-        const RecordHooks hooks{[&] { restore(request.arguments); }, progress, tracedBuffers(request)};
+        const RecordHooks hooks{[&] { restore(request.arguments); }, progress, tracedBuffers(request),
+                                variablesOf(request.arguments)};
         result.recording = device_->record(request.kernel, request.shape, parameters, request.options, hooks);
         copyOut(request.arguments, result);
         if (result.recording.detail) mapBuffers(request, hooks.buffers, result);
@@ -96,7 +98,22 @@ void Executor::allocate(Buffer& buffer, const BoundArgument& argument) {
 
 void Executor::fillInput(Buffer& buffer, const BoundArgument& argument) {
     fill(buffer.input, argument.buffer.value());
+    link(argument, buffer.input.memory.bytes());
     if (buffer.isInPlace && argument.mayBeWritten) buffer.input.contents.reset();
+}
+
+void Executor::link(const BoundArgument& argument, std::span<char> bytes) const {
+    for (const auto& [at, target, offset] : argument.pointers) {
+        const char* address = buffers_[target].working.pointer.get() + offset;
+        std::memcpy(&bytes[at], static_cast<const void*>(&address), sizeof address);
+    }
+}
+
+std::map<std::string, std::string> Executor::variablesOf(const std::vector<BoundArgument>& arguments) const {
+    std::map<std::string, std::string> variables;
+    for (const auto& argument : arguments)
+        if (argument.role == BoundArgument::Role::Variable) link(argument, variables[argument.name] = argument.scalar);
+    return variables;
 }
 
 void Executor::restore(const std::vector<BoundArgument>& arguments) {
@@ -117,24 +134,33 @@ std::vector<std::string> Executor::copyIn(const std::vector<BoundArgument>& argu
         buffers_.clear();
     buffers_.resize(arguments.size());
     for (auto& buffer : buffers_) buffer.texture = {};
+    bool isNew = false;
+    for (std::size_t k = 0; k < arguments.size(); ++k) {
+        if (!arguments[k].buffer) continue;
+        isNew = isNew || buffers_[k].working.size == 0;
+        allocate(buffers_[k], arguments[k]);
+    }
     std::vector<std::string> parameters;
     for (std::size_t k = 0; k < arguments.size(); ++k) {
         const BoundArgument& argument = arguments[k];
         if (!argument.buffer) {
-            parameters.push_back(argument.scalar);
+            if (argument.role == BoundArgument::Role::Parameter)
+                link(argument, parameters.emplace_back(argument.scalar));
             continue;
         }
         Buffer& buffer = buffers_[k];
-        allocate(buffer, argument);
         fillInput(buffer, argument);
         const auto bytes = argument.buffer->bytes();
         char* address = buffer.working.pointer.get();
+        // The first copy from new memory is several times slower than the next.
+        if (isNew) device_->copy(address, buffer.input.memory.pointer.get(), bytes);
         result.copies.push_back({Direction::HostToDevice, argument.name, bytes,
                                  device_->copy(address, buffer.input.memory.pointer.get(), bytes)});
         if (buffer.pristine.size > 0) device_->copy(buffer.pristine.pointer.get(), address, bytes);
         if (argument.texture) buffer.texture = device_->createTexture(*argument.texture, address);
         const auto value = argument.texture ? buffer.texture.handle : std::bit_cast<std::uint64_t>(address);
-        parameters.emplace_back(reinterpret_cast<const char*>(&value), sizeof value);
+        if (argument.role == BoundArgument::Role::Parameter)
+            parameters.emplace_back(reinterpret_cast<const char*>(&value), sizeof value);
     }
     return parameters;
 }

@@ -34,8 +34,10 @@ private:
     void reserve(HostCopy& copy, std::size_t bytes);
     void fill(HostCopy& copy, const Contents& contents);
     void fillInput(Buffer& buffer, const BoundArgument& argument);
+    void link(const BoundArgument& argument, std::span<char> bytes) const;
     void restore(const std::vector<BoundArgument>& arguments);
     std::vector<std::string> copyIn(const std::vector<BoundArgument>& arguments, protocol::RunResult& result);
+    std::map<std::string, std::string> variablesOf(const std::vector<BoundArgument>& arguments) const;
     std::vector<TracedBuffer> tracedBuffers(const protocol::Run& request);
     void mapBuffers(const protocol::Run& request, const std::vector<TracedBuffer>& traced,
                     protocol::RunResult& result) const;

@@ -72,8 +72,9 @@ void exitWith(const Descriptor& requests) {
 } // namespace
 } // namespace gg
 
-int main() {
+int main(int count, char**) {
     try {
+        if (count > 1) fmt::print("{}", gg::protocol::greetingOf("/proc/self/exe")), std::fflush(stdout);
         gg::serve();
     } catch (const std::exception&) {
         return EXIT_FAILURE;

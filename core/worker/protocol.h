@@ -54,6 +54,10 @@ struct Refused {
 using Request = std::variant<ListGpus, OpenDevice, Run>;
 using Reply = std::variant<Refused, GpuList, DeviceOpened, RunResult, Progress>;
 
+/// A worker on another computer first prints a line that tells its very build, since only that one speaks alike.
+constexpr std::string_view greetingStart = "gridglass-worker ";
+std::string greetingOf(const Path& worker);
+
 /// Both return false when the other side has gone.
 template <class Message> bool send(const Descriptor& to, const Message& message);
 template <class Message> bool receive(const Descriptor& from, Message& message);

@@ -52,8 +52,8 @@ TEST_CASE("Every kernel's probed PTX assembles, with the same room on an SM") {
 TEST_CASE("Probes can hold a kernel to any register count") {
     const auto module = ptx::parse(readFile(fixture("kernels/handwritten.ptx")));
     for (const int most : {40, 64, 128}) {
-        const auto probed = withProbes(module, "handwritten", {.maxRegisters = most, .fillsRegisters = true});
-        const int registers = assemble(ptx::print(probed), "handwritten", 90).resources.registers;
+        const auto probed = withProbes(module, {{"handwritten", {.maxRegisters = most, .fillsRegisters = true}}});
+        const int registers = assemble(ptx::print(probed), "handwritten", 90).resources.at("handwritten").registers;
         CHECK(registers <= most);
         CHECK(registers > most - 8);
     }

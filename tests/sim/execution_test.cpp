@@ -1,7 +1,7 @@
 #include "core/compile/compiler.h"
-#include "core/compile/signature.h"
 #include "core/device/presets.h"
 #include "core/gpu/probes.h"
+#include "core/ptx/names.h"
 #include "core/ptx/parser.h"
 #include "core/ptx/printer.h"
 #include "tests/devices/device_under_test.h"
@@ -97,7 +97,7 @@ TEST_CASE("The probes stamp each block's start and each warp's exit, and leave t
         auto spec = awkward(kernel, "10,5,3", "5,5,2", arguments);
         const auto module = ptx::parse(compileToPtx(spec.source, {90}).ptx);
         spec.source = {"probed.ptx",
-                       ptx::print(withProbes(module, entriesNamed(module, kernel).at(0)->name, {3, countsCycles}))};
+                       ptx::print(withProbes(module, {{entriesNamed(module, kernel).at(0)->name, {3, countsCycles}}}))};
         checkResult(spec, "0", expected);
 
         std::vector<std::uint64_t> stamps(blocks * slots * words);

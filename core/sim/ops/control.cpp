@@ -16,16 +16,18 @@ void copyFields(char* to, const std::vector<FrameField>& targets, const char* fr
 }
 
 /// Each function has one set of registers, so a recursive call saves the lane's values of those.
-void enter(Warp& warp, int lane, Bits number, const std::vector<FrameField>& arguments,
-           const std::vector<FrameField>& results) {
+std::uint32_t enter(Warp& warp, int lane, Bits address, const std::vector<FrameField>& arguments,
+                    const std::vector<FrameField>& results) {
     constexpr std::size_t deepest = 1024;
     const Program& program = warp.block.program;
     auto& calls = warp.calls[lane];
-    if (number == 0 || number >= program.routines.size())
+    const auto found = program.routineAt.find(address);
+    if (found == program.routineAt.end())
         warp.fault("crash", lane, "called through a pointer that is not a function's");
+    const std::uint32_t number = found->second;
     if (calls.size() == deepest) warp.fault("crash", lane, fmt::format("overflowed its stack, {} calls deep", deepest));
     const Routine& callee = program.routines[number];
-    Warp::Call call{warp.pc, static_cast<std::uint32_t>(number), warp.get(program.framePointer, lane), results, {}};
+    Warp::Call call{warp.pc, number, warp.get(program.framePointer, lane), results, {}};
     if (std::ranges::count(calls, number, &Warp::Call::routine) > 0)
         for (const Slot slot : callee.registers) call.saved.push_back(warp.get(slot, lane));
     const Bits frame = warp.locals[lane].size();
@@ -33,6 +35,7 @@ void enter(Warp& warp, int lane, Bits number, const std::vector<FrameField>& arg
     copyFields(warp.localMemory(lane) + frame, callee.parameters, warp.localMemory(lane) + call.callerFrame, arguments);
     warp.set(program.framePointer, lane, frame);
     calls.push_back(std::move(call));
+    return callee.start;
 }
 
 std::uint32_t leave(Warp& warp, int lane) {
@@ -86,6 +89,8 @@ Action call(Form& form) {
     const auto results = position == 1 ? fieldsAt(0) : std::vector<FrameField>();
     const auto arguments = fieldsAt(position + 1);
     if (const auto function = libraryFunction(form.operand(position).text)) {
+        if (form.operand(position).text == "malloc" || form.operand(position).text == "free")
+            form.symbols.program.blocksInteract = true;
         return [=](Warp& warp, Mask lanes) {
             forEachLane(lanes, [&](int lane) {
                 char* frame = warp.localMemory(lane) + warp.get(warp.block.program.framePointer, lane);
@@ -99,11 +104,7 @@ Action call(Form& form) {
     }
     form.waits = Form::Waits::Seldom;
     return [=, callee = form.in(position, u64)](Warp& warp, Mask lanes) {
-        scatter(warp, lanes, [&](int lane) {
-            const Bits number = warp.get(callee, lane);
-            enter(warp, lane, number, arguments, results);
-            return warp.block.program.routines[number].start;
-        });
+        scatter(warp, lanes, [&](int lane) { return enter(warp, lane, warp.get(callee, lane), arguments, results); });
     };
 }
 

@@ -47,9 +47,9 @@ Corner cornerAt(const TextureLayout& layout, const std::array<double, 3>& point,
         const double below = std::floor(at);
         const bool isAbove = hasLane(corner, axis);
         const auto index = withinEdges(static_cast<std::int64_t>(below) + (isAbove ? 1 : 0), layout.size[axis],
-                                       layout.dimensions > 0 ? layout.edge : TextureLayout::Edge::Border);
+                                       layout.dimensions > 0 ? layout.edges[axis] : TextureLayout::Edge::Border);
         if (index < 0) return {0, 0};
-        found.texel = found.texel * layout.size[axis] + index;
+        found.texel = found.texel * (layout.pitch > 0 ? layout.pitch / layout.texelBytes() : layout.size[axis]) + index;
         if (layout.interpolates) found.weight *= isAbove ? at - below : 1 - (at - below);
     }
     return found;

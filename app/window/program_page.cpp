@@ -1,0 +1,246 @@
+#include "app/window/program_page.h"
+
+#include "app/render/paint.h"
+#include "app/window/card.h"
+#include "app/window/style.h"
+#include "core/base/text.h"
+
+#include <QtWidgets>
+
+namespace gg {
+namespace {
+
+/// The wheel zooms and dragging pans. A click picks a launch, and a double click zooms to an operation or out again.
+class ProgramTimelineView : public QWidget {
+public:
+    explicit ProgramTimelineView(Session& session) : session_(session) {
+        setObjectName("program");
+        setAccessibleName("Program timeline");
+        setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+        for (const auto signal : {&Session::programChanged, &Session::programViewChanged, &Session::themeChanged})
+            connect(&session, signal, this, qOverload<>(&QWidget::update));
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override {
+        QPainter painter(this);
+        DrawList hint;
+        hint.text(rect(),
+                  "Run the program to see its calls, copies and launches. That runs its main() on this computer.",
+                  {session_.theme().muted, 13}, Qt::AlignHCenter);
+        paint(painter, session_.program() ? figure().draw() : hint);
+    }
+
+    bool event(QEvent* event) override {
+        if (event->type() != QEvent::ToolTip || !session_.program()) return QWidget::event(event);
+        const auto* help = static_cast<QHelpEvent*>(event);
+        QToolTip::showText(help->globalPos(), plainTip(figure().tipAt(help->pos())), this,
+                           QRect(help->pos(), QSize(1, 1)));
+        return true;
+    }
+
+    void wheelEvent(QWheelEvent* event) override {
+        if (!session_.program()) return;
+        const ProgramTimeline& timeline = session_.program()->timeline;
+        const double length = session_.programView().toNs - session_.programView().fromNs;
+        const double longest = 1.2 * static_cast<double>(timeline.endNs - timeline.startNs) + 200;
+        const double scale = std::clamp(length / zoomFactor(*event), 100.0, longest) / length;
+        const double about = figure().timeAt(event->position().x());
+        move(about + (session_.programView().fromNs - about) * scale, length * scale);
+    }
+
+    void mousePressEvent(QMouseEvent* event) override { last_ = event->position(), travelled_ = 0; }
+
+    void mouseMoveEvent(QMouseEvent* event) override {
+        if (!session_.program()) return;
+        travelled_ += (event->position() - last_).manhattanLength();
+        const ProgramView& view = session_.programView();
+        move(view.fromNs + figure().timeAt(std::exchange(last_, event->position()).x()) -
+                 figure().timeAt(event->position().x()),
+             view.toNs - view.fromNs);
+    }
+
+    void mouseReleaseEvent(QMouseEvent* event) override {
+        const auto operation =
+            session_.program() && travelled_ < 4 ? figure().operationAt(event->position()) : std::nullopt;
+        if (const auto launch = operation ? session_.program()->timeline.launchAt(*operation) : std::nullopt)
+            session_.pickLaunch(*launch);
+    }
+
+    void mouseDoubleClickEvent(QMouseEvent* event) override {
+        if (!session_.program()) return;
+        travelled_ = HUGE_VAL;
+        ProgramView view = session_.programView();
+        view.frame(session_.program()->timeline.startNs, session_.program()->timeline.endNs);
+        if (const auto number = figure().operationAt(event->position())) {
+            const Operation& operation = session_.program()->trace.operations[*number];
+            view.frame(operation.startNs - operation.durationNs(), operation.endNs() + operation.durationNs());
+        }
+        session_.lookAtProgram(view);
+    }
+
+private:
+    ProgramFigure figure() const {
+        return {session_.program()->timeline, session_.programView(), session_.theme(), size()};
+    }
+
+    void move(double fromNs, double length) {
+        const ProgramTimeline& timeline = session_.program()->timeline;
+        fromNs = std::clamp(fromNs, static_cast<double>(timeline.startNs) - 0.9 * length,
+                            static_cast<double>(timeline.endNs) - 0.1 * length);
+        session_.lookAtProgram({fromNs, fromNs + length, session_.programView().picked});
+    }
+
+    Session& session_;
+    QPointF last_;
+    double travelled_ = 0;
+};
+
+QPlainTextEdit* makeTextBox(const char* name) {
+    auto* box = new QPlainTextEdit;
+    box->setObjectName(name);
+    box->setFont(TextStyle{{}, 12, false, true}.font());
+    box->setTabChangesFocus(true);
+    return box;
+}
+
+Card* cardAround(const QString& title, QWidget* contents) {
+    auto* card = new Card(title);
+    card->header->addStretch();
+    card->body->addWidget(contents);
+    return card;
+}
+
+} // namespace
+
+ProgramPage::ProgramPage(Session& session)
+    : session_(session), files_(new QPushButton), run_(new QPushButton), arguments_(new QLineEdit),
+      input_(makeTextBox("programInput")), output_(makeTextBox("programOutput")), launches_(new QListView) {
+    auto* timeline = new Card("Program");
+    auto* summary = new Note;
+    summary->follow([&session] {
+        return std::pair(session.program() ? programSummary(session.program()->timeline) : "", session.theme().muted);
+    });
+    connect(&session, &Session::programChanged, summary, qOverload<>(&QWidget::update));
+    timeline->header->addWidget(summary, 1);
+    timeline->body->addWidget(new ProgramTimelineView(session));
+
+    output_->setReadOnly(true);
+    output_->setMaximumBlockCount(10000);
+    launches_->setObjectName("launches");
+    launches_->setUniformItemSizes(true);
+    launches_->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    launches_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    launches_->setTextElideMode(Qt::ElideMiddle);
+    launches_->setModel(new QStringListModel(this));
+
+    auto* lower = makeSplitter(
+        "programColumns", Qt::Horizontal,
+        {{makeControls(), 26}, {cardAround("Launches", launches_), 38}, {cardAround("Output", output_), 36}});
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(makeSplitter("programRows", Qt::Vertical, {{timeline, 66}, {lower, 34}}));
+
+    connect(launches_->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
+        if (index.isValid() && session_.programView().picked != static_cast<std::size_t>(index.row()))
+            session_.pickLaunch(index.row());
+    });
+    connect(&session, &Session::programViewChanged, this, [this] {
+        if (const auto picked = session_.programView().picked)
+            launches_->setCurrentIndex(launches_->model()->index(static_cast<int>(*picked), 0));
+    });
+    connect(&session, &Session::programPrinted, this, [this](const QString& text) {
+        if (!isRunning_) return;
+        output_->moveCursor(QTextCursor::End);
+        output_->insertPlainText(text);
+    });
+    connect(&session, &Session::programChanged, this, &ProgramPage::showProgram);
+    connect(&session, &Session::statusChanged, this, &ProgramPage::showStatus);
+    connect(&session, &Session::sourceReplaced, this, [this] {
+        if (std::ranges::count(sources_, session_.spec().source.name, &Source::name) == 0) sources_.clear();
+    });
+}
+
+Card* ProgramPage::makeControls() {
+    auto* card = new Card("Run");
+    run_->setObjectName("runProgram");
+    run_->setProperty("role", "primary");
+    card->header->addStretch();
+    card->header->addWidget(run_);
+    files_->setToolTip("Choose all of the program's source files");
+    files_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    arguments_->setObjectName("programArguments");
+    auto* form = new QFormLayout;
+    form->addRow("Sources", files_);
+    form->addRow("Arguments", arguments_);
+    form->addRow("Input", input_);
+    card->body->addLayout(form);
+    connect(run_, &QPushButton::clicked, this, [this] { isRunning_ ? session_.cancel() : run(); });
+    connect(arguments_, &QLineEdit::returnPressed, this, &ProgramPage::run);
+    connect(files_, &QPushButton::clicked, this, &ProgramPage::chooseSources);
+    return card;
+}
+
+void ProgramPage::chooseSources() {
+    const auto paths =
+        QFileDialog::getOpenFileNames(this, "The program's sources", qt(session_.spec().source.folder.string()),
+                                      "Sources (*.cu *.cpp *.cc *.cxx *.c)");
+    if (!paths.isEmpty()) sources_.clear();
+    for (const QString& name : paths) {
+        const Path path = name.toStdString();
+        sources_.push_back({path.filename(), "", path.parent_path()});
+    }
+    showStatus();
+}
+
+void ProgramPage::run() {
+    ProgramRequest request{.sources = sources_.empty() ? std::vector{session_.spec().source} : sources_,
+                           .input = input_->toPlainText().toStdString()};
+    try {
+        // The open file counts as it stands in the editor.
+        for (Source& source : request.sources) {
+            const Source& open = session_.spec().source;
+            source = source.name == open.name && source.folder == open.folder ? open
+                     : source.folder.empty()                                  ? source
+                                             : Source::read(source.folder / source.name);
+        }
+    } catch (const Refusal& refusal) {
+        return output_->setPlainText(qt(refusal.what()));
+    }
+    for (const QString& word : QProcess::splitCommand(arguments_->text()))
+        request.arguments.push_back(word.toStdString());
+    output_->clear();
+    isRunning_ = true;
+    session_.runProgram(std::move(request));
+}
+
+void ProgramPage::showProgram() {
+    isRunning_ = false;
+    QStringList rows;
+    QString printed;
+    if (const auto program = session_.program()) {
+        for (const Launch* launch : program->trace.all<Launch>())
+            rows << qt(fmt::format("{}  {}{}  {}", rows.size(), launch->kernel, chevronText(launch->shape),
+                                   launch->fault() ? "faulted" : timeText(static_cast<double>(launch->durationNs()))));
+        printed = qt(program->trace.output).right(1 << 18);
+        for (const auto& note : programNotes(program->trace)) printed += "\n▲ " + qt(note);
+        if (!program->isLive && program->trace.program->sources.size() > 1) sources_ = program->trace.program->sources;
+    }
+    static_cast<QStringListModel*>(launches_->model())->setStringList(rows);
+    output_->setPlainText(printed);
+    output_->moveCursor(QTextCursor::End);
+}
+
+void ProgramPage::showStatus() {
+    if (isRunning_ && !session_.isBusy()) {
+        isRunning_ = false;
+        output_->appendPlainText(session_.problem());
+    }
+    run_->setText(isRunning_ ? "Stop" : "Run program");
+    QStringList names;
+    for (const Source& source : sources_.empty() ? std::vector{Source{session_.spec().source.name}} : sources_)
+        names << qt(source.name);
+    files_->setText(names.join(", ").replace("&", "&&") + "…");
+}
+
+} // namespace gg

@@ -1,0 +1,72 @@
+// A session's whole program, and the launch that is picked from it.
+#include "app/window/session.h"
+
+namespace gg {
+
+void Session::runProgram(ProgramRequest request) {
+    if (!gpus_) return;
+    checks_.cancel();
+    jobs_.cancel();
+    runner_.forgetKernels();
+    checker_.forgetKernels();
+    request.includes = spec_.includes;
+    request.defines = spec_.defines;
+    for (const auto& variable : spec_.variables)
+        if (variable.isMacro) request.defines.push_back(variable.name + "=" + variable.value);
+    if (!request.sources.at(0).folder.empty()) request.workingFolder = request.sources[0].folder;
+    jobs_.submit([this, request, options = options_](const std::stop_token& stop) mutable -> std::function<void()> {
+        std::size_t shown = 0;
+        request.onOutput = [&](std::string_view text) {
+            constexpr std::size_t mostShown = 1 << 18; // A flood would keep the window from answering.
+            if (std::exchange(shown, shown + text.size()) < mostShown)
+                QMetaObject::invokeMethod(this, [this, piece = qt(text)] { emit programPrinted(piece); });
+        };
+        options.record.sampleBlocks = 0;
+        try {
+            return [this, program = std::make_shared<Program>(captureProgram(runner_, request, options, stop), true)] {
+                showProgram(program);
+            };
+        } catch (const std::exception& error) {
+            return failure(error, stop);
+        }
+    });
+    report("");
+}
+
+void Session::showProgram(std::shared_ptr<const Program> program) {
+    if (!program->isLive && !replaceSpec(program->trace.spec)) return;
+    program_ = std::move(program);
+    const ProgramTimeline& timeline = program_->timeline;
+    programView_ = {};
+    programView_.frame(timeline.workStartNs, timeline.workEndNs);
+    emit programChanged();
+    for (std::size_t launch = 0; launch < timeline.launches.size() && !programView_.picked; ++launch)
+        if (timeline.hasBlocks(launch)) pickLaunch(launch);
+    if (timeline.launches.empty()) report("The program launched no kernel.");
+    for (const Launch* launch : program_->trace.all<Launch>())
+        if (launch->fault()) report(qt(launch->kernel + ": " + launch->fault()->message));
+}
+
+void Session::pickLaunch(std::size_t index) {
+    Trace trace = launchOf(program_->trace, index);
+    const Launch& launch = trace.launch();
+    if (launch.blocks.empty())
+        return report(launch.fault() ? qt(launch.fault()->message) : "This launch's blocks were not kept.");
+    if (!replaceSpec(trace.spec)) return;
+    checks_.cancel();
+    jobs_.cancel();
+    isRecording_ = !program_->isLive || !launch.snapshot;
+    programView_.picked = index;
+    if (program_->isLive) options_.device = trace.device.id;
+    emit specChanged();
+    emit programViewChanged();
+    if (!isRecording_) describeInBackground();
+    show(std::make_shared<Run>(std::move(trace)));
+}
+
+void Session::lookAtProgram(const ProgramView& view) {
+    programView_ = view;
+    emit programViewChanged();
+}
+
+} // namespace gg

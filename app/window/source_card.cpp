@@ -1,0 +1,195 @@
+#include "app/window/source_card.h"
+
+#include "app/window/code_editor.h"
+#include "app/window/style.h"
+
+#include <QtWidgets>
+
+namespace gg {
+
+SourceCard::SourceCard(Session& session)
+    : Card("Code"), session_(session), editor_(new CodeEditor), notice_(plainLabel("caution", {}, true)),
+      reload_(new QPushButton("Load that version")), save_(new QPushButton("Save")) {
+    notice_->setObjectName("fileNotice");
+    reload_->setObjectName("reload");
+    save_->setObjectName("saveSource");
+    header->addWidget(status_, 1);
+    header->addWidget(save_);
+    auto* row = new QHBoxLayout;
+    row->addWidget(notice_, 1);
+    row->addWidget(reload_);
+    body->addLayout(row);
+    body->addWidget(editor_, 1);
+    body->addWidget(makeSearchBar());
+    notify({});
+
+    for (auto [timer, milliseconds] : {std::pair{&typing_, 50}, {&settling_, 100}}) {
+        timer->setSingleShot(true);
+        timer->setInterval(milliseconds);
+    }
+    connect(editor_, &QsciScintilla::textChanged, &typing_, qOverload<>(&QTimer::start));
+    connect(&typing_, &QTimer::timeout, this, &SourceCard::commit);
+    // Other editors save in several steps, and often by replacing the file, which only its folder tells of.
+    connect(&watcher_, &QFileSystemWatcher::fileChanged, &settling_, qOverload<>(&QTimer::start));
+    connect(&watcher_, &QFileSystemWatcher::directoryChanged, &settling_, qOverload<>(&QTimer::start));
+    connect(&settling_, &QTimer::timeout, this, &SourceCard::checkFile);
+    connect(save_, &QPushButton::clicked, this, &SourceCard::save);
+    connect(reload_, &QPushButton::clicked, this, [this] { editor_->replace(session_.savedText()), notify({}); });
+    connect(&session, &Session::sourceReplaced, this,
+            [this] { editor_->load(session_.spec().source.text), notify({}); });
+    connect(&session, &Session::specChanged, this, &SourceCard::showSpec);
+    connect(&session, &Session::statusChanged, this, &SourceCard::showProblem);
+    connect(&session, &Session::themeChanged, this, [this] { editor_->setTheme(session_.theme()), showSpec(); });
+    session.mayDropEdits = [this] { return mayLeave(); };
+}
+
+QWidget* SourceCard::makeSearchBar() {
+    auto* bar = new QWidget;
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins({});
+    sought_ = new QLineEdit;
+    sought_->setObjectName("sought");
+    sought_->setPlaceholderText("Find");
+    auto* outcome = plainLabel("note");
+    const auto search = [this, outcome](bool forward, bool again) {
+        outcome->setText(sought_->text().isEmpty() || editor_->search(sought_->text(), forward, again) ? ""
+                                                                                                       : "not found");
+    };
+    row->addWidget(sought_, 1);
+    row->addWidget(outcome);
+    const auto addButton = [&](const QString& text, const QKeySequence& keys, const std::function<void()>& act) {
+        auto* button = new QToolButton;
+        button->setText(text);
+        button->setShortcut(keys);
+        connect(button, &QToolButton::clicked, this, act);
+        row->addWidget(button);
+    };
+    addButton("Previous", QKeySequence("Shift+F3"), [search] { search(false, false); });
+    addButton("Next", Qt::Key_F3, [search] { search(true, false); });
+    addButton("Close", {}, [this, bar] { bar->hide(), editor_->setFocus(); });
+    connect(sought_, &QLineEdit::textEdited, this, [search] { search(true, true); });
+    connect(sought_, &QLineEdit::returnPressed, this, [search] { search(true, false); });
+    bar->hide();
+    return bar;
+}
+
+void SourceCard::startSearch() {
+    sought_->parentWidget()->show();
+    if (editor_->hasSelectedText()) sought_->setText(editor_->selectedText());
+    sought_->selectAll();
+    sought_->setFocus();
+}
+
+/// Empty for the source of a trace or a lesson, which is not the user's to overwrite.
+Path SourceCard::file() const {
+    const Source& source = session_.spec().source;
+    const Path path = source.folder / source.name;
+    std::error_code unknown;
+    const bool isOurs = weakly_canonical(path, unknown)
+                            .string()
+                            .starts_with(weakly_canonical(dataPath("kernels"), unknown).string() + "/");
+    return source.folder.empty() || isOurs ? Path() : path;
+}
+
+void SourceCard::commit() {
+    typing_.stop();
+    session_.editSource(editor_->contents());
+}
+
+void SourceCard::showSpec() {
+    const LaunchSpec& spec = session_.spec();
+    status_->setText(qt(spec.source.name) + (session_.hasEdits() ? " · edited" : ""), session_.theme().muted);
+    save_->setText(file().empty() ? "Save as…" : "Save");
+    save_->setEnabled(session_.hasEdits() || file().empty());
+    if (const QString path = qt(file().string()); !watcher_.files().contains(path)) {
+        if (const auto watched = watcher_.files() + watcher_.directories(); !watched.isEmpty())
+            watcher_.removePaths(watched);
+        if (QFileInfo::exists(path)) watcher_.addPaths({path, QFileInfo(path).path()});
+    }
+
+    const auto draft = session_.hasEdits() ? std::optional(spec.source.text) : std::nullopt;
+    if (std::exchange(drafted_, draft) == draft) return;
+    try {
+        draft ? drafts_.keep(spec, session_.savedText()) : drafts_.discard();
+    } catch (const Refusal& refusal) {
+        notify("These edits would not survive a crash: " + qt(refusal.what()));
+    }
+}
+
+void SourceCard::showProblem() {
+    if (!session_.isBusy())
+        editor_->showDiagnostics(diagnosticsIn(session_.problem().toStdString(), session_.spec().source.name));
+}
+
+void SourceCard::notify(const QString& text, bool offersReload) {
+    notice_->setText(text);
+    notice_->setVisible(!text.isEmpty());
+    reload_->setVisible(offersReload);
+}
+
+void SourceCard::checkFile() {
+    if (file().empty() || !QFileInfo::exists(qt(file().string()))) return;
+    try {
+        std::string text = Source::read(file()).text;
+        if (text == session_.savedText()) return showSpec();
+        commit();
+        if (session_.hasEdits())
+            notify("The file has changed on disk. Saving will replace that version with yours.", true);
+        else
+            editor_->replace(text);
+        session_.noteSaved(std::move(text));
+        commit();
+    } catch (const Refusal& refusal) {
+        notify(qt(refusal.what()));
+    }
+}
+
+bool SourceCard::save() { return file().empty() ? saveAs() : saveTo(file()); }
+
+bool SourceCard::saveAs() {
+    const QString suggested =
+        file().empty() ? QDir::home().filePath(qt(session_.spec().source.name)) : qt(file().string());
+    QFileDialog dialog(this, "Save the source", suggested, "Sources (*.cu *.cuh *.ptx)");
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(QFileInfo(suggested).suffix());
+    return dialog.exec() == QDialog::Accepted && saveTo(dialog.selectedFiles().value(0).toStdString());
+}
+
+bool SourceCard::saveTo(const Path& path) {
+    commit();
+    try {
+        session_.saveSource(path);
+        notify({});
+        return true;
+    } catch (const std::exception& error) {
+        emit session_.openFailed(qt(error.what()));
+        return false;
+    }
+}
+
+bool SourceCard::mayLeave() {
+    commit();
+    if (!session_.hasEdits()) return true;
+    QMessageBox question(QMessageBox::Question, "Gridglass",
+                         "Save your edits to " + qt(session_.spec().source.name) + "?",
+                         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+    question.setTextFormat(Qt::PlainText);
+    const int answer = question.exec();
+    if (answer != QMessageBox::Discard) return answer == QMessageBox::Save && save();
+    drafts_.discard();
+    return true;
+}
+
+bool SourceCard::recover(const Source& source) {
+    auto draft = drafts_.adoptOrphan(source);
+    if (!draft) return false;
+    const std::string edited = std::exchange(draft->spec.source.text, draft->savedText);
+    session_.open(draft->spec);
+    editor_->replace(edited);
+    commit();
+    notify("These edits were not saved when Gridglass last ended. Undo takes them back.");
+    checkFile();
+    return true;
+}
+
+} // namespace gg

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/trace/trace.h"
+
+namespace gg {
+
+/// "copy in", "fill"
+const char* nameOf(Direction direction);
+
+/// How a program ended, and which of its calls failed.
+std::vector<std::string> programNotes(const Trace& trace);
+
+/// A program's calls and operations, laid out in rows. It refers to the trace.
+class ProgramTimeline {
+public:
+    explicit ProgramTimeline(const Trace& recorded);
+
+    struct Span {
+        std::int64_t startNs = 0, endNs = 0;
+        std::size_t item = 0; ///< A call in the host's row, and else an operation
+    };
+    struct Row {
+        std::string name;
+        std::vector<Span> spans; ///< By start
+    };
+
+    const Trace& trace;
+    Row host{"Host"};
+    std::vector<Row> links;              ///< PCIe's two directions
+    std::vector<Row> streams;            ///< Those that were used. The last takes all beyond `mostStreamRows`.
+    std::vector<Row> sms;                ///< A span runs from a launch's first block on that SM to its last.
+    std::vector<std::size_t> launches;   ///< Their operations
+    std::vector<int> colours;            ///< By operation: its stream's row, or with one stream its kernel's number
+    std::int64_t startNs = 0, endNs = 1; ///< Of everything
+    std::int64_t workStartNs = 0, workEndNs = 1; ///< Of the operations
+    std::int64_t copyingNs = 0, computingNs = 0, bothNs = 0;
+
+    static constexpr std::size_t mostStreamRows = 16;
+
+    /// The number of the launch that an operation is, if it is one.
+    std::optional<std::size_t> launchAt(std::size_t operation) const;
+    /// Only now can the launch be opened in the views.
+    bool hasBlocks(std::size_t launch) const {
+        return !std::get<Launch>(trace.operations[launches[launch]].work).blocks.empty();
+    }
+};
+
+} // namespace gg

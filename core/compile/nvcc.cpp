@@ -1,0 +1,84 @@
+#include "core/compile/nvcc.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/compile/toolkit.h"
+
+#include <regex>
+
+namespace gg {
+namespace {
+
+std::string quotedForC(std::string_view text) {
+    std::string quoted = "\"";
+    for (const char character : text) {
+        const bool plain = character != '"' && character != '\\' && static_cast<unsigned char>(character) >= ' ';
+        quoted += plain ? std::string(1, character) : fmt::format("\\{:03o}", character);
+    }
+    return quoted + '"';
+}
+
+} // namespace
+
+std::vector<std::string> commonFlags(int architecture) {
+    return {fmt::format("-arch=compute_{}", architecture), "-std=c++20", "-lineinfo"};
+}
+
+NvccJob::NvccJob(const Source& source, const CompileOptions& options) : command_(commonFlags(options.architecture)) {
+    const std::string ending = endingOf(source.name);
+    // Deep, so that an include which starts with ".." finds nothing beside the copy.
+    input_ = folder_ / "a/b/c/d" / (ending == ".c" ? "source.c" : "source.cu");
+    create_directories(input_.parent_path());
+    command_.insert(command_.begin(), toolkitPath("bin/nvcc"));
+    command_.insert(command_.end(), {"-w", "--extended-lambda", "--expt-relaxed-constexpr", input_, "-o", output()});
+
+    auto includes = options.includes;
+    if (!source.folder.empty()) includes.insert(includes.begin(), source.folder.string());
+    for (std::size_t k = 0; k < includes.size(); ++k) {
+        const Path link = folder_ / fmt::format("include{}", k);
+        create_directory_symlink(std::filesystem::absolute(includes[k]), link);
+        command_.push_back("-I" + link.string());
+    }
+    create_symlink(std::filesystem::absolute(dataPath("kernels/older_cuda.h")), folder_ / "older_cuda.h");
+    command_.insert(command_.end(), {"-include", folder_ / "older_cuda.h", "-isystem", folder_ / "stand-ins"});
+
+    for (const auto& define : options.defines) {
+        const auto equals = define.find('=');
+        preamble_ += fmt::format("#define {} {}\n", define.substr(0, equals),
+                                 equals == std::string::npos ? "1" : define.substr(equals + 1));
+    }
+    preamble_ += fmt::format("#line 1 {}\n", quotedForC(source.name));
+}
+
+CommandResult NvccJob::compile(std::string_view text, const std::vector<std::string>& flags) const {
+    writeFile(input_, fmt::format("{}{}\n", preamble_, text));
+    auto command = command_;
+    command.insert(command.end(), flags.begin(), flags.end());
+    auto [exitCode, log] = runCommand(command);
+    log = log.substr(0, log.rfind(" detected in the compilation"));
+    for (const std::string own = folder_ / "include"; log.find(own) != std::string::npos;) {
+        const auto at = log.find(own);
+        log.erase(at, log.find('/', at + own.size()) + 1 - at);
+    }
+    return {exitCode, std::string(trim(log))};
+}
+
+void NvccJob::standIn(const Path& header, std::string_view text) const {
+    const Path relative = header.lexically_normal();
+    if (relative.is_absolute() || *relative.begin() == "..")
+        throw Refusal("the header {} was not found", header.string());
+    const Path path = folder_ / "stand-ins" / relative;
+    create_directories(path.parent_path());
+    writeFile(path, text);
+}
+
+std::string missingHeaderIn(const std::string& log) {
+    constexpr std::string_view before = "fatal error: ";
+    const auto end = log.find(": No such file or directory");
+    const auto start = log.rfind(before, end);
+    return end == std::string::npos || start == std::string::npos
+               ? ""
+               : log.substr(start + before.size(), end - start - before.size());
+}
+
+} // namespace gg

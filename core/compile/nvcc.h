@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/base/process.h"
+#include "core/compile/compiler.h"
+
+namespace gg {
+
+/// The options that NVRTC and nvcc read alike.
+std::vector<std::string> commonFlags(int architecture);
+
+/// One source file, laid out for nvcc. That hands its arguments to a shell, so nothing that the user wrote goes on its
+/// command line: macros go into a copy of the source, and folders are reached through links.
+class NvccJob {
+public:
+    NvccJob(const Source& source, const CompileOptions& options);
+
+    /// Compiles the text as if it were the source's. The messages name files as the user knows them.
+    CommandResult compile(std::string_view text, const std::vector<std::string>& flags) const;
+    Path output() const { return folder_ / "output"; }
+    /// From now on, a header of this name that is found nowhere else has the given text.
+    void standIn(const Path& header, std::string_view text) const;
+
+private:
+    TempFolder folder_;
+    std::string preamble_;
+    Path input_;
+    std::vector<std::string> command_;
+};
+
+/// The header that a compiler did not find, or nothing.
+std::string missingHeaderIn(const std::string& log);
+
+} // namespace gg

@@ -1,0 +1,134 @@
+#include "core/compile/source_text.h"
+
+#include "core/base/text.h"
+
+#include <algorithm>
+
+namespace gg {
+namespace {
+
+std::size_t endOfDirective(std::string_view code, std::size_t at) {
+    while (true) {
+        const auto end = std::min(code.find('\n', at), code.size());
+        if (end == code.size() || !trim(code.substr(at, end - at)).ends_with('\\')) return end;
+        at = end + 1;
+    }
+}
+
+void addHeaders(const Source& source, const std::vector<std::string>& includes, std::vector<Source>& headers) {
+    constexpr std::size_t mostHeaders = 64;
+    const std::string code = codeOf(source.text);
+    std::vector<Path> folders{source.folder};
+    folders.insert(folders.end(), includes.begin(), includes.end());
+    for (auto at = findWord(code, "include"); at != std::string::npos; at = findWord(code, "include", at + 1)) {
+        const auto line = trim(std::string_view(source.text).substr(at + 7, endOfDirective(code, at) - at - 7));
+        if (!line.starts_with('"') && !line.starts_with('<')) continue;
+        for (const Path& folder : folders) {
+            const Path path = folder / line.substr(1, line.find_first_of("\">", 1) - 1);
+            if (std::error_code unreadable; folder.empty() || !is_regular_file(path, unreadable)) continue;
+            if (std::ranges::count(headers, path.filename().string(), &Source::name) > 0 ||
+                headers.size() == mostHeaders)
+                break;
+            addHeaders(Source(headers.emplace_back(Source::read(path))), includes, headers);
+            break;
+        }
+    }
+}
+
+} // namespace
+
+std::string codeOf(std::string_view text) {
+    std::string code(text);
+    for (std::size_t at = 0; at < code.size();) {
+        const auto rest = text.substr(at);
+        std::size_t length = 0;
+        if (rest.starts_with("//")) {
+            length = rest.find('\n');
+        } else if (rest.starts_with("/*")) {
+            length = std::min(rest.find("*/", 2), rest.size()) + 2;
+        } else if (rest[0] == '"' || (rest[0] == '\'' && (at == 0 || !isNameCharacter(text[at - 1])))) {
+            for (length = 1; length < rest.size() && rest[length] != rest[0] && rest[length] != '\n'; ++length)
+                if (rest[length] == '\\') ++length;
+            ++length;
+        }
+        if (length == 0) ++at;
+        for (const auto end = at + std::min(length, rest.size()); at < end; ++at)
+            if (code[at] != '\n') code[at] = ' ';
+    }
+    return code;
+}
+
+std::size_t findWord(std::string_view code, std::string_view word, std::size_t from) {
+    auto at = code.find(word, from);
+    const auto isPart = [&](std::size_t place) { return place < code.size() && isNameCharacter(code[place]); };
+    while (at != std::string::npos && (isPart(at - 1) || isPart(at + word.size()))) at = code.find(word, at + 1);
+    return at;
+}
+
+std::size_t afterBrackets(std::string_view code, std::size_t open, char closing) {
+    int depth = 0;
+    for (std::size_t at = open; at < code.size(); ++at) {
+        depth += code[at] == code[open] ? 1 : code[at] == closing ? -1 : 0;
+        if (depth == 0) return at + 1;
+    }
+    return code.size();
+}
+
+std::vector<std::string_view> itemsOf(std::string_view code) {
+    std::vector<std::string_view> items;
+    for (std::size_t start = 0; (start = code.find_first_not_of(" \t\r\n;}", start)) != std::string::npos;) {
+        if (code[start] == '#') {
+            start = endOfDirective(code, start);
+            continue;
+        }
+        auto end = std::min(code.find_first_of(";{", start), code.size());
+        const auto head = trim(code.substr(start, end - start));
+        if (code.substr(end).starts_with('{') && (hasWord(head, "namespace") || head == "extern")) {
+            start = end + 1;
+            continue;
+        }
+        const bool isType = hasWord(head, "typedef") || head.starts_with("struct") || head.starts_with("class");
+        const bool isFunction = !isType && head.find(')') != std::string::npos && !head.ends_with('=');
+        while (code.substr(end).starts_with('{')) {
+            end = afterBrackets(code, end, '}');
+            if (isFunction) break;
+            end = std::min(code.find_first_of(";{", end), code.size());
+        }
+        items.push_back(code.substr(start, end - start));
+        start = end;
+    }
+    return items;
+}
+
+std::vector<Source> headersOf(const Source& source, const std::vector<std::string>& includes) {
+    std::vector<Source> headers;
+    addHeaders(source, includes, headers);
+    return headers;
+}
+
+std::vector<std::string> templateKernelsIn(std::string_view code) {
+    std::vector<std::string> kernels;
+    for (const auto item : itemsOf(code)) {
+        const auto open = item.find('<');
+        const auto body = item.find('{');
+        if (!item.starts_with("template") || open > body || !item.ends_with('}') || !hasWord(item, "__global__"))
+            continue;
+        std::vector<std::string> arguments;
+        for (const auto& parameter :
+             splitList(item.substr(open + 1, afterBrackets(item, open, '>') - open - 2), "()<>")) {
+            if (parameter.find('=') != std::string::npos) break;
+            arguments.emplace_back(hasWord(parameter, "typename") || hasWord(parameter, "class") ? "float"
+                                   : hasWord(parameter, "bool")                                  ? "true"
+                                                                                                 : "32");
+        }
+        // The name stands before the last list of the head; __launch_bounds__ may come earlier.
+        std::string_view name;
+        for (auto at = item.find('('); at < body; at = item.find('(', afterBrackets(item, at, ')')))
+            name = trim(item.substr(0, at));
+        name.remove_prefix(name.find_last_of(" \t\r\n)") + 1);
+        if (isName(name)) kernels.push_back(fmt::format("{}<{}>", name, join(arguments)));
+    }
+    return kernels;
+}
+
+} // namespace gg

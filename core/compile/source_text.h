@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/launch/spec.h"
+
+namespace gg {
+
+/// Enough of reading C++ to find declarations. What it gets wrong costs a name or a guess, never a result.
+
+/// The text with blanks in place of its comments and strings. Positions and lines stay.
+std::string codeOf(std::string_view text);
+
+/// The next place where `word` stands as a whole word, or npos.
+std::size_t findWord(std::string_view code, std::string_view word, std::size_t from = 0);
+inline bool hasWord(std::string_view code, std::string_view word) { return findWord(code, word) != std::string::npos; }
+
+/// The position after the bracket that closes the one at `open`.
+std::size_t afterBrackets(std::string_view code, std::size_t open, char closing);
+
+/// The declarations and definitions in `code`, inside its namespaces too, without the preprocessor's lines.
+std::vector<std::string_view> itemsOf(std::string_view code);
+
+/// The user's headers that a source includes, directly or not.
+std::vector<Source> headersOf(const Source& source, const std::vector<std::string>& includes);
+
+/// Each template kernel with plausible arguments, as in "sgemm<float, 32>".
+std::vector<std::string> templateKernelsIn(std::string_view code);
+
+} // namespace gg

@@ -1,0 +1,107 @@
+#pragma once
+
+#include "core/device/device.h"
+
+#include <cstring>
+#include <utility>
+
+namespace gg {
+
+enum class Direction { HostToDevice, DeviceToHost, DeviceToDevice, HostToHost, Fill };
+
+enum class MemoryKind { Pageable, Pinned, Device, Managed };
+
+/// One end of a copy: rows that lie `pitch` apart, in slices that lie `slice` apart.
+struct Rows {
+    char* first = nullptr;
+    std::size_t pitch = 0, slice = 0;
+    MemoryKind kind = MemoryKind::Pageable;
+
+    char* at(std::size_t y, std::size_t z) const { return first + y * pitch + z * slice; }
+};
+
+struct Transfer {
+    Rows to, from;
+    std::size_t width = 0, height = 1, depth = 1;
+    Direction direction = Direction::Fill;
+    unsigned char value = 0; ///< Of a fill, which has no `from`
+    bool isPrefetch = false; ///< Of managed memory, which is at both ends
+
+    std::size_t bytes() const { return width * height * depth; }
+};
+
+struct KernelCall {
+    int module = 0;
+    std::string entry;
+    KernelResources resources;
+    Shape shape;
+    std::vector<std::string> arguments;
+    bool isCooperative = false;
+};
+
+/// When one transfer or launch ran.
+struct Timing {
+    std::int64_t number = 0; ///< Counted over both, in the order of the calls
+    std::int64_t startNs = 0, durationNs = 0;
+    std::vector<BlockRecord> blocks;
+    std::int64_t instructions = 0;
+    std::optional<Finding> fault;
+    GG_FIELDS(number, startNs, durationNs, blocks, instructions, fault)
+};
+
+/// A device as a whole program uses it: work is queued on streams and runs once, and memory and variables last. Stream
+/// 0 is the legacy default stream. Calls throw Refusal, or KernelFault once a fault has come to light.
+class Streams {
+public:
+    /// A point in a stream.
+    using Marker = std::shared_ptr<void>;
+
+    Streams() = default;
+    Streams(const Streams&) = delete;
+    Streams& operator=(const Streams&) = delete;
+    virtual ~Streams() = default;
+
+    virtual std::int64_t timerStepNs() const = 0;
+    /// The host's time, on the clock of the timings.
+    virtual std::int64_t nowNs() const = 0;
+    /// Tells that the host has made a call, which takes time.
+    virtual void noteCall() {}
+
+    virtual Memory allocate(std::size_t bytes, MemoryKind kind, const std::string& name) = 0;
+    /// Pins the host's own memory for as long as the result lives.
+    virtual Memory pin(char* memory, std::size_t bytes) = 0;
+    virtual std::int64_t freeBytes() const = 0;
+    virtual void setHeapBytes(std::size_t bytes) = 0;
+    virtual void setStackBytes(std::size_t) {}
+    virtual Texture createTexture(const TextureLayout& layout, const char* texels) = 0;
+
+    /// Takes a probed cubin, or PTX for the simulator, and returns the module's number.
+    virtual int load(const std::string& code) = 0;
+    /// Empty if the module has no such variable.
+    virtual std::span<char> variable(int module, const std::string& name) = 0;
+
+    /// A blocking stream and the default stream wait for each other. Returns its number.
+    virtual int addStream(bool isBlocking, int priority) = 0;
+    virtual void transfer(int stream, std::int64_t number, const Transfer& transfer) = 0;
+    virtual void launch(int stream, std::int64_t number, const KernelCall& call) = 0;
+    /// Sets aside what the memory holds when the stream gets here. The result gives that once the device is idle.
+    virtual std::function<std::string()> keep(int stream, std::span<const char> memory) = 0;
+
+    virtual Marker mark(int stream) = 0;
+    virtual void waitFor(int stream, const Marker& marker) = 0;
+    virtual bool isIdle(int stream) = 0;
+    virtual bool hasPassed(const Marker& marker) = 0;
+    virtual void await(const Marker& marker) = 0;
+    virtual double nsBetween(const Marker& first, const Marker& second) = 0;
+    virtual void awaitAll() = 0;
+
+    /// Whether `collect` would return at once.
+    virtual bool canCollect() = 0;
+    /// The timings that it has not given yet.
+    virtual std::vector<Timing> collect() = 0;
+};
+
+/// Bounds what is set aside for replays, in all.
+constexpr std::int64_t mostKeptBytes = 512 << 20;
+
+} // namespace gg

@@ -1,0 +1,116 @@
+#include "core/launch/snapshot.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace gg {
+namespace {
+
+const std::string& heldBy(const BoundArgument& argument) {
+    return argument.buffer ? argument.buffer->data : argument.scalar;
+}
+
+void nameBuffer(BoundArgument& target, const std::string& name, const Parameter& pointer) {
+    if (isName(target.name.substr(0, target.name.find('.')))) return; // The first pointer to it has named it.
+    target.name = name;
+    Contents& contents = target.buffer.value();
+    const Element element = pointer.pointee.value_or(Element::U32);
+    if (contents.bytes() % sizeOf(element) != 0) return;
+    contents.count = contents.bytes() / sizeOf(element);
+    contents.element = element;
+}
+
+} // namespace
+
+std::int64_t bytesOf(const Snapshot& snapshot) {
+    std::int64_t bytes = 0;
+    for (const auto& argument : snapshot) bytes += std::ssize(heldBy(argument));
+    return bytes;
+}
+
+void checkSnapshot(const Snapshot& snapshot) {
+    if (!std::ranges::is_sorted(snapshot, {}, &BoundArgument::role))
+        throw Refusal("it is damaged: a launch's arguments are out of order");
+    for (const auto& argument : snapshot) {
+        const auto bytes = std::ssize(heldBy(argument));
+        const auto& buffer = argument.buffer;
+        bool fits = !argument.expected && !(buffer && argument.role == BoundArgument::Role::Variable) &&
+                    (buffer || !argument.texture) &&
+                    (!buffer || (buffer->fill.empty() && buffer->element <= Element::F64 && buffer->count > 0 &&
+                                 buffer->count <= bytes && buffer->bytes() == bytes));
+        for (const auto& [at, target, offset] : argument.pointers)
+            fits = fits && at >= 0 && at <= bytes - 8 && target >= 0 && target < std::ssize(snapshot) &&
+                   snapshot[target].buffer;
+        if (!fits) throw Refusal("it is damaged: a launch's arguments do not agree with each other");
+    }
+}
+
+Snapshot namedFor(const Snapshot& snapshot, const std::vector<Parameter>& parameters,
+                  const std::vector<Parameter>& variables) {
+    Snapshot named = snapshot;
+    bool fits =
+        std::ranges::count(named, BoundArgument::Role::Parameter, &BoundArgument::role) == std::ssize(parameters);
+    for (std::size_t k = 0; fits && k < parameters.size(); ++k) {
+        const Parameter& parameter = parameters[k];
+        fits = (named[k].buffer ? 8 : std::ssize(named[k].scalar)) == parameter.bytes;
+        named[k].name = parameter.name;
+        for (const auto& pointer : named[k].pointers) {
+            const auto field = std::ranges::find(parameter.fields, pointer.at, &Parameter::offset);
+            if (field == parameter.fields.end())
+                nameBuffer(named[pointer.target], parameter.name, parameter);
+            else
+                nameBuffer(named[pointer.target], parameter.name + "." + field->name, *field);
+        }
+    }
+    if (!fits)
+        throw Refusal("the kernel's parameters have changed since its arguments were captured; run the program again");
+    // Variables come last, so no pointer's target moves.
+    std::erase_if(named, [&](const BoundArgument& argument) {
+        return argument.role == BoundArgument::Role::Variable &&
+               std::ranges::count(variables, argument.name, &Parameter::symbol) == 0;
+    });
+    return named;
+}
+
+void dropUnreached(std::vector<BoundArgument>& arguments) {
+    std::vector<bool> isKept(arguments.size());
+    std::vector<std::size_t> open;
+    for (std::size_t k = 0; k < arguments.size(); ++k)
+        if (arguments[k].role != BoundArgument::Role::Pointee) open.push_back(k);
+    while (!open.empty()) {
+        const std::size_t next = open.back();
+        open.pop_back();
+        if (isKept[next]) continue;
+        isKept[next] = true;
+        for (const auto& pointer : arguments[next].pointers) open.push_back(pointer.target);
+    }
+    std::vector<BoundArgument> kept;
+    std::vector<std::int64_t> positions;
+    for (std::size_t k = 0; k < arguments.size(); ++k) {
+        positions.push_back(std::ssize(kept));
+        if (isKept[k]) kept.push_back(std::move(arguments[k]));
+    }
+    for (auto& argument : kept)
+        for (auto& pointer : argument.pointers) pointer.target = positions[pointer.target];
+    arguments = std::move(kept);
+}
+
+std::string capturedText(const Snapshot& snapshot, std::size_t position, const Parameter& parameter) {
+    if (position >= snapshot.size()) return "";
+    const BoundArgument& argument = snapshot[position];
+    if (argument.texture) return "a texture";
+    if (parameter.kind == Parameter::Kind::Aggregate || std::ssize(argument.scalar) != sizeOf(parameter.element))
+        return "a struct";
+    if (!argument.pointers.empty())
+        return "a buffer of " + bytesText(std::ssize(heldBy(snapshot[argument.pointers[0].target])));
+    return withType(parameter.element, [&]<class T>(T) {
+        std::array<char, sizeof(T)> bytes{};
+        std::memcpy(bytes.data(), argument.scalar.data(), sizeof(T));
+        return fmt::format("{:.{}g}", static_cast<double>(std::bit_cast<T>(bytes)), std::is_integral_v<T> ? 17 : 7);
+    });
+}
+
+} // namespace gg

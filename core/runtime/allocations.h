@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/device/streams.h"
+
+#include <map>
+
+namespace gg::runtime {
+
+struct Allocation {
+    std::string name;
+    MemoryKind kind = MemoryKind::Device;
+    std::span<char> bytes;
+    Memory owner; ///< Empty for a module's variable. For registered memory, it is the device's view.
+    bool isRegistered = false;
+};
+
+/// The memory that the program has from the runtime, by address.
+class Allocations {
+public:
+    void add(Allocation allocation) { all_[allocation.bytes.data()] = std::move(allocation); }
+    void remove(const void* start) { all_.erase(static_cast<const char*>(start)); }
+    void removeOwned() {
+        std::erase_if(all_, [](const auto& entry) { return entry.second.owner.pointer != nullptr; });
+    }
+
+    /// The one that the address is in or just behind, or null.
+    const Allocation* find(const void* address) const {
+        auto after = all_.upper_bound(static_cast<const char*>(address));
+        if (after == all_.begin()) return nullptr;
+        const Allocation& found = (--after)->second;
+        const char* end = found.bytes.data() + found.bytes.size();
+        return address < end || (address == end && found.kind == MemoryKind::Device) ? &found : nullptr;
+    }
+
+    const std::map<const char*, Allocation>& all() const { return all_; }
+
+private:
+    std::map<const char*, Allocation> all_;
+};
+
+} // namespace gg::runtime

@@ -1,0 +1,177 @@
+// Copies and fills. Each has a form on a stream, and one that the host waits for.
+#include "core/runtime/runtime.h"
+
+using namespace gg;
+using namespace gg::runtime;
+
+namespace {
+
+/// None stands for the default stream, and a wait.
+using On = std::optional<cudaStream_t>;
+
+Rows rowsAt(const void* first, size_t pitch = 0, size_t slice = 0) {
+    return {std::bit_cast<char*>(first), pitch, slice};
+}
+
+void copy(Runtime& it, Rows to, Rows from, cudaExtent extent, cudaMemcpyKind kind, On stream) {
+    it.transfer({to, from, extent.width, extent.height, extent.depth, Direction::HostToHost}, kind,
+                stream.value_or(nullptr));
+    if (!stream) it.awaitStream(nullptr);
+}
+
+void fill(Runtime& it, Rows to, int value, cudaExtent extent, On stream) {
+    it.transfer({to, {}, extent.width, extent.height, extent.depth, Direction::Fill, static_cast<unsigned char>(value)},
+                cudaMemcpyHostToDevice, stream.value_or(nullptr));
+    // The host waits only for memory that it can see.
+    if (const Allocation* found = it.allocations.find(to.first); !stream && found && found->kind != MemoryKind::Device)
+        it.awaitStream(nullptr);
+}
+
+Rows inSymbol(Runtime& it, const void* symbol, size_t offset, size_t bytes) {
+    const auto variable = it.variable(symbol);
+    require(offset <= variable.size() && bytes <= variable.size() - offset);
+    return rowsAt(variable.data() + offset);
+}
+
+void toSymbol(Runtime& it, const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind,
+              On stream) {
+    const Rows to = inSymbol(it, symbol, offset, bytes);
+    require(kind != cudaMemcpyDeviceToHost && kind != cudaMemcpyHostToHost, cudaErrorInvalidMemcpyDirection);
+    copy(it, to, rowsAt(from), {bytes, 1, 1}, kind, stream);
+}
+
+void fromSymbol(Runtime& it, void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
+                On stream) {
+    const Rows from = inSymbol(it, symbol, offset, bytes);
+    require(kind != cudaMemcpyHostToDevice && kind != cudaMemcpyHostToHost, cudaErrorInvalidMemcpyDirection);
+    copy(it, rowsAt(to), from, {bytes, 1, 1}, kind, stream);
+}
+
+const TextureLayout& layoutOf(Runtime& it, cudaArray_const_t array) {
+    require(it.arrays.contains(array), cudaErrorInvalidResourceHandle);
+    return it.arrays[array].layout;
+}
+
+/// `place.x` is in bytes.
+Rows inArray(Runtime& it, cudaArray_const_t array, cudaPos place) {
+    const TextureLayout& layout = layoutOf(it, array);
+    const size_t pitch = layout.size.x * layout.texelBytes();
+    const Rows whole = rowsAt(it.arrays[array].texels.data(), pitch, pitch * layout.size.y);
+    return rowsAt(whole.at(place.y, place.z) + place.x, whole.pitch, whole.slice);
+}
+
+Rows inPitched(const cudaPitchedPtr& memory, cudaPos place = {}) {
+    const Rows whole = rowsAt(memory.ptr, memory.pitch, memory.pitch * memory.ysize);
+    return rowsAt(whole.at(place.y, place.z) + place.x, whole.pitch, whole.slice);
+}
+
+/// With an array at either end, the width and that end's place are in its elements.
+void copy3d(Runtime& it, const cudaMemcpy3DParms* parameters, On stream) {
+    const auto& [fromArray, fromPlace, from, toArray, toPlace, to, extent, kind] = result(parameters);
+    require(!fromArray != !from.ptr && !toArray != !to.ptr);
+    const size_t element = fromArray || toArray ? layoutOf(it, fromArray ? fromArray : toArray).texelBytes() : 1;
+    const auto end = [&](cudaArray_t array, const cudaPitchedPtr& memory, cudaPos place) {
+        return array ? inArray(it, array, {place.x * element, place.y, place.z}) : inPitched(memory, place);
+    };
+    copy(it, end(toArray, to, toPlace), end(fromArray, from, fromPlace),
+         {extent.width * element, extent.height, extent.depth}, kind, stream);
+}
+
+} // namespace
+
+cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
+    return call([&](Runtime& it) { copy(it, rowsAt(to), rowsAt(from), {bytes, 1, 1}, kind, {}); });
+}
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+    return call([&](Runtime& it) { copy(it, rowsAt(to), rowsAt(from), {bytes, 1, 1}, kind, stream); });
+}
+cudaError_t cudaMemcpyPeer(void* to, int toDevice, const void* from, int fromDevice, size_t bytes) {
+    return toDevice == 0 && fromDevice == 0 ? cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice)
+                                            : lastError() = cudaErrorInvalidDevice;
+}
+cudaError_t cudaMemcpyPeerAsync(void* to, int toDevice, const void* from, int fromDevice, size_t bytes,
+                                cudaStream_t stream) {
+    return toDevice == 0 && fromDevice == 0 ? cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream)
+                                            : lastError() = cudaErrorInvalidDevice;
+}
+
+cudaError_t cudaMemcpy2D(void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width, size_t height,
+                         cudaMemcpyKind kind) {
+    return call(
+        [&](Runtime& it) { copy(it, rowsAt(to, toPitch), rowsAt(from, fromPitch), {width, height, 1}, kind, {}); });
+}
+cudaError_t cudaMemcpy2DAsync(void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width, size_t height,
+                              cudaMemcpyKind kind, cudaStream_t stream) {
+    return call(
+        [&](Runtime& it) { copy(it, rowsAt(to, toPitch), rowsAt(from, fromPitch), {width, height, 1}, kind, stream); });
+}
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* parameters) {
+    return call([&](Runtime& it) { copy3d(it, parameters, {}); });
+}
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* parameters, cudaStream_t stream) {
+    return call([&](Runtime& it) { copy3d(it, parameters, stream); });
+}
+
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+    return call([&](Runtime& it) { toSymbol(it, symbol, from, bytes, offset, kind, {}); });
+}
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes, size_t offset,
+                                    cudaMemcpyKind kind, cudaStream_t stream) {
+    return call([&](Runtime& it) { toSymbol(it, symbol, from, bytes, offset, kind, stream); });
+}
+cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+    return call([&](Runtime& it) { fromSymbol(it, to, symbol, bytes, offset, kind, {}); });
+}
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
+                                      cudaStream_t stream) {
+    return call([&](Runtime& it) { fromSymbol(it, to, symbol, bytes, offset, kind, stream); });
+}
+
+cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t bytes, cudaMemcpyKind kind) {
+    return call([&](Runtime& it) { copy(it, inArray(it, to, {x, y, 0}), rowsAt(from), {bytes, 1, 1}, kind, {}); });
+}
+cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
+                                cudaMemcpyKind kind) {
+    return call([&](Runtime& it) { copy(it, rowsAt(to), inArray(it, from, {x, y, 0}), {bytes, 1, 1}, kind, {}); });
+}
+cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t pitch, size_t width,
+                                size_t height, cudaMemcpyKind kind) {
+    return call(
+        [&](Runtime& it) { copy(it, inArray(it, to, {x, y, 0}), rowsAt(from, pitch), {width, height, 1}, kind, {}); });
+}
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x, size_t y, const void* from, size_t pitch, size_t width,
+                                     size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+    return call([&](Runtime& it) {
+        copy(it, inArray(it, to, {x, y, 0}), rowsAt(from, pitch), {width, height, 1}, kind, stream);
+    });
+}
+cudaError_t cudaMemcpy2DFromArray(void* to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
+                                  size_t height, cudaMemcpyKind kind) {
+    return call(
+        [&](Runtime& it) { copy(it, rowsAt(to, pitch), inArray(it, from, {x, y, 0}), {width, height, 1}, kind, {}); });
+}
+cudaError_t cudaMemcpy2DFromArrayAsync(void* to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
+                                       size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+    return call([&](Runtime& it) {
+        copy(it, rowsAt(to, pitch), inArray(it, from, {x, y, 0}), {width, height, 1}, kind, stream);
+    });
+}
+
+cudaError_t cudaMemset(void* to, int value, size_t bytes) {
+    return call([&](Runtime& it) { fill(it, rowsAt(to), value, {bytes, 1, 1}, {}); });
+}
+cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
+    return call([&](Runtime& it) { fill(it, rowsAt(to), value, {bytes, 1, 1}, stream); });
+}
+cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
+    return call([&](Runtime& it) { fill(it, rowsAt(to, pitch), value, {width, height, 1}, {}); });
+}
+cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream) {
+    return call([&](Runtime& it) { fill(it, rowsAt(to, pitch), value, {width, height, 1}, stream); });
+}
+cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent extent) {
+    return call([&](Runtime& it) { fill(it, inPitched(to), value, extent, {}); });
+}
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int value, cudaExtent extent, cudaStream_t stream) {
+    return call([&](Runtime& it) { fill(it, inPitched(to), value, extent, stream); });
+}

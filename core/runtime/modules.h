@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/compile/assembler.h"
+#include "core/ptx/module.h"
+#include "core/runtime/allocations.h"
+
+#include <deque>
+
+namespace gg::runtime {
+
+/// The device code of one source file.
+struct Module {
+    std::string text;
+    std::vector<std::pair<void**, std::string>> managed; ///< Host pointers that must get these variables' addresses
+
+    // Once it is loaded
+    std::optional<int> number;
+    int source = 0;
+    ptx::Module ptx;
+    Assembled plain;
+    std::map<std::string, std::span<char>> variables;
+
+    /// Assembles it for a GPU, with the probes.
+    void load(Streams& streams, const DeviceInfo& device);
+};
+
+struct Function {
+    Module* module = nullptr;
+    std::string entry;
+    std::optional<std::int64_t> mostDynamicShared; ///< If the program has opted into more than the default
+
+    // Once it is prepared
+    const ptx::Function* code = nullptr;
+    KernelResources resources;
+    std::vector<std::string> variables; ///< Those that it names
+    bool loadsPointers = false, readsTextures = false;
+
+    /// The module must be loaded.
+    void prepare(const DeviceInfo& device);
+    int mostThreads(const DeviceInfo& device) const;
+    std::int64_t dynamicSharedLimit() const { return mostDynamicShared.value_or((48 << 10) - resources.sharedBytes); }
+};
+
+/// What the program's start-up code has registered, by the addresses that the host knows them by.
+struct Registry {
+    std::deque<Module> modules;
+    std::map<const void*, Function> functions;
+    std::map<const void*, std::pair<Module*, std::string>> variables;
+};
+
+Registry& registry();
+
+} // namespace gg::runtime

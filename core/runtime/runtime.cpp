@@ -1,0 +1,286 @@
+#include "core/runtime/runtime.h"
+
+#include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/device/limits.h"
+#include "core/device/occupancy.h"
+#include "core/gpu/gpu_streams.h"
+#include "core/ptx/names.h"
+#include "core/sim/sim_streams.h"
+
+#include <fcntl.h>
+#include <mutex>
+
+namespace gg::runtime {
+namespace {
+
+Descriptor openInFolder(const char* name, int flags) {
+    const char* folder = std::getenv(capture::folderVariable);
+    return Descriptor(folder ? ::open((Path(folder) / name).c_str(), flags | O_CLOEXEC) : -1);
+}
+
+capture::Setup readSetup() {
+    capture::Setup setup;
+    if (!protocol::receive(openInFolder("setup", O_RDONLY), setup))
+        throw Refusal("this program runs only under gridglass capture");
+    return setup;
+}
+
+/// What Gridglass cannot do is no error for the program to handle.
+[[noreturn]] void giveUp(const std::string& message) {
+    if (!protocol::send(openInFolder("log", O_WRONLY | O_APPEND), capture::Entry(protocol::Refused{message})))
+        std::fprintf(stderr, "%s\n", message.c_str());
+    std::fflush(nullptr);
+    std::_Exit(2);
+}
+
+// Prompts and results must come out as they would on a terminal, and also before a crash.
+[[gnu::constructor]] void bufferByLine() { std::setvbuf(stdout, nullptr, _IOLBF, 0); }
+
+} // namespace
+
+cudaError_t& lastError() {
+    thread_local cudaError_t error = cudaSuccess;
+    return error;
+}
+
+cudaError_t call(const std::function<void(Runtime&)>& body, const char* name) try {
+    static auto& mutex = *new std::recursive_mutex;
+    const std::scoped_lock lock(mutex);
+    static Runtime* runtime = nullptr; // Never destroyed, since the program's static objects may still call.
+    if (!runtime) {
+        runtime = new Runtime;
+        std::atexit([] { call(&Runtime::finish, "exit"); }); // After the driver's, so that it runs before that.
+    }
+    const cudaError_t code = runtime->run(name, body);
+    if (code != cudaSuccess && code != cudaErrorNotReady) lastError() = code;
+    return code;
+} catch (const std::exception& error) {
+    giveUp(error.what());
+}
+
+Runtime::Runtime()
+    : setup_(readSetup()),
+      streams(device().isPreset()
+                  ? openSimulatedStreams(device(), setup_.timeoutSeconds)
+                  : openGpuStreams(device(), setup_.recorder, setup_.timeoutSeconds, setup_.takesSnapshots)),
+      limits{{cudaLimitStackSize, 1024}, {cudaLimitPrintfFifoSize, 1 << 20}, {cudaLimitMallocHeapSize, 8 << 20}},
+      log_(openInFolder("log", O_WRONLY | O_APPEND)) {
+    streamsByHandle[nullptr] = streamsByHandle[cudaStreamLegacy] = {};
+    for (Module& module : registry().modules) load(module); // Now, where it delays none of the program's work
+}
+
+void Runtime::write(const capture::Entry& entry) const {
+    if (!protocol::send(log_, entry)) throw Refusal("cannot write the program's record: {}", std::strerror(errno));
+}
+
+cudaError_t Runtime::run(const char* name, const std::function<void(Runtime&)>& body) {
+    using namespace std::chrono_literals;
+    if (hasEnded_) return cudaErrorCudartUnloading;
+    HostCall made{name, streams->nowNs()};
+    cudaError_t code = fault_;
+    try {
+        if (fault_ == cudaSuccess) {
+            streams->noteCall();
+            body(*this);
+        }
+    } catch (const Failure& failure) {
+        code = failure.code;
+    } catch (const KernelFault& fault) {
+        noteFault(fault);
+        code = fault_;
+    }
+    made.endNs = streams->nowNs();
+    if (code != cudaSuccess && code != cudaErrorNotReady) made.error = cudaGetErrorName(code);
+    if (made.name != "exit") noteCall(std::move(made));
+
+    // On a GPU collecting takes time, so a short program has it only at its end.
+    try {
+        if (fault_ == cudaSuccess && !hasEnded_ &&
+            (device().isPreset() || std::chrono::steady_clock::now() - collectedAt_ > 1s) && streams->canCollect())
+            collect();
+    } catch (const KernelFault&) { // NOLINT(bugprone-empty-catch): the program's next call meets it again
+    }
+    return code;
+}
+
+/// A call that is repeated, as in polling, is one entry.
+void Runtime::noteCall(HostCall call) {
+    constexpr std::int64_t mostCalls = 200'000;
+    const bool isQuery = call.name.ends_with("Query") || call.name.find("Get") != std::string::npos;
+    if (lastCall_ && lastCall_->name == call.name && lastCall_->error == call.error) {
+        lastCall_->endNs = call.endNs;
+        return;
+    }
+    if (const auto earlier = std::exchange(lastCall_, {}); earlier && ++calls_ <= mostCalls) write(*earlier);
+    if (isQuery && call.error.empty())
+        lastCall_ = std::move(call);
+    else if (++calls_ <= mostCalls)
+        write(call);
+}
+
+void Runtime::noteFault(const KernelFault& fault) {
+    write(Finding{fault.kind, fault.line, fault.what()});
+    fault_ = fault.kind == "out-of-bounds" ? cudaErrorIllegalAddress
+             : fault.kind == "misaligned"  ? cudaErrorMisalignedAddress
+             : fault.kind == "assert"      ? cudaErrorAssert
+                                           : cudaErrorLaunchFailure;
+    if (fault.kind != "timeout" && fault.kind != "deadlock") return;
+    std::fflush(nullptr);
+    std::_Exit(3); // On a GPU the program would wait for ever.
+}
+
+void Runtime::collect() {
+    const std::int64_t start = streams->nowNs();
+    auto timings = streams->collect();
+    for (auto& timing : timings) write(std::move(timing));
+    for (auto& snapshot : snapshots_.collect()) write(std::move(snapshot));
+    if (!device().isPreset() && !timings.empty() && !hasEnded_)
+        noteCall({"Gridglass collects its records", start, streams->nowNs()});
+    collectedAt_ = std::chrono::steady_clock::now();
+}
+
+void Runtime::finish() {
+    hasEnded_ = true;
+    streams->awaitAll();
+    collect();
+}
+
+void Runtime::load(Module& module) {
+    if (module.number) return;
+    module.load(*streams, device());
+    write(capture::ModuleLoaded{module.source, module.text});
+    for (const auto& [name, bytes] : module.variables) {
+        const bool isManaged = std::ranges::count(module.managed, name, &std::pair<void**, std::string>::second) > 0;
+        if (!bytes.empty())
+            allocations.add({bareName(name), isManaged ? MemoryKind::Managed : MemoryKind::Device, bytes});
+    }
+}
+
+Function& Runtime::function(const void* host) {
+    const auto found = registry().functions.find(host);
+    require(found != registry().functions.end(), cudaErrorInvalidDeviceFunction);
+    load(*found->second.module);
+    found->second.prepare(device());
+    return found->second;
+}
+
+std::span<char> Runtime::variable(const void* host) {
+    if (const Allocation* managed = allocations.find(host);
+        managed && !managed->owner.pointer && managed->kind == MemoryKind::Managed)
+        return managed->bytes;
+    const auto found = registry().variables.find(host);
+    require(found != registry().variables.end(), cudaErrorInvalidSymbol);
+    const auto& [module, name] = found->second;
+    load(*module);
+    require(!module->variables[name].empty(), cudaErrorInvalidSymbol);
+    return module->variables[name];
+}
+
+cudaStream_t Runtime::addStream(unsigned flags, int priority) {
+    require(flags <= cudaStreamNonBlocking);
+    auto* handle = newHandle<cudaStream_t>();
+    streamsByHandle[handle] = {streams->addStream(flags == cudaStreamDefault, priority), flags, priority};
+    return handle;
+}
+
+const Runtime::Stream& Runtime::streamOf(cudaStream_t handle) {
+    thread_local cudaStream_t own = nullptr;
+    if (handle == cudaStreamPerThread) handle = own = own ? own : addStream(cudaStreamDefault, 0);
+    require(streamsByHandle.contains(handle), cudaErrorInvalidResourceHandle);
+    return streamsByHandle[handle];
+}
+
+Streams::Marker& Runtime::eventOf(cudaEvent_t handle) {
+    require(events.contains(handle), cudaErrorInvalidResourceHandle);
+    return events[handle].marker;
+}
+
+void* Runtime::allocate(std::size_t bytes, MemoryKind kind) {
+    if (bytes == 0) return nullptr;
+    const std::string name = fmt::format("allocation {}", ++allocated_);
+    try {
+        const Memory memory = streams->allocate(bytes, kind, name);
+        allocations.add({name, kind, memory.bytes(), memory});
+        return memory.pointer.get();
+    } catch (const Refusal& refusal) {
+        if (device().isPreset() && bytes < static_cast<std::size_t>(streams->freeBytes()))
+            throw; // The GPU would have had room.
+        throw Failure{cudaErrorMemoryAllocation};
+    }
+}
+
+void Runtime::transfer(Transfer transfer, cudaMemcpyKind kind, cudaStream_t stream) {
+    require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
+    const int number = streamOf(stream).number;
+    if (transfer.bytes() == 0) return;
+    std::string name;
+    const auto isOnDevice = [&](Rows& rows, bool isSaidToBe) {
+        require(rows.first != nullptr);
+        require(transfer.height == 1 || rows.pitch >= transfer.width, cudaErrorInvalidPitchValue);
+        const Allocation* allocation = allocations.find(rows.first);
+        require(allocation || !isSaidToBe);
+        if (!allocation) return false;
+        const auto room = static_cast<std::size_t>(allocation->bytes.data() + allocation->bytes.size() - rows.first);
+        require(transfer.width <= room && static_cast<std::size_t>(rows.at(transfer.height - 1, transfer.depth - 1) -
+                                                                   rows.first) <= room - transfer.width);
+        rows.kind = allocation->kind;
+        if (name.empty() || rows.kind == MemoryKind::Device) name = allocation->name;
+        return rows.kind == MemoryKind::Device ||
+               (rows.kind == MemoryKind::Managed && (isSaidToBe || kind == cudaMemcpyDefault));
+    };
+    const bool isFill = transfer.from.first == nullptr && transfer.direction == Direction::Fill;
+    const bool fromDevice =
+        !isFill && isOnDevice(transfer.from, kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice);
+    const bool toDevice = isOnDevice(transfer.to, kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice);
+    if (!isFill && !transfer.isPrefetch)
+        transfer.direction = fromDevice ? (toDevice ? Direction::DeviceToDevice : Direction::DeviceToHost)
+                                        : (toDevice ? Direction::HostToDevice : Direction::HostToHost);
+    const std::int64_t now = streams->nowNs();
+    streams->transfer(number, operations_, transfer);
+    ++operations_;
+    write(capture::Queued{number, now, Copy{transfer.direction, name, static_cast<std::int64_t>(transfer.bytes())}});
+    for (const auto& [handle, bound] : textures)
+        if (bound.layout.pitch == 0 && bound.layout.dimensions > 0 &&
+            allocations.find(bound.texels.data()) == allocations.find(transfer.to.first))
+            awaitStream(stream), bound.texture.reload();
+}
+
+void Runtime::launch(const void* host, dim3 grid, dim3 block, void** arguments, std::size_t sharedBytes,
+                     cudaStream_t stream, bool isCooperative) {
+    const Function& kernel = function(host);
+    const int number = streamOf(stream).number;
+    KernelCall call{*kernel.module->number,
+                    kernel.entry,
+                    kernel.resources,
+                    {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, static_cast<std::int64_t>(sharedBytes)},
+                    {},
+                    isCooperative};
+    const Shape& shape = call.shape;
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        require(shape.block[axis] >= 1 && shape.block[axis] <= maxBlock[axis] && shape.grid[axis] >= 1 &&
+                shape.grid[axis] <= maxGrid[axis]);
+    require(shape.block.volume() <= kernel.code->blockBound().value_or(Dim3{maxThreadsPerBlock}).volume());
+    require(sharedBytes <= static_cast<std::size_t>(kernel.dynamicSharedLimit()));
+    const std::int64_t room =
+        std::int64_t{occupancyOf(device(), kernel.resources, shape).blocksPerSm} * device().smCount;
+    require(room > 0, cudaErrorLaunchOutOfResources);
+    require(!isCooperative || shape.grid.volume() <= room, cudaErrorCooperativeLaunchTooLarge);
+    checkShape(shape);
+    for (std::size_t k = 0; const auto& parameter : kernel.code->parameters)
+        call.arguments.emplace_back(static_cast<const char*>(arguments[k++]), parameter.bytes());
+
+    write(capture::Queued{number,
+                          streams->nowNs(),
+                          {},
+                          kernel.module->source,
+                          kernel.entry,
+                          shape,
+                          kernel.resources,
+                          streams->timerStepNs()});
+    const std::int64_t own = operations_++;
+    if (setup_.takesSnapshots) snapshots_.consider(number, own, kernel, call);
+    streams->launch(number, own, call);
+}
+
+} // namespace gg::runtime

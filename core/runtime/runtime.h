@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/runtime/failure.h"
+#include "core/runtime/snapshots.h"
+
+#include <chrono>
+
+/// The CUDA runtime API on top of `Streams`. A captured program links this in place of NVIDIA's library.
+namespace gg::runtime {
+
+class Runtime {
+public:
+    /// Opens the device that Gridglass has named.
+    Runtime();
+
+    /// Runs the body of an API call, and turns what that throws into its error code.
+    cudaError_t run(const char* name, const std::function<void(Runtime&)>& body);
+    /// At the program's end.
+    void finish();
+
+    const DeviceInfo& device() const { return setup_.device; }
+    void load(Module& module);
+    Function& function(const void* host);
+    std::span<char> variable(const void* host);
+
+    cudaStream_t addStream(unsigned flags, int priority);
+    struct Stream {
+        int number = 0;
+        unsigned flags = 0;
+        int priority = 0;
+    };
+    const Stream& streamOf(cudaStream_t handle);
+    Streams::Marker& eventOf(cudaEvent_t handle);
+    void awaitStream(cudaStream_t handle) { streams->await(streams->mark(streamOf(handle).number)); }
+
+    void* allocate(std::size_t bytes, MemoryKind kind);
+    /// Checks the transfer's ends against their allocations, finds its direction, and queues it.
+    void transfer(Transfer transfer, cudaMemcpyKind kind, cudaStream_t stream);
+    void launch(const void* host, dim3 grid, dim3 block, void** arguments, std::size_t sharedBytes, cudaStream_t stream,
+                bool isCooperative);
+
+private:
+    capture::Setup setup_;
+
+public:
+    const std::unique_ptr<Streams> streams;
+    Allocations allocations;
+    std::map<cudaStream_t, Stream> streamsByHandle;
+    struct Event {
+        unsigned flags = 0;
+        Streams::Marker marker; ///< Empty until it is recorded
+    };
+    std::map<cudaEvent_t, Event> events;
+    std::map<cudaArray_const_t, BoundTexture> arrays; ///< Only the layout's shape and the texels count
+    std::map<std::uint64_t, BoundTexture> textures;
+    std::map<cudaLimit, std::size_t> limits;
+
+    /// A handle that no other object has had.
+    template <class Handle> Handle newHandle() { return std::bit_cast<Handle>(lastHandle_ += 16); }
+
+private:
+    void write(const capture::Entry& entry) const;
+    void noteCall(HostCall call);
+    void noteFault(const KernelFault& fault);
+    void collect();
+
+    Descriptor log_;
+    Snapshots snapshots_{*streams, allocations, textures};
+    cudaError_t fault_ = cudaSuccess; ///< Every later call fails with it
+    bool hasEnded_ = false;
+    std::optional<HostCall> lastCall_;
+    std::int64_t operations_ = 0, allocated_ = 0, calls_ = 0;
+    std::uintptr_t lastHandle_ = 0x1000;
+    std::chrono::steady_clock::time_point collectedAt_ = std::chrono::steady_clock::now();
+};
+
+/// One API call, of any thread. An error also becomes the thread's last error.
+cudaError_t call(const std::function<void(Runtime&)>& body, const char* name = __builtin_FUNCTION());
+
+cudaError_t& lastError();
+
+} // namespace gg::runtime

@@ -1,0 +1,92 @@
+#include "core/runtime/snapshots.h"
+
+#include "core/launch/snapshot.h"
+
+namespace gg::runtime {
+namespace {
+
+/// Any aligned eight bytes that hold an address in an allocation are taken for a pointer.
+void forEachWord(std::string_view bytes, const auto& visit) {
+    for (std::size_t at = 0; at + 8 <= bytes.size(); at += 8) {
+        const char* word = nullptr;
+        std::memcpy(static_cast<void*>(&word), &bytes[at], 8);
+        visit(static_cast<std::int64_t>(at), word);
+    }
+}
+
+} // namespace
+
+std::vector<Snapshots::Part> Snapshots::partsOf(const Function& function, const KernelCall& call) const {
+    using enum BoundArgument::Role;
+    std::vector<Part> parts;
+    std::map<const char*, const Allocation*> reached;
+    for (const auto& bytes : call.arguments) {
+        Part& part = parts.emplace_back(Part{{.scalar = bytes}});
+        forEachWord(bytes, [&](std::int64_t, const char* word) {
+            if (const Allocation* found = allocations_.find(word)) reached[found->bytes.data()] = found;
+            const auto texture = textures_.find(std::bit_cast<std::uint64_t>(word));
+            if (function.readsTextures && bytes.size() == 8 && texture != textures_.end())
+                part = {{.buffer = Contents{texture->second.layout.element}, .texture = texture->second.layout},
+                        texture->second.texels};
+        });
+    }
+    // Where pointers in memory lead is not known until that has been read.
+    for (const auto& [start, allocation] : allocations_.all())
+        if (function.loadsPointers && allocation.owner.pointer && allocation.kind != MemoryKind::Pinned)
+            reached[start] = &allocation;
+    for (const auto& [start, allocation] : reached)
+        parts.push_back(
+            {{.name = allocation->name, .buffer = Contents{Element::U8}, .mayBeWritten = true, .role = Pointee},
+             allocation->bytes});
+    for (const auto& name : function.variables)
+        parts.push_back({{.name = name, .role = Variable}, function.module->variables.at(name)});
+    return parts;
+}
+
+void Snapshots::consider(int stream, std::int64_t number, const Function& function, const KernelCall& call) {
+    constexpr std::int64_t firstLaunches = 16;
+    constexpr std::int64_t mostLaunches = 64;
+    constexpr std::size_t mostParts = 512;
+    if (taken_ == mostLaunches) return;
+    const bool isNew = seen_.insert(call.entry + chevronText(call.shape)).second;
+    auto parts = isNew || taken_ < firstLaunches ? partsOf(function, call) : std::vector<Part>(mostParts + 1);
+    std::int64_t bytes = 0;
+    for (const Part& part : parts) bytes += std::ssize(part.memory);
+    // Repeats leave half of the room to kernels that are yet to come.
+    if (parts.size() > mostParts || bytes_ + bytes > mostKeptBytes / (isNew ? 1 : 2)) return;
+    for (Part& part : parts)
+        if (!part.memory.empty()) part.bytes = streams_.keep(stream, part.memory);
+    pending_[number] = std::move(parts);
+    bytes_ += bytes;
+    ++taken_;
+}
+
+std::vector<capture::SnapshotTaken> Snapshots::collect() {
+    std::vector<capture::SnapshotTaken> taken;
+    for (auto& [number, parts] : std::exchange(pending_, {})) {
+        std::map<const char*, std::int64_t> byEnd;
+        for (std::int64_t k = 0; k < std::ssize(parts); ++k)
+            if (parts[k].argument.role == BoundArgument::Role::Pointee)
+                byEnd[parts[k].memory.data() + parts[k].memory.size()] = k;
+        Snapshot arguments;
+        for (Part& part : parts) {
+            BoundArgument& argument = arguments.emplace_back(std::move(part.argument));
+            std::string& bytes = argument.buffer ? argument.buffer->data : argument.scalar;
+            if (part.bytes) bytes = part.bytes();
+            if (argument.buffer) argument.buffer->count = std::ssize(bytes) / sizeOf(argument.buffer->element);
+            if (byEnd.empty()) continue;
+            forEachWord(bytes, [&, &all = parts](std::int64_t at, const char* word) {
+                if (word > byEnd.rbegin()->first) return;
+                const std::int64_t target =
+                    (word == byEnd.rbegin()->first ? std::prev(byEnd.end()) : byEnd.upper_bound(word))->second;
+                if (word >= all[target].memory.data())
+                    argument.pointers.push_back({at, target, word - all[target].memory.data()});
+            });
+        }
+        dropUnreached(arguments);
+        taken.push_back({number, std::move(arguments)});
+    }
+    return taken;
+}
+
+} // namespace gg::runtime

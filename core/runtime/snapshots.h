@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/capture/log.h"
+#include "core/runtime/modules.h"
+
+#include <set>
+
+namespace gg::runtime {
+
+struct BoundTexture {
+    Texture texture;
+    TextureLayout layout;
+    std::span<const char> texels;
+};
+
+/// Keeps the arguments and the memory of some launches, so that they can be run again.
+class Snapshots {
+public:
+    Snapshots(Streams& streams, const Allocations& allocations, const std::map<std::uint64_t, BoundTexture>& textures)
+        : streams_(streams), allocations_(allocations), textures_(textures) {}
+
+    /// Before a launch. Takes the program's first launches and the first of each kernel and shape, while there is room.
+    void consider(int stream, std::int64_t number, const Function& function, const KernelCall& call);
+    /// The device must be idle.
+    std::vector<capture::SnapshotTaken> collect();
+
+private:
+    struct Part {
+        BoundArgument argument;
+        std::span<const char> memory; ///< Empty for a plain parameter
+        std::function<std::string()> bytes;
+    };
+
+    std::vector<Part> partsOf(const Function& function, const KernelCall& call) const;
+
+    Streams& streams_;
+    const Allocations& allocations_;
+    const std::map<std::uint64_t, BoundTexture>& textures_;
+    std::map<std::int64_t, std::vector<Part>> pending_;
+    std::set<std::string> seen_;
+    std::int64_t taken_ = 0, bytes_ = 0;
+};
+
+} // namespace gg::runtime

@@ -1,0 +1,3 @@
+#include "shift.cuh"
+
+void shift(float* data, int count) { addOne<<<1, count>>>(data); }

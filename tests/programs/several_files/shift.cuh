@@ -1,0 +1,3 @@
+#pragma once
+
+static __global__ void addOne(float* values) { values[threadIdx.x] += 1; }
