@@ -11,30 +11,33 @@ target_link_libraries(window-driver PUBLIC gridglass-app Qt6::Test)
 
 add_executable(core-tests support/main.cpp
     core/kernel_test.cpp core/launch_test.cpp core/occupancy_test.cpp core/ptx_test.cpp core/schedule_test.cpp
-    core/stamps_test.cpp core/trace_file_test.cpp)
+    core/source_test.cpp core/stamps_test.cpp core/trace_file_test.cpp)
 target_link_libraries(core-tests PRIVATE test-support cuda::headers)
 target_precompile_headers(core-tests PRIVATE support/catch.h <nlohmann/json.hpp> <fmt/format.h>)
 add_test(NAME core COMMAND core-tests)
 
 add_library(device-tests OBJECT
-    devices/advice_test.cpp devices/counters_test.cpp devices/device_under_test.cpp devices/results_test.cpp)
+    devices/advice_test.cpp devices/arguments_test.cpp devices/counters_test.cpp devices/device_under_test.cpp
+    devices/programs_test.cpp devices/results_test.cpp)
 target_link_libraries(device-tests PUBLIC test-support)
 target_precompile_headers(device-tests PRIVATE support/catch.h <filesystem> <future> <nlohmann/json.hpp> <fmt/format.h>)
 
 add_executable(sim-tests sim/main.cpp
     sim/detail_probes_test.cpp sim/execution_test.cpp sim/hazards_test.cpp sim/opcode_test.cpp sim/timing_test.cpp)
 target_link_libraries(sim-tests PRIVATE device-tests gridglass-sim)
-add_test(NAME sim COMMAND sim-tests)
+add_test(NAME sim COMMAND sim-tests ~[programs])
+add_test(NAME programs COMMAND sim-tests [programs])
 
 add_executable(app-tests app/main.cpp
     app/command_line_test.cpp app/detail_figures_test.cpp app/detail_pages_test.cpp app/figures_test.cpp
-    app/window_test.cpp)
+    app/own_code_test.cpp app/ssh_test.cpp app/window_test.cpp)
 target_link_libraries(app-tests PRIVATE test-support window-driver)
 add_dependencies(app-tests gridglass)
 set(onScreen xvfb-run --auto-servernum "--server-args=-screen 0 1920x1080x24" env QT_QPA_PLATFORM=xcb)
-add_test(NAME app COMMAND ${onScreen} GRIDGLASS_RENDERER=painter $<TARGET_FILE:app-tests> ~[renderer])
+add_test(NAME app COMMAND ${onScreen} GRIDGLASS_RENDERER=painter $<TARGET_FILE:app-tests> ~[renderer]~[ssh])
 add_test(NAME app-opengl COMMAND ${onScreen} GRIDGLASS_RENDERER=opengl $<TARGET_FILE:app-tests> [renderer])
-set_tests_properties(app app-opengl PROPERTIES RESOURCE_LOCK display)
+add_test(NAME ssh COMMAND sh -c "test -x /usr/sbin/sshd || exit 77; exec \"$@\"" sh ${onScreen} $<TARGET_FILE:app-tests> [ssh])
+set_tests_properties(app app-opengl ssh PROPERTIES RESOURCE_LOCK display SKIP_RETURN_CODE 77)
 
 add_executable(gpu-tests gpu/main.cpp gpu/record_fixtures.cpp gpu/recording_test.cpp)
 target_link_libraries(gpu-tests PRIVATE device-tests)

@@ -54,6 +54,7 @@ MainWindow::MainWindow(Session& session)
                                 {{new ArgumentForm(session), 36},
                                  {makeFigureCard(session, figures::timeline), 30},
                                  {makeFigureCard(session, figures::coalescing), 34}});
+    for (auto* view : beside->findChildren<FigureView*>()) view->setObjectName(view->objectName() + "BesideCode");
     auto* pages = new QStackedWidget;
     for (const auto& [title, page] :
          {std::pair<QString, QWidget*>{"Schedule", schedule_},

@@ -25,6 +25,17 @@ bool sharesDeviceVariables(const Source& source, const CompileOptions& options) 
     });
 }
 
+/// Whether the PTX in an object calls a function that is neither in it nor the driver's.
+bool callsOtherSources(const std::string& object) {
+    for (auto at = object.find(".extern .func"); at != std::string::npos; at = object.find(".extern .func", at + 1)) {
+        const auto declaration = std::string_view(object).substr(at, object.find(';', at) - at);
+        if (std::ranges::none_of(std::array{"vprintf", "malloc", "free", "__assertfail"},
+                                 [&](const char* name) { return hasWord(declaration, name); }))
+            return true;
+    }
+    return false;
+}
+
 /// One module must hold all that a kernel uses, so this stands in for separate compilation.
 void joinCudaSources(std::vector<Source>& sources) {
     Source joined{"all sources.cu", "", sources[0].folder};
@@ -109,8 +120,8 @@ void buildProgram(std::vector<Source>& sources, const CompileOptions& options, c
         std::ranges::any_of(sources, [&](const Source& source) { return sharesDeviceVariables(source, options); }))
         joinCudaSources(sources);
     std::string failures = compileAll();
-    if (canJoin() && failures.find("Unresolved extern") != std::string::npos)
-        joinCudaSources(sources), failures = compileAll();
+    for (std::size_t k = 0; k < sources.size() && failures.empty() && canJoin(); ++k)
+        if (callsOtherSources(readFile(objectOf(k)))) joinCudaSources(sources), failures = compileAll();
     if (failures.find("separate compilation mode") != std::string::npos)
         throw Refusal("the program launches a kernel from a kernel, and Gridglass does not cover dynamic parallelism");
     if (!failures.empty()) throw Refusal("{}", trim(failures));

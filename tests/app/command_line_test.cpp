@@ -32,6 +32,26 @@ std::string refusalOf(const std::vector<std::string>& words) {
 
 std::string recorded() { return fixture("formats/version-1.ggtrace"); }
 
+TEST_CASE("capture passes on arguments, reports a failure, and names what is not covered") {
+    const TempFolder folder;
+    const std::string source = folder / "p.cu";
+    const std::string trace = folder / "p.ggtrace";
+    writeFile(source, "#include <stdio.h>\n__global__ void k() {}\n"
+                      "int main(int, char** words) { k<<<SIZE, 1>>>(); puts(words[1]); return 5; }");
+    const Json report = jsonOf({"capture", source, "-DSIZE=3", "--json", "-o", trace, "--", "--json a"}, 3);
+    CHECK(report["output"] == "--json a\n");
+    CHECK(report["launches"][0]["grid"][0] == 3);
+    CHECK(report["program"]["exitCode"] == 5);
+    CHECK(jsonOf({"report", trace, "--json"}, 3) == report);
+    for (const char* view : {"program", "warps"})
+        CHECK(gridglass({"export", trace, "--view", view, "-o", folder / "p.png"}).exitCode == 0);
+
+    writeFile(source, "int main() { cudaGraph_t graph; return cudaGraphCreate(&graph, 0); }");
+    CHECK_THAT(refusalOf({"capture", source}), has("calls cudaGraphCreate") && has("does not cover"));
+    writeFile(source, "__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }\nint main() {}");
+    CHECK_THAT(refusalOf({"capture", source}), has("dynamic parallelism"));
+}
+
 TEST_CASE("report prints the fields of the contract") {
     Json report = jsonOf({"report", recorded(), "--json"});
     CHECK(report["device"]["computeCapability"] == "9.0");

@@ -140,7 +140,7 @@ TEST_CASE_METHOD(LiveWindow, "A saved trace opens as a recording, and runs only 
         name->setText(path.chopped(8));
         QTest::keyClick(name, Qt::Key_Return);
     });
-    press(QKeySequence::Save);
+    press(QKeySequence("Ctrl+Shift+S"));
     type("N", "512");
 
     auto& recent = find<QMenu>("recent");

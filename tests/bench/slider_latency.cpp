@@ -66,6 +66,26 @@ double dragAndReport(FrameCounter& application, test::WindowDriver& driver, std:
     return median(times);
 }
 
+/// From the last key of a comment until the display has the frame with the new run.
+void typeAndReport(FrameCounter& application, test::WindowDriver& driver) {
+    driver.press(QKeySequence("Ctrl+5"));
+    std::vector<double> times;
+    for (int turn = 0; turn < 15; ++turn) {
+        QTest::qWait(200);
+        const auto before = driver.session.run();
+        QTest::keyClicks(&driver.find("editor"), "/**/");
+        const auto start = std::chrono::steady_clock::now();
+        while (driver.session.run() == before && driver.session.problem().isEmpty())
+            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        if (driver.session.run() == before) throw Refusal("nothing ran: {}", driver.session.problem().toStdString());
+        for (const int frames = application.frames; application.frames == frames;)
+            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+        QCursor::pos();
+        times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    }
+    fmt::print("last key to picture: median {:.0f} ms, worst {:.0f} ms\n", median(times), std::ranges::max(times));
+}
+
 /// Of a program that is already compiled. The first of two turns warms the file cache.
 double millisecondsToProfile() {
     const TempFolder folder;
@@ -86,7 +106,7 @@ double millisecondsToProfile() {
 
 int main(int count, char** words) try {
     const QTemporaryDir settings;
-    qputenv("XDG_CONFIG_HOME", settings.path().toLocal8Bit());
+    for (const char* folder : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"}) qputenv(folder, settings.path().toLocal8Bit());
     FrameCounter application(count, words);
     test::WindowDriver driver({count > 1 ? words[1] : "gpu", {.detail = DetailOptions()}});
     driver.open("lesson:matrix-add");
@@ -99,6 +119,7 @@ int main(int count, char** words) try {
     driver.settle();
     const double memoryMs = dragAndReport(application, driver, "Memory");
     if (!driver.session.run()->launch.detail) throw Refusal("the Memory page had nothing to show");
+    typeAndReport(application, driver);
     if (device.isPreset()) return 0;
     const double profilerMs = millisecondsToProfile();
     fmt::print("Nsight Compute's memory tables: {:.0f} ms, {:.0f} times the Memory page's median\n", profilerMs,

@@ -1,0 +1,136 @@
+#include "app/window/code_editor.h"
+#include "app/window/drafts.h"
+#include "core/trace/trace_file.h"
+#include "tests/support/catch.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/window_driver.h"
+
+#include <QTest>
+#include <QtWidgets>
+
+namespace gg::test {
+namespace {
+
+struct OwnFile : WindowDriver {
+    OwnFile() : WindowDriver({"sim:t4", {.detail = DetailOptions()}}) { writeFile(path, original); }
+
+    static bool eventually(const std::function<bool()>& holds) { return QTest::qWaitFor(holds, 60000); }
+
+    void drop(const Path& file) {
+        QMimeData data;
+        data.setUrls({QUrl::fromLocalFile(qt(file.string()))});
+        QDragEnterEvent enter({300, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        QDropEvent release({300, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
+        for (QEvent* event : std::initializer_list<QEvent*>{&enter, &release}) QApplication::sendEvent(&window, event);
+        REQUIRE(eventually([&] { return session.run() && session.run()->trace.spec.source.name == file.filename(); }));
+    }
+
+    CodeEditor& editor() const { return static_cast<CodeEditor&>(find<QsciScintilla>("editor")); }
+
+    void typeOnLine3(const QString& keys) const {
+        editor().setCursorPosition(2, 0);
+        QTest::keyClicks(&editor(), keys);
+    }
+
+    bool shows(const std::string& part) const {
+        return eventually([&] {
+            return !session.isBusy() && session.run() &&
+                   session.run()->trace.spec.source.text.find(part) != std::string::npos;
+        });
+    }
+
+    static void answer(QMessageBox::StandardButton button) {
+        QTimer::singleShot(
+            50, [button] { qobject_cast<QMessageBox*>(QApplication::activeModalWidget())->button(button)->click(); });
+    }
+
+    TempFolder folder;
+    Path path = folder / "mine.cu";
+    std::string original =
+        "// Gr\xfc\xdf"
+        "e\r\n__global__ void mine(float* out, int n) {\r\n\r\nif (threadIdx.x < n) out[threadIdx.x] = 1;\r\n}\r\n";
+};
+
+TEST_CASE_METHOD(OwnFile, "A dropped file runs with guessed arguments, and typing gives a picture or an error",
+                 "[window]") {
+    drop(path);
+    REQUIRE(editor().isVisible());
+    CHECK(find<QLineEdit>("argument out").text() == "f32[N]:0");
+    CHECK_THAT(text("warning"), has("guessed"));
+    auto& count = find<QLineEdit>("argument n");
+    count.selectAll();
+    QTest::keyClicks(&count, "32\r");
+    REQUIRE(eventually([&] { return session.run()->counters->launch.globalStoreRequests == 1024; }));
+
+    typeOnLine3("n = oops;");
+    REQUIRE(eventually([&] { return editor().annotation(2).contains("oops"); }));
+    press(QKeySequence::Find);
+    QTest::keyClicks(&find("sought"), "OOPS");
+    CHECK(editor().selectedText() == "oops");
+    QTest::keyClicks(&editor(), "64");
+    REQUIRE(shows("n = 64;"));
+    CHECK(session.run()->counters->launch.globalStoreRequests == 2048);
+    CHECK(editor().annotation(2).isEmpty());
+
+    press(QKeySequence::Save);
+    CHECK(readFile(path) == original.insert(original.find("\r\nif"), "n = 64;"));
+}
+
+TEST_CASE_METHOD(OwnFile, "Another editor's change is loaded, and never over edits", "[window]") {
+    drop(path);
+    writeFile(path, original + "// theirs\n");
+    REQUIRE(shows("theirs"));
+    CHECK(!session.hasEdits());
+
+    typeOnLine3("/* mine */");
+    writeFile(path, original + "// later\n");
+    REQUIRE(eventually([&] { return !text("fileNotice").empty(); }));
+    answer(QMessageBox::Cancel);
+    CHECK(!window.close());
+    CHECK_THAT(editor().contents(), has("/* mine */"));
+    answer(QMessageBox::Discard);
+    open("lesson:vector-add");
+    CHECK_THAT(editor().contents(), has("vectorAdd"));
+    CHECK(readFile(path) == original + "// later\n");
+}
+
+TEST_CASE("Edits come back after a crash, but not while their window lives", "[window]") {
+    std::optional<OwnFile> first(std::in_place);
+    first->drop(first->path);
+    first->typeOnLine3("/* unsaved */");
+    REQUIRE(first->shows("unsaved"));
+    const Source source = first->session.spec().source;
+    CHECK(!Drafts().adoptOrphan(source));
+    first.reset(); // Never closed, as in a crash
+
+    OwnFile second;
+    REQUIRE(second.window.recoverEdits(source));
+    CHECK(second.shows("unsaved"));
+    CHECK(second.session.hasEdits());
+}
+
+TEST_CASE_METHOD(OwnFile, "A program runs when asked, and a picked launch follows the sliders", "[window]") {
+    drop(fixture("programs/reduction.cu"));
+    CHECK(!session.program());
+    press(QKeySequence("Ctrl+R"));
+    REQUIRE(eventually([&] { return session.program() != nullptr; }));
+    CHECK_THAT(find<QPlainTextEdit>("programOutput").toPlainText().toStdString(), has("PASSED"));
+
+    auto& launches = find<QListView>("launches");
+    QTest::mouseClick(launches.viewport(), Qt::LeftButton, {},
+                      launches.visualRect(launches.model()->index(1, 0)).center());
+    CHECK(session.run()->launch.shape.grid.x == 7);
+    type("block.x", "64");
+    REQUIRE(eventually([&] { return session.run()->launch.shape.grid.x == 14; }));
+    const BufferMap& in = session.run()->launch.detail.value().buffers.at(1);
+    CHECK(in.name == "in");
+    CHECK(in.valueOf(*in.find(0)) == 384);
+
+    saveTrace(session.program()->trace, folder / "p.ggtrace");
+    session.openFile(qt((folder / "p.ggtrace").string()));
+    REQUIRE(eventually([&] { return session.isRecording(); }));
+    CHECK(session.program()->timeline.launches.size() == 4);
+}
+
+} // namespace
+} // namespace gg::test

@@ -1,0 +1,124 @@
+#include "core/analysis/counters.h"
+#include "core/analysis/program_timeline.h"
+#include "core/capture/capture.h"
+#include "core/trace/trace_file.h"
+#include "tests/devices/device_under_test.h"
+#include "tests/support/catch.h"
+#include "tests/support/fixtures.h"
+
+#include <deque>
+#include <set>
+
+namespace gg::test {
+namespace {
+
+Trace captured(std::vector<Source> sources, std::optional<double> timeoutSeconds = {}) {
+    Runner runner;
+    const ProgramRequest request{.sources = std::move(sources), .arguments = {"s", "4"}, .input = "mississippi\n"};
+    return captureProgram(
+        runner, request,
+        {deviceUnderTest(), {.timeoutSeconds = timeoutSeconds, .detail = DetailOptions(), .checksHazards = true}});
+}
+
+/// Each file or folder of tests/programs. They run once, several at a time, since compiling them is slow.
+const std::map<std::string, Trace>& programs() {
+    static const auto traces = [] {
+        std::map<std::string, std::vector<Source>> sources;
+        for (const Path& path : std::filesystem::recursive_directory_iterator(fixture("programs")))
+            if (path.extension() == ".cu" || path.extension() == ".cpp")
+                sources[path.lexically_relative(fixture("programs")).begin()->stem()].push_back(Source::read(path));
+        // Those whose times count have the device to themselves.
+        const std::set<std::string> timed{"concurrent_kernels", "events", "overlap"};
+        std::map<std::string, Trace> all;
+        std::deque<std::pair<std::string, std::future<Trace>>> running;
+        const auto finishTo = [&](std::size_t most) {
+            for (; running.size() > most; running.pop_front())
+                all[running.front().first] = running.front().second.get();
+        };
+        for (auto& [name, files] : sources) {
+            std::ranges::sort(files, {}, &Source::name);
+            if (!timed.contains(name))
+                running.emplace_back(name, std::async(std::launch::async, captured, files, std::nullopt));
+            finishTo(std::thread::hardware_concurrency());
+        }
+        finishTo(0);
+        for (const auto& name : timed) all[name] = captured(sources[name]);
+        return all;
+    }();
+    return traces;
+}
+
+TEST_CASE("Every program passes its own checks, and its first launch is counted", "[programs]") {
+    REQUIRE(programs().size() >= 20);
+    for (const auto& [name, trace] : programs()) {
+        CAPTURE(name, trace.output);
+        CHECK(trace.program->exitCode == 0);
+        CHECK(trace.output.ends_with("PASSED\n"));
+        CHECK(std::ranges::all_of(trace.operations, &Operation::isTimed));
+        if (trace.all<Launch>().empty()) continue;
+        INFO(trace.launch().whyNoDetail);
+        CHECK(trace.launch().detail.has_value());
+    }
+    CHECK(programs().at("hello").output.starts_with("Hello from the host\nHello from thread 0 of block 0\n"));
+    CHECK(programs().at("many_launches").all<Launch>().size() == 10000);
+    CHECK(programs().at("several_files").launch(1).header.value().name == "shift.cuh");
+    CHECK_THAT(join(programNotes(programs().at("errors"))), has("cudaMalloc failed with cudaErrorMemoryAllocation"));
+}
+
+TEST_CASE("A program's operations keep their order, and overlap where streams allow", "[programs]") {
+    const Trace& plain = programs().at("vector_add");
+    REQUIRE(plain.operations.size() == 4);
+    CHECK(plain.all<Copy>()[2]->direction == Direction::DeviceToHost);
+    CHECK(plain.all<Copy>()[2]->bytes == 200000);
+    CHECK(CounterTables(*plain.launch().detail).launch.globalStoreSectors == 6250);
+    constexpr int clockErrorNs = 3000; // Between a GPU's events and its timer
+    for (std::size_t k = 1; k < 4; ++k)
+        CHECK(plain.operations[k].startNs + clockErrorNs >= plain.operations[k - 1].endNs());
+    CHECK(ProgramTimeline(programs().at("overlap")).bothNs > 10000);
+
+    const ProgramTimeline shared(programs().at("concurrent_kernels"));
+    const auto launch = [&](std::size_t number) -> const Operation& {
+        return shared.trace.operations[shared.launches.at(number)];
+    };
+    CHECK(launch(2).startNs >= launch(0).endNs());
+    CHECK(launch(4).startNs < launch(3).endNs());
+}
+
+TEST_CASE("A saved program's launch runs again with its captured memory, in another shape", "[programs]") {
+    const TempFolder folder;
+    const auto reopened = [&](const std::string& name, std::size_t launch) {
+        saveTrace(programs().at(name), folder / "t.ggtrace");
+        LaunchSpec spec = launchOf(openTrace(folder / "t.ggtrace"), launch).spec;
+        spec.includes = {fixture("programs")};
+        return spec;
+    };
+    LaunchSpec sum = reopened("vector_add", 0);
+    sum.block[0] = "96";
+    checkResult(sum, "c", "3*i");
+    sum.arguments = {{"n", "10"}};
+    checkResult(sum, "a", "i");
+    checkResult(reopened("matrix_struct", 0), "c.elements", "i/64 * 2016");
+    checkResult(reopened("textures", 1), "out", "11");
+    CHECK(runInDetail(reopened("unified_memory", 0)).launch().detail.value().buffers.size() == 10);
+}
+
+TEST_CASE("A program's fault is sticky and named, and an endless kernel is stopped", "[programs]") {
+    const auto running = [](const std::string& body) {
+        return captured(
+            {{"mistake.cu",
+              "#include <stdio.h>\n__global__ void wrong(volatile int* data) { " + body + " }\n" +
+                  "int main() { int* data; cudaMalloc(&data, 4); cudaMemset(data, 0, 4); wrong<<<1, 1>>>(data);\n"
+                  "  printf(\"%d \", cudaDeviceSynchronize()); printf(\"%d\", cudaFree(data)); }"}},
+            1);
+    };
+    const Trace wild = running("data[1ll << 32] = 1;");
+    CHECK(wild.output == "700 700");
+    REQUIRE(wild.launch().fault());
+    CHECK(wild.launch().fault()->kind == "out-of-bounds");
+    const Trace endless = running("while (*data == 0) {}");
+    REQUIRE(endless.launch().fault());
+    CHECK(endless.launch().fault()->kind == "timeout");
+}
+
+} // namespace
+} // namespace gg::test
