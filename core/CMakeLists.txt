@@ -52,7 +52,8 @@ target_link_libraries(gridglass-assembler PUBLIC gridglass-common PRIVATE cuda::
 # What a captured program links in place of NVIDIA's runtime.
 add_library(gridglass-runtime SHARED
     runtime/api_copy.cpp runtime/api_device.cpp runtime/api_error.cpp runtime/api_launch.cpp runtime/api_memory.cpp
-    runtime/api_stream.cpp runtime/api_texture.cpp runtime/modules.cpp runtime/runtime.cpp runtime/snapshots.cpp)
+    runtime/api_stream.cpp runtime/api_texture.cpp runtime/modules.cpp runtime/operations.cpp runtime/runtime.cpp
+    runtime/snapshots.cpp)
 set_target_properties(gridglass-runtime PROPERTIES NO_SONAME ON LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(gridglass-runtime PRIVATE gridglass-sim gridglass-gpu gridglass-assembler cuda::headers)
 target_link_options(gridglass-runtime PRIVATE

@@ -20,9 +20,11 @@ inline cudaError_t cudaMemAdvise(const void* memory, size_t bytes, cudaMemoryAdv
 
 struct GridglassDeviceProp : cudaDeviceProp {
     int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled, computeMode;
+    int cooperativeMultiDeviceLaunch;
 };
 inline cudaError_t cudaGetDeviceProperties(GridglassDeviceProp* properties, int device) {
     if (properties) {
+        properties->cooperativeMultiDeviceLaunch = 0;
         cudaDeviceGetAttribute(&properties->clockRate, cudaDevAttrClockRate, device);
         cudaDeviceGetAttribute(&properties->memoryClockRate, cudaDevAttrMemoryClockRate, device);
         cudaDeviceGetAttribute(&properties->deviceOverlap, cudaDevAttrGpuOverlap, device);

@@ -96,7 +96,7 @@ void ProgramFigure::drawBand(DrawList& list, const Band& band) const {
             list.text(box.adjusted(5, 0, -3, 0),
                       isHost ? qt(timeline_.trace.program->calls[span.item].name) : labelOf(span.item),
                       {inkOn(colour), 11});
-        if (isPicked) list.frame(box.adjusted(-1, -1, 1, 1), theme_.selection, 2, 3);
+        if (isPicked) list.frame(box.adjusted(-1, -1, 1, 1), theme_.ink, 2, 3);
     }
 }
 

@@ -46,6 +46,7 @@ ArgumentForm::ArgumentForm(Session& session)
     column->addStretch();
     rows_->setColumnStretch(2, 1);
     rows_->setVerticalSpacing(4);
+    rows_->setHorizontalSpacing(10);
     auto* scroll = new QScrollArea;
     scroll->setWidget(contents);
     scroll->setWidgetResizable(true);

@@ -2,6 +2,7 @@
 
 #include "app/figures/draw_list.h"
 
+#include <Qsci/qscicommandset.h>
 #include <Qsci/qscilexercpp.h>
 #include <Qsci/qscistyle.h>
 
@@ -52,9 +53,7 @@ CodeEditor::CodeEditor() {
     setAnnotationDisplay(AnnotationStandard);
     setScrollWidth(1);
     setScrollWidthTracking(true);
-    // Scintilla would take the window's own shortcuts.
-    for (const int key : {Qt::Key_D, Qt::Key_BracketLeft, Qt::Key_BracketRight})
-        SendScintilla(SCI_CLEARCMDKEY, key + (SCMOD_CTRL << 16));
+    standardCommands()->find(QsciCommand::SelectionDuplicate)->setKey(0); // Ctrl+D is the window's.
 }
 
 std::string CodeEditor::contents() const {

@@ -171,6 +171,7 @@ Card* ProgramPage::makeControls() {
     files_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     arguments_->setObjectName("programArguments");
     auto* form = new QFormLayout;
+    form->setSpacing(6);
     form->addRow("Sources", files_);
     form->addRow("Arguments", arguments_);
     form->addRow("Input", input_);

@@ -14,6 +14,7 @@ SourceCard::SourceCard(Session& session)
     reload_->setObjectName("reload");
     save_->setObjectName("saveSource");
     header->addWidget(status_, 1);
+    header->addSpacing(8);
     header->addWidget(save_);
     auto* row = new QHBoxLayout;
     row->addWidget(notice_, 1);

@@ -35,6 +35,8 @@ TopBar::TopBar(Session& session)
     device_->setMaxVisibleItems(20);
     device_->setAccessibleName("Device");
     device_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    device_->setMinimumWidth(160); // In a narrow window it gives way, and the tabs do not.
+    pages->setUsesScrollButtons(false);
     pages->setDrawBase(false);
     origin_->setObjectName("origin");
     origin_->hide();

@@ -33,6 +33,7 @@ std::optional<Compiled> compileWithNvrtc(const Source& source, const CompileOpti
     };
 
     auto flags = commonFlags(options.architecture);
+    flags.emplace_back("-std=c++20");
     if (!source.folder.empty()) flags.push_back("-I" + source.folder.string());
     for (const auto& folder : options.includes) flags.push_back("-I" + folder);
     for (const auto& define : options.defines) flags.push_back("-D" + define);
@@ -140,9 +141,12 @@ Compiled compileToPtx(const Source& source, const CompileOptions& options) {
     if (endingOf(source.name) == ".ptx") return {source.text, ""};
     std::string log;
     if (auto compiled = compileWithNvrtc(source, options, log)) return *std::move(compiled);
-    // NVRTC has no host headers and takes no host code. Its other complaints would be nvcc's too, and come sooner.
+    // NVRTC has no host headers, not even those that nvcc always includes, and takes no host code. Its other complaints
+    // would be nvcc's too, and come sooner.
+    static const std::regex ofHostHeader(
+        R"re(JIT mode|identifier "(u_?(int|char|short|long)|\w+_t|INFINITY|NAN|NULL|M_\w+|[A-Z]+_M(AX|IN)|__\w+|cuda\w+|std)")re");
     const bool needsHost =
-        source.text.find("#include") != std::string::npos || log.find("JIT mode") != std::string::npos;
+        source.text.find("#include") != std::string::npos || std::regex_search(log.substr(0, 20000), ofHostHeader);
     if (needsHost) return compileWithNvcc(source, options);
     throw Refusal("{} does not compile:\n{}", source.name, trim(log));
 }

@@ -21,7 +21,7 @@ std::string quotedForC(std::string_view text) {
 } // namespace
 
 std::vector<std::string> commonFlags(int architecture) {
-    return {fmt::format("-arch=compute_{}", architecture), "-std=c++20", "-lineinfo"};
+    return {fmt::format("-arch=compute_{}", architecture), "-lineinfo"};
 }
 
 NvccJob::NvccJob(const Source& source, const CompileOptions& options) : command_(commonFlags(options.architecture)) {
@@ -54,7 +54,14 @@ CommandResult NvccJob::compile(std::string_view text, const std::vector<std::str
     writeFile(input_, fmt::format("{}{}\n", preamble_, text));
     auto command = command_;
     command.insert(command.end(), flags.begin(), flags.end());
-    auto [exitCode, log] = runCommand(command);
+    // Its own default comes first, since C++20 takes names such as lerp that older programs define.
+    CommandResult result = runCommand(command);
+    if (result.exitCode != 0 && missingHeaderIn(result.output).empty()) {
+        command.emplace_back("-std=c++20");
+        if (auto newer = runCommand(command); newer.exitCode == 0 || newer.output.size() < result.output.size())
+            result = std::move(newer);
+    }
+    auto& [exitCode, log] = result;
     log = log.substr(0, log.rfind(" detected in the compilation"));
     for (const std::string own = folder_ / "include"; log.find(own) != std::string::npos;) {
         const auto at = log.find(own);

@@ -2,8 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
-#include "core/device/limits.h"
-#include "core/device/occupancy.h"
 #include "core/gpu/gpu_streams.h"
 #include "core/ptx/names.h"
 #include "core/sim/sim_streams.h"
@@ -208,79 +206,6 @@ void* Runtime::allocate(std::size_t bytes, MemoryKind kind) {
             throw; // The GPU would have had room.
         throw Failure{cudaErrorMemoryAllocation};
     }
-}
-
-void Runtime::transfer(Transfer transfer, cudaMemcpyKind kind, cudaStream_t stream) {
-    require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
-    const int number = streamOf(stream).number;
-    if (transfer.bytes() == 0) return;
-    std::string name;
-    const auto isOnDevice = [&](Rows& rows, bool isSaidToBe) {
-        require(rows.first != nullptr);
-        require(transfer.height == 1 || rows.pitch >= transfer.width, cudaErrorInvalidPitchValue);
-        const Allocation* allocation = allocations.find(rows.first);
-        require(allocation || !isSaidToBe);
-        if (!allocation) return false;
-        const auto room = static_cast<std::size_t>(allocation->bytes.data() + allocation->bytes.size() - rows.first);
-        require(transfer.width <= room && static_cast<std::size_t>(rows.at(transfer.height - 1, transfer.depth - 1) -
-                                                                   rows.first) <= room - transfer.width);
-        rows.kind = allocation->kind;
-        if (name.empty() || rows.kind == MemoryKind::Device) name = allocation->name;
-        return rows.kind == MemoryKind::Device ||
-               (rows.kind == MemoryKind::Managed && (isSaidToBe || kind == cudaMemcpyDefault));
-    };
-    const bool isFill = transfer.from.first == nullptr && transfer.direction == Direction::Fill;
-    const bool fromDevice =
-        !isFill && isOnDevice(transfer.from, kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice);
-    const bool toDevice = isOnDevice(transfer.to, kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice);
-    if (!isFill && !transfer.isPrefetch)
-        transfer.direction = fromDevice ? (toDevice ? Direction::DeviceToDevice : Direction::DeviceToHost)
-                                        : (toDevice ? Direction::HostToDevice : Direction::HostToHost);
-    const std::int64_t now = streams->nowNs();
-    streams->transfer(number, operations_, transfer);
-    ++operations_;
-    write(capture::Queued{number, now, Copy{transfer.direction, name, static_cast<std::int64_t>(transfer.bytes())}});
-    for (const auto& [handle, bound] : textures)
-        if (bound.layout.pitch == 0 && bound.layout.dimensions > 0 &&
-            allocations.find(bound.texels.data()) == allocations.find(transfer.to.first))
-            awaitStream(stream), bound.texture.reload();
-}
-
-void Runtime::launch(const void* host, dim3 grid, dim3 block, void** arguments, std::size_t sharedBytes,
-                     cudaStream_t stream, bool isCooperative) {
-    const Function& kernel = function(host);
-    const int number = streamOf(stream).number;
-    KernelCall call{*kernel.module->number,
-                    kernel.entry,
-                    kernel.resources,
-                    {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, static_cast<std::int64_t>(sharedBytes)},
-                    {},
-                    isCooperative};
-    const Shape& shape = call.shape;
-    for (std::size_t axis = 0; axis < 3; ++axis)
-        require(shape.block[axis] >= 1 && shape.block[axis] <= maxBlock[axis] && shape.grid[axis] >= 1 &&
-                shape.grid[axis] <= maxGrid[axis]);
-    require(shape.block.volume() <= kernel.code->blockBound().value_or(Dim3{maxThreadsPerBlock}).volume());
-    require(sharedBytes <= static_cast<std::size_t>(kernel.dynamicSharedLimit()));
-    const std::int64_t room =
-        std::int64_t{occupancyOf(device(), kernel.resources, shape).blocksPerSm} * device().smCount;
-    require(room > 0, cudaErrorLaunchOutOfResources);
-    require(!isCooperative || shape.grid.volume() <= room, cudaErrorCooperativeLaunchTooLarge);
-    checkShape(shape);
-    for (std::size_t k = 0; const auto& parameter : kernel.code->parameters)
-        call.arguments.emplace_back(static_cast<const char*>(arguments[k++]), parameter.bytes());
-
-    write(capture::Queued{number,
-                          streams->nowNs(),
-                          {},
-                          kernel.module->source,
-                          kernel.entry,
-                          shape,
-                          kernel.resources,
-                          streams->timerStepNs()});
-    const std::int64_t own = operations_++;
-    if (setup_.takesSnapshots) snapshots_.consider(number, own, kernel, call);
-    streams->launch(number, own, call);
 }
 
 } // namespace gg::runtime

@@ -61,6 +61,18 @@ TEST_CASE("A file whose host headers are missing yields its kernels, with a note
     }
 }
 
+TEST_CASE("A file with no includes may use what nvcc always declares") {
+    CHECK_THAT(compileToPtx({"k.cu", "__global__ void k(float* out, uint n) { out[n] = INFINITY; }"}, {90}).ptx,
+               has(".entry"));
+}
+
+TEST_CASE("A program may be older or newer than C++20") {
+    for (const std::string host :
+         {"float lerp(float a, float, float) { return a; }", "consteval int one() { return 1; }"})
+        CHECK_THAT(compileToPtx({"k.cu", "#include <math.h>\n__global__ void k() {}\n" + host}, {90}).ptx,
+                   has(".entry"));
+}
+
 TEST_CASE("Line ends, marks, encodings and names make no difference") {
     const TempFolder folder;
     const Path place = folder / "Übung 1: a $(b) 'c'";

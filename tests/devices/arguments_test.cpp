@@ -23,6 +23,8 @@ TEST_CASE("A pointer may point into the middle of its own buffer or another's") 
                       has("index 41 is outside here"));
 }
 
+TEST_CASE("A kernel can use the heap") { checkResult(taking("onHeap", {"i32[32]:0"}), "out", "3*i"); }
+
 TEST_CASE("Variables take values for one launch only") {
     checkResult(taking("weigh", {"f32[32]:0", "weights=f32[3]:i", "bias=10", "limits={0, 100}"}), "out", "i%3 + 110");
     checkResult(taking("weigh", {"f32[32]:0", "weights={5, 5, 5}"}), "out", "5");

@@ -20,3 +20,10 @@ __global__ void difference(const int* here, const int* ahead, int* out) {
 }
 
 __global__ void weigh(float* out) { out[threadIdx.x] = weights[threadIdx.x % 3] + bias + limits.last; }
+
+__global__ void onHeap(int* out) {
+    volatile int* own = static_cast<int*>(malloc(sizeof(int)));
+    *own = 3 * threadIdx.x;
+    out[threadIdx.x] = *own;
+    free(const_cast<int*>(own));
+}
