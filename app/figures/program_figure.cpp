@@ -9,7 +9,7 @@ namespace {
 
 constexpr double labelWidth = 104, axisHeight = 20, legendHeight = 22;
 
-QString nsText(std::int64_t ns) { return qt(timeText(static_cast<double>(ns))); }
+QString lengthText(std::int64_t ns) { return qt(timeText(static_cast<double>(ns))); }
 
 } // namespace
 
@@ -173,7 +173,7 @@ std::optional<std::size_t> ProgramFigure::operationAt(QPointF point) const {
 QString ProgramFigure::tipAt(QPointF point) const {
     if (const Span* span = spanAt(point, true)) {
         const HostCall& call = timeline_.trace.program->calls[span->item];
-        return qt(call.name) + ": " + nsText(call.endNs - call.startNs) +
+        return qt(call.name) + ": " + lengthText(call.endNs - call.startNs) +
                (call.error.empty() ? "" : "\nFailed with " + qt(call.error));
     }
     const auto number = operationAt(point);
@@ -182,7 +182,7 @@ QString ProgramFigure::tipAt(QPointF point) const {
     const auto* launch = std::get_if<Launch>(&operation.work);
     return labelOf(*number) + (launch ? qt(chevronText(launch->shape)) : "") + "\n" +
            (operation.isTimed
-                ? nsText(operation.durationNs()) + ", from " + nsText(operation.startNs - timeline_.startNs)
+                ? lengthText(operation.durationNs()) + ", from " + lengthText(operation.startNs - timeline_.startNs)
                 : "Its time is not known.") +
            (launch && !launch->blocks.empty() ? "\nClick to open it in all views." : "");
 }
@@ -190,8 +190,8 @@ QString ProgramFigure::tipAt(QPointF point) const {
 QString programSummary(const ProgramTimeline& timeline) {
     const auto launches = std::ssize(timeline.launches);
     return QString("%1 %2 · PCIe busy %3 · kernels %4 · both at once %5")
-        .arg(qt(grouped(launches)), launches == 1 ? "launch" : "launches", nsText(timeline.copyingNs),
-             nsText(timeline.computingNs), nsText(timeline.bothNs));
+        .arg(qt(grouped(launches)), launches == 1 ? "launch" : "launches", lengthText(timeline.copyingNs),
+             lengthText(timeline.computingNs), lengthText(timeline.bothNs));
 }
 
 } // namespace gg

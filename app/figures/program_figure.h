@@ -28,7 +28,7 @@ public:
 private:
     using Span = ProgramTimeline::Span;
     struct Band {
-        const ProgramTimeline::Row* row;
+        const ProgramTimeline::Row* row = nullptr;
         QRectF box;
     };
 

@@ -62,13 +62,13 @@ std::string CodeEditor::contents() const {
 }
 
 void CodeEditor::load(const std::string& bytes) {
-    replace(bytes);
+    replaceAll(bytes);
     setEolMode(bytes.find("\r\n") == std::string::npos ? EolUnix : EolWindows);
     SendScintilla(SCI_EMPTYUNDOBUFFER);
     SendScintilla(SCI_GOTOPOS, 0);
 }
 
-void CodeEditor::replace(const std::string& bytes) {
+void CodeEditor::replaceAll(const std::string& bytes) {
     const int top = firstVisibleLine();
     const long caret = SendScintilla(SCI_GETCURRENTPOS);
     SendScintilla(SCI_SETTEXT, bytes.c_str());

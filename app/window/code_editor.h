@@ -16,7 +16,7 @@ public:
     /// With no history to undo.
     void load(const std::string& bytes);
     /// As one step that can be undone, and without scrolling.
-    void replace(const std::string& bytes);
+    void replaceAll(const std::string& bytes);
 
     void setTheme(const Theme& theme);
     void showDiagnostics(const std::vector<Diagnostic>& diagnostics);

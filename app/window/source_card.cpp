@@ -35,7 +35,7 @@ SourceCard::SourceCard(Session& session)
     connect(&watcher_, &QFileSystemWatcher::directoryChanged, &settling_, qOverload<>(&QTimer::start));
     connect(&settling_, &QTimer::timeout, this, &SourceCard::checkFile);
     connect(save_, &QPushButton::clicked, this, &SourceCard::save);
-    connect(reload_, &QPushButton::clicked, this, [this] { editor_->replace(session_.savedText()), notify({}); });
+    connect(reload_, &QPushButton::clicked, this, [this] { editor_->replaceAll(session_.savedText()), notify({}); });
     connect(&session, &Session::sourceReplaced, this,
             [this] { editor_->load(session_.spec().source.text), notify({}); });
     connect(&session, &Session::specChanged, this, &SourceCard::showSpec);
@@ -137,7 +137,7 @@ void SourceCard::checkFile() {
         if (session_.hasEdits())
             notify("The file has changed on disk. Saving will replace that version with yours.", true);
         else
-            editor_->replace(text);
+            editor_->replaceAll(text);
         session_.noteSaved(std::move(text));
         commit();
     } catch (const Refusal& refusal) {
@@ -186,7 +186,7 @@ bool SourceCard::recover(const Source& source) {
     if (!draft) return false;
     const std::string edited = std::exchange(draft->spec.source.text, draft->savedText);
     session_.open(draft->spec);
-    editor_->replace(edited);
+    editor_->replaceAll(edited);
     commit();
     notify("These edits were not saved when Gridglass last ended. Undo takes them back.");
     checkFile();

@@ -88,8 +88,26 @@ ProgramTimeline::ProgramTimeline(const Trace& recorded)
     }
     startNs = host.spans.empty() ? workStartNs : std::min(workStartNs, host.spans.front().startNs);
     endNs = host.spans.empty() ? workEndNs : std::max(workEndNs, host.spans.back().endNs);
+    if (!launches.empty()) leaveOutStragglers();
     if (trace.operations.empty())
         std::tie(workStartNs, workEndNs) = std::pair(startNs, endNs = std::max(endNs, startNs + 1));
+}
+
+/// A fill that comes long before the rest would squeeze that into a corner.
+void ProgramTimeline::leaveOutStragglers() {
+    workStartNs = INT64_MAX, workEndNs = INT64_MIN;
+    const auto take = [&](const Operation& operation) {
+        workStartNs = std::min(workStartNs, operation.startNs);
+        workEndNs = std::max({workEndNs, operation.endNs(), workStartNs + 1});
+    };
+    const auto takeIfNear = [&](const Operation& operation) {
+        const std::int64_t gap = std::max(workStartNs - operation.endNs(), operation.startNs - workEndNs);
+        if (gap <= std::max<std::int64_t>(1'000'000, 2 * (workEndNs - workStartNs + operation.durationNs())))
+            take(operation);
+    };
+    for (const auto launch : launches) take(trace.operations[launch]);
+    std::for_each(trace.operations.rbegin(), trace.operations.rend(), takeIfNear);
+    std::ranges::for_each(trace.operations, takeIfNear);
 }
 
 std::optional<std::size_t> ProgramTimeline::launchAt(std::size_t operation) const {

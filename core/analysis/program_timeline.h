@@ -32,7 +32,7 @@ public:
     std::vector<std::size_t> launches;   ///< Their operations
     std::vector<int> colours;            ///< By operation: its stream's row, or with one stream its kernel's number
     std::int64_t startNs = 0, endNs = 1; ///< Of everything
-    std::int64_t workStartNs = 0, workEndNs = 1; ///< Of the operations
+    std::int64_t workStartNs = 0, workEndNs = 1; ///< Of the launches and the operations near them
     std::int64_t copyingNs = 0, computingNs = 0, bothNs = 0;
 
     static constexpr std::size_t mostStreamRows = 16;
@@ -43,6 +43,9 @@ public:
     bool hasBlocks(std::size_t launch) const {
         return !std::get<Launch>(trace.operations[launches[launch]].work).blocks.empty();
     }
+
+private:
+    void leaveOutStragglers();
 };
 
 } // namespace gg

@@ -101,7 +101,7 @@ Compiled compileWithNvcc(const Source& source, const CompileOptions& options) {
                 "#include <algorithm>\n#include <cassert>\n#include <cfloat>\n#include <cstdint>\n#include <cstdio>\n"
                 "#include <cuda_bf16.h>\n#include <cuda_fp16.h>\n");
         } else if (missing.empty() || !dropHostCode(text, diagnosticsIn(log, source.name))) {
-            throw Refusal("{} does not compile:\n{}", source.name, trim(log + "\n" + note));
+            throw Refusal("{} does not compile:\n{}", source.name, trim(join({log, note}, "\n")));
         }
     }
 }

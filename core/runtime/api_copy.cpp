@@ -67,7 +67,7 @@ Rows inPitched(const cudaPitchedPtr& memory, cudaPos place = {}) {
 
 /// With an array at either end, the width and that end's place are in its elements.
 void copy3d(Runtime& it, const cudaMemcpy3DParms* parameters, On stream) {
-    const auto& [fromArray, fromPlace, from, toArray, toPlace, to, extent, kind] = result(parameters);
+    auto [fromArray, fromPlace, from, toArray, toPlace, to, extent, kind] = result(parameters);
     require(!fromArray != !from.ptr && !toArray != !to.ptr);
     const size_t element = fromArray || toArray ? layoutOf(it, fromArray ? fromArray : toArray).texelBytes() : 1;
     const auto end = [&](cudaArray_t array, const cudaPitchedPtr& memory, cudaPos place) {

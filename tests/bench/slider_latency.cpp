@@ -30,14 +30,14 @@ public:
     int frames = 0;
 };
 
-double millisecondsToPicture(FrameCounter& application, Session& session, QSlider& slider, int stop) {
+double millisecondsToPicture(FrameCounter& application, Session& session, const std::function<void()>& act) {
     std::optional<int> framesAtRun;
     const QObject listener;
     QObject::connect(&session, &Session::runChanged, &listener, [&] { framesAtRun = application.frames; });
     const auto start = std::chrono::steady_clock::now();
-    QTest::mouseMove(&slider, test::WindowDriver::handleAt(slider, stop));
+    act();
     while (!framesAtRun || application.frames == *framesAtRun) {
-        if (!framesAtRun && !session.isBusy()) throw Refusal("nothing ran: {}", session.problem().toStdString());
+        if (!session.problem().isEmpty()) throw Refusal("nothing ran: {}", session.problem().toStdString());
         QApplication::processEvents(QEventLoop::WaitForMoreEvents);
     }
     QCursor::pos(); // A round trip to the display, which answers once it has taken the frame.
@@ -54,7 +54,9 @@ double dragAndReport(FrameCounter& application, test::WindowDriver& driver, std:
         QTest::mousePress(&slider, Qt::LeftButton, {}, test::WindowDriver::handleAt(slider, 0));
         // No stop is more than a quarter above the last, so this ends before the limit of 1,024 threads.
         for (int stop = 1; driver.session.run()->launch.shape.block.volume() <= 819; ++stop) {
-            times.push_back(millisecondsToPicture(application, driver.session, slider, stop));
+            times.push_back(millisecondsToPicture(application, driver.session, [&] {
+                QTest::mouseMove(&slider, test::WindowDriver::handleAt(slider, stop));
+            }));
             QTest::qWait(10);
         }
         QTest::mouseRelease(&slider, Qt::LeftButton, {}, test::WindowDriver::handleAt(slider, slider.value()));
@@ -66,24 +68,16 @@ double dragAndReport(FrameCounter& application, test::WindowDriver& driver, std:
     return median(times);
 }
 
-/// From the last key of a comment until the display has the frame with the new run.
+/// From typing a comment until the display has the frame with the new run.
 void typeAndReport(FrameCounter& application, test::WindowDriver& driver) {
     driver.press(QKeySequence("Ctrl+5"));
     std::vector<double> times;
     for (int turn = 0; turn < 15; ++turn) {
         QTest::qWait(200);
-        const auto before = driver.session.run();
-        QTest::keyClicks(&driver.find("editor"), "/**/");
-        const auto start = std::chrono::steady_clock::now();
-        while (driver.session.run() == before && driver.session.problem().isEmpty())
-            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-        if (driver.session.run() == before) throw Refusal("nothing ran: {}", driver.session.problem().toStdString());
-        for (const int frames = application.frames; application.frames == frames;)
-            QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-        QCursor::pos();
-        times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+        times.push_back(millisecondsToPicture(application, driver.session,
+                                              [&] { QTest::keyClicks(&driver.find("editor"), "/**/"); }));
     }
-    fmt::print("last key to picture: median {:.0f} ms, worst {:.0f} ms\n", median(times), std::ranges::max(times));
+    fmt::print("typing to picture: median {:.0f} ms, worst {:.0f} ms\n", median(times), std::ranges::max(times));
 }
 
 /// Of a program that is already compiled. The first of two turns warms the file cache.
@@ -105,6 +99,7 @@ double millisecondsToProfile() {
 } // namespace
 
 int main(int count, char** words) try {
+    std::setvbuf(stdout, nullptr, _IOLBF, 0);
     const QTemporaryDir settings;
     for (const char* folder : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"}) qputenv(folder, settings.path().toLocal8Bit());
     FrameCounter application(count, words);

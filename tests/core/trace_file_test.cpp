@@ -1,4 +1,7 @@
 #include "core/analysis/counters.h"
+#include "core/analysis/program_timeline.h"
+#include "core/base/text.h"
+#include "core/launch/arguments.h"
 #include "core/launch/launch_file.h"
 #include "core/run/runner.h"
 #include "core/trace/container.h"
@@ -100,6 +103,16 @@ TEST_CASE("A trace of format version 1 opens whole") {
     CHECK(launch.resources == KernelResources{.registers = 32, .sharedBytes = 2048, .barriers = 1});
     CHECK(launch.probes.timerStepNs == 32);
     CHECK(launch.verdicts.at(0).elements == 589824);
+}
+
+TEST_CASE("A program's trace of format version 1 keeps its streams, calls and memory") {
+    const Trace trace = openTrace(fixture("formats/version-1-program.ggtrace"));
+    const ProgramTimeline timeline(trace);
+    CHECK(timeline.launches.size() == 5);
+    CHECK(timeline.streams.size() == 3);
+    CHECK(timeText(static_cast<double>(timeline.computingNs)) == "708 µs");
+    CHECK(trace.program.value().calls.at(0).name == "cudaMalloc");
+    CHECK(trace.launch(4).snapshot->back().buffer.value().bytes() == 6401 * 4);
 }
 
 TEST_CASE("A trace of format version 1 keeps its detail and its measurements") {
