@@ -109,9 +109,11 @@ Compiled compileWithNvcc(const Source& source, const CompileOptions& options) {
 } // namespace
 
 std::string compilableText(const Source& source) {
+    std::string text = source.text;
+    for (std::size_t at = 0; at < text.size(); ++at)
+        if (text[at] == '\r' && text[at + 1] != '\n') text[at] = '\n'; // NVRTC takes no lone CR for a line's end.
     // In Shift JIS, GBK and Big5 a character may end in the byte of a backslash, which would join the next line to a
     // comment.
-    std::string text = source.text;
     const std::string code = codeOf(text);
     for (auto at = text.find('\\', 1); at != std::string::npos; at = text.find('\\', at + 1))
         if (static_cast<unsigned char>(text[at - 1]) >= 0x80 && code[at] == ' ' &&

@@ -20,7 +20,7 @@ struct Compiled {
 /// A .ptx file passes through. Throws a Refusal that holds the compiler's messages.
 Compiled compileToPtx(const Source& source, const CompileOptions& options);
 
-/// The source's text, with its comments made safe for a compiler.
+/// The source's text, with its line ends and comments made safe for a compiler.
 std::string compilableText(const Source& source);
 
 struct Diagnostic {

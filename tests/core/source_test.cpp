@@ -93,6 +93,20 @@ TEST_CASE("Line ends, marks, encodings and names make no difference") {
     CHECK(std::ranges::count(launch.detail.value().sites, 4, &Site::line) > 0);
 }
 
+TEST_CASE("A lone CR ends a comment") {
+    CHECK_THAT(compileToPtx({"k.cu", "// A kernel\r__global__ void k() {}\r"}, {90}).ptx, has(".entry"));
+}
+
+TEST_CASE("A launch file of format version 1 opens whole") {
+    const LaunchSpec spec = openSource(fixture("formats/version-1.toml"));
+    CHECK(spec.lesson.prompt == "A prompt");
+    CHECK(spec.variables.at(0).step == 8);
+    CHECK(evaluate(spec).defines == std::vector<std::string>{"UNUSED=1", "WIDTH=32"});
+    const Launch launch = Runner().run(spec, {defaultPreset}).trace.launch();
+    CHECK(launch.shape.sharedBytes == 16);
+    CHECK(launch.verdicts.at(0).wrong == 0);
+}
+
 TEST_CASE("A saved launch opens as it was, also after its folder has moved") {
     const TempFolder folder;
     create_directories(folder / "here/headers");
