@@ -128,6 +128,20 @@ void queueOnEngines(std::vector<Operation>& operations) {
     }
 }
 
+/// Gives a launch what a second run of it found. Throws Refusal if only that run faulted.
+void takeDetail(Launch& launch, const Launch& counted) {
+    launch.header = counted.header;
+    if (counted.fault() && !launch.fault())
+        throw Refusal("There are no counts, because the launch cannot run apart from its program. {}",
+                      counted.fault()->message);
+    if (counted.fault() || !launch.fault()) launch.findings = counted.findings; // A fault then names its parameter.
+    if (launch.spanNs > 0) launch.findings.clear(); // With no blocks, a hazard would read as a fault.
+    if (launch.blocks.empty()) return;
+    launch.detail = counted.detail;
+    launch.whyNoDetail = counted.whyNoDetail;
+    launch.hazardsChecked = counted.hazardsChecked;
+}
+
 void addDetail(Trace& trace, Runner& runner, const RunOptions& options, const std::stop_token& stop) {
     std::int64_t instructionsLeft = 100'000'000; // Of the simulator, which takes a few seconds for them
     std::size_t index = 0;
@@ -141,26 +155,15 @@ void addDetail(Trace& trace, Runner& runner, const RunOptions& options, const st
         } else if (launch->simulatedInstructions > instructionsLeft) {
             launch->whyNoDetail = "There are no counts, because simulating this launch again would take long. Pick it "
                                   "in the window to get them.";
-        } else
+        } else {
+            instructionsLeft -= launch->simulatedInstructions;
             try {
-                instructionsLeft -= launch->simulatedInstructions;
-                const Trace again = runner.run(launchOf(trace, own).spec, options, stop).trace;
-                const Launch& counted = again.launch();
-                launch->header = counted.header;
-                if (counted.fault() && !launch->fault())
-                    throw Refusal("There are no counts, because the launch cannot run apart from its program. {}",
-                                  counted.fault()->message);
-                if (counted.fault() || !launch->fault())
-                    launch->findings = counted.findings; // A fault then names its parameter.
-                if (launch->blocks.empty())
-                    launch->findings.resize(launch->spanNs > 0 ? 0 : launch->findings.size());
-                else
-                    std::tie(launch->detail, launch->whyNoDetail, launch->hazardsChecked) =
-                        std::tie(counted.detail, counted.whyNoDetail, counted.hazardsChecked);
+                takeDetail(*launch, runner.run(launchOf(trace, own).spec, options, stop).trace.launch());
             } catch (const Refusal& refusal) {
                 if (stop.stop_requested()) throw;
                 launch->whyNoDetail = refusal.what();
             }
+        }
     }
 }
 

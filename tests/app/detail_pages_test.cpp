@@ -39,7 +39,6 @@ struct DetailWindow : WindowDriver {
         settle();
     }
     std::string figure(const QString& name) const { return allText(find<FigureView>(name).drawList()); }
-    static bool eventually(const std::function<bool()>& holds) { return QTest::qWaitFor(holds, 60'000); }
     void pickBlock(int block) const { find<QSpinBox>("blockPicker").setValue(block); }
 };
 
@@ -105,10 +104,10 @@ TEST_CASE_METHOD(DetailWindow, "With a GPU, one click checks the launch on the s
 TEST_CASE("On the simulator, hazards follow unasked", "[window]") {
     DetailWindow window("sim:h100");
     window.run(missingBarrier());
-    REQUIRE(window.eventually([&] { return window.session.run()->launch.hazardsChecked; }));
+    REQUIRE(eventually([&] { return window.session.run()->launch.hazardsChecked; }));
     CHECK_THAT(window.text("finding"), has("No __syncthreads()"));
     window.run(rowsOnX());
-    CHECK(window.eventually([&] { return window.text("checked") == "The simulator found no hazard."; }));
+    CHECK(eventually([&] { return window.text("checked") == "The simulator found no hazard."; }));
 }
 
 } // namespace gg::test

@@ -14,8 +14,6 @@ namespace {
 struct OwnFile : WindowDriver {
     OwnFile() : WindowDriver({"sim:t4", {.detail = DetailOptions()}}) { writeFile(path, original); }
 
-    static bool eventually(const std::function<bool()>& holds) { return QTest::qWaitFor(holds, 60000); }
-
     void drop(const Path& file) {
         QMimeData data;
         data.setUrls({QUrl::fromLocalFile(qt(file.string()))});

@@ -82,7 +82,6 @@ TEST_CASE("A host's name is never an option or a command") {
 TEST_CASE_METHOD(Lab, "The window offers to copy the worker, and outlives a lost connection", "[ssh]") {
     WindowDriver driver({"sim:t4"});
     driver.open("lesson:vector-add");
-    const auto eventually = [](const auto& holds) { return QTest::qWaitFor(holds, 60000); };
     driver.session.setDevice("ssh:lab/sim:a100");
     REQUIRE(eventually([&] { return driver.window.findChild<QMessageBox*>() != nullptr; }));
     driver.window.findChild<QMessageBox*>()->button(QMessageBox::Yes)->click();

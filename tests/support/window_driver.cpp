@@ -8,6 +8,8 @@
 
 namespace gg::test {
 
+bool eventually(const std::function<bool()>& holds) { return QTest::qWaitFor(holds, 60'000); }
+
 WindowDriver::WindowDriver(RunOptions options, std::optional<Session::Backend> backend)
     : session(std::move(options), std::move(backend)), window(session) {
     window.resize(1600, 900);

@@ -7,6 +7,9 @@
 
 namespace gg::test {
 
+/// Handles events until the condition holds, for up to a minute.
+bool eventually(const std::function<bool()>& holds);
+
 /// A real window, worked through pointer and key events.
 class WindowDriver {
 public:
