@@ -12,6 +12,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 include(cmake/BuildSpeed.cmake)
 include(cmake/Cuda.cmake)
+include(cmake/Translations.cmake)
 
 # The programs look for their data in share/gridglass.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gridglass)

@@ -1,9 +1,11 @@
 #include "app/cli/commands.h"
 
+#include "core/base/i18n.h"
 #include <cstdio>
 
 int main(int count, char** words) {
     try {
+        gg::useCatalogsIn(gg::dataPath("locale"));
         return std::visit([](const auto& command) { return gg::cli::execute(command); },
                           gg::cli::parseCommandLine(count, words));
     } catch (const std::exception& error) {

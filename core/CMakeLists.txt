@@ -9,7 +9,7 @@ pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 # What both the worker and its client need. It links no shared library, so the worker can be copied to another host.
 add_library(gridglass-common STATIC
-    base/descriptor.cpp base/files.cpp base/process.cpp base/text.cpp
+    base/descriptor.cpp base/files.cpp base/i18n.cpp base/process.cpp base/text.cpp
     ptx/exits.cpp ptx/lexer.cpp ptx/module.cpp ptx/names.cpp ptx/parser.cpp ptx/printer.cpp ptx/writes.cpp
     launch/contents.cpp launch/element.cpp launch/expression.cpp launch/expression_parser.cpp launch/shape.cpp
     launch/snapshot.cpp
@@ -67,12 +67,13 @@ add_library(gridglass-core STATIC
     gpu/detail_probes.cpp
     trace/container.cpp trace/detail_section.cpp trace/trace.cpp trace/trace_file.cpp
     worker/client.cpp worker/ssh.cpp
-    run/kernel.cpp run/microbenchmarks.cpp run/runner.cpp
+    run/kernel.cpp run/microbenchmarks.cpp run/runner.cpp run/sweep.cpp
     capture/build.cpp capture/capture.cpp
     analysis/advice.cpp analysis/block_story.cpp analysis/counters.cpp analysis/memory_traffic.cpp
     analysis/narration.cpp analysis/program_timeline.cpp analysis/schedule.cpp analysis/sm_model.cpp
-    analysis/warp_path.cpp
-    report/block_tables.cpp report/report.cpp)
+    analysis/facts.cpp analysis/warp_path.cpp
+    lesson/course.cpp lesson/glossary.cpp lesson/lesson.cpp lesson/numbers.cpp lesson/rehearsal.cpp
+    report/block_tables.cpp report/fact_tables.cpp report/report.cpp)
 target_link_libraries(gridglass-core
     PUBLIC gridglass-assembler nlohmann_json::nlohmann_json
     PRIVATE cuda::compiler tomlplusplus::tomlplusplus PkgConfig::zstd)

@@ -1,5 +1,5 @@
 find_package(Catch2 REQUIRED)
-find_package(Qt6 REQUIRED COMPONENTS Widgets Test)
+find_package(Qt6 REQUIRED COMPONENTS Widgets Svg Test)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/share/gridglass/tests SYMBOLIC)
 add_compile_options(-O0) # Tests spend their time in the libraries, and compile twice as fast.
 
@@ -10,15 +10,15 @@ add_library(window-driver STATIC support/window_driver.cpp)
 target_link_libraries(window-driver PUBLIC gridglass-app Qt6::Test)
 
 add_executable(core-tests support/main.cpp
-    core/kernel_test.cpp core/launch_test.cpp core/occupancy_test.cpp core/ptx_test.cpp core/schedule_test.cpp
-    core/source_test.cpp core/stamps_test.cpp core/trace_file_test.cpp)
+    core/kernel_test.cpp core/launch_test.cpp core/lesson_test.cpp core/occupancy_test.cpp core/ptx_test.cpp
+    core/schedule_test.cpp core/source_test.cpp core/stamps_test.cpp core/trace_file_test.cpp)
 target_link_libraries(core-tests PRIVATE test-support cuda::headers)
 target_precompile_headers(core-tests PRIVATE support/catch.h <nlohmann/json.hpp> <fmt/format.h>)
 add_test(NAME core COMMAND core-tests)
 
 add_library(device-tests OBJECT
     devices/advice_test.cpp devices/arguments_test.cpp devices/counters_test.cpp devices/device_under_test.cpp
-    devices/programs_test.cpp devices/results_test.cpp)
+    devices/lessons_test.cpp devices/programs_test.cpp devices/results_test.cpp)
 target_link_libraries(device-tests PUBLIC test-support)
 target_precompile_headers(device-tests PRIVATE support/catch.h <filesystem> <future> <nlohmann/json.hpp> <fmt/format.h>)
 
@@ -30,8 +30,8 @@ add_test(NAME programs COMMAND sim-tests [programs])
 
 add_executable(app-tests app/main.cpp
     app/command_line_test.cpp app/detail_figures_test.cpp app/detail_pages_test.cpp app/figures_test.cpp
-    app/own_code_test.cpp app/ssh_test.cpp app/window_test.cpp)
-target_link_libraries(app-tests PRIVATE test-support window-driver)
+    app/export_test.cpp app/own_code_test.cpp app/ssh_test.cpp app/teaching_test.cpp app/window_test.cpp)
+target_link_libraries(app-tests PRIVATE test-support window-driver Qt6::Svg)
 add_dependencies(app-tests gridglass)
 set(onScreen xvfb-run --auto-servernum "--server-args=-screen 0 1920x1080x24" env QT_QPA_PLATFORM=xcb)
 add_test(NAME app COMMAND ${onScreen} GRIDGLASS_RENDERER=painter $<TARGET_FILE:app-tests> ~[renderer]~[ssh])

@@ -1,8 +1,9 @@
 #include "app/cli/command_line.h"
 
 #include "core/base/text.h"
-#include "core/launch/launch_file.h"
+#include "core/lesson/course.h"
 
+#include "app/cli/commands.h"
 #include <CLI/CLI.hpp>
 
 namespace gg::cli {
@@ -16,51 +17,65 @@ void addRepeated(CLI::App& app, const std::string& name, std::vector<std::string
 
 /// Those that a whole program takes too.
 void addRunOptions(CLI::App& app, LaunchOptions& options) {
-    app.add_option("--device", options.device, "gpu, gpu:N or sim:NAME, as `gridglass devices` lists them, or ssh:HOST")
+    app.add_option("--device", options.device,
+                   translated("gpu, gpu:N or sim:NAME, as `gridglass devices` lists them, or ssh:HOST"))
         ->type_name("D");
-    addRepeated(app, "-I", options.includes, "DIR", "A folder of headers");
+    addRepeated(app, "-I", options.includes, "DIR", translated("A folder of headers"));
     addRepeated(app, "-D", options.defines, "NAME[=VALUE]", "A macro");
     app.add_option("--detail", options.detail,
-                   "blocks: placement and time; full, the default: also warps, addresses and counters")
+                   translated("blocks: placement and time; full, the default: also warps, addresses and counters"))
         ->check(CLI::IsMember({"blocks", "full"}));
-    app.add_option("--timeout", options.timeoutSeconds, "Stop a launch that takes longer")->type_name("SECONDS");
+    app.add_option("--timeout", options.timeoutSeconds, translated("Stop a launch that takes longer"))
+        ->type_name("SECONDS");
 }
 
 void addLaunchOptions(CLI::App& app, LaunchOptions& options) {
     addRunOptions(app, options);
-    app.add_flag("--copy-worker", options.copiesWorker, "First copy the worker to the host of --device ssh:HOST");
-    app.add_option("--kernel", options.kernel, "As written in the source; optional when there is one")
+    app.add_flag("--copy-worker", options.copiesWorker,
+                 translated("First copy the worker to the host of --device ssh:HOST"));
+    app.add_option("--kernel", options.kernel, translated("As written in the source; optional when there is one"))
         ->type_name("NAME");
-    app.add_option("--grid", options.grid, "Blocks in the grid; each an expression")->type_name("X[,Y[,Z]]");
-    app.add_option("--block", options.block, "Threads in a block; each an expression")->type_name("X[,Y[,Z]]");
-    app.add_option("--shared", options.shared, "Dynamic shared memory")->type_name("BYTES");
-    addRepeated(
-        app, "--arg", options.arguments, "[NAME=]SPEC",
-        "An expression, TYPE[COUNT]:FILL as in f32[1024]:i%7, @FILE.npy, &BUFFER[INDEX], or {VALUES} for a struct");
-    addRepeated(app, "--set", options.variables, "NAME=VALUE", "A variable for expressions");
-    app.add_option("--sample", options.sampleBlocks, "Simulate only so many blocks, and estimate the rest")
+    app.add_option("--grid", options.grid, translated("Blocks in the grid; each an expression"))
+        ->type_name("X[,Y[,Z]]");
+    app.add_option("--block", options.block, translated("Threads in a block; each an expression"))
+        ->type_name("X[,Y[,Z]]");
+    app.add_option("--shared", options.shared, translated("Dynamic shared memory"))->type_name("BYTES");
+    addRepeated(app, "--arg", options.arguments, "[NAME=]SPEC",
+                translated("An expression, TYPE[COUNT]:FILL as in f32[1024]:i%7, @FILE.npy, &BUFFER[INDEX], or "
+                           "{VALUES} for a struct"));
+    addRepeated(app, "--set", options.variables, "NAME=VALUE", translated("A variable for expressions"));
+    app.add_option("--sample", options.sampleBlocks, translated("Simulate only so many blocks, and estimate the rest"))
         ->type_name("BLOCKS");
 }
 
-void addJsonFlag(CLI::App& app, bool& json) { app.add_flag("--json", json, "Print JSON"); }
+void addJsonFlag(CLI::App& app, bool& json) { app.add_flag("--json", json, translated("Print JSON")); }
+
+void addSource(CLI::App& app, LaunchOptions& options) {
+    app.add_option("SOURCE", options.source,
+                   translated("A .cu, .cuh or .ptx file, a .toml launch file, or lesson:NAME"))
+        ->required();
+    addLaunchOptions(app, options);
+}
 
 void describe(CLI::App& app, RunCommand& command) {
-    app.add_option("SOURCE", command.launch.source, "A .cu, .cuh or .ptx file, a .toml launch file, or lesson:NAME")
-        ->required();
-    addLaunchOptions(app, command.launch);
-    app.add_option("-o,--output", command.output, "Save the trace")->type_name("TRACE");
-    addRepeated(app, "--dump", command.dumps, "ARG=FILE", "Write a buffer after the launch, as raw bytes or as .npy");
-    app.add_option("--save-launch", command.launchFile, "Save the launch, to hand it out")->type_name("FILE.toml");
-    app.add_flag("--measure", command.measures, "Also measure the GPU's latencies and bandwidths");
-    app.add_option("--lanes", command.lanesOf, "A block whose lanes the trace is to hold, by its linear index")
+    addSource(app, command.launch);
+    app.add_option("-o,--output", command.output, translated("Save the trace"))->type_name("TRACE");
+    addRepeated(app, "--dump", command.dumps, "ARG=FILE",
+                translated("Write a buffer after the launch, as raw bytes or as .npy"));
+    app.add_option("--save-launch", command.launchFile, translated("Save the launch, to hand it out"))
+        ->type_name("FILE.toml");
+    app.add_flag("--measure", command.measures, translated("Also measure the GPU's latencies and bandwidths"));
+    app.add_option("--lanes", command.lanesOf,
+                   translated("A block whose lanes the trace is to hold, by its linear index"))
         ->type_name("BLOCK");
     addJsonFlag(app, command.json);
 }
 
 void describe(CLI::App& app, CaptureCommand& command) {
-    app.add_option("PROGRAM", command.sources, "The program's source files. Its own arguments follow a --")->required();
+    app.add_option("PROGRAM", command.sources, translated("The program's source files. Its own arguments follow a --"))
+        ->required();
     addRunOptions(app, command.launch);
-    app.add_option("-o,--output", command.output, "Save the trace")->type_name("TRACE");
+    app.add_option("-o,--output", command.output, translated("Save the trace"))->type_name("TRACE");
     addJsonFlag(app, command.json);
 }
 
@@ -69,34 +84,76 @@ void describe(CLI::App& app, ReportCommand& command) {
     addJsonFlag(app, command.json);
 }
 
+void addFigureOptions(CLI::App& app, FigureOptions& options) {
+    app.add_option("--size", options.size, translated("In pixels, or slide, slide-4x3, column or page"))
+        ->type_name("WxH");
+    app.add_option("--scale", options.scale, translated("How large text and lines are drawn"))
+        ->check(CLI::Range(0.25, 16.0));
+    app.add_option("--theme", options.theme)
+        ->check(CLI::IsMember({"light", "dark", "grey", "gray"}))
+        ->capture_default_str();
+    app.add_flag("--no-legend", options.hasNoLegend, translated("Leave the legend out"));
+    app.add_flag("--no-caption", options.hasNoCaption, translated("Leave out all of the caption but the origin"));
+}
+
 void describe(CLI::App& app, ExportCommand& command) {
     app.add_option("TRACE", command.trace)->required();
-    app.add_option("-o,--output", command.output, "A .png figure, a .csv of the blocks, or .json for Perfetto")
+    app.add_option("-o,--output", command.output,
+                   translated("A .png, .svg, .pdf or .gif figure, a .csv of the blocks, or .json for Perfetto"))
         ->type_name("FILE")
         ->required();
-    app.add_option("--view", command.view,
-                   "schedule, grid, gpu, timeline, hierarchy, occupancy, device, warps, latency, source, coalescing, "
-                   "banks, data, staircase, roofline or program")
+    app.add_option("--view", command.view, join(viewNames()));
+    app.add_option("--against", command.against, translated("An earlier trace, to stand beside this one"))
+        ->type_name("TRACE");
+    app.add_option("--launch", command.launch, translated("The launch, counted from 0"))->type_name("K");
+    app.add_option("--at", command.at, translated("The playhead: a share such as 50%, or a time such as 12us"))
         ->capture_default_str();
-    app.add_option("--launch", command.launch, "The launch, counted from 0")->type_name("K");
-    app.add_option("--at", command.at, "The playhead: a share such as 50%, or a time such as 12us")
+    addFigureOptions(app, command.figure);
+    app.add_option("--colour,--color", command.colour, translated("wave, sm, start, duration or state"))
         ->capture_default_str();
-    app.add_option("--size", command.size, "In pixels")->type_name("WxH");
-    app.add_option("--scale", command.scale, "How large text and lines are drawn")
-        ->check(CLI::Range(0.25, 16.0))
+    app.add_option("--select", command.select, translated("A block to mark, by its linear index"))->type_name("BLOCK");
+    app.add_option("--warp", command.warp, translated("The warp of that block to show"))->capture_default_str();
+}
+
+void describe(CLI::App& app, SweepCommand& command) {
+    addSource(app, command.launch);
+    app.add_option("--vary", command.variation,
+                   translated("A variable, a macro, block.x, block.y, block.z or shared, and its values"))
+        ->type_name("NAME=V1,V2,...")
+        ->required();
+    app.add_option("--repeats", command.repeats, translated("How often a GPU runs each, for the spread"))
+        ->check(CLI::Range(1, 1000))
         ->capture_default_str();
-    app.add_option("--theme", command.theme)->check(CLI::IsMember({"light", "dark"}))->capture_default_str();
-    app.add_option("--colour,--color", command.colour, "wave, sm, start, duration or state")->capture_default_str();
-    app.add_option("--select", command.select, "A block to mark, by its linear index")->type_name("BLOCK");
-    app.add_option("--warp", command.warp, "The warp of that block to show")->capture_default_str();
+    app.add_option("-o,--output", command.output,
+                   translated("A .csv or .json table, or a .png, .svg or .pdf of the charts"))
+        ->type_name("FILE");
+    app.add_option("--counter", command.counter,
+                   translated("For the third chart; by default the one that changes most"))
+        ->type_name("NAME");
+    addFigureOptions(app, command.figure);
+    addJsonFlag(app, command.json);
+}
+
+void describe(CLI::App& app, CompareCommand& command) {
+    app.add_option("FIRST", command.first, translated("A trace"))->required();
+    app.add_option("SECOND", command.second, translated("Another"))->required();
+    app.add_option("--launch", command.launch, translated("The launch, counted from 0"))->type_name("K");
+    addJsonFlag(app, command.json);
+}
+
+void describe(CLI::App& app, RehearseCommand& command) {
+    app.add_option("LESSON", command.lessons, translated("lesson:NAME or a lesson's file; by default all"));
+    app.add_option("--device", command.device)->type_name("D");
+    app.add_flag("--record", command.records, translated("Save the runs beside the lesson, for computers with no GPU"));
 }
 
 void describe(CLI::App& app, OccupancyCommand& command) {
     app.add_option("--device", command.device)->type_name("D");
-    app.add_option("--block", command.block, "Threads in a block")->type_name("X[,Y[,Z]]")->required();
-    app.add_option("--registers", command.registers, "Per thread")->check(CLI::Range(0, 255))->required();
-    app.add_option("--shared", command.shared, "Static and dynamic shared memory per block")->type_name("BYTES");
-    app.add_option("--barriers", command.barriers, "Named barriers per block")
+    app.add_option("--block", command.block, translated("Threads in a block"))->type_name("X[,Y[,Z]]")->required();
+    app.add_option("--registers", command.registers, translated("Per thread"))->check(CLI::Range(0, 255))->required();
+    app.add_option("--shared", command.shared, translated("Static and dynamic shared memory per block"))
+        ->type_name("BYTES");
+    app.add_option("--barriers", command.barriers, translated("Named barriers per block"))
         ->check(CLI::Range(0, 16))
         ->capture_default_str();
     addJsonFlag(app, command.json);
@@ -114,22 +171,27 @@ void addSubcommand(CLI::App& app, Command& chosen, const std::string& name, cons
 } // namespace
 
 Command parseCommandLine(int count, char** words) {
-    CLI::App app("Gridglass shows how CUDA runs. With no subcommand it opens the window.", "gridglass");
+    CLI::App app(translated("Gridglass shows how CUDA runs. With no subcommand it opens the window."), "gridglass");
     app.set_version_flag("--version", "gridglass " GRIDGLASS_VERSION);
     app.require_subcommand(0, 1);
     WindowCommand window;
-    app.add_option("SOURCE", window.launch.source, "A kernel file, a launch file, lesson:NAME or a .ggtrace file");
+    app.add_option("SOURCE", window.launch.source,
+                   translated("A kernel file, a launch file, lesson:NAME or a .ggtrace file"));
     addLaunchOptions(app, window.launch);
 
     Command chosen = window;
-    addSubcommand<RunCommand>(app, chosen, "run", "Run a kernel and record its blocks");
+    addSubcommand<RunCommand>(app, chosen, "run", translated("Run a kernel and record its blocks"));
     addSubcommand<CaptureCommand>(app, chosen, "capture",
-                                  "Run a whole CUDA program, and record its copies and launches");
-    addSubcommand<ReportCommand>(app, chosen, "report", "Describe a saved trace");
-    addSubcommand<ExportCommand>(app, chosen, "export", "Turn a saved trace into a figure or a table");
-    addSubcommand<OccupancyCommand>(app, chosen, "occupancy", "Work out how many blocks fit on an SM");
-    addSubcommand<DevicesCommand>(app, chosen, "devices", "List this computer's GPUs and the presets");
-    addSubcommand<LessonsCommand>(app, chosen, "lessons", "List the lessons");
+                                  translated("Run a whole CUDA program, and record its copies and launches"));
+    addSubcommand<ReportCommand>(app, chosen, "report", translated("Describe a saved trace"));
+    addSubcommand<ExportCommand>(app, chosen, "export", translated("Turn a saved trace into a figure or a table"));
+    addSubcommand<SweepCommand>(app, chosen, "sweep", translated("Run a kernel with each of several values"));
+    addSubcommand<CompareCommand>(app, chosen, "compare", translated("Say how two saved traces differ"));
+    addSubcommand<OccupancyCommand>(app, chosen, "occupancy", translated("Work out how many blocks fit on an SM"));
+    addSubcommand<DevicesCommand>(app, chosen, "devices", translated("List this computer's GPUs and the presets"));
+    addSubcommand<LessonsCommand>(app, chosen, "lessons", translated("List the lessons"));
+    addSubcommand<RehearseCommand>(app, chosen, "rehearse",
+                                   translated("Run the steps of lessons, and check what they claim"));
     try {
         const std::span all(words, count);
         const auto dashes = count > 1 && all[1] == std::string_view("capture")
@@ -138,10 +200,12 @@ Command parseCommandLine(int count, char** words) {
         app.parse(static_cast<int>(dashes - all.begin()), words);
         if (auto* capture = std::get_if<CaptureCommand>(&chosen); capture && dashes != all.end())
             capture->arguments.assign(dashes + 1, all.end());
+        window.changesLaunch =
+            std::ssize(app.parse_order()) > static_cast<std::ptrdiff_t>(app.count("SOURCE") + app.count("--device"));
         if (app.get_subcommands().empty()) return window;
         if (const auto& early = app.parse_order();
             std::ranges::any_of(app.get_options(), [&](auto* option) { return std::ranges::count(early, option) > 0; }))
-            throw CLI::ValidationError("Options go after the subcommand");
+            throw CLI::ValidationError(translated("Options go after the subcommand"));
         return chosen;
     } catch (const CLI::ParseError& error) {
         return Finished{app.exit(error) == 0 ? Ran : Refused};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/launch/spec.h"
-#include "core/run/runner.h"
+#include "core/run/sweep.h"
 
 namespace gg::cli {
 
@@ -41,13 +41,40 @@ struct ReportCommand {
     bool json = false;
 };
 
+/// How a figure looks, as typed.
+struct FigureOptions {
+    std::string size, theme = "light";
+    std::optional<double> scale;
+    bool hasNoLegend = false, hasNoCaption = false;
+};
+
 struct ExportCommand {
-    std::string trace, output;
-    std::string view = "schedule", at = "50%", size, theme = "light", colour = "wave";
+    std::string trace, output, against;
+    std::string view, at = "50%", colour = "wave";
+    FigureOptions figure;
     std::optional<std::size_t> launch;
     std::optional<std::int64_t> select;
     int warp = 0;
-    double scale = 1;
+};
+
+struct SweepCommand {
+    LaunchOptions launch;
+    std::string variation, output, counter;
+    FigureOptions figure;
+    int repeats = Sweep::usualRepeats;
+    bool json = false;
+};
+
+struct CompareCommand {
+    std::string first, second;
+    std::optional<std::size_t> launch;
+    bool json = false;
+};
+
+struct RehearseCommand {
+    std::vector<std::string> lessons;
+    std::string device;
+    bool records = false;
 };
 
 struct OccupancyCommand {
@@ -66,6 +93,7 @@ struct LessonsCommand {
 
 struct WindowCommand {
     LaunchOptions launch;
+    bool changesLaunch = false; ///< Whether there is an option besides the source and the device
 };
 
 /// Help or a usage error, which has been printed already.
@@ -73,8 +101,9 @@ struct Finished {
     int exitCode = Ran;
 };
 
-using Command = std::variant<Finished, WindowCommand, RunCommand, CaptureCommand, ReportCommand, ExportCommand,
-                             OccupancyCommand, DevicesCommand, LessonsCommand>;
+using Command =
+    std::variant<Finished, WindowCommand, RunCommand, CaptureCommand, ReportCommand, ExportCommand, OccupancyCommand,
+                 DevicesCommand, LessonsCommand, SweepCommand, CompareCommand, RehearseCommand>;
 
 Command parseCommandLine(int count, char** words);
 

@@ -11,20 +11,13 @@
 
 #include "core/analysis/program_timeline.h"
 #include "core/capture/capture.h"
+#include "core/lesson/course.h"
 #include <cstdio>
 #include <iostream>
 #include <unistd.h>
 
 namespace gg::cli {
 namespace {
-
-report::Format formatOf(bool json) { return json ? report::Format::Json : report::Format::Text; }
-
-int print(const std::string& text) {
-    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
-        throw Refusal("cannot write to standard output");
-    return Ran;
-}
 
 int printTrace(const Trace& trace, bool json) {
     print(report::of(trace, formatOf(json)));
@@ -42,7 +35,14 @@ void checkTraceName(const std::string& path) {
     if (!path.empty() && !isTracePath(path)) throw Refusal("a trace's name ends in .ggtrace, and {} does not", path);
 }
 
-/// Puts the worker on the device's host if the user has said so, or says so when asked.
+} // namespace
+
+int print(const std::string& text) {
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
+        throw Refusal("cannot write to standard output");
+    return Ran;
+}
+
 void reach(Runner& runner, const LaunchOptions& launch) {
     const std::string host = hostOf(launch.device);
     if (host.empty() && launch.copiesWorker) throw Refusal("--copy-worker needs --device ssh:HOST");
@@ -52,8 +52,8 @@ void reach(Runner& runner, const LaunchOptions& launch) {
     } catch (const WorkerNeeded& need) {
         std::string answer = launch.copiesWorker ? "y" : "";
         if (answer.empty() && ::isatty(STDIN_FILENO) != 0) {
-            fmt::print(stderr, "gridglass: {}.\nCopy it to .cache/gridglass in your home folder there? [y/N] ",
-                       need.what());
+            fmt::print(stderr, "gridglass: {}.\n{} [y/N] ", need.what(),
+                       i18n("Copy it to .cache/gridglass in your home folder there?"));
             std::getline(std::cin, answer);
         }
         if (!lowerCase(answer).starts_with('y'))
@@ -61,8 +61,6 @@ void reach(Runner& runner, const LaunchOptions& launch) {
         copyWorkerTo(host);
     }
 }
-
-} // namespace
 
 void checkBlockIndex(std::int64_t block, const Dim3& grid) {
     if (block < 0 || block >= grid.volume())
@@ -86,7 +84,7 @@ int execute(const RunCommand& command) {
     options.progress = [&](const Progress& progress) {
         if (progress.seconds < 2 * reportedAt + 2) return;
         reportedAt = progress.seconds;
-        fmt::print(stderr, "Simulating: {}\n", progressText(progress));
+        fmt::print(stderr, "{}\n", i18n("Simulating: {}", progressText(progress)));
     };
     const LaunchSpec spec = command.launch.spec();
     if (const auto block = command.lanesOf) {
@@ -145,11 +143,9 @@ int execute(const OccupancyCommand& command) {
 
 int execute(const DevicesCommand& command) {
     auto [devices, whyNone] = Runner::Gpus(Runner().gpus());
-    if (devices.empty()) fmt::print(stderr, "No GPU: {}.\n", whyNone);
+    if (devices.empty()) fmt::print(stderr, "{}\n", i18n("No GPU: {}.", whyNone));
     devices.insert(devices.end(), presets().begin(), presets().end());
     return print(report::of(devices, formatOf(command.json)));
 }
-
-int execute(const LessonsCommand& command) { return print(report::of(lessons(), formatOf(command.json))); }
 
 } // namespace gg::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/command_line.h"
+#include "core/report/report.h"
 
 /// Each returns the exit code, or throws Refusal.
 namespace gg::cli {
@@ -14,6 +15,22 @@ int execute(const ExportCommand& command);
 int execute(const OccupancyCommand& command);
 int execute(const DevicesCommand& command);
 int execute(const LessonsCommand& command);
+
+int execute(const SweepCommand& command);
+int execute(const CompareCommand& command);
+int execute(const RehearseCommand& command);
+
+inline report::Format formatOf(bool json) { return json ? report::Format::Json : report::Format::Text; }
+/// To standard output. Returns Ran.
+int print(const std::string& text);
+/// Puts the worker on the device's host if the user has said so, or says so when asked.
+void reach(Runner& runner, const LaunchOptions& launch);
+
+/// What --view takes.
+std::vector<std::string> viewNames();
+/// Refuses now what `exportSweep` would refuse after all the runs.
+void checkSweepFigure(const SweepCommand& command);
+void exportSweep(const SweepCommand& command, Sweep sweep);
 
 /// Throws a Refusal unless the grid has the block.
 void checkBlockIndex(std::int64_t block, const Dim3& grid);

@@ -1,34 +1,19 @@
 #include "app/cli/commands.h"
 #include "app/figures/block_colours.h"
 #include "app/figures/focus.h"
-#include "app/render/sheet.h"
+#include "app/render/sheet_file.h"
 #include "core/base/text.h"
 #include "core/report/block_tables.h"
 #include "core/trace/trace_file.h"
 
 #include <QApplication>
 
+#include "app/figures/sweep_chart.h"
 #include "core/capture/capture.h"
 #include <numeric>
 
 namespace gg::cli {
 namespace {
-
-const FigureKind* figureNamed(const std::string& id) {
-    std::vector<std::string> ids{"schedule", "program"};
-    for (const auto* kind : figures::all) {
-        if (kind->id == id) return kind;
-        ids.emplace_back(kind->id);
-    }
-    if (id != "schedule") throw Refusal("there is no view '{}'; the views are {}", id, join(ids));
-    return nullptr;
-}
-
-Colouring colouringNamed(const std::string& id) {
-    for (const auto& name : colouringNames)
-        if (name.id == id) return name.colouring;
-    throw Refusal("blocks cannot be coloured by '{}'; use wave, sm, start, duration or state", id);
-}
 
 double playheadAt(const std::string& text, std::int64_t startNs, std::int64_t lengthNs) {
     const auto durationNs = static_cast<double>(lengthNs);
@@ -45,54 +30,58 @@ double playheadAt(const std::string& text, std::int64_t startNs, std::int64_t le
     return static_cast<double>(startNs) + (text.ends_with("100%") ? durationNs : timeNs);
 }
 
-QSizeF sheetSize(const ExportCommand& command, QSize otherwise) {
-    constexpr int mostPixels = 16384;
-    constexpr int leastWidth = 320;
-    constexpr int leastHeight = 240;
-    QSizeF pixels = QSizeF(otherwise) * command.scale;
-    if (!command.size.empty()) {
-        const auto parts = qt(command.size).toLower().split('x');
-        pixels = parts.size() == 2 ? QSizeF(parts[0].toInt(), parts[1].toInt()) : QSizeF();
-        if (pixels.isEmpty())
-            throw Refusal("--size takes a width and a height such as 1600x900, not '{}'", command.size);
+SheetStyle styleFor(const FigureOptions& options, const Sheet& sheet) {
+    SheetStyle style{options.theme == "light"  ? &Theme::light()
+                     : options.theme == "dark" ? &Theme::dark()
+                                               : &Theme::grey(),
+                     sheet.size,
+                     options.scale.value_or(1),
+                     0,
+                     !options.hasNoLegend,
+                     !options.hasNoCaption};
+    if (const auto* format = std::ranges::find(sheetFormats, options.size, &SheetFormat::id);
+        format != sheetFormats.end()) {
+        format->applyTo(style, sheet);
+        style.scale = options.scale.value_or(style.scale);
+        style.size = QSizeF(format->pixels) / style.scale;
+    } else if (!options.size.empty()) {
+        const auto parts = qt(options.size).toLower().split('x');
+        style.size = parts.size() == 2 ? QSizeF(parts[0].toInt(), parts[1].toInt()) / style.scale : QSizeF();
+        if (style.size.isEmpty())
+            throw Refusal(
+                "--size takes a width and a height such as 1600x900, or slide, slide-4x3, column or page, not '{}'",
+                options.size);
     }
-    const QSizeF size = pixels / command.scale;
-    if (size.width() < leastWidth || size.height() < leastHeight ||
-        std::max(pixels.width(), pixels.height()) > mostPixels)
-        throw Refusal("a figure's size must be from {:g}x{:g} to {}x{}", leastWidth * command.scale,
-                      leastHeight * command.scale, mostPixels, mostPixels);
-    return size;
+    checkSize(style);
+    return style;
 }
 
 /// Fonts need an application, and that needs no display.
-void saveOffscreen(const std::function<QImage()>& render, const Path& path) {
+void saveOffscreen(const std::function<Sheet()>& makeSheet, const FigureOptions& options, const Path& path) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
+    for (const char* scaling : {"QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS", "QT_FONT_DPI"}) qunsetenv(scaling);
     int count = 1;
     std::string name = "gridglass";
     std::array<char*, 2> words{name.data(), nullptr};
     const QApplication application(count, words.data());
-    savePng(render(), path);
+    const Sheet sheet = makeSheet();
+    saveSheet(sheet, styleFor(options, sheet), path);
 }
 
-void exportFigure(const ExportCommand& command, const Trace& trace) {
-    const Theme& theme = command.theme == "dark" ? Theme::dark() : Theme::light();
-    if (command.view == "program") {
-        if (!trace.program)
-            throw Refusal("the trace is of one launch; record a whole program with `gridglass capture`");
-        const ProgramTimeline timeline(trace);
-        if (command.launch) trace.launch(*command.launch); // Refuses one that is not there
-        ProgramView view{.picked = command.launch};
-        view.frame(timeline.workStartNs, timeline.workEndNs);
-        return saveOffscreen(
-            [&] {
-                return renderProgramSheet(timeline, view, theme, sheetSize(command, programSheetSize), command.scale);
-            },
-            command.output);
-    }
-    const FigureKind* kind = figureNamed(command.view);
-    const QSizeF size = sheetSize(command, kind ? kind->exportSize : scheduleSheetSize);
-    const Run run(trace.program ? launchOf(trace, command.launch.value_or(0)) : trace,
-                  trace.program ? 0 : command.launch.value_or(0));
+Sheet sheetOfProgram(const ExportCommand& command, const Trace& trace) {
+    if (!trace.program) throw Refusal("the trace is of one launch; record a whole program with `gridglass capture`");
+    if (command.launch) trace.launch(*command.launch); // Refuses one that is not there
+    const auto timeline = std::make_shared<ProgramTimeline>(trace);
+    ProgramView view{.picked = command.launch};
+    view.frame(timeline->workStartNs, timeline->workEndNs);
+    return programSheet(timeline, view);
+}
+
+SharedRun runOf(const Trace& trace, std::size_t launch) {
+    return trace.program ? std::make_shared<Run>(launchOf(trace, launch)) : std::make_shared<Run>(trace, launch);
+}
+
+ViewState viewFor(const ExportCommand& command, const FigureKind* kind, const Run& run, std::int64_t lengthNs) {
     ViewState view;
     view.colouring = colouringNamed(command.colour);
     if (kind == &figures::timeline) view.timeline.rows = run.trace.device.smCount;
@@ -104,27 +93,70 @@ void exportFigure(const ExportCommand& command, const Trace& trace) {
         throw Refusal("there is no warp {}: a block has {}, counted from 0", command.warp,
                       run.launch.shape.warpsPerBlock());
     view.selection.warp = command.warp;
-    view.playheadNs = playheadAt(command.at, 0, run.schedule.durationNs());
+    view.playheadNs = playheadAt(command.at, 0, lengthNs);
     if (kind && kind->needsLanes) {
-        if (!focusOf(run, view)) throw Refusal("cannot draw {}. {}", kind->id, whyNoFocus(run, view).toStdString());
+        if (!focusOf(run, view)) throw Refusal("cannot draw {}. {}", kind->id, whyNoFocus(run, view));
         const BlockRecord& block = run.launch.blocks[shownBlock(run, view)];
         if (command.at.ends_with('%')) view.playheadNs = playheadAt(command.at, block.startNs, block.durationNs());
     }
     if (kind == &figures::staircase && !run.trace.measurements)
         throw Refusal("the trace holds no measurements of its GPU; record it with `gridglass run --measure`");
+    return view;
+}
 
-    saveOffscreen([&] { return renderSheet(kind, {run, view, theme, size, {}}, command.scale); }, command.output);
+Sheet sheetOf(const ExportCommand& command, const Trace& trace) {
+    const bool compares = !command.against.empty();
+    const std::string id = !command.view.empty() ? command.view : compares ? "timeline" : "schedule";
+    if (std::ranges::count(viewNames(), id) == 0)
+        throw Refusal("there is no view '{}'; the views are {}", id, join(viewNames()));
+    const FigureKind* kind = figures::named(id);
+    if (compares && (!kind || kind->plot))
+        throw Refusal("--against takes a view of one figure, such as timeline, and not {}", id);
+    if (id == "program") return sheetOfProgram(command, trace);
+
+    const SharedRun run = runOf(trace, command.launch.value_or(0));
+    if (!compares) return runSheet(run, kind, viewFor(command, kind, *run, run->schedule.durationNs()));
+    const SharedRun earlier = runOf(openTrace(command.against), command.launch.value_or(0));
+    return comparisonSheet(
+        earlier, run, *kind,
+        viewFor(command, kind, *run, std::max(run->schedule.durationNs(), earlier->schedule.durationNs())));
 }
 
 } // namespace
 
+std::vector<std::string> viewNames() {
+    std::vector<std::string> ids{"schedule", "program"};
+    for (const auto* kind : figures::all) ids.emplace_back(kind->id);
+    return ids;
+}
+
+void checkSweepFigure(const SweepCommand& command) {
+    if (const std::string ending = endingOf(command.output);
+        ending == ".gif" || std::ranges::count(figureEndings, ending) == 0)
+        throw Refusal("cannot write {}: the name must end in .csv, .json, .png, .svg or .pdf", command.output);
+    styleFor(command.figure, {.size = {500, 500}, .leastSize = {500, 500}});
+}
+
+void exportSweep(const SweepCommand& command, Sweep sweep) {
+    std::vector<std::string> facts{"time", "occupancy"};
+    std::vector<std::string> counters;
+    for (const Fact& counter : countersOf(sweep)) counters.emplace_back(counter.id);
+    if (!command.counter.empty() && std::ranges::count(counters, command.counter) == 0)
+        throw Refusal("these runs have no counter {}; those that are not 0 are: {}", command.counter, join(counters));
+    if (!counters.empty()) facts.push_back(command.counter.empty() ? counters[0] : command.counter);
+    saveOffscreen([&] { return sweepSheet(std::make_shared<Sweep>(std::move(sweep)), facts); }, command.figure,
+                  command.output);
+}
+
 int execute(const ExportCommand& command) {
     const std::string ending = endingOf(command.output);
-    if (ending != ".png" && ending != ".csv" && ending != ".json")
-        throw Refusal("cannot export {}: the name must end in .png, .csv or .json", command.output);
+    const bool isFigure = std::ranges::count(figureEndings, ending) > 0;
+    if (!isFigure && ending != ".csv" && ending != ".json")
+        throw Refusal("cannot export {}: the name must end in {}, .csv or .json", command.output,
+                      join({figureEndings.begin(), figureEndings.end()}));
     const Trace trace = openTrace(command.trace);
-    if (ending == ".png") {
-        exportFigure(command, trace);
+    if (isFigure) {
+        saveOffscreen([&] { return sheetOf(command, trace); }, command.figure, command.output);
         return Ran;
     }
     std::vector<std::size_t> launches(command.launch ? 1 : trace.all<Launch>().size());

@@ -3,13 +3,27 @@
 #include "core/trace/trace_file.h"
 
 #include <QApplication>
+#include <QLibraryInfo>
+#include <QTranslator>
 
 namespace gg::cli {
+
+namespace {
+
+void open(MainWindow& window, Session& session, const WindowCommand& command, const LaunchSpec& spec) {
+    const std::string& source = command.launch.source;
+    if (command.changesLaunch || !(source.empty() || namesLesson(source)))
+        session.open(spec);
+    else
+        source.empty() ? window.resumeCourse() : window.openLesson(openLesson(source));
+}
+
+} // namespace
 
 int execute(const WindowCommand& command) {
     LaunchOptions launch = command.launch;
     const bool isTrace = isTracePath(launch.source);
-    if (launch.source.empty()) launch.source = "lesson:matrix-multiply";
+    if (launch.source.empty()) launch.source = "lesson:matrix-multiply"; // For launch options that come without one
     // Bad input is refused here, where a script sees the exit code.
     const RunOptions options = launch.runOptions();
     const Trace trace = isTrace ? openTrace(launch.source) : Trace();
@@ -29,6 +43,10 @@ int execute(const WindowCommand& command) {
     const QApplication application(count, words.data());
     QApplication::setOrganizationName("Gridglass");
     QApplication::setApplicationVersion(GRIDGLASS_VERSION);
+    QTranslator qtsOwnDialogs;
+    if (qtsOwnDialogs.load(QLocale(), "qtbase", "_", QLibraryInfo::path(QLibraryInfo::TranslationsPath)))
+        QApplication::installTranslator(&qtsOwnDialogs);
+
     Session session(options);
     MainWindow window(session);
     window.show();
@@ -37,7 +55,7 @@ int execute(const WindowCommand& command) {
     else if (isTrace)
         session.showProgram(std::make_shared<Session::Program>(trace, false));
     else if (!window.recoverEdits(command.launch.source.empty() ? Source() : spec.source))
-        session.open(spec);
+        open(window, session, command, spec);
     return QApplication::exec();
 }
 

@@ -19,10 +19,9 @@ public:
         drawHeading();
         drawLanes([&](int lane) { return colourOf(lane); },
                   [&](int lane) {
-                      return qt(fmt::format("Bank {}, wavefront {}{}", bankOf(lane), use_.wavefrontOf[lane] + 1,
-                                            sharers(lane) > 1
-                                                ? fmt::format(", with {} on one word", counted(sharers(lane), "lane"))
-                                                : ""));
+                      return qi18n("Bank {}, wavefront {}{}", bankOf(lane), use_.wavefrontOf[lane] + 1,
+                                   sharers(lane) > 1 ? i18n(", with {} on one word", counted(sharers(lane), "lane"))
+                                                     : "");
                   });
         for (int bank = 0; bank < bankCount; ++bank) {
             const QRectF box(laneBox(bank).left(), banksTop_, laneBox(bank).width(), 14);
@@ -72,21 +71,22 @@ private:
         const bool isCured = conflicts > 0 && conflictsOnceWidened(focus_.detail, event_) == 0;
         const bool broadcasts = lanesWhere(event_.acting, [&](int lane) { return sharers(lane) > 1; }) != 0;
         const QRectF row(0, height_ - 38, width_, 18);
-        list_.text(row, QString("Wavefront %1 of %2").arg(request_.wavefront + 1).arg(use_.wavefronts),
-                   {theme_.ink, 12, true});
-        const QString verdict = isCured
-                                    ? QString("no real conflict: ptxas likely widens it to %1 B").arg(site_.wideBytes)
+        list_.text(row, qi18n("Wavefront {} of {}", request_.wavefront + 1, use_.wavefronts), {theme_.ink, 12, true});
+        const QString verdict = isCured ? qi18n("no real conflict: ptxas likely widens it to {} B", site_.wideBytes)
                                 : conflicts > 0  ? qt(counted(conflicts, "conflict"))
-                                : broadcasts     ? site_.kind == Site::Kind::Load ? "no conflict: a word is broadcast"
-                                                                                  : "no conflict: lanes share a word"
-                                : use_.least > 1 ? "no conflict: a wavefront moves 128 B"
-                                                 : "no conflict";
+                                : broadcasts     ? site_.kind == Site::Kind::Load
+                                                       ? translated("no conflict: a word is broadcast")
+                                                       : translated("no conflict: lanes share a word")
+                                    : use_.least > 1 ? translated("no conflict: a wavefront moves 128 B")
+                                                 : translated("no conflict");
         list_.text(row.adjusted(134, 0, 0, 0), verdict, {conflicts > 0 ? theme_.caution : theme_.good, 12},
                    Qt::AlignRight);
-        list_.keys(
-            {0, height_ - 18, width_, 18},
-            {{theme_.series[0], "now"}, {theme_.series[2], "broadcast"}, {served(), "served"}, {waiting(), "waiting"}},
-            "lanes above, banks below", theme_.muted);
+        list_.keys({0, height_ - 18, width_, 18},
+                   {{theme_.series[0], translated("now")},
+                    {theme_.series[2], translated("broadcast")},
+                    {served(), translated("served")},
+                    {waiting(), translated("waiting")}},
+                   translated("lanes above, banks below"), theme_.muted);
     }
 
     BankUse use_;
@@ -100,7 +100,7 @@ DrawList banksFigure(const Scene& scene) {
     if (!focus) return noticeFigure(scene, whyNoFocus(scene.run, scene.view));
     const Moment* request = focus->request([](const Event& event) { return areaOf(event.first) == SharedArea; });
     return request ? BanksPainter(scene, *focus, *request).draw()
-                   : noticeFigure(scene, "This warp does not use shared memory.");
+                   : noticeFigure(scene, translated("This warp does not use shared memory."));
 }
 
 } // namespace gg

@@ -1,5 +1,6 @@
 #include "app/figures/block_colours.h"
 
+#include "core/base/error.h"
 #include "core/base/text.h"
 
 namespace gg {
@@ -12,9 +13,13 @@ void drawKeys(DrawList& list, const QRectF& row, const std::vector<std::pair<QRg
               const Theme& theme) {
     constexpr double swatch = 10;
     constexpr double indent = swatch + 5;
-    const TextStyle style{theme.muted, 11};
-    double needed = 0;
-    for (const auto& key : keys) needed += indent + style.widthOf(key.second);
+    TextStyle style{theme.muted, 12};
+    double needed = HUGE_VAL;
+    while (needed + 6 * static_cast<double>(keys.size()) > row.width() && style.size > 8) {
+        --style.size;
+        needed = 0;
+        for (const auto& key : keys) needed += indent + style.widthOf(key.second);
+    }
     const auto gaps = static_cast<double>(keys.size() - 1);
     const double gap = std::clamp((row.width() - needed) / std::max(gaps, 1.0), 3.0, 18.0);
     double x = std::max(row.left(), row.center().x() - (needed + gap * gaps) / 2);
@@ -27,13 +32,24 @@ void drawKeys(DrawList& list, const QRectF& row, const std::vector<std::pair<QRg
 
 } // namespace
 
+Colouring colouringNamed(std::string_view id) {
+    for (const auto& name : colouringNames)
+        if (name.id == id) return name.colouring;
+    throw Refusal("blocks cannot be coloured by '{}'; use wave, sm, start, duration or state", id);
+}
+
 BlockColours::BlockColours(const Scene& scene)
     : run_(scene.run), theme_(scene.theme), colouring_(scene.view.colouring), playheadNs_(scene.view.playheadNs),
       waiting_(theme_.track.rgb()) {
-    if (colouring_ == Colouring::Sm) most_ = run_.schedule.sms().back();
-    if (colouring_ == Colouring::Start) most_ = run_.schedule.lastStartNs();
-    if (colouring_ == Colouring::Duration)
-        std::tie(least_, most_) = std::pair(run_.schedule.shortestNs(), run_.schedule.longestNs());
+    const Schedule& own = run_.schedule;
+    const Schedule& other = scene.other ? scene.other->schedule : own;
+    if (colouring_ == Colouring::Sm) most_ = std::max(own.sms().back(), other.sms().back());
+    if (colouring_ == Colouring::Start) most_ = std::max(own.lastStartNs(), other.lastStartNs());
+    if (colouring_ == Colouring::Duration) {
+        least_ = std::min(own.shortestNs(), other.shortestNs());
+        most_ = std::max(own.longestNs(), other.longestNs());
+    }
+
     const auto addShade = [&](const QColor& colour, const QColor& pale) {
         full_.push_back(colour.rgb());
         pale_.push_back(mixed(pale, theme_.card, 0.62).rgb());
@@ -42,7 +58,7 @@ BlockColours::BlockColours(const Scene& scene)
     if (colouring_ == Colouring::Wave)
         for (const auto& colour : theme_.series) addShade(colour, colour);
     for (int shade = 0; isRamp() && shade < rampShades; ++shade) {
-        const QColor colour = rampColour(shade / (rampShades - 1.0));
+        const QColor colour = theme_.ramp(shade / (rampShades - 1.0));
         addShade(colour, colour);
     }
 }
@@ -72,22 +88,29 @@ QRgb BlockColours::onTimeline(BlockId block) const {
 }
 
 void BlockColours::drawLegend(DrawList& list, const QRectF& box) const {
-    const QRectF upper(box.left(), box.top(), box.width(), box.height() / 2);
-    if (isRamp()) drawRamp(list, upper);
-    if (colouring_ == Colouring::Wave) drawWaves(list, upper);
-    drawStates(list, upper.translated(0, upper.height()));
+    // A low box takes the two parts side by side.
+    const bool isLow = box.height() < legendHeight;
+    const QRectF first(box.topLeft(),
+                       isLow ? QSizeF(box.width() / 2, box.height()) : QSizeF(box.width(), box.height() / 2));
+    list.legend([&] {
+        if (isRamp()) drawRamp(list, first);
+        if (colouring_ == Colouring::Wave) drawWaves(list, first);
+        drawStates(list, isLow ? first.translated(first.width(), 0) : first.translated(0, first.height()));
+    });
 }
 
 void BlockColours::drawRamp(DrawList& list, const QRectF& row) const {
     const auto label = [&](std::int64_t value) {
-        return colouring_ == Colouring::Sm ? QString("SM %1").arg(value) : qt(timeText(static_cast<double>(value)));
+        return colouring_ == Colouring::Sm ? qi18n("SM {}", value) : qt(timeText(value));
     };
     const TextStyle style{theme_.muted, 11};
     const QRectF bar(qRound(row.center().x() - rampShades), qRound(row.center().y() - 4), 2 * rampShades, 8);
     for (int shade = 0; shade < rampShades; ++shade)
-        list.fill({bar.left() + 2 * shade, bar.top(), 2, bar.height()}, full_[shade]);
-    const QString what = colouring_ == Colouring::Start ? "began " : colouring_ == Colouring::Duration ? "took " : "";
-    list.text({row.topLeft(), QPointF(bar.left() - 6, row.bottom())}, what + label(least_), style, Qt::AlignRight);
+        list.fill(bar.adjusted(2 * shade, 0, 0, 0), full_[shade]); // Overlapping, so that no viewer shows seams
+    const QString first = colouring_ == Colouring::Start      ? qi18n("began {}", label(least_))
+                          : colouring_ == Colouring::Duration ? qi18n("took {}", label(least_))
+                                                              : label(least_);
+    list.text({row.topLeft(), QPointF(bar.left() - 6, row.bottom())}, first, style, Qt::AlignRight);
     list.text({QPointF(bar.right() + 6, row.top()), row.bottomRight()}, label(most_), style);
 }
 
@@ -96,7 +119,7 @@ void BlockColours::drawWaves(DrawList& list, const QRectF& row) const {
     const int shades = static_cast<int>(full_.size());
     std::vector<std::pair<QRgb, QString>> keys;
     for (int wave = 1; wave <= std::min(waves, shades); ++wave) {
-        QString label = QString(wave == 1 || waves <= shades ? "wave %1" : "%1").arg(wave);
+        QString label = wave == 1 || waves <= shades ? qi18n("wave {}", wave) : QString::number(wave);
         if (wave + shades <= waves) label += QString(wave + 2 * shades <= waves ? ", %1…" : ", %1").arg(wave + shades);
         keys.emplace_back(full_[wave - 1], label);
     }
@@ -107,10 +130,10 @@ void BlockColours::drawStates(DrawList& list, const QRectF& row) const {
     const auto [waiting, running, done] = run_.schedule.countsAt(playheadNs_);
     const auto label = [](std::int64_t count, const char* state) { return qt(grouped(count)) + " " + state; };
     if (isRamp()) {
-        drawKeys(
-            list, row,
-            {{waiting_, label(waiting, "waiting") + " · " + label(running, "running") + " · " + label(done, "done")}},
-            theme_);
+        drawKeys(list, row,
+                 {{waiting_, label(waiting, translated("waiting")) + " · " + label(running, translated("running")) +
+                                 " · " + label(done, translated("done"))}},
+                 theme_);
         return;
     }
     // Among waves, strength tells the state, so the keys take the colour of the wave that each state has reached.
@@ -118,9 +141,9 @@ void BlockColours::drawStates(DrawList& list, const QRectF& row) const {
         return std::max<std::int64_t>(rank - 1, 0) / run_.schedule.capacity() % full_.size();
     };
     drawKeys(list, row,
-             {{pale_[shadeAt(done)], label(done, "done")},
-              {full_[shadeAt(done + running)], label(running, "running")},
-              {waiting_, label(waiting, "waiting")}},
+             {{pale_[shadeAt(done)], label(done, translated("done"))},
+              {full_[shadeAt(done + running)], label(running, translated("running"))},
+              {waiting_, label(waiting, translated("waiting"))}},
              theme_);
 }
 

@@ -10,11 +10,14 @@ struct ColouringName {
     const char* label;
 };
 
-constexpr std::array<ColouringName, 5> colouringNames{{{Colouring::Wave, "wave", "by wave"},
-                                                       {Colouring::Sm, "sm", "by SM"},
-                                                       {Colouring::Start, "start", "by start"},
-                                                       {Colouring::Duration, "duration", "by duration"},
-                                                       {Colouring::State, "state", "by state"}}};
+constexpr std::array<ColouringName, 5> colouringNames{{{Colouring::Wave, "wave", forTranslation("by wave")},
+                                                       {Colouring::Sm, "sm", forTranslation("by SM")},
+                                                       {Colouring::Start, "start", forTranslation("by start")},
+                                                       {Colouring::Duration, "duration", forTranslation("by duration")},
+                                                       {Colouring::State, "state", forTranslation("by state")}}};
+
+/// Throws Refusal.
+Colouring colouringNamed(std::string_view id);
 
 /// Gives a block the same colour in every view.
 class BlockColours {

@@ -21,10 +21,9 @@ void drawThreads(DrawList& list, const Scene& scene, const GridLayout& layout, B
     if (area.top() - box.top() > 10) {
         const QString index = qt(indexText(shape.grid.indexAt(block), shape.grid));
         const QRectF row(box.left() + 6, box.top() + 1, box.width() - 12, 18);
-        list.text(row, box.width() < 190 ? index : "block " + index, heading);
+        list.text(row, box.width() < 190 ? index : qi18n("block {}", index), heading);
         if (box.width() > 130)
-            list.text(row, QString("SM %1").arg(scene.run.launch.blocks[block].sm), {heading.colour, 11},
-                      Qt::AlignRight);
+            list.text(row, qi18n("SM {}", scene.run.launch.blocks[block].sm), {heading.colour, 11}, Qt::AlignRight);
     }
 
     // Neighbouring warps differ in lightness, which shows their shape whatever the block's colour means.
@@ -64,10 +63,7 @@ QStringList indexArithmetic(const Shape& shape, BlockId block, std::int64_t thre
                      .arg(shape.block[axis])
                      .arg(threadIndex[axis])
                      .arg(blockIndex[axis] * shape.block[axis] + threadIndex[axis]);
-    return lines << QString("thread %1: warp %2, lane %3")
-                        .arg(thread)
-                        .arg(thread / threadsPerWarp)
-                        .arg(thread % threadsPerWarp);
+    return lines << qi18n("thread {}: warp {}, lane {}", thread, thread / threadsPerWarp, thread % threadsPerWarp);
 }
 
 void drawPointedThread(DrawList& list, const Scene& scene, const GridLayout& layout) {

@@ -51,7 +51,7 @@ public:
         }
         for (int shade = 0; shade < shadeCount; ++shade) {
             const double share = shade / (shadeCount - 1.0);
-            shades_[shade] = (showsReuse() ? rampColour(share) : mixed(theme_.track, theme_.muted, 0.6 * share)).rgb();
+            shades_[shade] = (showsReuse() ? theme_.ramp(share) : mixed(theme_.track, theme_.muted, 0.6 * share)).rgb();
         }
     }
 
@@ -79,7 +79,7 @@ public:
             const Window& window = whole && whole->box.contains(point) ? *whole : close;
             const std::int64_t index = window.indexAt(point, map.width);
             if (!window.box.contains(point) || index >= map.count) return Hit();
-            return Hit{.tip = elementText(map, index) + "\nClick to find the threads that touched it.",
+            return Hit{.tip = elementText(map, index) + '\n' + qi18n("Click to find the threads that touched it."),
                        .act = [=](ViewState& view) { view.selection.element = {buffer, index}; }};
         };
     }
@@ -102,15 +102,15 @@ private:
         const std::string size =
             map_.isMatrix ? fmt::format("{} × {}", map_.height(), map_.width) : grouped(map_.count);
         const std::string range = !scene_.view.data.showsReuse
-                                      ? (least_ > most_ ? "" : fmt::format("{:.7g} to {:.7g}", least_, most_))
-                                  : !map_.countsUses ? "too large to count"
-                                  : mostUses_ == 0   ? "not used"
-                                                     : "up to " + counted(mostUses_, "use");
+                                      ? (least_ > most_ ? "" : i18n("{:.7g} to {:.7g}", least_, most_))
+                                  : !map_.countsUses ? translated("too large to count")
+                                  : mostUses_ == 0   ? translated("not used")
+                                                     : i18n("up to {}", counted(mostUses_, "use"));
         list_.text(row, qt(map_.name), name);
-        list_.text(
-            row.adjusted(name.widthOf(qt(map_.name)) + 8, 0, 0, 0),
-            qt(fmt::format("{} {} · {}{}", size, nameOf(map_.element), range, map_.pitch > 1 ? " in a sample" : "")),
-            {theme_.muted, 11});
+        list_.text(row.adjusted(name.widthOf(qt(map_.name)) + 8, 0, 0, 0),
+                   qt(fmt::format("{} {} · {}{}", size, nameOf(map_.element), range,
+                                  map_.pitch > 1 ? translated(" in a sample") : "")),
+                   {theme_.muted, 11});
     }
 
     /// Around all that the selection touches if that fits, and else around the anchor.
@@ -226,10 +226,10 @@ QColor useColour(const Theme& theme, unsigned flags) {
 QString elementText(const BufferMap& map, std::int64_t index) {
     std::string text = fmt::format("{}[{}]", map.name, index);
     const Cell* cell = map.find(index);
-    if (!cell) return qt(text + ", whose value is not kept");
-    text += fmt::format(" = {:.8g}{}", map.valueOf(*cell), cell->isWrong ? ", which is wrong" : "");
+    if (!cell) return qi18n("{}, whose value is not kept", text);
+    text += fmt::format(" = {:.8g}{}", map.valueOf(*cell), cell->isWrong ? translated(", which is wrong") : "");
     return qt(map.countsUses
-                  ? fmt::format("{}: {}, {}", text, counted(cell->reads, "read"), counted(cell->writes, "write"))
+                  ? fmt::format("{}: {}, {}", text, counted(cell->reads, "load"), counted(cell->writes, "store"))
                   : text);
 }
 

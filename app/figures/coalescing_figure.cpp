@@ -49,8 +49,7 @@ private:
     /// "a[1024]", or a byte's number where there are no elements
     QString placeText(Bits place) const {
         const std::size_t buffer = areaOf(place) - FirstBufferArea;
-        if (buffer >= focus_.detail.buffers.size())
-            return QString("address …%1").arg(offsetOf(place) % 0x10000, 4, 16, QChar('0'));
+        if (buffer >= focus_.detail.buffers.size()) return qi18n("address …{:04x}", offsetOf(place) % 0x10000);
         const BufferMap& map = focus_.detail.buffers[buffer];
         return qt(fmt::format("{}[{}]", map.name, offsetOf(place) / sizeOf(map.element)));
     }
@@ -68,9 +67,9 @@ private:
                 list_.fill({box.left() + (box.width() > 8 ? 1 : 0), box.bottom() + 3,
                             box.width() - (box.width() > 8 ? 2 : 0), 3},
                            theme_.ink);
-            list_.target(box, {.tip = QString("The 32-byte sector from %1: %2")
-                                          .arg(placeText(first + sector * sectorBytes),
-                                               hasLane(sectors, sector) ? "moved" : "not touched")});
+            list_.target(box,
+                         {.tip = qi18n("The 32-byte sector from {}: {}", placeText(first + sector * sectorBytes),
+                                       hasLane(sectors, sector) ? translated("moved") : translated("not touched"))});
         }
         if (lineWidth_ > 24) list_.frame(line.adjusted(-1, -1, 1, 1), theme_.muted, 1, 2);
         const TextStyle style{theme_.muted, 10};
@@ -84,16 +83,17 @@ private:
         const int moved = use_.sectors() * sectorBytes;
         const int used = costOf(places_, event_.acting, site_.bytes, true).need;
         const QRectF row(0, height_ - 51, width_, 18);
-        list_.text(row, qt(fmt::format("{} in {}", counted(use_.sectors(), "sector"), counted(use_.count, "line"))),
+        list_.text(row, qi18n("{} in {}", counted(use_.sectors(), "sector"), counted(use_.count, "line")),
                    {theme_.ink, 12, true});
-        list_.text(row, qt(fmt::format("{} of {} bytes used", grouped(used), grouped(moved))), {theme_.ink, 12},
-                   Qt::AlignRight);
+        list_.text(row, qi18n("{} of {} bytes used", grouped(used), grouped(moved)), {theme_.ink, 12}, Qt::AlignRight);
         const QRectF bar(0, row.bottom() + 2, width_, 8);
         list_.fill(bar, wasted(), 4);
         list_.fill({bar.topLeft(), QSizeF(width_ * ratioOf(used, moved), bar.height())}, theme_.series[0], 4);
         list_.keys({0, height_ - 18, width_, 18},
-                   {{theme_.series[0], "used"}, {wasted(), "moved, unused"}, {theme_.track, "not moved"}},
-                   "a sector is 32 B, a line 128 B", theme_.muted);
+                   {{theme_.series[0], translated("used")},
+                    {wasted(), translated("moved, unused")},
+                    {theme_.track, translated("not moved")}},
+                   translated("a sector is 32 B, a line 128 B"), theme_.muted);
     }
 
     LineUse use_;
@@ -109,7 +109,7 @@ DrawList coalescingFigure(const Scene& scene) {
     if (!focus) return noticeFigure(scene, whyNoFocus(scene.run, scene.view));
     const Moment* request = focus->request([](const Event& event) { return areaOf(event.first) >= OtherGlobalArea; });
     return request ? CoalescingPainter(scene, *focus, *request).draw()
-                   : noticeFigure(scene, "This warp makes no request to global memory.");
+                   : noticeFigure(scene, translated("This warp makes no request to global memory."));
 }
 
 } // namespace gg

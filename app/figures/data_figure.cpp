@@ -67,31 +67,32 @@ void drawTouches(DrawList& list, const Scene& scene, const QRectF& box, ElementI
         const Site& site = detail.sites[touch.site];
         row.translate(0, row.height());
         list.text(row,
-                  qt(fmt::format("{} by thread {} of block {}, on line {}",
-                                 site.kind == Site::Kind::Load    ? "Read"
-                                 : site.kind == Site::Kind::Store ? "Written"
-                                                                  : "Updated",
-                                 indexText(launch.shape.block.indexAt(touch.thread), launch.shape.block),
-                                 indexText(launch.shape.grid.indexAt(touch.block), launch.shape.grid), site.line)),
+                  qi18n("{} by thread {} of block {}, on line {}",
+                        site.kind == Site::Kind::Load    ? translated("Read")
+                        : site.kind == Site::Kind::Store ? translated("Written")
+                                                         : translated("Updated"),
+                        indexText(launch.shape.block.indexAt(touch.thread), launch.shape.block),
+                        indexText(launch.shape.grid.indexAt(touch.block), launch.shape.grid), site.line),
                   {scene.theme.accent, 11});
-        list.target(row, {.tip = "Click to select this thread.", .act = [touch, &run = scene.run](ViewState& view) {
-                              const auto kept = view.selection.element;
-                              view.selection = selectionOf(run, touch.block);
-                              view.selection.warp = touch.thread / laneCount;
-                              view.selection.lane = touch.thread % laneCount;
-                              view.selection.element = kept;
-                              view.data.scope = DataView::Scope::Thread;
-                          }});
+        list.target(
+            row, {.tip = translated("Click to select this thread."), .act = [touch, &run = scene.run](ViewState& view) {
+                      const auto kept = view.selection.element;
+                      view.selection = selectionOf(run, touch.block);
+                      view.selection.warp = touch.thread / laneCount;
+                      view.selection.lane = touch.thread % laneCount;
+                      view.selection.element = kept;
+                      view.data.scope = DataView::Scope::Thread;
+                  }});
     }
     const auto more = std::ssize(touches) - std::ssize(std::span(touches).first(std::min(touches.size(), listed))) +
                       (isWhole ? detail.omittedTouches : 0);
-    QString rest = touches.empty() ? "No thread touched it"
-                   : more > 0      ? "And " + qt(grouped(more)) + " more"
+    QString rest = touches.empty() ? translated("No thread touched it")
+                   : more > 0      ? qi18n("And {} more", grouped(more))
                    : isWhole       ? ""
-                                   : "No other";
+                                   : qi18n("No other");
     if (!isWhole)
-        rest = scene.view.fetchesDetail ? "Running again to ask all blocks…"
-                                        : rest + " in the blocks that this trace holds";
+        rest = scene.view.fetchesDetail ? translated("Running again to ask all blocks…")
+                                        : qi18n("{} in the blocks that this trace holds", rest);
     list.text(row.translated(0, row.height()), rest, {scene.theme.muted, 11});
 }
 
@@ -101,7 +102,7 @@ DrawList dataFigure(const Scene& scene) {
     const auto& detail = scene.run.launch.detail;
     if (!detail) return noticeFigure(scene, whyNoFocus(scene.run, scene.view));
     const auto count = static_cast<int>(detail->buffers.size());
-    if (count == 0) return noticeFigure(scene, "The kernel has no buffers.");
+    if (count == 0) return noticeFigure(scene, translated("The kernel has no buffers."));
     const Theme& theme = scene.theme;
     const auto focus = focusOf(scene.run, scene.view);
     const auto uses = focus ? usesOf(*focus, scene.view) : std::vector<std::vector<ElementUse>>(count);
@@ -128,14 +129,18 @@ DrawList dataFigure(const Scene& scene) {
     };
 
     using enum ElementUse::Flag;
-    std::vector<std::pair<QColor, QString>> keys{{useColour(theme, Read | Past), "read"},
-                                                 {useColour(theme, Written | Past), "written"},
-                                                 {useColour(theme, Read | Written | Past), "both"}};
+    std::vector<std::pair<QColor, QString>> keys{{useColour(theme, Read | Past), translated("read")},
+                                                 {useColour(theme, Written | Past), translated("written")},
+                                                 {useColour(theme, Read | Written | Past), translated("both")}};
     if (scene.view.data.showsReuse)
-        keys = {{theme.track, "unused"}, {rampColour(0), "once"}, {rampColour(1), "most often"}};
-    if (std::ranges::any_of(scene.run.launch.verdicts, &Verdict::wrong)) keys.emplace_back(theme.bad, "wrong");
+        keys = {{theme.track, translated("unused")},
+                {theme.ramp(0), translated("once")},
+                {theme.ramp(1), translated("most often")}};
+    if (std::ranges::any_of(scene.run.launch.verdicts, &Verdict::wrong))
+        keys.emplace_back(theme.bad, translated("wrong"));
     list.keys({0, scene.size.height() - 18, scene.size.width(), 18}, keys,
-              scene.view.data.showsReuse ? "by all threads" : "pale: to come · grey: values", theme.muted);
+              scene.view.data.showsReuse ? translated("by all threads") : translated("pale: to come · grey: values"),
+              theme.muted);
     return list;
 }
 

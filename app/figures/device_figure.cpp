@@ -9,7 +9,7 @@
 namespace gg {
 namespace {
 
-struct Facts {
+struct Section {
     const char* title;
     std::vector<std::pair<std::string, std::string>> rows;
 };
@@ -26,51 +26,53 @@ std::string architectureName(const DeviceInfo& device) {
     case 10:
     case 11:
     case 12: return "Blackwell";
-    default: return "not known";
+    default: return translated("not known");
     }
 }
 
-std::vector<Facts> factsOf(const Run& run) {
+std::vector<Section> sectionsOf(const Run& run) {
     const DeviceInfo& device = run.trace.device;
-    std::vector<Facts> facts{
-        {"The whole GPU",
-         {{"Architecture", architectureName(device)},
-          {"Compiled for", fmt::format("sm_{}", device.compiledArchitecture())},
-          {"Streaming multiprocessors", grouped(device.smCount)},
-          {"Resident threads", grouped(std::int64_t{device.smCount} * device.threadsPerSm)},
-          {"Top clock", grouped(device.clockMhz) + " MHz"}}},
-        {"One SM",
-         {{"Threads", grouped(device.threadsPerSm)},
-          {"Warps", fmt::format("{} of {} threads", device.warpsPerSm(), threadsPerWarp)},
-          {"Blocks", grouped(device.blocksPerSm)},
-          {"32-bit registers", grouped(device.registersPerSm)},
-          {"Shared memory", bytesText(device.sharedPerSm)}}},
-        {"Memory",
-         {{"Global memory", bytesText(device.memoryBytes)},
-          {"Peak bandwidth", grouped(std::llround(device.memoryGbPerSecond)) + " GB/s"},
-          {"L2 cache", bytesText(device.l2Bytes)},
-          {"L1 and shared, per SM (published)", device.l1Bytes > 0 ? bytesText(device.l1Bytes) : "not known"},
-          {"Constant memory", bytesText(device.constantBytes)}}},
-        {"One block",
-         {{"Threads", grouped(maxThreadsPerBlock)},
-          {"Size", limitsText(maxBlock)},
-          {"Shared memory", bytesText(std::int64_t{48} * 1024)},
-          {"Shared memory, opted in", bytesText(device.sharedPerBlock)},
-          {"Reserved by the driver", bytesText(device.sharedReservedPerBlock)}}},
-        {"One launch",
-         {{"Blocks in x", grouped(maxGrid.x)},
-          {"Blocks in y", grouped(maxGrid.y)},
-          {"Blocks in z", grouped(maxGrid.z)},
-          {"Registers a thread", "255"},
-          {"Blocks that Gridglass records", grouped(maxRecordedBlocks)}}}};
+    std::vector<Section> sections{
+        {translated("The whole GPU"),
+         {{translated("Architecture"), architectureName(device)},
+          {translated("Compiled for"), fmt::format("sm_{}", device.compiledArchitecture())},
+          {translated("Streaming multiprocessors"), grouped(device.smCount)},
+          {translated("Resident threads"), grouped(std::int64_t{device.smCount} * device.threadsPerSm)},
+          {translated("Top clock"), grouped(device.clockMhz) + " MHz"}}},
+        {translated("One SM"),
+         {{translated("Threads"), grouped(device.threadsPerSm)},
+          {translated("Warps"), i18n("{} of {} threads", device.warpsPerSm(), threadsPerWarp)},
+          {translated("Blocks"), grouped(device.blocksPerSm)},
+          {translated("32-bit registers"), grouped(device.registersPerSm)},
+          {translated("Shared memory"), bytesText(device.sharedPerSm)}}},
+        {translated("Memory"),
+         {{translated("Global memory"), bytesText(device.memoryBytes)},
+          {translated("Peak bandwidth"), grouped(std::llround(device.memoryGbPerSecond)) + " GB/s"},
+          {translated("L2 cache"), bytesText(device.l2Bytes)},
+          {translated("L1 and shared, per SM (published)"),
+           device.l1Bytes > 0 ? bytesText(device.l1Bytes) : translated("not known")},
+          {translated("Constant memory"), bytesText(device.constantBytes)}}},
+        {translated("One block"),
+         {{translated("Threads"), grouped(maxThreadsPerBlock)},
+          {translated("Size"), limitsText(maxBlock)},
+          {translated("Shared memory"), bytesText(std::int64_t{48} * 1024)},
+          {translated("Shared memory, opted in"), bytesText(device.sharedPerBlock)},
+          {translated("Reserved by the driver"), bytesText(device.sharedReservedPerBlock)}}},
+        {translated("One launch"),
+         {{translated("Blocks in x"), grouped(maxGrid.x)},
+          {translated("Blocks in y"), grouped(maxGrid.y)},
+          {translated("Blocks in z"), grouped(maxGrid.z)},
+          {translated("Registers a thread"), "255"},
+          {translated("Blocks that Gridglass records"), grouped(maxRecordedBlocks)}}}};
     if (!device.isPreset())
-        facts.push_back({"Driver",
-                         {{"Device", device.id},
-                          {"CUDA version", device.driverVersion},
-                          {"Copy engines", grouped(device.copyEngines)},
-                          {"Watchdog on kernels", device.hasWatchdog ? "yes" : "no"},
-                          {"Timer step (measured)", timeText(static_cast<double>(run.launch.probes.timerStepNs))}}});
-    return facts;
+        sections.push_back(
+            {translated("Driver"),
+             {{translated("Device"), device.id},
+              {translated("CUDA version"), device.driverVersion},
+              {translated("Copy engines"), grouped(device.copyEngines)},
+              {translated("Watchdog on kernels"), device.hasWatchdog ? translated("yes") : translated("no")},
+              {translated("Timer step (measured)"), timeText(run.launch.probes.timerStepNs)}}});
+    return sections;
 }
 
 } // namespace
@@ -84,13 +86,12 @@ DrawList deviceFigure(const Scene& scene) {
     const double left = std::floor((scene.size.width() / list.scale - design.width()) / 2);
     list.text({left + 4, 14, design.width(), 36}, qt(device.name), {theme.ink, 26, true});
     list.text({left + 4, 52, design.width(), 22},
-              qt(fmt::format(
-                  "Compute capability {}: the version of the SM, which fixes its instructions and the limits below.",
-                  device.computeCapability())),
+              qi18n("Compute capability {}: the version of the SM, which fixes its instructions and the limits below.",
+                    device.computeCapability()),
               {theme.muted, 14});
 
     constexpr QSizeF pitch(364, 212);
-    for (int k = 0; const auto& [title, rows] : factsOf(scene.run)) {
+    for (int k = 0; const auto& [title, rows] : sectionsOf(scene.run)) {
         const auto [line, column] = std::div(k++, 3);
         const QRectF box(left + column * pitch.width(), 94 + line * pitch.height(), pitch.width() - 12,
                          pitch.height() - 12);

@@ -3,6 +3,7 @@
 #include "core/base/numbers.h"
 
 #include <QFontMetricsF>
+#include <QRegularExpression>
 
 namespace gg {
 
@@ -16,6 +17,12 @@ QFont TextStyle::font() const {
 }
 
 double TextStyle::widthOf(const QString& text) const { return QFontMetricsF(font()).horizontalAdvance(text); }
+
+QString TextStyle::shortened(QString text, double width) const {
+    static const QRegularExpression clause(R"( · |, (?=\p{Ll}))");
+    while (!text.isEmpty() && widthOf(text) > width) text.truncate(text.lastIndexOf(clause));
+    return text;
+}
 
 QStringList TextStyle::wrapped(const QString& text, double width) const {
     QStringList lines;
@@ -33,15 +40,43 @@ Hit DrawList::hitAt(QPointF point) const {
     return found != targets.end() ? found->second : pick ? pick(point) : Hit();
 }
 
+double Text::leftFor(double width) const {
+    const double slack = box.width() - width;
+    return box.left() + (alignment == Qt::AlignLeft ? 0 : alignment == Qt::AlignRight ? slack : slack / 2);
+}
+
+std::pair<QString, qsizetype> DrawList::textAt(QPointF point) const {
+    point /= scale;
+    for (const auto& layer : layers) {
+        for (const auto& mark : layer.marks) {
+            const auto* line = std::get_if<Text>(&mark);
+            if (!line || !line->box.contains(point)) continue;
+            const double x = point.x() - line->leftFor(std::min(line->style.widthOf(line->text), line->box.width()));
+            for (qsizetype place = 0; x >= 0 && place < line->text.size(); ++place)
+                if (line->style.widthOf(line->text.left(place + 1)) > x) return {line->text, place};
+        }
+    }
+    return {};
+}
+
+void DrawList::legend(const std::function<void()>& draw) {
+    const auto clip = layers.back().clip;
+    layers.push_back({clip, true});
+    draw();
+    clipTo(clip);
+}
+
 void DrawList::keys(QRectF row, const std::vector<std::pair<QColor, QString>>& entries, const QString& remark,
                     const QColor& ink) {
     const TextStyle style{ink, 10};
-    for (const auto& [colour, name] : entries) {
-        fill({row.left(), std::round(row.center().y() - 5), 10, 10}, colour, 2);
-        text(row.adjusted(14, 0, 0, 0), name, style);
-        row.setLeft(std::round(row.left() + 26 + style.widthOf(name)));
-    }
-    if (style.widthOf(remark) < row.width()) text(row, remark, style, Qt::AlignRight);
+    legend([&] {
+        for (const auto& [colour, name] : entries) {
+            fill({row.left(), std::round(row.center().y() - 5), 10, 10}, colour, 2);
+            text(row.adjusted(14, 0, 0, 0), name, style);
+            row.setLeft(std::round(row.left() + 26 + style.widthOf(name)));
+        }
+        if (style.widthOf(remark) < row.width()) text(row, remark, style, Qt::AlignRight);
+    });
 }
 
 std::size_t DrawList::quadCount() const {

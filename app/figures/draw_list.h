@@ -8,7 +8,14 @@
 #include <QPainterPath>
 #include <QPen>
 
+#include "core/base/i18n.h"
 #include <functional>
+
+template <> struct fmt::formatter<QString> : formatter<std::string> {
+    auto format(const QString& text, format_context& context) const {
+        return formatter<std::string>::format(text.toStdString(), context);
+    }
+};
 
 namespace gg {
 
@@ -26,6 +33,8 @@ struct TextStyle {
 
     QFont font() const;
     double widthOf(const QString& text) const;
+    /// Without as many of its last clauses as must go, which may be all.
+    QString shortened(QString text, double width) const;
     QStringList wrapped(const QString& text, double width) const;
 };
 
@@ -35,6 +44,8 @@ struct Text {
     QString text;
     TextStyle style;
     Qt::AlignmentFlag alignment = Qt::AlignLeft;
+
+    double leftFor(double width) const;
 };
 
 struct Outline {
@@ -64,6 +75,7 @@ struct Hit {
 struct DrawList {
     struct Layer {
         std::optional<QRectF> clip;
+        bool isLegend = false;
         std::vector<Quad> quads;
         std::vector<std::variant<Text, Outline, Picture>> marks;
     };
@@ -75,6 +87,8 @@ struct DrawList {
 
     std::size_t quadCount() const;
     Hit hitAt(QPointF point) const;
+    /// The line of text under the point, and the place in it; or an empty text.
+    std::pair<QString, qsizetype> textAt(QPointF point) const;
     void target(const QRectF& box, Hit hit) { targets.emplace_back(box, std::move(hit)); }
 
     /// What follows is cut to this box, or to nothing.
@@ -86,6 +100,8 @@ struct DrawList {
     void frame(const QRectF& box, const QColor& colour, double width, double radius);
     void text(const QRectF& box, const QString& text, const TextStyle& style,
               Qt::AlignmentFlag alignment = Qt::AlignLeft);
+    /// What `draw` adds can be left out of an export.
+    void legend(const std::function<void()>& draw);
     /// A legend, with a remark at the right if there is room.
     void keys(QRectF row, const std::vector<std::pair<QColor, QString>>& entries, const QString& remark,
               const QColor& ink);
@@ -93,6 +109,10 @@ struct DrawList {
 };
 
 inline QString qt(std::string_view text) { return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size())); }
+
+template <class... Args> QString qi18n(fmt::format_string<const Args&...> format, const Args&... arguments) {
+    return qt(formatTranslated(format, fmt::make_format_args(arguments...)));
+}
 
 /// The smallest of 1, 2, 5, 10, 20, … that is at least `least`.
 std::int64_t roundStep(double least);

@@ -9,51 +9,65 @@ namespace {
 
 QString gridNote(const Run& run, const ViewState&) {
     return qt(run.launch.shape.grid.dimensions() == 1 ? counted(run.schedule.blockCount(), "block")
-                                                      : sizeText(run.launch.shape.grid) + " blocks");
+                                                      : i18n("{} blocks", sizeText(run.launch.shape.grid)));
 }
 
-QString gpuNote(const Run&, const ViewState&) { return "a tile per SM, a cell per resident block"; }
+QString gpuNote(const Run&, const ViewState&) { return translated("a tile per SM, a cell per resident block"); }
 
 QString timelineNote(const Run& run, const ViewState& view) {
     const QString step = run.trace.origin == Origin::Simulated
-                             ? "modelled times"
-                             : "timer step " + qt(timeText(static_cast<double>(run.launch.probes.timerStepNs)));
+                             ? translated("modelled times")
+                             : qi18n("timer step {}", timeText(run.launch.probes.timerStepNs));
     return view.selection.block ? blockSummary(run, *view.selection.block) + " · " + step : step;
 }
 
-QString hierarchyNote(const Run&, const ViewState& view) { return "at " + qt(timeText(view.playheadNs)); }
+QString hierarchyNote(const Run&, const ViewState& view) { return qi18n("at {}", timeText(view.playheadNs)); }
 
 QString occupancyNote(const Run& run, const ViewState&) {
-    return QString("%1 of %2 warps").arg(run.schedule.occupancy().warpsPerSm).arg(run.trace.device.warpsPerSm());
+    return qi18n("{} of {} warps", run.schedule.occupancy().warpsPerSm, run.trace.device.warpsPerSm());
 }
 
 QString deviceNote(const Run& run, const ViewState&) {
-    return run.trace.device.isPreset() ? "from published figures" : "as its driver reports it";
+    return run.trace.device.isPreset() ? translated("from published figures") : translated("as its driver reports it");
 }
 
 QString warpNote(const Run& run, const ViewState& view) {
     const auto focus = focusOf(run, view);
-    return focus ? QString("warp %1 of ").arg(focus->warp) + blockName(run, shownBlock(run, view)).toLower() : "";
+    return focus ? qi18n("warp {} of block {}", focus->warp,
+                         indexText(run.launch.shape.grid.indexAt(shownBlock(run, view)), run.launch.shape.grid))
+                 : "";
 }
 
 QString latencyNote(const Run& run, const ViewState& view) {
     const BlockStory* story = run.story(shownBlock(run, view));
-    if (!story) return "modelled";
+    if (!story) return translated("modelled");
     double issuing = 0;
     for (const auto& warp : story->smTimes)
         for (const auto& step : warp)
             issuing += std::max(0.0, std::min<double>(step.issued, story->cycles()) - step.issue);
-    return qt(fmt::format("modelled · {} on SM {} · its schedulers issue {:.0f}% of the time",
-                          counted(std::ssize(story->smTimes), "warp"), run.launch.blocks[story->block.block].sm,
-                          100 * issuing / model::schedulers / story->cycles()));
+    return qi18n("modelled · {} on SM {} · its schedulers issue {:.0f}% of the time",
+                 counted(std::ssize(story->smTimes), "warp"), run.launch.blocks[story->block.block].sm,
+                 100 * issuing / model::schedulers / story->cycles());
 }
 
-QString sourceNote(const Run&, const ViewState&) { return "the whole launch, counted on the PTX"; }
-QString dataNote(const Run&, const ViewState&) { return "after the launch"; }
-QString requestsNote(const Run&, const ViewState&) { return "the warp's, in order · their times are modelled"; }
-QString staircaseNote(const Run& run, const ViewState&) { return run.trace.measurements ? "measured" : ""; }
+QString sourceNote(const Run&, const ViewState&) { return translated("the whole launch, counted on the PTX"); }
+QString dataNote(const Run&, const ViewState&) { return translated("after the launch"); }
+QString requestsNote(const Run&, const ViewState&) {
+    return translated("the warp's, in order · their times are modelled");
+}
+QString staircaseNote(const Run& run, const ViewState&) { return run.trace.measurements ? translated("measured") : ""; }
 QString rooflineNote(const Run& run, const ViewState&) {
-    return QString("%1 roofs · ≈ modelled bytes").arg(run.trace.measurements ? "measured" : "published");
+    return qi18n("{} roofs · ≈ modelled bytes",
+                 run.trace.measurements ? translated("measured") : translated("published"));
+}
+
+QString placementNote(const Run&, const ViewState&) { return qi18n("the SM of each block"); }
+
+QString calculatorNote(const Run&, const ViewState&) { return qi18n("calculated"); }
+
+constexpr FigureKind chartKind(const char* id, const char* title, decltype(FigureKind::note) note,
+                               decltype(FigureKind::plot) plot) noexcept {
+    return {.id = id, .englishTitle = title, .note = note, .exportSize = {900, 560}, .plot = plot};
 }
 
 template <Stride By> void step(const Run& run, ViewState& view, int notches) {
@@ -79,25 +93,44 @@ void zoomData(const Run&, ViewState& view, int notches) {
 } // namespace
 
 namespace figures {
-const FigureKind grid{"grid", "Grid", gridFigure, gridNote, {820, 860}};
-const FigureKind gpu{"gpu", "GPU", gpuFigure, gpuNote, {900, 800}};
-const FigureKind timeline{"timeline", "Timeline", timelineFigure, timelineNote, {1400, 800}};
-const FigureKind hierarchy{"hierarchy", "Memory hierarchy", hierarchyFigure, hierarchyNote, {620, 820}};
-const FigureKind occupancy{"occupancy", "Blocks that fit on one SM", occupancyFigure, occupancyNote, {640, 300}};
-const FigureKind device{"device", "Device", deviceFigure, deviceNote, {1200, 720}};
-const FigureKind warps{"warps", "Lanes", warpsFigure, warpNote, {1000, 720}, true, step<Stride::Steps>};
-const FigureKind latency{"latency", "Latency hiding", latencyFigure, latencyNote, {1400, 640}, true, zoomCycles};
-const FigureKind source{"source", "Source", sourceFigure, sourceNote, {1400, 720}, true, scrollSource};
-const FigureKind coalescing{"coalescing", "Coalescing", coalescingFigure,      warpNote,
-                            {900, 440},   true,         step<Stride::Requests>};
-const FigureKind banks{"banks", "Banks", banksFigure, warpNote, {900, 520}, true, step<Stride::Requests>};
-const FigureKind data{"data", "Data", dataFigure, dataNote, {820, 900}, true, zoomData};
-const FigureKind requests{"requests",  "Requests", requestsFigure,        requestsNote,
-                          {1200, 240}, true,       step<Stride::Requests>};
-const FigureKind staircase{
-    .id = "staircase", .title = "Latency", .note = staircaseNote, .exportSize = {900, 560}, .plot = staircaseChart};
-const FigureKind roofline{
-    .id = "roofline", .title = "Roofline", .note = rooflineNote, .exportSize = {900, 560}, .plot = rooflineChart};
+using enum Stride;
+
+const FigureKind grid{"grid", forTranslation("Grid"), gridFigure, gridNote, {820, 860}, Blocks};
+const FigureKind gpu{"gpu", forTranslation("GPU"), gpuFigure, gpuNote, {900, 800}, Blocks};
+const FigureKind timeline{"timeline", forTranslation("Timeline"), timelineFigure, timelineNote, {1400, 800}, Blocks};
+const FigureKind hierarchy{"hierarchy", forTranslation("Memory hierarchy"), hierarchyFigure, hierarchyNote, {620, 820},
+                           Blocks};
+const FigureKind placement{"placement", forTranslation("Placement"), placementFigure, placementNote, {1100, 620}};
+const FigureKind occupancy{
+    "occupancy", forTranslation("Blocks that fit on one SM"), occupancyFigure, occupancyNote, {640, 300}};
+const FigureKind device{"device", forTranslation("Device"), deviceFigure, deviceNote, {1200, 720}};
+const FigureKind warps{"warps", forTranslation("Lanes"), warpsFigure, warpNote, {1000, 720}, Steps, true, step<Steps>};
+const FigureKind latency{
+    "latency", forTranslation("Latency hiding"), latencyFigure, latencyNote, {1400, 640}, Steps, true, zoomCycles};
+const FigureKind source{"source",    forTranslation("Source"), sourceFigure, sourceNote, {1400, 720}, Steps, true,
+                        scrollSource};
+const FigureKind coalescing{
+    "coalescing", forTranslation("Coalescing"), coalescingFigure, warpNote, {900, 440}, Requests, true, step<Requests>};
+const FigureKind banks{"banks", forTranslation("Banks"), banksFigure, warpNote, {900, 520}, Requests,
+                       true,    step<Requests>};
+const FigureKind data{"data", forTranslation("Data"), dataFigure, dataNote, {820, 900}, Requests, true, zoomData};
+const FigureKind requests{
+    "requests", forTranslation("Requests"), requestsFigure, requestsNote, {1200, 240}, Requests, true, step<Requests>};
+
+const FigureKind staircase = chartKind("staircase", forTranslation("Latency"), staircaseNote, staircaseChart);
+const FigureKind roofline = chartKind("roofline", forTranslation("Roofline"), rooflineNote, rooflineChart);
+const FigureKind occupancyByBlock =
+    chartKind("occupancy-block", forTranslation("By block size"), calculatorNote, occupancyByBlockChart);
+const FigureKind occupancyByRegisters =
+    chartKind("occupancy-registers", forTranslation("By registers"), calculatorNote, occupancyByRegistersChart);
+const FigureKind occupancyByShared =
+    chartKind("occupancy-shared", forTranslation("By shared memory"), calculatorNote, occupancyBySharedChart);
+
+const FigureKind* named(std::string_view id) {
+    const auto* found = std::ranges::find(all, id, &FigureKind::id);
+    return found == all.end() ? nullptr : *found;
+}
+
 } // namespace figures
 
 DrawList linkFigure(const Scene& scene, const QRectF& inGrid, const QRectF& onGpu) {

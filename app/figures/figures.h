@@ -20,10 +20,17 @@ DrawList coalescingFigure(const Scene& scene);
 DrawList banksFigure(const Scene& scene);
 DrawList dataFigure(const Scene& scene);
 DrawList requestsFigure(const Scene& scene);
+DrawList placementFigure(const Scene& scene);
 
 /// Each sets a plot up; the caller then replots or exports it.
 void staircaseChart(QCustomPlot& plot, const Scene& scene);
 void rooflineChart(QCustomPlot& plot, const Scene& scene);
+void occupancyByBlockChart(QCustomPlot& plot, const Scene& scene);
+void occupancyByRegistersChart(QCustomPlot& plot, const Scene& scene);
+void occupancyBySharedChart(QCustomPlot& plot, const Scene& scene);
+
+/// How two runs differ, in numbers.
+DrawList differencesFigure(const Run& first, const Run& second, const Theme& theme, QSizeF size);
 
 /// The curve from the selected block in the grid to its place on the GPU. The boxes are the two figures' anchors.
 DrawList linkFigure(const Scene& scene, const QRectF& inGrid, const QRectF& onGpu);
@@ -31,20 +38,46 @@ DrawList linkFigure(const Scene& scene, const QRectF& inGrid, const QRectF& onGp
 /// What the window and the exports know of each figure.
 struct FigureKind {
     const char* id = ""; ///< For --view
-    const char* title = "";
+    const char* englishTitle = "";
     DrawList (*draw)(const Scene&) = nullptr;
     QString (*note)(const Run&, const ViewState&) = nullptr; ///< Goes beside the title
     QSize exportSize;
+    std::optional<Stride> stride; ///< If it follows the playhead
     bool needsLanes = false;
     void (*turnWheel)(const Run&, ViewState&, int notches) = nullptr;
     void (*plot)(QCustomPlot&, const Scene&) = nullptr; ///< For a chart, in place of `draw`
+
+    QString title() const { return translated(englishTitle); }
 };
 
 namespace figures {
 extern const FigureKind grid, gpu, timeline, hierarchy, occupancy, device;
 extern const FigureKind warps, latency, source, coalescing, banks, data, requests, staircase, roofline;
-inline constexpr std::array all{&grid,    &gpu,    &timeline,   &hierarchy, &occupancy, &device,    &warps,
-                                &latency, &source, &coalescing, &banks,     &data,      &staircase, &roofline};
+extern const FigureKind placement, occupancyByBlock, occupancyByRegisters, occupancyByShared;
+
+inline constexpr std::array all{&grid,
+                                &gpu,
+                                &timeline,
+                                &hierarchy,
+                                &placement,
+                                &occupancy,
+                                &warps,
+                                &latency,
+                                &source,
+                                &coalescing,
+                                &banks,
+                                &data,
+                                &requests,
+                                &device,
+                                &staircase,
+                                &roofline,
+                                &occupancyByBlock,
+                                &occupancyByRegisters,
+                                &occupancyByShared};
+
+/// Null if there is none.
+const FigureKind* named(std::string_view id);
+
 } // namespace figures
 
 } // namespace gg

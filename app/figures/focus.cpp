@@ -1,6 +1,7 @@
 #include "app/figures/focus.h"
 
 #include "core/analysis/requests.h"
+#include "core/base/numbers.h"
 #include "core/base/text.h"
 
 namespace gg {
@@ -34,15 +35,14 @@ const Moment* Focus::request(const std::function<bool(const Event&)>& suits) con
 
 QString Focus::describe(const Event& event) const {
     const Site::Kind kind = detail.sites[event.site].kind;
-    return (kind == Site::Kind::Load    ? "load from "
-            : kind == Site::Kind::Store ? "store to "
-                                        : "atomic on ") +
-           qt(detail.nameOf(areaOf(event.first)));
+    const std::string area = detail.nameOf(areaOf(event.first));
+    return kind == Site::Kind::Load    ? qi18n("load from {}", area)
+           : kind == Site::Kind::Store ? qi18n("store to {}", area)
+                                       : qi18n("atomic on {}", area);
 }
 
 QString Focus::laneName(const Shape& shape, int lane) const {
-    return qt(
-        fmt::format("Lane {}, thread {}", lane, indexText(shape.block.indexAt(warp * laneCount + lane), shape.block)));
+    return qi18n("Lane {}, thread {}", lane, indexText(shape.block.indexAt(warp * laneCount + lane), shape.block));
 }
 
 std::optional<Focus> focusOf(const Run& run, const ViewState& view) {
@@ -56,20 +56,22 @@ std::optional<Focus> focusOf(const Run& run, const ViewState& view) {
 QString whyNoFocus(const Run& run, const ViewState& view) {
     const Launch& launch = run.launch;
     if (!launch.whyNoDetail.empty()) return qt(launch.whyNoDetail);
-    if (view.fetchesDetail) return "Running again to record " + blockName(run, shownBlock(run, view)).toLower() + "…";
-    if (!launch.detail) return "This run recorded blocks only.";
+    if (view.fetchesDetail)
+        return qi18n("Running again to record block {}…",
+                     indexText(launch.shape.grid.indexAt(shownBlock(run, view)), launch.shape.grid));
+    if (!launch.detail) return translated("This run recorded blocks only.");
     std::vector<std::string> held;
     for (const auto& block : launch.detail->blocks)
         held.push_back(indexText(launch.shape.grid.indexAt(block.block), launch.shape.grid));
-    return qt(fmt::format("This trace holds the lanes of {} {}. Run it again to see another's.",
-                          held.size() == 1 ? "block" : "blocks", join(held)));
+    return qi18n("This trace holds the lanes of {} {}. Run it again to see another's.",
+                 translated("block", "blocks", held.size()), join(held));
 }
 
-DrawList noticeFigure(const Scene& scene, const QString& text) {
+DrawList noticeFigure(const Theme& theme, QSizeF size, const QString& text) {
     DrawList list;
-    const TextStyle style{scene.theme.muted, 12};
-    const QStringList lines = style.wrapped(text, scene.size.width() - 30);
-    QRectF row(0, scene.size.height() / 2 - 9 * static_cast<double>(lines.size()), scene.size.width(), 18);
+    const TextStyle style{theme.muted, 12};
+    const QStringList lines = style.wrapped(text, size.width() - 30);
+    QRectF row(0, size.height() / 2 - 9 * static_cast<double>(lines.size()), size.width(), 18);
     for (const auto& line : lines) {
         list.text(row, line, style, Qt::AlignHCenter);
         row.translate(0, row.height());
@@ -88,6 +90,22 @@ double nextStop(const Run& run, const ViewState& view, Stride stride, int direct
             return moments[at].timeNs;
     }
     return view.playheadNs;
+}
+
+std::vector<double> framesOf(const Run& run, ViewState view, Stride stride) {
+    constexpr std::size_t mostFrames = 61;
+    std::vector<double> frames;
+    const auto focus = stride == Stride::Blocks ? std::nullopt : focusOf(run, view);
+    if (!focus) {
+        for (std::size_t k = 0; k < mostFrames; ++k)
+            frames.push_back(ratioOf(k * run.schedule.durationNs(), mostFrames - 1));
+        return frames;
+    }
+    for (view.playheadNs = focus->moments().front().timeNs;
+         frames.size() < mostFrames && (frames.empty() || view.playheadNs > frames.back());
+         view.playheadNs = nextStop(run, view, stride, 1))
+        frames.push_back(view.playheadNs);
+    return frames;
 }
 
 void seekEvidence(const Run& run, const Finding& finding, ViewState& view) {

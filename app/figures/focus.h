@@ -32,7 +32,10 @@ std::optional<Focus> focusOf(const Run& run, const ViewState& view);
 QString whyNoFocus(const Run& run, const ViewState& view);
 
 /// A few words in the middle of an empty figure.
-DrawList noticeFigure(const Scene& scene, const QString& text);
+DrawList noticeFigure(const Theme& theme, QSizeF size, const QString& text);
+inline DrawList noticeFigure(const Scene& scene, const QString& text) {
+    return noticeFigure(scene.theme, scene.size, text);
+}
 
 /// Draws with a `Painter` if there is a focus, and says why not otherwise.
 template <class Painter> DrawList drawFocused(const Scene& scene) {
@@ -40,10 +43,11 @@ template <class Painter> DrawList drawFocused(const Scene& scene) {
     return focus ? Painter(scene, *focus).draw() : noticeFigure(scene, whyNoFocus(scene.run, scene.view));
 }
 
-enum class Stride { Blocks, Steps, Requests };
-
 /// The playhead's next stop, or for a negative `direction` its last.
 double nextStop(const Run& run, const ViewState& view, Stride stride, int direction);
+
+/// The playheads of an animation, from the start to the end of the launch or of the shown warp.
+std::vector<double> framesOf(const Run& run, ViewState view, Stride stride);
 
 /// Moves the selection's warp and the playhead to where the shown block best shows a finding.
 void seekEvidence(const Run& run, const Finding& finding, ViewState& view);

@@ -61,11 +61,13 @@ std::vector<std::pair<QRectF, BlockId>> drawQueue(DrawList& list, const Scene& s
     const auto waiting = scene.run.schedule.waitingAt(scene.view.playheadNs);
     const QRectF row(2, scene.size.height() - queueHeight, scene.size.width() - 6, queueHeight);
     const TextStyle style{scene.theme.muted, 11};
-    list.text(row, waiting.empty() ? "No block is waiting" : qt(grouped(std::ssize(waiting))) + " waiting", style);
+    list.text(row,
+              waiting.empty() ? translated("No block is waiting") : qi18n("{} waiting", grouped(std::ssize(waiting))),
+              style);
 
     constexpr double pitch = 9;
     const double left =
-        std::round(row.left() + style.widthOf(qt(grouped(scene.run.schedule.blockCount())) + " waiting") + 10);
+        std::round(row.left() + style.widthOf(qi18n("{} waiting", grouped(scene.run.schedule.blockCount()))) + 10);
     const auto room = static_cast<std::size_t>(std::max(0.0, (row.right() - 12 - left) / pitch));
     std::vector<std::pair<QRectF, BlockId>> boxes;
     for (const BlockId block : waiting.first(std::min(room, waiting.size()))) {
@@ -99,7 +101,7 @@ DrawList gpuFigure(const Scene& scene) {
         list.panel(tile, theme.tile, theme.border, std::min(tile.height() / 6, 7.0));
         if (layout.labelHeight > 0)
             list.text({tile.left() + 3, tile.top() + 1, tile.width() - 3, layout.labelHeight},
-                      QString(tile.width() > 58 ? "SM %1" : "%1").arg(sm), label);
+                      tile.width() > 58 ? qi18n("SM {}", sm) : QString::number(sm), label);
         for (int slot = 0; slot < schedule.slotsPerSm(); ++slot) {
             const QRectF cell = layout.cell(tile, slot);
             const double radius = cell.height() < 5 ? 0 : cell.height() / 6;

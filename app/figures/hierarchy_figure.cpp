@@ -8,7 +8,19 @@ namespace {
 
 /// "24 of 228 KiB"
 QString shareText(std::int64_t usedBytes, std::int64_t allBytes) {
-    return QString("%1 of %2 KiB").arg(static_cast<double>(usedBytes) / 1024, 0, 'g', 3).arg(allBytes / 1024);
+    return qi18n("{:.3g} of {} KiB", static_cast<double>(usedBytes) / 1024, allBytes / 1024);
+}
+
+std::int64_t bytesCopied(const Run& run) {
+    std::int64_t bytes = 0;
+    for (const auto* copy : run.trace.all<Copy>()) bytes += copy->bytes;
+    return bytes;
+}
+
+std::int64_t widestFlow(const Run& run) {
+    const auto& it = run.traffic;
+    return std::max(bytesCopied(run),
+                    it ? std::max({it->shared, it->local, it->constant, it->texture, it->global}) : 0);
 }
 
 /// Draws the levels from the SM down to the host. It is laid out for its least size, and scaled and spaced to fit.
@@ -25,29 +37,31 @@ public:
 
         const auto [waiting, running, done] = schedule_.countsAt(scene.view.playheadNs);
         moved_ = ratioOf(2 * done + running, 2 * schedule_.blockCount());
-        for (const auto* copy : scene.run.trace.all<Copy>()) copied_ += copy->bytes;
-        mostBytes_ = traffic_ ? std::max({copied_, traffic_->shared, traffic_->local, traffic_->constant,
-                                          traffic_->texture, traffic_->global})
-                              : copied_;
+        copied_ = bytesCopied(scene.run);
+        mostBytes_ = std::max(widestFlow(scene.run), scene.other ? widestFlow(*scene.other) : 0);
     }
 
     DrawList draw() && {
         drawSm();
-        const QRectF toL2 = connect(38 + spare_, bytesOf(&MemoryTraffic::l2), "L1's misses and all stores (modelled)");
-        step(toL2.adjusted(0, 0, 0, -toL2.height() / 2).translated(0, 2), 2, "Launch, on all SMs",
+        const QRectF toL2 =
+            connect(38 + spare_, bytesOf(&MemoryTraffic::l2), translated("L1's misses and all stores (modelled)"));
+        step(toL2.adjusted(0, 0, 0, -toL2.height() / 2).translated(0, 2), 2, translated("Launch, on all SMs"),
              schedule_.durationNs());
-        caption(toL2.adjusted(0, toL2.height() / 2, 0, 0), &MemoryTraffic::l2, "past L1");
-        level("L2 cache", bytesText(device_.l2Bytes), traffic_ ? hitText(traffic_->l2HitRate) : "shared by all SMs",
-              &Measurements::l2,
-              "All SMs share L2, and every access to global memory that misses L1 goes through it. It is warm: the "
-              "launch has run before.");
-        caption(connect(22 + spare_, bytesOf(&MemoryTraffic::dram), "What a warm L2 does not hold (modelled)"),
-                &MemoryTraffic::dram, "past a warm L2");
-        level("Global memory", bytesText(device_.memoryBytes), "seen by every thread", &Measurements::global,
-              "The GPU's own DRAM. It also backs local, constant and texture memory.");
+        caption(toL2.adjusted(0, toL2.height() / 2, 0, 0), &MemoryTraffic::l2, translated("past L1"));
+        level(translated("L2 cache"), bytesText(device_.l2Bytes),
+              traffic_ ? hitText(traffic_->l2HitRate) : translated("shared by all SMs"), &Measurements::l2,
+              translated(
+                  "All SMs share L2, and every access to global memory that misses L1 goes through it. It is warm: the "
+                  "launch has run before."));
+        caption(
+            connect(22 + spare_, bytesOf(&MemoryTraffic::dram), translated("What a warm L2 does not hold (modelled)")),
+            &MemoryTraffic::dram, translated("past a warm L2"));
+        level(translated("Global memory"), bytesText(device_.memoryBytes), translated("seen by every thread"),
+              &Measurements::global,
+              translated("The GPU's own DRAM. It also backs local, constant and texture memory."));
         drawCopySteps();
-        level("Host memory", "over PCIe", "seen by the CPU", &Measurements::pcie,
-              "Kernels get their data from here through copies.");
+        level(translated("Host memory"), translated("over PCIe"), translated("seen by the CPU"), &Measurements::pcie,
+              translated("Kernels get their data from here through copies."));
         return std::move(list_);
     }
 
@@ -56,7 +70,7 @@ private:
     using Level = Measurements::Level Measurements::*;
 
     std::int64_t bytesOf(Flow flow) const { return traffic_ ? *traffic_.*flow : 0; }
-    static QString hitText(double rate) { return QString("≈ %1% hits").arg(qRound(100 * rate)); }
+    static QString hitText(double rate) { return qi18n("≈ {}% hits", qRound(100 * rate)); }
     QString measured(Level which, const QString& before = "") const {
         const auto& found = scene_.run.trace.measurements;
         return found ? before + qt(levelText(*found.*which)) : "";
@@ -70,28 +84,29 @@ private:
         const QRectF caches(6, registers.bottom() + 50 + 2 * spare_, width_ - 12, 66 + spare_);
         const QRectF box(0, 0, width_, caches.bottom() + 18);
         list_.panel(box, theme_.tile, theme_.border, 8);
-        heading({10, 2, width_ - 20, 19}, QString("SM %1").arg(sm), qt(counted(resident, "resident block")));
+        heading({10, 2, width_ - 20, 19}, qi18n("SM {}", sm), qt(counted(resident, "resident block")));
 
         list_.panel(registers, theme_.card, theme_.border, 6);
         const QRectF row(registers.left() + 8, std::round(registers.center().y() - 20), registers.width() - 16, 16);
         const std::int64_t all = 4 * std::int64_t{device_.registersPerSm};
         // A block whose warps have begun to leave holds less than its share.
         const std::int64_t used = std::min(all, 4 * schedule_.occupancy().registersPerBlock * resident);
-        heading(row, "Registers", shareText(used, all));
+        heading(row, translated("Registers"), shareText(used, all));
         meter({row.left(), row.bottom() + 2, row.width(), 6}, used, all);
-        list_.text(row.translated(0, 24), QString("%1, private to a thread").arg(kernel.registers), {theme_.muted, 10});
+        list_.text(row.translated(0, 24), qi18n("{}, private to a thread", kernel.registers), {theme_.muted, 10});
         if (traffic_)
-            list_.text(row.translated(0, 24), "≈ " + qt(bytesText(traffic_->registers)) + " moved", {theme_.ink, 10},
+            list_.text(row.translated(0, 24), qi18n("≈ {} moved", bytesText(traffic_->registers)), {theme_.ink, 10},
                        Qt::AlignRight);
         list_.target(
             registers,
-            {.tip = "Counted from the resident blocks. A warp gets its registers in units of 256.\nThe bytes are the "
-                    "operands of all PTX instructions, of which the GPU needs fewer."});
+            {.tip = translated(
+                 "Counted from the resident blocks. A warp gets its registers in units of 256.\nThe bytes are the "
+                 "operands of all PTX instructions, of which the GPU needs fewer.")});
         drawCaches(caches, registers.bottom(), resident);
-        list_.text({10, caches.bottom() + 1, width_ - 20, 15}, "Instruction cache", {theme_.muted, 9});
+        list_.text({10, caches.bottom() + 1, width_ - 20, 15}, translated("Instruction cache"), {theme_.muted, 9});
         if (traffic_)
-            list_.text({10, caches.bottom() + 1, width_ - 20, 15}, "arrows: all SMs · ≈ modelled", {theme_.muted, 9},
-                       Qt::AlignRight);
+            list_.text({10, caches.bottom() + 1, width_ - 20, 15}, translated("arrows: all SMs · ≈ modelled"),
+                       {theme_.muted, 9}, Qt::AlignRight);
         y_ = box.bottom();
     }
 
@@ -110,21 +125,25 @@ private:
         };
         const std::int64_t shared = std::min(device_.sharedPerSm, schedule_.occupancy().sharedPerBlock * resident);
         const QStringList sharedSpeed = measured(&Measurements::shared).split(" · ");
-        cache(part(0, 0.3), "Shared", QStringList{"by a block", shareText(shared, device_.sharedPerSm)} + sharedSpeed,
-              QString("Counted from the resident blocks, with the %1 that the driver reserves for each.")
-                      .arg(qt(bytesText(device_.sharedReservedPerBlock))) +
-                  measured(&Measurements::shared, "\nMeasured: "));
+        cache(part(0, 0.3), translated("Shared"),
+              QStringList{translated("by a block"), shareText(shared, device_.sharedPerSm)} + sharedSpeed,
+              qi18n("Counted from the resident blocks, with the {} that the driver reserves for each.",
+                    bytesText(device_.sharedReservedPerBlock)) +
+                  measured(&Measurements::shared, '\n' + qi18n("Measured") + ": "));
         if (sharedSpeed.size() < 2)
             meter(part(0, 0.3).adjusted(7, row.height() - 14, -7, -8), shared, device_.sharedPerSm);
-        cache(part(0.3, 0.78), "L1 · texture",
-              {"by the whole SM", device_.l1Bytes > 0 ? qt(bytesText(device_.l1Bytes)) + " with shared" : "",
+        cache(part(0.3, 0.78), translated("L1 · texture"),
+              {translated("by the whole SM"),
+               device_.l1Bytes > 0 ? qi18n("{} with shared", bytesText(device_.l1Bytes)) : "",
                traffic_ && scene_.run.counters->launch.globalLoadRequests > 0 ? hitText(traffic_->l1HitRate) : "",
                measured(&Measurements::l1)},
-              "L1 gets what shared memory leaves, and caches textures too. The hit rate is modelled, and is of global "
-              "loads.");
-        cache(part(0.78, 1), "Constant", {"read-only", "cache for", qt(bytesText(device_.constantBytes))},
-              QString("Caches constant memory, which every thread can read. This kernel's variables take %1 of it.")
-                  .arg(qt(bytesText(scene_.run.launch.resources.constantBytes))));
+              translated("L1 gets what shared memory leaves, and caches textures too. The hit rate is modelled, and is "
+                         "of global "
+                         "loads."));
+        cache(part(0.78, 1), translated("Constant"),
+              {translated("read-only"), translated("cache for"), qt(bytesText(device_.constantBytes))},
+              qi18n("Caches constant memory, which every thread can read. This kernel's variables take {} of it.",
+                    bytesText(scene_.run.launch.resources.constantBytes)));
 
         const auto path = [&](const QRectF& cell, const QString& name, Flow flow, const QString& tip) {
             const QRectF lane(cell.left() - 4, arrowsTop, cell.width() + 8, row.top() - arrowsTop);
@@ -132,17 +151,21 @@ private:
             list_.text({lane.left(), lane.top() + 2, lane.width(), 11}, name, {theme_.muted, 9}, Qt::AlignHCenter);
             list_.text({lane.left(), lane.top() + 13, lane.width(), 11},
                        isUsed     ? qt(bytesText(bytesOf(flow)))
-                       : traffic_ ? "none"
+                       : traffic_ ? translated("none")
                                   : "",
                        {isUsed ? theme_.ink : theme_.muted, 9, isUsed}, Qt::AlignHCenter);
             arrow(lane.adjusted(0, 26, 0, -1), bytesOf(flow), moved_, tip);
         };
-        path(part(0, 0.3), "shared", &MemoryTraffic::shared, "Asked of shared memory (counted)");
-        path(part(0.3, 0.47), "global", &MemoryTraffic::global, "Whole sectors of global memory (counted)");
-        path(part(0.47, 0.62), "local", &MemoryTraffic::local,
-             "Whole sectors of local memory, without spills (counted)");
-        path(part(0.62, 0.78), "texture", &MemoryTraffic::texture, "At 4 bytes a fetch (modelled)");
-        path(part(0.78, 1), "constant", &MemoryTraffic::constant, "Asked of constant memory (counted)");
+        path(part(0, 0.3), translated("shared"), &MemoryTraffic::shared,
+             translated("Asked of shared memory (counted)"));
+        path(part(0.3, 0.47), translated("global"), &MemoryTraffic::global,
+             translated("Whole sectors of global memory (counted)"));
+        path(part(0.47, 0.62), translated("local"), &MemoryTraffic::local,
+             translated("Whole sectors of local memory, without spills (counted)"));
+        path(part(0.62, 0.78), translated("texture"), &MemoryTraffic::texture,
+             translated("At 4 bytes a fetch (modelled)"));
+        path(part(0.78, 1), translated("constant"), &MemoryTraffic::constant,
+             translated("Asked of constant memory (counted)"));
     }
 
     void heading(const QRectF& row, const QString& name, const QString& figure) {
@@ -173,8 +196,8 @@ private:
         heads.addPolygon(
             QPolygonF({{x - half - 4, shaft.bottom()}, {x, room.bottom()}, {x + half + 4, shaft.bottom()}}));
         list_.add(Outline{heads, QPen(Qt::NoPen), moved < 1 ? pale : theme_.accent});
-        list_.target(room, {.tip = qt(fmt::format("{}: {}\nAbout {:.0f}% of it by the playhead", tip.toStdString(),
-                                                  bytesText(bytes), 100 * moved))});
+        list_.target(room, {.tip = qi18n("{}: {}\nAbout {:.0f}% of it by the playhead", tip.toStdString(),
+                                         bytesText(bytes), 100 * moved)});
     }
 
     void level(const QString& name, const std::string& size, const QString& remark, Level which, const QString& tip) {
@@ -184,7 +207,7 @@ private:
         heading(row, name, qt(size));
         list_.text(row.translated(0, 15), remark, {theme_.muted, 10});
         list_.text(row.translated(0, 15), measured(which), {theme_.good, 10}, Qt::AlignRight);
-        list_.target(box, {.tip = tip + measured(which, "\nMeasured: ")});
+        list_.target(box, {.tip = tip + measured(which, '\n' + qi18n("Measured") + ": ")});
         y_ = box.bottom();
     }
 
@@ -204,14 +227,14 @@ private:
         list_.fill(badge, theme_.accent, 7.5);
         list_.text(badge, QString::number(number), {theme_.card, 10, true}, Qt::AlignHCenter);
         list_.text(row.adjusted(20, 0, -52, 0), name, {theme_.ink, 11});
-        list_.text(row, timeNs > 0 ? qt(timeText(static_cast<double>(timeNs))) : "", {theme_.ink, 11, true},
-                   Qt::AlignRight);
+        list_.text(row, timeNs > 0 ? qt(timeText(timeNs)) : "", {theme_.ink, 11, true}, Qt::AlignRight);
         list_.target(
             row,
-            {.tip = (scene_.run.trace.origin == Origin::Measured ? "Measured" : "Modelled") +
-                    QString(number == 2 ? " from the first block's start to the last block's end, with warm caches."
-                                        : ", with pinned host memory. Every buffer is copied in, and those that the "
-                                          "kernel can write are copied out.")});
+            {.tip = (scene_.run.trace.origin == Origin::Measured ? translated("Measured") : translated("Modelled")) +
+                    QString(number == 2
+                                ? translated(" from the first block's start to the last block's end, with warm caches.")
+                                : translated(", with pinned host memory. Every buffer is copied in, and those that the "
+                                             "kernel can write are copied out."))});
     }
 
     void drawCopySteps() {
@@ -221,11 +244,12 @@ private:
             bytes[static_cast<int>(copy->direction)] += copy->bytes;
             times[static_cast<int>(copy->direction)] += copy->durationNs;
         }
-        const QRectF room = connect(46 + spare_, copied_, "Copied over PCIe, before and after the launch",
+        const QRectF room = connect(46 + spare_, copied_, translated("Copied over PCIe, before and after the launch"),
                                     moved_ < 1 ? ratioOf(bytes[0], copied_) : 1);
         for (const int out : {0, 1})
             step({room.left(), room.center().y() + 20 * (out - 1), room.width(), 20}, 1 + 2 * out,
-                 (out == 0 ? "Copy in " : "Copy out ") + (bytes[out] > 0 ? qt(bytesText(bytes[out])) : "nothing"),
+                 QString(out == 0 ? translated("Copy in") : translated("Copy out")) + ' ' +
+                     (bytes[out] > 0 ? qt(bytesText(bytes[out])) : translated("nothing")),
                  times[out]);
     }
 

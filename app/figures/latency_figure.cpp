@@ -38,12 +38,13 @@ public:
         drawAxis();
         list_.fill({std::round(xOf(now_)) - 1, 2, 2, area_.bottom() - 2}, theme_.ink);
         list_.keys({0, scene_.size.height() - 18, scene_.size.width(), 18},
-                   {{theme_.series[2], "issuing"},
-                    {theme_.series[1], "ready"},
-                    {onMemory(), "stalled on memory"},
-                    {theme_.track, "on arithmetic"},
-                    {theme_.series[3], "at a barrier"}},
-                   story_.neighbours.size() > 1 ? "the other blocks are taken to do as this one" : "", theme_.muted);
+                   {{theme_.series[2], translated("issuing")},
+                    {theme_.series[1], translated("ready")},
+                    {onMemory(), translated("stalled on memory")},
+                    {theme_.track, translated("on arithmetic")},
+                    {theme_.series[3], translated("at a barrier")}},
+                   story_.neighbours.size() > 1 ? translated("the other blocks are taken to do as this one") : "",
+                   theme_.muted);
         addPicking();
         return std::move(list_);
     }
@@ -83,7 +84,7 @@ private:
 
     void drawSchedulers() {
         const QRectF box(area_.left(), 3, area_.width(), 16);
-        list_.text({0, box.top(), area_.left() - 6, box.height()}, "4 schedulers", {theme_.muted, 10});
+        list_.text({0, box.top(), area_.left() - 6, box.height()}, translated("4 schedulers"), {theme_.muted, 10});
         list_.fill(box, theme_.tile);
         for (int pixel = 0; const double busy : issuing_) {
             const double height = std::round(box.height() * std::min(1.0, busy / model::schedulers));
@@ -95,14 +96,14 @@ private:
 
     void drawAxis() {
         const std::int64_t step = roundStep(span_ * 90 / area_.width());
-        list_.text({0, area_.bottom() + 2, area_.left() - 26, 14}, "cycle", {theme_.muted, 10});
+        list_.text({0, area_.bottom() + 2, area_.left() - 26, 14}, translated("cycle"), {theme_.muted, 10});
         for (auto tick = step * std::llround(std::ceil(from_ / static_cast<double>(step)));
              xOf(static_cast<double>(tick)) < area_.right() - 14; tick += step)
             list_.text({xOf(static_cast<double>(tick)) - 40, area_.bottom() + 2, 80, 14}, qt(grouped(tick)),
                        {theme_.muted, 10}, Qt::AlignHCenter);
         if (span_ >= story_.cycles()) return;
         const QRectF bar = wholeBar();
-        list_.text({0, bar.top() - 4, area_.left(), 14}, "whole block", {theme_.muted, 10});
+        list_.text({0, bar.top() - 4, area_.left(), 14}, translated("whole block"), {theme_.muted, 10});
         list_.fill(bar, theme_.track, 3);
         list_.fill({bar.left() + bar.width() * from_ / story_.cycles(), bar.top(),
                     std::max(6.0, bar.width() * span_ / story_.cycles()), bar.height()},
@@ -117,8 +118,8 @@ private:
                 std::div(static_cast<int>((point.y() - area.top()) / height), static_cast<int>(story.paths.size()));
             const bool isOwn = area.contains(point) && block < std::ssize(story.neighbours) &&
                                story.neighbours[block] == story.block.block;
-            return Hit{.tip = QString("Cycle %1 (modelled)").arg(qt(grouped(std::llround(cycle)))) +
-                              (isOwn ? QString(", warp %1").arg(warp) : ""),
+            return Hit{.tip = qi18n("Cycle {} (modelled)", grouped(std::llround(cycle))) +
+                              (isOwn ? qi18n(", warp {}", warp) : ""),
                        .act =
                            [time = story.timeOf(cycle), picked = isOwn ? warp : -1](ViewState& view) {
                                view.playheadNs = time;

@@ -12,18 +12,16 @@ std::string reasonFor(const Limit& limit, const Run& run) {
     const DeviceInfo& device = run.trace.device;
     const Occupancy& occupancy = run.schedule.occupancy();
     if (limit.id == "warps")
-        return fmt::format("A block has {}, and an SM holds {}.", counted(run.launch.shape.warpsPerBlock(), "warp"),
-                           device.warpsPerSm());
+        return i18n("A block has {}, and an SM holds {}.", counted(run.launch.shape.warpsPerBlock(), "warp"),
+                    device.warpsPerSm());
     if (limit.id == "registers")
-        return fmt::format("At {} a thread, a block takes {} of an SM's {} registers.", run.launch.resources.registers,
-                           grouped(occupancy.registersPerBlock), grouped(device.registersPerSm));
+        return i18n("At {} a thread, a block takes {} of an SM's {} registers.", run.launch.resources.registers,
+                    grouped(occupancy.registersPerBlock), grouped(device.registersPerSm));
     if (limit.id == "shared")
-        return fmt::format("A block takes {}, the driver's {} included, of an SM's {}.",
-                           bytesText(occupancy.sharedPerBlock), bytesText(device.sharedReservedPerBlock),
-                           bytesText(device.sharedPerSm));
-    if (limit.id == "barriers")
-        return fmt::format("A block uses {}.", counted(run.launch.resources.barriers, "barrier"));
-    return fmt::format("An SM holds at most {} blocks, however small.", device.blocksPerSm);
+        return i18n("A block takes {}, the driver's {} included, of an SM's {}.", bytesText(occupancy.sharedPerBlock),
+                    bytesText(device.sharedReservedPerBlock), bytesText(device.sharedPerSm));
+    if (limit.id == "barriers") return i18n("A block uses {}.", counted(run.launch.resources.barriers, "barrier"));
+    return i18n("An SM holds at most {} blocks, however small.", device.blocksPerSm);
 }
 
 } // namespace
@@ -40,11 +38,12 @@ DrawList occupancyFigure(const Scene& scene) {
     list.scale = std::clamp(scene.size.height() / 110, 1.0, std::max(1.0, scene.size.width() / 300));
     const QSizeF size = scene.size / list.scale;
     const double rowHeight = std::floor(size.height() / static_cast<double>(limits.size()));
-    const double fullScale = 1.25 * scene.run.trace.device.blocksPerSm;
+    const double fullScale =
+        1.25 * std::max(scene.run.trace.device.blocksPerSm, scene.other ? scene.other->trace.device.blocksPerSm : 0);
     for (QRectF row(0, 0, size.width(), rowHeight); const auto& limit : limits) {
         const bool limiting = limit.blocks == occupancy.blocksPerSm;
         list.text(row, qt(limit.label), {limiting ? theme.ink : theme.muted, 12});
-        list.text(row, limit.blocks ? QString::number(*limit.blocks) : "any",
+        list.text(row, limit.blocks ? QString::number(*limit.blocks) : translated("any"),
                   {limiting ? theme.ink : theme.muted, 12, limiting}, Qt::AlignRight);
         const double share = std::min(1.0, limit.blocks ? *limit.blocks / fullScale : 1);
         list.fill({104, std::round(row.center().y() - 6), std::max(3.0, share * (row.width() - 134)), 12},

@@ -9,8 +9,6 @@ namespace {
 
 constexpr double labelWidth = 104, axisHeight = 20, legendHeight = 22;
 
-QString lengthText(std::int64_t ns) { return qt(timeText(static_cast<double>(ns))); }
-
 } // namespace
 
 void ProgramView::frame(std::int64_t startNs, std::int64_t endNs) {
@@ -130,18 +128,19 @@ DrawList ProgramFigure::draw() const {
     for (const Band& band : bands_) drawBand(list, band);
     list.add(Picture{smBox_, smImage()});
     const QRectF label(0, smBox_.top(), labelWidth - 8, 14);
-    list.text(label, "SM 0", {theme_.muted, 11}, Qt::AlignRight);
+    list.text(label, translated("SM 0"), {theme_.muted, 11}, Qt::AlignRight);
     if (smBox_.height() > 30)
-        list.text(label.translated(0, smBox_.height() - 14), QString("SM %1").arg(timeline_.sms.size() - 1),
+        list.text(label.translated(0, smBox_.height() - 14), qi18n("SM {}", timeline_.sms.size() - 1),
                   {theme_.muted, 11}, Qt::AlignRight);
     const bool hasStreams = timeline_.streams.size() > 1;
     list.keys({labelWidth, plot_.bottom() + 6, plot_.width(), 16},
-              {{theme_.series[0], hasStreams ? "kernel, in its stream's colour" : "kernel, each in its colour"},
-               {mixed(hasStreams ? theme_.series[0] : theme_.muted, theme_.card, 0.55), "copy"},
-               {theme_.bad, "failed"}},
+              {{theme_.series[0],
+                hasStreams ? translated("kernel, in its stream's colour") : translated("kernel, each in its colour")},
+               {mixed(hasStreams ? theme_.series[0] : theme_.muted, theme_.card, 0.55), translated("copy")},
+               {theme_.bad, translated("failed")}},
               timeline_.trace.origin == Origin::Simulated
-                  ? "stripes: kernels share an SM · modelled, with no time for the host's own work"
-                  : "stripes: kernels share an SM",
+                  ? translated("stripes: kernels share an SM · modelled, with no time for the host's own work")
+                  : translated("stripes: kernels share an SM"),
               theme_.muted);
     return list;
 }
@@ -173,25 +172,26 @@ std::optional<std::size_t> ProgramFigure::operationAt(QPointF point) const {
 QString ProgramFigure::tipAt(QPointF point) const {
     if (const Span* span = spanAt(point, true)) {
         const HostCall& call = timeline_.trace.program->calls[span->item];
-        return qt(call.name) + ": " + lengthText(call.endNs - call.startNs) +
-               (call.error.empty() ? "" : "\nFailed with " + qt(call.error));
+        return qt(call.name + ": " + timeText(call.endNs - call.startNs) +
+                  (call.error.empty() ? "" : '\n' + i18n("Failed with {}", call.error)));
     }
     const auto number = operationAt(point);
     if (!number) return {};
     const Operation& operation = timeline_.trace.operations[*number];
     const auto* launch = std::get_if<Launch>(&operation.work);
-    return labelOf(*number) + (launch ? qt(chevronText(launch->shape)) : "") + "\n" +
-           (operation.isTimed
-                ? lengthText(operation.durationNs()) + ", from " + lengthText(operation.startNs - timeline_.startNs)
-                : "Its time is not known.") +
-           (launch && !launch->blocks.empty() ? "\nClick to open it in all views." : "");
+    QStringList lines{labelOf(*number) + (launch ? qt(chevronText(launch->shape)) : ""),
+                      operation.isTimed ? qi18n("{}, from {}", timeText(operation.durationNs()),
+                                                timeText(operation.startNs - timeline_.startNs))
+                                        : qi18n("Its time is not known.")};
+    if (launch && !launch->blocks.empty()) lines << qi18n("Click to open it in all views.");
+    return lines.join('\n');
 }
 
 QString programSummary(const ProgramTimeline& timeline) {
-    const auto launches = std::ssize(timeline.launches);
-    return QString("%1 %2 · PCIe busy %3 · kernels %4 · both at once %5")
-        .arg(qt(grouped(launches)), launches == 1 ? "launch" : "launches", lengthText(timeline.copyingNs),
-             lengthText(timeline.computingNs), lengthText(timeline.bothNs));
+    const auto launches = timeline.launches.size();
+    return qi18n("{} {} · PCIe busy {} · kernels {} · both at once {}", grouped(launches),
+                 translated("launch", "launches", launches), timeText(timeline.copyingNs),
+                 timeText(timeline.computingNs), timeText(timeline.bothNs));
 }
 
 } // namespace gg

@@ -11,10 +11,10 @@ RequestDiagram::RequestDiagram(const Scene& scene, const Focus& focus, const Mom
 
 void RequestDiagram::drawHeading() {
     const QString when = request_.event == focus_.moment.event ? ""
-                         : &request_ < &focus_.moment          ? "earlier"
-                                                               : "to come";
+                         : &request_ < &focus_.moment          ? translated("earlier")
+                                                               : translated("to come");
     list_.text({0, 0, width_ - 56, 18},
-               (site_.line > 0 ? QString("Line %1: ").arg(site_.line) : "") + focus_.describe(event_) +
+               (site_.line > 0 ? qi18n("Line {}: ", site_.line) : "") + focus_.describe(event_) +
                    qt(fmt::format(", {} × {} B", counted(std::popcount(event_.acting), "lane"), site_.bytes)),
                {when.isEmpty() ? theme_.accent : theme_.ink, 12, true});
     list_.text({0, 0, width_, 18}, when, {theme_.muted, 11}, Qt::AlignRight);
@@ -40,7 +40,7 @@ void RequestDiagram::drawLanes(const std::function<QColor(int)>& colourOf, const
             list_.frame(box, theme_.selection, 2, 3);
         if (focus_.warp * laneCount + lane >= scene_.run.launch.shape.block.volume()) continue;
         list_.target(box, {.tip = focus_.laneName(scene_.run.launch.shape, lane) + "\n" +
-                                  (acts ? tipOf(lane) : "Idle: it touches no address"),
+                                  (acts ? tipOf(lane) : translated("Idle: it touches no address")),
                            .act = [lane](ViewState& view) {
                                view.selection.lane = lane;
                                view.data.scope = DataView::Scope::Thread;

@@ -13,7 +13,7 @@ public:
         std::vector<const Moment*> requests;
         for (const Moment& moment : focus_.moments())
             if (moment.event >= 0 && moment.wavefront == 0) requests.push_back(&moment);
-        if (requests.empty()) return noticeFigure(scene_, "This warp touches no memory.");
+        if (requests.empty()) return noticeFigure(scene_, translated("This warp touches no memory."));
 
         const Theme& theme = scene_.theme;
         const double pitch = std::min(170.0, (scene_.size.width() - 4) / static_cast<double>(requests.size()));
@@ -37,7 +37,7 @@ public:
         list.pick = [requests, pitch, focus = focus_](QPointF point) {
             const Moment& request = *requests[std::clamp<std::ptrdiff_t>(static_cast<int>((point.x() - 2) / pitch), 0,
                                                                          std::ssize(requests) - 1)];
-            return Hit{.tip = QString("Line %1: ").arg(focus.path()[request.step].line) +
+            return Hit{.tip = qi18n("Line {}: ", focus.path()[request.step].line) +
                               focus.describe(focus.events()[request.event]),
                        .act = [time = request.timeNs](ViewState& view) { view.playheadNs = time; },
                        .followsDrag = true};

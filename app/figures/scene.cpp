@@ -14,8 +14,6 @@ const Launch& drawableLaunch(const Trace& trace, std::size_t index) {
     return launch;
 }
 
-std::string nsText(std::int64_t ns) { return timeText(static_cast<double>(ns)); }
-
 } // namespace
 
 Run::Run(Trace recorded, std::size_t launchIndex)
@@ -52,31 +50,29 @@ BlockId shownBlock(const Run& run, const ViewState& view) {
 }
 
 QString blockName(const Run& run, BlockId block) {
-    return "Block " + qt(indexText(run.launch.shape.grid.indexAt(block), run.launch.shape.grid));
+    return qi18n("Block {}", indexText(run.launch.shape.grid.indexAt(block), run.launch.shape.grid));
 }
 
 QString blockSummary(const Run& run, BlockId block) {
     const BlockRecord& record = run.launch.blocks[block];
-    return qt(fmt::format("{} · SM {} · {} to {}", blockName(run, block).toStdString(), record.sm,
-                          nsText(record.startNs), nsText(record.endNs)));
+    return qi18n("{} · SM {} · {} to {}", blockName(run, block).toStdString(), record.sm, timeText(record.startNs),
+                 timeText(record.endNs));
 }
 
 Hit blockHit(const Run& run, BlockId block) {
     const BlockRecord& record = run.launch.blocks[block];
-    std::string tip = fmt::format("{}\nSM {}, slot {}, wave {}\n{} to {}: {}", blockName(run, block).toStdString(),
-                                  record.sm, run.schedule.slot(block), run.schedule.wave(block) + 1,
-                                  nsText(record.startNs), nsText(record.endNs), nsText(record.durationNs()));
-    if (record.exitSm != record.sm) tip += fmt::format("\nPreempted, and ended on SM {}", record.exitSm);
+    std::string tip = i18n("{}\nSM {}, slot {}, wave {}\n{} to {}: {}", blockName(run, block).toStdString(), record.sm,
+                           run.schedule.slot(block), run.schedule.wave(block) + 1, timeText(record.startNs),
+                           timeText(record.endNs), timeText(record.durationNs()));
+    if (record.exitSm != record.sm) tip += i18n("\nPreempted, and ended on SM {}", record.exitSm);
     return {block, record.sm, qt(tip)};
 }
 
 Hit smHit(const Run& run, int sm, double timeNs) {
     return {std::nullopt, sm,
-            qt(fmt::format("SM {}\n{} now, with room for {}\n{} in the whole launch", sm,
-                           counted(run.schedule.residentOn(sm, timeNs), "block"), run.schedule.occupancy().blocksPerSm,
-                           counted(run.schedule.blocksRunOn(sm), "block")))};
+            qi18n("SM {}\n{} now, with room for {}\n{} in the whole launch", sm,
+                  counted(run.schedule.residentOn(sm, timeNs), "block"), run.schedule.occupancy().blocksPerSm,
+                  counted(run.schedule.blocksRunOn(sm), "block"))};
 }
-
-QString originText(const Trace& trace) { return trace.origin == Origin::Measured ? "Measured" : "Simulated"; }
 
 } // namespace gg

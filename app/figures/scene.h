@@ -43,6 +43,9 @@ private:
     mutable std::map<BlockId, BlockStory> stories_;
 };
 
+/// What a step of the playhead goes by.
+enum class Stride { Blocks, Steps, Requests };
+
 enum class Colouring { Wave, Sm, Start, Duration, State };
 
 struct Selection {
@@ -93,6 +96,7 @@ struct Scene {
     const Theme& theme;
     QSizeF size;
     std::optional<QPointF> pointer;
+    const Run* other = nullptr; ///< In a comparison. Scales then reach far enough for both runs.
 };
 
 Selection selectionOf(const Run& run, BlockId block);
@@ -109,8 +113,5 @@ QString blockSummary(const Run& run, BlockId block);
 /// A block or an SM under the pointer, with its tooltip.
 Hit blockHit(const Run& run, BlockId block);
 Hit smHit(const Run& run, int sm, double timeNs);
-
-/// "Measured" or "Simulated"
-QString originText(const Trace& trace);
 
 } // namespace gg

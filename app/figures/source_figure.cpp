@@ -14,14 +14,14 @@ struct Column {
 };
 
 constexpr std::array<Column, 4> allColumns{
-    {{"requests", "",
+    {{forTranslation("requests"), "",
       [](const Counters& c) {
           return c.globalRequests() + c.sharedRequests() + c.localRequests + c.constantRequests + c.textureRequests +
                  c.untracedRequests;
       }},
-     {"sectors", "uncoalesced", [](const Counters& c) { return c.globalSectors() + c.localSectors; }},
-     {"conflicts", "bank-conflict", [](const Counters& c) { return c.sharedBankConflicts; }},
-     {"diverged", "divergence", [](const Counters& c) { return c.divergentBranches; }}}};
+     {forTranslation("sectors"), "uncoalesced", [](const Counters& c) { return c.globalSectors() + c.localSectors; }},
+     {forTranslation("conflicts"), "bank-conflict", [](const Counters& c) { return c.sharedBankConflicts; }},
+     {forTranslation("diverged"), "divergence", [](const Counters& c) { return c.divergentBranches; }}}};
 
 /// "9,216", "98.3K", "1.77M"
 QString shortCount(std::int64_t count) {
@@ -36,10 +36,9 @@ QString countersTip(const Counters& counters) {
     QString tip;
     for (const Column& column : allColumns)
         if (const auto value = column.valueOf(counters); value > 0)
-            tip += QString("\n%1: %2").arg(column.name, qt(grouped(value)));
+            tip += QString("\n%1: %2").arg(translated(column.name), qt(grouped(value)));
     if (counters.globalRequests() > 0)
-        tip += qt(fmt::format("\n{:.3g} sectors a global request",
-                              ratioOf(counters.globalSectors(), counters.globalRequests())));
+        tip += qi18n("\n{:.3g} sectors a global request", ratioOf(counters.globalSectors(), counters.globalRequests()));
     return tip;
 }
 
@@ -78,7 +77,7 @@ private:
                                    });
             if (isAdvised) list_.fill(cell.adjusted(4, 1, 0, -1), mixed(theme_.series[1], theme_.card, 0.65), 4);
             if (value > 0 || !counters)
-                list_.text(cell.adjusted(0, 0, -3, 0), counters ? shortCount(value) : column.name,
+                list_.text(cell.adjusted(0, 0, -3, 0), counters ? shortCount(value) : translated(column.name),
                            {counters ? theme_.ink : theme_.muted, 10, isAdvised}, Qt::AlignRight);
             cell.translate(columnWidth, 0);
         }

@@ -38,18 +38,35 @@ const Theme& Theme::dark() {
     return theme;
 }
 
+const Theme& Theme::grey() {
+    static const Theme theme{.page = 0xffffff,
+                             .card = 0xffffff,
+                             .tile = 0xfafafa,
+                             .border = 0xcccccc,
+                             .track = 0xefefef,
+                             .ink = 0x111111,
+                             .muted = 0x5a5a5a,
+                             .accent = 0x3a3a3a,
+                             .selection = Qt::black,
+                             .good = 0x3a3a3a,
+                             .bad = Qt::black,
+                             .caution = 0x5a5a5a,
+                             .series = {0x383838, 0x808080, 0x5c5c5c, 0xa4a4a4},
+                             .rampStops = {0x141414, 0x393939, 0x5e5e5e, 0x838383, 0xa8a8a8, 0xcdcdcd}};
+    return theme;
+}
+
 QColor mixed(const QColor& from, const QColor& to, double share) {
     const auto channel = [&](int a, int b) { return qRound(a + (b - a) * share); };
     return {channel(from.red(), to.red()), channel(from.green(), to.green()), channel(from.blue(), to.blue())};
 }
 
-QColor rampColour(double position) {
-    constexpr std::array<QRgb, 6> stops{0x482878, 0x3e4c8a, 0x2a788e, 0x22a884, 0x7ad151, 0xf4e21e};
-    const double scaled = std::clamp(position, 0.0, 1.0) * (stops.size() - 1);
-    const auto below = std::min(static_cast<std::size_t>(scaled), stops.size() - 2);
-    return mixed(stops[below], stops[below + 1], scaled - static_cast<double>(below));
+QColor Theme::ramp(double position) const {
+    const double scaled = std::clamp(position, 0.0, 1.0) * (rampStops.size() - 1);
+    const auto below = std::min(static_cast<std::size_t>(scaled), rampStops.size() - 2);
+    return mixed(rampStops[below], rampStops[below + 1], scaled - static_cast<double>(below));
 }
 
-QColor inkOn(const QColor& background) { return qGray(background.rgb()) > 135 ? QColor(0x10151f) : QColor(Qt::white); }
+QColor inkOn(const QColor& background) { return qGray(background.rgb()) > 135 ? QColor(0x141414) : QColor(Qt::white); }
 
 } // namespace gg

@@ -13,15 +13,19 @@ struct Theme {
     /// From Okabe and Ito's palette, whose colours stay apart for colour-blind viewers.
     std::array<QColor, 4> series;
 
+    std::array<QRgb, 6> rampStops{0x482878, 0x3e4c8a, 0x2a788e, 0x22a884, 0x7ad151, 0xf4e21e};
+
+    /// Dark to bright for 0 to 1.
+    QColor ramp(double position) const;
+
     static const Theme& light();
     static const Theme& dark();
+    /// For print: all that the others tell by hue, it tells by lightness.
+    static const Theme& grey();
 };
 
 /// `share` of `to`, and the rest of `from`.
 QColor mixed(const QColor& from, const QColor& to, double share);
-
-/// Dark to bright for 0 to 1, through viridis's hues, so that it reads in grey too.
-QColor rampColour(double position);
 
 /// Black or white, whichever reads better on the background.
 QColor inkOn(const QColor& background);

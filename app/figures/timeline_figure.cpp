@@ -58,7 +58,7 @@ private:
                                          std::abs(middleOf(row) - middleOf(layout_.rowOf(*selected))) < 12 &&
                                          layout_.rowAt(layout_.topOf(layout_.rowOf(*selected)) + 0.01);
             if (sm != selected && (row % step != 0 || crowdsSelection)) continue;
-            list_.text({0, middleOf(row) - 7, area_.left() - 4, 14}, QString("SM %1").arg(sm),
+            list_.text({0, middleOf(row) - 7, area_.left() - 4, 14}, qi18n("SM {}", sm),
                        {sm == selected ? scene_.theme.selection : scene_.theme.muted, 11, sm == selected});
         }
     }

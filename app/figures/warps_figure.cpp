@@ -17,18 +17,18 @@ public:
         drawWarps();
         drawWaits();
         y_ += 4;
-        list_.text({0, y_, lanesLeft_ - 8, 14}, "lane", {theme_.muted, 10}, Qt::AlignRight);
+        list_.text({0, y_, lanesLeft_ - 8, 14}, translated("lane", "lanes", 1), {theme_.muted, 10}, Qt::AlignRight);
         for (const int lane : {0, 8, 16, 24, 31})
             list_.text({lanesLeft_ + (lane + 0.5) * cell_ - 10, y_, 20, 14}, QString::number(lane), {theme_.muted, 10},
                        Qt::AlignHCenter);
         drawSteps(y_ + 15, scene_.size.height() - 22);
         const auto omitted = focus_.story.block.warps[focus_.warp].omitted;
         list_.keys({0, scene_.size.height() - 18, width_, 18},
-                   {{colourOf(State::Active), "active"},
-                    {colourOf(State::Masked), "masked"},
-                    {colourOf(State::Exited), "exited"}},
-                   omitted > 0 ? qt(counted(omitted, "later event")) + " only in the totals"
-                               : QString("step %1 of %2").arg(focus_.moment.step + 1).arg(focus_.path().size()),
+                   {{colourOf(State::Active), translated("active")},
+                    {colourOf(State::Masked), translated("masked")},
+                    {colourOf(State::Exited), translated("exited")}},
+                   omitted > 0 ? qi18n("{} only in the totals", counted(omitted, "later event"))
+                               : qi18n("step {} of {}", focus_.moment.step + 1, focus_.path().size()),
                    theme_.muted);
         return std::move(list_);
     }
@@ -49,7 +49,7 @@ private:
     }
 
     void drawWarps() {
-        list_.text({0, y_, labelWidth, 20}, "warp", {theme_.muted, 10});
+        list_.text({0, y_, labelWidth, 20}, translated("warp", "warps", 1), {theme_.muted, 10});
         for (int warp = 0; warp < std::ssize(focus_.story.paths); ++warp) {
             const QRectF box = chip(warp, 20);
             const bool splits = std::ranges::any_of(focus_.story.paths[warp], &WarpStep::taken);
@@ -58,10 +58,10 @@ private:
             if (box.width() > 15 || warp % 4 == 0 || warp == focus_.warp)
                 list_.text(box.adjusted(-3, 0, 3, 0), QString::number(warp), {inkOn(colour), box.width() > 15 ? 11 : 9},
                            Qt::AlignHCenter);
-            list_.target(box, {.tip = qt(fmt::format("Warp {}: {}{}", warp,
-                                                     counted(std::ssize(focus_.story.paths[warp]), "step"),
-                                                     splits ? ", and it splits" : "")),
-                               .act = [warp](ViewState& view) { view.selection.warp = warp; }});
+            list_.target(box,
+                         {.tip = qi18n("Warp {}: {}{}", warp, counted(std::ssize(focus_.story.paths[warp]), "step"),
+                                       splits ? translated(", and it splits") : ""),
+                          .act = [warp](ViewState& view) { view.selection.warp = warp; }});
         }
         y_ += 22;
     }
@@ -79,13 +79,12 @@ private:
                 if (const WarpStep& at = focus_.story.paths[warp][step++]; at.isBarrier && seen++ == which)
                     waits[warp] = {times.end - times.stalled, at.line};
         const float longest = std::max(1.0F, std::ranges::max(waits).first);
-        list_.text({0, y_, labelWidth, 18}, "waits", {theme_.muted, 10});
+        list_.text({0, y_, labelWidth, 18}, translated("waits"), {theme_.muted, 10});
         for (int warp = 0; const auto& [cycles, line] : waits) {
             const QRectF box = chip(warp++, 18);
             list_.fill({box.topLeft(), QSizeF(box.width(), std::max(1.0F, std::round(18 * cycles / longest)))},
                        theme_.series[3]);
-            list_.target(box, {.tip = qt(fmt::format("Waits {:.0f} cycles at the barrier on line {} (modelled)", cycles,
-                                                     line))});
+            list_.target(box, {.tip = qi18n("Waits {:.0f} cycles at the barrier on line {} (modelled)", cycles, line)});
         }
         y_ += 18;
     }
@@ -128,17 +127,17 @@ private:
         const StepTimes& times = focus_.story.timesOf(focus_.warp)[number];
         const int active = std::popcount(step.active);
         const int taken = std::popcount(step.taken);
-        const QString remark = taken > 0        ? QString("splits %1 | %2").arg(active - taken).arg(taken)
-                               : step.rejoins   ? "rejoins"
-                               : step.isBarrier ? QString("waits ≈ %1").arg(qRound(times.end - times.stalled))
-                               : active < lanes ? QString("%1 active").arg(active)
+        const QString remark = taken > 0        ? qi18n("splits {} | {}", active - taken, taken)
+                               : step.rejoins   ? translated("rejoins")
+                               : step.isBarrier ? qi18n("waits ≈ {}", qRound(times.end - times.stalled))
+                               : active < lanes ? qi18n("{} active", active)
                                                 : "";
         list_.text(row.adjusted(width_ - remarkWidth + 5, 0, 0, 0), remark,
                    {taken > 0 || step.rejoins ? theme_.caution : theme_.muted, 10, taken > 0 || step.rejoins});
-        QString tip = code + qt(fmt::format("\n{} active, {}", counted(active, "lane"),
-                                            counted(step.instructions, "PTX instruction")));
+        QString tip =
+            code + qi18n("\n{} active, {}", counted(active, "lane"), counted(step.instructions, "PTX instruction"));
         if (step.isBarrier)
-            tip += QString("\nWaits %1 cycles for the other warps (modelled)").arg(qRound(times.end - times.stalled));
+            tip += qi18n("\nWaits {} cycles for the other warps (modelled)", qRound(times.end - times.stalled));
         list_.target(row, {.tip = tip.trimmed(), .act = [time = focus_.story.timeOf(times.issue)](ViewState& view) {
                                view.playheadNs = time;
                            }});

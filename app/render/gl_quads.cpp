@@ -112,7 +112,7 @@ void GlQuads::submit(const DrawList& list, QSize pixels, double scale, const QCo
 
     program_->setUniformValue("scale", static_cast<float>(scale));
     program_->setUniformValue("viewport", all.size());
-    for (const auto& [clip, quads, marks] : list.layers) {
+    for (const auto& [clip, isLegend, quads, marks] : list.layers) {
         if (quads.empty()) continue;
         const QRect box = clip ? QTransform::fromScale(scale, scale).mapRect(clip->toRect()) : all;
         glScissor(box.x(), box.y(), box.width(), box.height());

@@ -1,5 +1,6 @@
 #include "app/render/paint.h"
 
+#include "app/render/svg.h"
 #include <QCache>
 #include <QFontMetricsF>
 #include <QPainter>
@@ -7,6 +8,8 @@
 
 namespace gg {
 namespace {
+
+bool isVector(const QPainter& painter) { return painter.paintEngine()->type() != QPaintEngine::Raster; }
 
 struct LaidOutText {
     QFont font;
@@ -33,13 +36,17 @@ const LaidOutText& laidOut(const Text& text) {
 /// Rounded corners are slow to rasterize, and a figure repeats a few small boxes a thousand times.
 class QuadPainter {
 public:
-    explicit QuadPainter(QPainter& painter) : painter_(painter), scale_(painter.deviceTransform().m11()) {}
+    explicit QuadPainter(QPainter& painter)
+        : painter_(painter), scale_(painter.deviceTransform().m11()),
+          svg_(dynamic_cast<SvgEngine*>(painter.paintEngine())), isVector_(isVector(painter)) {}
 
     void draw(const Quad& quad) {
         constexpr float largestStamp = 64;
         const QRectF box(quad.x, quad.y, quad.width, quad.height);
-        const bool onWholePixels = scale_ == std::round(scale_) && box == QRectF(box.toRect());
-        if (quad.radius <= 0 && onWholePixels)
+        const bool onWholePixels = !isVector_ && scale_ == std::round(scale_) && box == QRectF(box.toRect());
+        if (svg_)
+            svg_->drawQuad(quad);
+        else if (quad.radius <= 0 && onWholePixels)
             painter_.fillRect(box.toRect(), QColor::fromRgba(quad.colour));
         else if (quad.radius <= 0)
             painter_.fillRect(box, QColor::fromRgba(quad.colour));
@@ -71,22 +78,47 @@ private:
 
     QPainter& painter_;
     double scale_;
+    SvgEngine* svg_;
+    bool isVector_;
     std::map<std::tuple<float, float, float, QRgb>, QImage> stamps_;
 };
+
+/// More than these in one layer would make a vector file large, and slow to show.
+constexpr std::size_t mostVectorQuads = 10000;
+
+void paintAsImage(QPainter& painter, const std::vector<Quad>& quads) {
+    constexpr int sharpness = 2;
+    QRect bounds;
+    for (const Quad& quad : quads) bounds |= QRectF(quad.x, quad.y, quad.width, quad.height).toAlignedRect();
+    if (painter.hasClipping()) bounds &= painter.clipBoundingRect().toAlignedRect();
+    QImage image(bounds.size() * sharpness, QImage::Format_ARGB32_Premultiplied);
+    image.fill(Qt::transparent);
+    {
+        QPainter raster(&image);
+        raster.scale(sharpness, sharpness);
+        raster.translate(-bounds.topLeft());
+        // Square corners keep the colours few, and the file small.
+        for (const Quad& quad : quads)
+            raster.fillRect(QRectF(quad.x, quad.y, quad.width, quad.height), QColor::fromRgba(quad.colour));
+    }
+    painter.drawImage(bounds, image);
+}
 
 struct MarkPainter {
     QPainter& painter;
 
     void operator()(const Text& text) const {
         const auto& [font, glyphs] = laidOut(text);
-        const double slack = text.box.width() - glyphs.size().width();
-        const double x = text.box.left() + (text.alignment == Qt::AlignLeft    ? 0
-                                            : text.alignment == Qt::AlignRight ? slack
-                                                                               : slack / 2);
+        const QPointF corner(qRound(text.leftFor(glyphs.size().width())),
+                             qRound(text.box.center().y() - glyphs.size().height() / 2));
         if (painter.font() != font) painter.setFont(font);
         painter.setPen(text.style.colour);
-        painter.drawStaticText(qRound(x), qRound(text.box.center().y() - glyphs.size().height() / 2), glyphs);
+        if (isVector(painter))
+            painter.drawText(corner + QPointF(0, QFontMetricsF(font).ascent()), glyphs.text());
+        else
+            painter.drawStaticText(corner, glyphs);
     }
+
     void operator()(const Outline& outline) const {
         painter.setPen(outline.pen);
         painter.setBrush(outline.brush);
@@ -110,6 +142,7 @@ void forEachLayer(QPainter& painter, const DrawList& list, const auto& draw) {
 
 void paint(QPainter& painter, const DrawList& list) {
     forEachLayer(painter, list, [&](const DrawList::Layer& layer) {
+        if (isVector(painter) && layer.quads.size() > mostVectorQuads) return paintAsImage(painter, layer.quads);
         QuadPainter quads(painter);
         for (const Quad& quad : layer.quads) quads.draw(quad);
     });

@@ -64,13 +64,15 @@ void ResidentChart::present(const Scene& scene) {
     xAxis->setRange(layout.timeAt(layout.area().left()), layout.timeAt(layout.area().right()));
     xAxis->ticker()->setTickCount(std::max(2, static_cast<int>(layout.area().width() / 110)));
     const auto capacity = static_cast<double>(schedule.capacity());
-    yAxis->setRange(0, 1.15 * std::max(capacity, static_cast<double>(schedule.peakResident())));
+    const Schedule& other = scene.other ? scene.other->schedule : schedule;
+    yAxis->setRange(0, 1.15 * static_cast<double>(std::max({schedule.capacity(), schedule.peakResident(),
+                                                            other.capacity(), other.peakResident()})));
 
     capacity_->point1->setCoords(0, capacity);
     capacity_->point2->setCoords(1, capacity);
     playhead_->point1->setCoords(scene.view.playheadNs, 0);
     playhead_->point2->setCoords(scene.view.playheadNs, 1);
-    caption_->setText("blocks\nof " + qt(grouped(schedule.capacity())));
+    caption_->setText(qi18n("blocks\nof {}", grouped(schedule.capacity())));
 
     setBackground(QBrush(theme.card));
     resident_->setBrush(mixed(theme.track, theme.accent, 0.22));

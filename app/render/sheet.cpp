@@ -1,141 +1,198 @@
 #include "app/render/sheet.h"
 
+#include "app/figures/block_colours.h"
+#include "app/figures/focus.h"
+#include "app/figures/sweep_chart.h"
 #include "app/figures/timeline_layout.h"
-#include "app/render/paint.h"
 #include "app/render/resident_chart.h"
 #include "core/analysis/narration.h"
+#include "core/base/numbers.h"
 #include "core/base/text.h"
-
-#include <QBuffer>
 
 namespace gg {
 namespace {
 
-class SheetPainter {
-public:
-    SheetPainter(QImage& image, const Scene& scene) : painter_(&image), scene_(scene), theme_(scene.theme) {}
+constexpr double cardGap = 10;
 
-    /// Returns the figure's anchor, in the sheet's coordinates.
-    std::optional<QRectF> drawCard(const FigureKind& kind, const QRectF& box) {
-        DrawList card;
-        card.panel(box, theme_.card, theme_.border, 10);
-        const QRectF head(box.left() + 14, box.top() + 6, box.width() - 28, 28);
-        const TextStyle title{theme_.ink, 14, true};
-        card.text(head, kind.title, title);
-        card.text(head.adjusted(title.widthOf(kind.title) + 12, 0, 0, 0), kind.note(scene_.run, scene_.view),
-                  {theme_.muted, 12}, Qt::AlignRight);
-        paint(painter_, card);
+/// The part of a box between two shares of its width and two of its height, with gaps between the parts.
+QRectF partOf(const QRectF& box, double left, double right, double top = 0, double bottom = 1) {
+    const auto corner = [&](double x, double y) {
+        return box.topLeft() +
+               QPointF(std::round(x * (box.width() + cardGap)), std::round(y * (box.height() + cardGap)));
+    };
+    return {corner(left, top), corner(right, bottom) - QPointF(cardGap, cardGap)};
+}
 
-        QRect inside = box.adjusted(14, 38, -14, -10).toRect();
-        ViewState view = scene_.view;
-        if (&kind == &figures::timeline) {
-            inside.adjust(0, 0, 0, -ResidentChart::chartHeight);
-            if (view.selection.sm)
-                view.timeline =
-                    TimelineLayout(scene_.run.schedule, inside.size(), view.timeline).showing(*view.selection.sm);
-        }
-        const Scene scene{scene_.run, view, theme_, inside.size(), {}};
-        const DrawList list = kind.draw ? kind.draw(scene) : DrawList();
-        painter_.save();
-        painter_.translate(inside.topLeft());
-        paint(painter_, list);
-        if (&kind == &figures::timeline) drawChart(scene);
-        if (kind.plot) {
-            QCustomPlot chart;
-            kind.plot(chart, scene);
-            painter_.setMode(QCPPainter::pmNonCosmetic);
-            chart.toPainter(&painter_, inside.width(), inside.height());
-        }
-        painter_.restore();
-        return list.anchor ? std::optional(list.anchor->translated(inside.topLeft())) : std::nullopt;
+/// Returns the figure's anchor, in the canvas's coordinates. On their own, some figures need the legend that the grid
+/// has.
+std::optional<QRectF> drawFigure(Canvas& canvas, QRect box, const FigureKind& kind, const Run& run, ViewState view,
+                                 bool standsAlone = true, const Run* other = nullptr) {
+    const bool isTimeline = &kind == &figures::timeline;
+    const int legendHeight = !standsAlone || !(isTimeline || &kind == &figures::gpu) ? 0
+                             : box.width() < 680                                     ? BlockColours::legendHeight
+                                                                                     : 20;
+    box.adjust(0, 0, 0, -legendHeight - (isTimeline ? ResidentChart::chartHeight : 0));
+    if (isTimeline && view.selection.sm)
+        view.timeline = TimelineLayout(run.schedule, box.size(), view.timeline).showing(*view.selection.sm);
+
+    const Scene scene{run, view, canvas.theme, box.size(), {}, other};
+    if (kind.plot) {
+        QCustomPlot chart;
+        kind.plot(chart, scene);
+        canvas.plot(chart, box);
+        return std::nullopt;
     }
-
-    void drawSchedule(const QRectF& box) {
-        constexpr double gap = 10;
-        const double upper = std::round(box.height() * 0.6);
-        const auto column = [&](double from, double to) {
-            const auto x = [&](double share) { return std::round(box.left() + share * (box.width() + gap)); };
-            return QRectF(x(from), box.top(), x(to) - x(from) - gap, upper);
-        };
-        const auto inGrid = drawCard(figures::grid, column(0, 0.34));
-        const auto onGpu = drawCard(figures::gpu, column(0.34, 0.75));
-        drawCard(figures::hierarchy, column(0.75, 1));
-        drawCard(figures::timeline, box.adjusted(0, upper + gap, 0, 0));
-        if (inGrid && onGpu) paint(painter_, linkFigure(scene_, *inGrid, *onGpu));
-    }
-
-    void drawCaption(const QRectF& box) {
-        const Launch& launch = scene_.run.launch;
-        const Trace& trace = scene_.run.trace;
-        QString about = QString("%1 on %2 · %3 in all · shown at %4")
-                            .arg(originText(trace), qt(trace.device.name),
-                                 qt(timeText(static_cast<double>(scene_.run.schedule.durationNs()))),
-                                 qt(timeText(scene_.view.playheadNs)));
-        if (const auto warning = caveatText(launch); !warning.empty()) about += " · " + qt(warning);
-        DrawList caption;
-        const QRectF line(box.left(), box.top(), box.width(), box.height() / 2);
-        caption.text(line, qt(launch.kernel + chevronText(launch.shape)), {theme_.ink, 13, false, true});
-        caption.text(line.translated(0, line.height()), about, {theme_.muted, 12});
-        paint(painter_, caption);
-    }
-
-private:
-    void drawChart(const Scene& scene) {
+    DrawList list = kind.draw(scene);
+    const auto anchor = list.anchor;
+    if (legendHeight > 0)
+        BlockColours(scene).drawLegend(list, QRectF(0, box.height() + (isTimeline ? ResidentChart::chartHeight : 0) + 2,
+                                                    box.width(), legendHeight));
+    canvas.draw(std::move(list), box.topLeft());
+    if (isTimeline) {
         ResidentChart chart;
         chart.present(scene);
-        painter_.translate(0, scene.size.height());
-        painter_.setMode(QCPPainter::pmNonCosmetic);
-        chart.toPainter(&painter_, qRound(scene.size.width()), ResidentChart::chartHeight);
+        canvas.plot(chart, {box.left(), box.top() + box.height(), box.width(), ResidentChart::chartHeight});
     }
+    return anchor ? std::optional(anchor->translated(box.topLeft())) : std::nullopt;
+}
 
-    QCPPainter painter_;
-    const Scene& scene_;
-    const Theme& theme_;
-};
+void drawSchedule(Canvas& canvas, const QRectF& box, const Run& run, const ViewState& view) {
+    const auto card = [&](const FigureKind& kind, const QRectF& place) {
+        return drawFigure(canvas, canvas.card(place, kind.title(), kind.note(run, view)), kind, run, view, false);
+    };
+    const auto inGrid = card(figures::grid, partOf(box, 0, 0.34, 0, 0.6));
+    const auto onGpu = card(figures::gpu, partOf(box, 0.34, 0.75, 0, 0.6));
+    card(figures::hierarchy, partOf(box, 0.75, 1, 0, 0.6));
+    card(figures::timeline, partOf(box, 0, 1, 0.6, 1));
+    if (inGrid && onGpu) canvas.draw(linkFigure({run, view, canvas.theme, box.size(), {}}, *inGrid, *onGpu));
+}
+
+QString launchLine(const Run& run) { return qt(run.launch.kernel + chevronText(run.launch.shape)); }
+
+/// The view of one run, carried over to another: the same time, or inside a block the same stop of the same warp.
+ViewState carriedOver(ViewState view, const Run& from, const Run& to, const FigureKind& kind) {
+    const auto focus = kind.needsLanes ? focusOf(from, view) : std::nullopt;
+    const int warp = view.selection.warp;
+    const bool keepsBlock = focus && from.launch.shape.grid == to.launch.shape.grid && to.story(shownBlock(from, view));
+    view.selection = keepsBlock ? selectionOf(to, shownBlock(from, view)) : Selection();
+    view.selection.warp = std::min(warp, static_cast<int>(to.launch.shape.warpsPerBlock()) - 1);
+    view.fetchesDetail = false;
+    const auto there = focus ? focusOf(to, view) : std::nullopt;
+    if (!there) return view;
+
+    // Each request counts once, however many wavefronts it takes.
+    const auto stopsOf = [&](const Focus& it) {
+        std::vector<const Moment*> stops;
+        for (const Moment& moment : it.moments())
+            if (moment.wavefront == 0 && (kind.stride != Stride::Requests || moment.event >= 0))
+                stops.push_back(&moment);
+        return stops;
+    };
+    const auto passed =
+        std::ranges::count_if(stopsOf(*focus), [&](const Moment* stop) { return stop <= &focus->moment; });
+    if (const auto stops = stopsOf(*there); !stops.empty())
+        view.playheadNs = stops[std::clamp<std::ptrdiff_t>(passed - 1, 0, std::ssize(stops) - 1)]->timeNs;
+    return view;
+}
 
 } // namespace
 
-QImage renderSheet(const FigureKind* kind, const Scene& scene, double scale) {
-    QImage image((scene.size * scale).toSize(), QImage::Format_RGB32);
-    image.setDevicePixelRatio(scale);
-    image.fill(kind ? scene.theme.card : scene.theme.page);
-    {
-        SheetPainter sheet(image, scene);
-        constexpr double captionHeight = 40;
-        const QRectF body = QRectF({}, scene.size).adjusted(10, 10, -10, -12 - captionHeight);
-        if (kind)
-            sheet.drawCard(*kind, body);
-        else
-            sheet.drawSchedule(body);
-        sheet.drawCaption({body.left() + 14, body.bottom() + 6, body.width() - 28, captionHeight});
-    }
-    image.setDevicePixelRatio(1);
-    return image;
+Sheet runSheet(const SharedRun& run, const FigureKind* kind, const ViewState& view) {
+    const auto stride = kind ? kind->stride : Stride::Blocks;
+    const std::string caveat = caveatText(run->launch);
+    return {.id = kind ? kind->id : "schedule",
+            .size = kind ? kind->exportSize : QSize(1600, 900),
+            .leastSize = kind ? QSize(kind->exportSize.width() / 2, kind->exportSize.height() / 2) : QSize(1200, 700),
+            .launch = launchLine(*run),
+            .origin = qt(provenanceText(run->trace)),
+            .remarks =
+                qt(i18n("{} in all", timeText(run->schedule.durationNs())) + (caveat.empty() ? "" : " · " + caveat)),
+            .playheadNs = view.playheadNs,
+            .frames = stride ? framesOf(*run, view, *stride) : std::vector<double>(),
+            .goesByEvents = kind && kind->needsLanes,
+            .draw = [run, kind, view](Canvas& canvas, const QRectF& box, double playheadNs) {
+                ViewState now = view;
+                now.playheadNs = playheadNs;
+                if (!kind) return drawSchedule(canvas, box, *run, now);
+                drawFigure(canvas, canvas.card(box, kind->title(), kind->note(*run, now)), *kind, *run, now);
+            }};
 }
 
-QImage renderProgramSheet(const ProgramTimeline& timeline, const ProgramView& view, const Theme& theme, QSizeF size,
-                          double scale) {
-    QImage image((size * scale).toSize(), QImage::Format_RGB32);
-    image.fill(theme.card);
-    QPainter painter(&image);
-    painter.scale(scale, scale);
-    DrawList heading;
-    const QRectF line(20, 12, size.width() - 40, 20);
-    heading.text(line, qt(timeline.trace.spec.source.name), {theme.ink, 14, true});
-    heading.text(line.translated(0, 20),
-                 originText(timeline.trace) + " on " + qt(timeline.trace.device.name) + " · " +
-                     programSummary(timeline),
-                 {theme.muted, 12});
-    paint(painter, heading);
-    painter.translate(10, 62);
-    paint(painter, ProgramFigure(timeline, view, theme, size - QSizeF(30, 72)).draw());
-    return image;
+Sheet comparisonSheet(const SharedRun& first, const SharedRun& second, const FigureKind& kind, const ViewState& view) {
+    const Run& longer = first->schedule.durationNs() > second->schedule.durationNs() ? *first : *second;
+    Sheet sheet = runSheet(second, &kind, view);
+    if (kind.stride == Stride::Blocks) sheet.frames = framesOf(longer, view, Stride::Blocks);
+    sheet.id = "compare-" + sheet.id;
+    sheet.size = {1500, 860};
+    sheet.leastSize = {960, 620};
+    sheet.launch = "A: " + launchLine(*first) + "  B: " + launchLine(*second);
+    sheet.origin = qt(fmt::format("A: {} · B: {}", provenanceText(first->trace), provenanceText(second->trace)));
+    sheet.remarks = qt(caveatText(first->launch) + ' ' + caveatText(second->launch)).trimmed();
+    sheet.draw = [first, second, &kind, view, longest = longer.schedule.durationNs()](Canvas& canvas, const QRectF& box,
+                                                                                      double playheadNs) {
+        const double tableWidth = std::clamp(std::round(box.width() / 4), 230.0, 330.0);
+        const QRectF pair = box.adjusted(0, 0, -tableWidth - cardGap, 0);
+        const bool isWide = kind.exportSize.width() > 1.5 * kind.exportSize.height();
+        ViewState now = view;
+        now.playheadNs = playheadNs;
+        for (const int side : {0, 1}) {
+            const Run& run = side == 0 ? *first : *second;
+            ViewState own = carriedOver(now, *second, run, kind);
+            if (side == 1 && kind.needsLanes) own = now;
+            own.grid = {};
+            own.timeline = {0, ratioOf(longest, std::max<std::int64_t>(run.schedule.durationNs(), 1)), 0,
+                            std::numeric_limits<int>::max()};
+            const double from = side / 2.0;
+            const QRect inside =
+                canvas.card(isWide ? partOf(pair, 0, 1, from, from + 0.5) : partOf(pair, from, from + 0.5),
+                            (side == 0 ? "A · " : "B · ") + qt(run.launch.kernel),
+                            qt(provenanceText(run.trace)).remove("NVIDIA "), qt(chevronText(run.launch.shape)));
+            drawFigure(canvas, inside, kind, run, own, true, side == 0 ? second.get() : first.get());
+        }
+        const QRect table =
+            canvas.card({box.right() - tableWidth, box.top(), tableWidth, box.height()}, qi18n("From A to B"), "");
+        canvas.draw(differencesFigure(*first, *second, canvas.theme, table.size()), table.topLeft());
+    };
+    return sheet;
 }
 
-void savePng(const QImage& image, const Path& path) {
-    QBuffer buffer;
-    image.save(&buffer, "PNG");
-    writeFile(path, buffer.data().toStdString());
+Sheet programSheet(const std::shared_ptr<const ProgramTimeline>& timeline, const ProgramView& view) {
+    return {.id = "program",
+            .size = {1400, 640},
+            .leastSize = {760, 400},
+            .launch = qt(timeline->trace.spec.source.name),
+            .origin = qt(provenanceText(timeline->trace)),
+            .draw = [timeline, view](Canvas& canvas, const QRectF& box, double) {
+                const QRect inside = canvas.card(box, qi18n("Program"), programSummary(*timeline));
+                canvas.draw(ProgramFigure(*timeline, view, canvas.theme, inside.size()).draw(), inside.topLeft());
+            }};
+}
+
+Sheet sweepSheet(const std::shared_ptr<const Sweep>& sweep, const std::vector<std::string>& facts) {
+    const Trace& any = *sweep->anyTrace();
+    const auto count = static_cast<int>(facts.size());
+    LaunchSpec varied = sweep->spec;
+    if (sweep->name.starts_with("block.") || sweep->name == "shared") varied.move(sweep->name, sweep->name);
+    QStringList fixed;
+    for (const Variable& variable : varied.variables)
+        if (variable.name != sweep->name && variable.value != sweep->name)
+            fixed << qt(variable.name + " = " + variable.value);
+    return {.id = count == 1 ? "sweep-" + qt(facts[0]) : "sweep",
+            .size = count == 1 ? QSize(900, 560) : QSize(500 * count, 520),
+            .leastSize = {360 * count, 300},
+            .launch = qt(fmt::format("{}<<<dim3({}), dim3({}){}>>>", any.launch().kernel, axesText(varied.grid),
+                                     axesText(varied.block), varied.shared == "0" ? "" : ", " + varied.shared)),
+            .origin = qt(provenanceText(any)),
+            .remarks = fixed.join(", "),
+            .draw = [sweep, facts, count](Canvas& canvas, const QRectF& box, double) {
+                for (int k = 0; k < count; ++k) {
+                    const QRect inside = canvas.card(partOf(box, 1.0 * k / count, (k + 1.0) / count),
+                                                     sweepTitle(*sweep, facts[k]), sweepNote(*sweep, facts[k]));
+                    QCustomPlot chart;
+                    sweepChart(chart, *sweep, facts[k], canvas.theme, inside.width());
+                    canvas.plot(chart, inside);
+                }
+            }};
 }
 
 } // namespace gg

@@ -2,21 +2,36 @@
 
 #include "app/figures/figures.h"
 #include "app/figures/program_figure.h"
+#include "app/render/canvas.h"
+#include "core/run/sweep.h"
 
 namespace gg {
 
-/// A figure as it is exported: with its title, and a caption that says what ran where and whether it was measured.
-/// `kind` is null for the four figures of the schedule together. The scene's size is multiplied by `scale`.
-QImage renderSheet(const FigureKind* kind, const Scene& scene, double scale);
+/// A page of figures with its caption: what is exported, presented or compared. It keeps what it shows alive.
+struct Sheet {
+    QString id;
+    QSize size;      ///< That suits it
+    QSize leastSize; ///< At which all of it is still clear
+    QString launch;  ///< What ran
+    QString origin;  ///< Where, and whether it was measured
+    QString remarks;
+    double playheadNs = 0;
+    std::vector<double> frames; ///< The playheads of its animation; empty if it does not follow the playhead
+    bool goesByEvents = false;  ///< Whether those are a warp's stops, which need a moment each
+    std::function<void(Canvas&, const QRectF&, double playheadNs)> draw;
+};
 
-constexpr QSize scheduleSheetSize(1600, 900);
+using SharedRun = std::shared_ptr<const Run>;
 
-QImage renderProgramSheet(const ProgramTimeline& timeline, const ProgramView& view, const Theme& theme, QSizeF size,
-                          double scale);
+/// `kind` is null for the four figures of the schedule together.
+Sheet runSheet(const SharedRun& run, const FigureKind* kind, const ViewState& view);
 
-constexpr QSize programSheetSize(1400, 640);
+/// The same figure of two runs on the same scales, and their differences. `view` is of the second.
+Sheet comparisonSheet(const SharedRun& first, const SharedRun& second, const FigureKind& kind, const ViewState& view);
 
-/// Throws Refusal when the file cannot be written.
-void savePng(const QImage& image, const Path& path);
+Sheet programSheet(const std::shared_ptr<const ProgramTimeline>& timeline, const ProgramView& view);
+
+/// A chart for each of these facts.
+Sheet sweepSheet(const std::shared_ptr<const Sweep>& sweep, const std::vector<std::string>& facts);
 
 } // namespace gg

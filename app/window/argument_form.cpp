@@ -9,10 +9,6 @@
 namespace gg {
 namespace {
 
-std::string axesText(const AxisExpressions& axes) {
-    return join({axes.begin(), axes.begin() + (axes[2] != "1" ? 3 : axes[1] != "1" ? 2 : 1)});
-}
-
 void setArgument(LaunchSpec& spec, const std::string& name, const std::string& text) {
     const auto found = std::ranges::find(spec.arguments, name, &Argument::name);
     (found == spec.arguments.end() ? spec.arguments.emplace_back() : *found) = {name, text};
@@ -22,11 +18,11 @@ void setArgument(LaunchSpec& spec, const std::string& name, const std::string& t
 } // namespace
 
 ArgumentForm::ArgumentForm(Session& session)
-    : Card("Kernel"), session_(session), kernel_(new QComboBox), note_(plainLabel("caution", {}, true)),
+    : Card(translated("Kernel")), session_(session), kernel_(new QComboBox), note_(plainLabel("caution", {}, true)),
       rows_(new QGridLayout) {
     kernel_->setObjectName("kernelChoice");
-    kernel_->setAccessibleName("Kernel");
-    kernel_->setToolTip("Pick a kernel, or type a template's arguments, as in sgemm<32>");
+    kernel_->setAccessibleName(translated("Kernel"));
+    kernel_->setToolTip(translated("Pick a kernel, or type a template's arguments, as in sgemm<32>"));
     kernel_->setEditable(true);
     kernel_->setInsertPolicy(QComboBox::NoInsert);
     kernel_->setCompleter(nullptr);
@@ -42,7 +38,8 @@ ArgumentForm::ArgumentForm(Session& session)
     column->addWidget(note_);
     column->addLayout(rows_);
     column->addWidget(plainLabel(
-        "small", "A buffer: f32[N]:i%7 or @file.npy · into one: &x[16] · a struct: {N, 2.5, f32[N]:1}", true));
+        "small", translated("A buffer: f32[N]:i%7 or @file.npy · into one: &x[16] · a struct: {N, 2.5, f32[N]:1}"),
+        true));
     column->addStretch();
     rows_->setColumnStretch(2, 1);
     rows_->setVerticalSpacing(4);
@@ -57,9 +54,7 @@ ArgumentForm::ArgumentForm(Session& session)
         const std::string name = kernel_->currentText().trimmed().toStdString();
         const std::string& before = session_.spec().kernel;
         if (name == before || (before.empty() && kernel_->count() == 1 && kernel_->itemText(0) == qt(name))) return;
-        // Another instance of the same template keeps its launch.
-        const auto templateOf = [](const std::string& kernel) { return kernel.substr(0, kernel.find('<')); };
-        session_.chooseKernel(name, templateOf(name) == templateOf(before));
+        session_.chooseKernel(name);
     };
     connect(kernel_, &QComboBox::activated, this, choose);
     connect(kernel_->lineEdit(), &QLineEdit::returnPressed, this, choose);
@@ -95,11 +90,11 @@ void ArgumentForm::rebuild(const std::vector<Parameter>& parameters) {
         item->widget()->setParent(nullptr);
         item->widget()->deleteLater();
     }
-    fields_.push_back(addField("grid", "blocks", [](LaunchSpec& spec, const std::string& text) {
+    fields_.push_back(addField("grid", translated("blocks"), [](LaunchSpec& spec, const std::string& text) {
         spec.grid = parseAxes(text), spec.freeGrid.reset();
     }));
-    fields_.push_back(
-        addField("block", "threads", [](LaunchSpec& spec, const std::string& text) { spec.block = parseAxes(text); }));
+    fields_.push_back(addField("block", translated("threads"),
+                               [](LaunchSpec& spec, const std::string& text) { spec.block = parseAxes(text); }));
     for (const Parameter& parameter : parameters) {
         fields_.push_back(addField(
             parameter.name, parameter.type,
@@ -134,7 +129,7 @@ void ArgumentForm::showSpec() {
     const auto show = [&](std::size_t row, const std::string& text, bool isGuessed) {
         const auto [edit, mark] = fields_[row];
         if (!edit->isModified() && edit->text() != qt(text)) edit->setText(qt(text)), edit->setCursorPosition(0);
-        mark->setText(isGuessed ? "guessed" : "");
+        mark->setText(isGuessed ? translated("guessed") : "");
     };
     const auto& free = spec.freeGrid;
     show(0,
@@ -147,10 +142,10 @@ void ArgumentForm::showSpec() {
         show(2 + k, given == spec.arguments.end() ? "" : given->spec,
              given != spec.arguments.end() && given->isGuessed);
         const bool isVariable = !parameters[k].symbol.empty();
-        fields_[2 + k].edit->setPlaceholderText(!spec.captured ? (isVariable ? "as the source sets it" : "")
-                                                : isVariable   ? "as captured"
-                                                               : "as captured: " +
-                                                                   qt(capturedText(*spec.captured, k, parameters[k])));
+        fields_[2 + k].edit->setPlaceholderText(
+            !spec.captured ? (isVariable ? translated("as the source sets it") : "")
+            : isVariable   ? translated("as captured")
+                           : qi18n("as captured: {}", capturedText(*spec.captured, k, parameters[k])));
     }
 }
 

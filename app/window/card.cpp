@@ -5,6 +5,7 @@
 
 #include <QComboBox>
 #include <QPainter>
+#include <QScrollArea>
 #include <QSplitter>
 
 namespace gg {
@@ -20,13 +21,35 @@ Card::Card(const QString& title) {
     header->addSpacing(8);
 }
 
-Card::Card(Session& session, const FigureKind& kind) : Card(kind.title) {
+Card::Card(Session& session, const FigureKind& kind) : Card(kind.title()) {
     auto* note = new Note;
     header->addWidget(note, 1);
     connect(&session, &Session::viewChanged, note, qOverload<>(&QWidget::update));
     note->follow([&session, &kind] {
         return std::pair(session.run() ? kind.note(*session.run(), session.view()) : "", session.theme().muted);
     });
+}
+
+QVBoxLayout* Card::addScrollingColumn() {
+    setFixedWidth(sideWidth);
+    header->addSpacing(10);
+    body->setContentsMargins(13, 6, 3, 8);
+    auto* contents = new QWidget;
+    contents->setObjectName("cardContents");
+    contents->setFixedWidth(sideWidth - 28);
+    auto* column = new QVBoxLayout(contents);
+    column->setContentsMargins({});
+    column->setSpacing(6);
+
+    auto* scroll = new QScrollArea;
+    scroll->setAccessibleName(accessibleName());
+    scroll->setWidget(contents);
+    scroll->setWidgetResizable(true);
+    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroll->setFocusPolicy(Qt::TabFocus);
+    contents->setAutoFillBackground(false);
+    body->addWidget(scroll);
+    return column;
 }
 
 Card* makeFigureCard(Session& session, const FigureKind& kind) {
@@ -53,6 +76,15 @@ QSplitter* makeSplitter(const char* name, Qt::Orientation orientation,
 }
 
 void resetShares(QSplitter& splitter) { splitter.setSizes(splitter.property("shares").value<QList<int>>()); }
+
+void setItems(QComboBox& box, const QStringList& items, int current) {
+    if (box.property("items") != items) {
+        box.setProperty("items", items);
+        box.clear();
+        box.addItems(items);
+    }
+    box.setCurrentIndex(current);
+}
 
 QComboBox* makeViewChoice(Session& session, const char* name, const QString& tip, const QStringList& items,
                           const std::function<int(const ViewState&)>& get,
@@ -83,7 +115,8 @@ void Note::paintEvent(QPaintEvent*) {
         setAccessibleName(text_);
     }
     DrawList list;
-    list.text(rect(), text_, {colour_, 12}, Qt::AlignRight);
+    const TextStyle style{colour_, 12};
+    list.text(rect(), style.shortened(text_, width()), style, Qt::AlignRight);
     QPainter painter(this);
     paint(painter, list);
 }

@@ -11,6 +11,9 @@ class QSplitter;
 
 namespace gg {
 
+/// Of the cards at the left.
+constexpr int sideWidth = 288;
+
 /// A titled box. Controls go into `header`, after the title, and contents into `body`.
 class Card : public QFrame {
 public:
@@ -20,6 +23,11 @@ public:
 
     /// Puts a control after the title and those before it.
     void addControl(QWidget* control) { header->insertWidget(header->count() - 1, control); }
+
+    /// Fills the body of a card at the left. Its width is the same with and without the scroll bar, so a slider never
+    /// moves
+    /// under the pointer.
+    QVBoxLayout* addScrollingColumn();
 
     QHBoxLayout* const header = new QHBoxLayout;
     QVBoxLayout* const body = new QVBoxLayout(this);
@@ -31,6 +39,9 @@ Card* makeFigureCard(Session& session, const FigureKind& kind);
 QSplitter* makeSplitter(const char* name, Qt::Orientation orientation,
                         const std::vector<std::pair<QWidget*, int>>& parts);
 void resetShares(QSplitter& splitter);
+
+/// Replaces a box's items only when they differ, since this is called for every run.
+void setItems(QComboBox& box, const QStringList& items, int current);
 
 /// A drop-down list that stands for one part of the view.
 QComboBox* makeViewChoice(Session& session, const char* name, const QString& tip, const QStringList& items,

@@ -2,6 +2,7 @@
 
 #include "app/figures/draw_list.h"
 
+#include <QShortcut>
 #include <Qsci/qscicommandset.h>
 #include <Qsci/qscilexercpp.h>
 #include <Qsci/qscistyle.h>
@@ -35,7 +36,7 @@ public:
 
 CodeEditor::CodeEditor() {
     setObjectName("editor");
-    setAccessibleName("Source code");
+    setAccessibleName(translated("Source code"));
     setFrameShape(QFrame::NoFrame);
     setAcceptDrops(false); // The window opens a dropped file.
     viewport()->setAcceptDrops(false);
@@ -45,6 +46,9 @@ CodeEditor::CodeEditor() {
     setAutoIndent(true);
     setIndentationsUseTabs(false);
     setTabWidth(4);
+    // Tab indents here, so the keyboard needs another way out.
+    new QShortcut(
+        QKeySequence("Ctrl+Tab"), this, [this] { QAbstractScrollArea::focusNextPrevChild(true); }, Qt::WidgetShortcut);
     setBackspaceUnindents(true);
     setBraceMatching(SloppyBraceMatch);
     setCaretLineVisible(true);

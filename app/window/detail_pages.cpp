@@ -13,14 +13,14 @@ namespace gg {
 namespace {
 
 /// A field for one number of the selection. `range` gives its value and its largest.
-void addPicker(Card& card, Session& session, const QString& name,
+void addPicker(Card& card, Session& session, const QString& name, const QString& label,
                const std::function<std::pair<int, int>(const Run&)>& range,
                const std::function<void(ViewState&, int)>& set) {
     auto* field = new QSpinBox;
     field->setObjectName(name + "Picker");
-    field->setAccessibleName(name);
-    field->setPrefix(name + " ");
-    field->setToolTip("Type a number, or use the wheel or the arrow keys");
+    field->setAccessibleName(label);
+    field->setPrefix(label + " ");
+    field->setToolTip(translated("Type a number, or use the wheel or the arrow keys"));
     field->setButtonSymbols(QAbstractSpinBox::NoButtons);
     field->setKeyboardTracking(false);
     QObject::connect(field, &QSpinBox::valueChanged, &session, [&session, set](int value) {
@@ -41,7 +41,7 @@ Card* makeFooter(Session& session, Playback& playback, const FigureKind& kind) {
     Card* card = makeFigureCard(session, kind);
     addTransport(*card, playback);
     addPicker(
-        *card, session, "block",
+        *card, session, "block", translated("block", "blocks", 1),
         [&session](const Run& run) {
             return std::pair<int, int>(shownBlock(run, session.view()), run.schedule.blockCount() - 1);
         },
@@ -51,7 +51,7 @@ Card* makeFooter(Session& session, Playback& playback, const FigureKind& kind) {
             view.selection.warp = warp;
         });
     addPicker(
-        *card, session, "warp",
+        *card, session, "warp", translated("warp", "warps", 1),
         [&session](const Run& run) {
             return std::pair<int, int>(session.view().selection.warp, run.launch.shape.warpsPerBlock() - 1);
         },
@@ -62,11 +62,12 @@ Card* makeFooter(Session& session, Playback& playback, const FigureKind& kind) {
 Card* makeDataCard(Session& session) {
     Card* card = makeFigureCard(session, figures::data);
     card->header->addWidget(makeViewChoice(
-        session, "dataScope", "Whose reads and writes are marked", {"thread", "warp", "block"},
+        session, "dataScope", translated("Whose reads and writes are marked"),
+        {translated("thread", "threads", 1), translated("warp", "warps", 1), translated("block", "blocks", 1)},
         [](const ViewState& view) { return static_cast<int>(view.data.scope); },
         [](ViewState& view, int index) { view.data.scope = static_cast<DataView::Scope>(index); }));
     card->header->addWidget(makeViewChoice(
-        session, "dataShows", "What the colours show", {"values", "reuse"},
+        session, "dataShows", translated("What the colours show"), {translated("values"), translated("reuse")},
         [](const ViewState& view) { return int{view.data.showsReuse}; },
         [](ViewState& view, int index) { view.data.showsReuse = index == 1; }));
     return card;

@@ -12,13 +12,10 @@
 
 namespace gg {
 
-FigureView::FigureView(Session& session, const FigureKind& kind) : session_(session), kind_(kind) {
-    setObjectName(kind.id);
-    setAccessibleName(kind.title);
+FigureView::FigureView(Session& session, const FigureKind& kind)
+    : PointedView(kind.id, kind.title()), session_(session), kind_(kind) {
     setMouseTracking(true);
-    setFocusPolicy(Qt::ClickFocus);
     setAttribute(Qt::WA_OpaquePaintEvent);
-    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
     connect(&session, &Session::runChanged, this, [this] { list_.reset(); }); // It refers to the run before.
     connect(&session, &Session::viewChanged, this, &FigureView::invalidate);
 }
@@ -37,13 +34,6 @@ void FigureView::invalidate() {
 
 Hit FigureView::hitAt(QPointF point) { return drawList().hitAt(point); }
 
-bool FigureView::event(QEvent* event) {
-    if (event->type() != QEvent::ToolTip) return QWidget::event(event);
-    const auto* help = static_cast<QHelpEvent*>(event);
-    QToolTip::showText(help->globalPos(), plainTip(hitAt(help->pos()).tip), this, QRect(help->pos(), QSize(1, 1)));
-    return true;
-}
-
 void FigureView::paintEvent(QPaintEvent*) {
     constexpr std::size_t worthOpenGl = 200; // Quads; QPainter is done with fewer before OpenGL has answered.
     const DrawList& list = drawList();
@@ -55,6 +45,7 @@ void FigureView::paintEvent(QPaintEvent*) {
         painter.fillRect(rect(), session_.theme().card);
         paint(painter, list);
     }
+    paintKeyboardPointer(painter, session_.theme());
 }
 
 void FigureView::resizeEvent(QResizeEvent*) { invalidate(); }

@@ -3,12 +3,13 @@
 #include "app/figures/figures.h"
 #include "app/window/session.h"
 
+#include "app/window/pointed_view.h"
 #include <QWidget>
 
 namespace gg {
 
 /// Shows one figure of the session, with its tooltips, and selects what is clicked.
-class FigureView : public QWidget {
+class FigureView : public PointedView {
     Q_OBJECT
 
 public:
@@ -17,12 +18,14 @@ public:
     const FigureKind& kind() const { return kind_; }
     /// The figure as it is now; empty before the first run.
     const DrawList& drawList();
+    std::pair<QString, qsizetype> textAt(QPointF point) override { return drawList().textAt(point); }
 
 signals:
     void invalidated();
 
 protected:
-    bool event(QEvent* event) override;
+    QString tipAt(QPointF point) override { return hitAt(point).tip; }
+    QPointF firstPoint() override { return drawList().anchor.value_or(rect()).center(); }
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;

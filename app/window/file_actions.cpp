@@ -1,108 +1,127 @@
 #include "app/window/file_actions.h"
 
-#include "app/render/sheet.h"
-#include "app/window/figure_view.h"
+#include "app/window/export_dialog.h"
+#include "app/window/sweep_page.h"
 #include "core/report/block_tables.h"
 #include "core/trace/trace_file.h"
 
 #include "core/launch/launch_file.h"
+#include "core/report/fact_tables.h"
 #include <QClipboard>
 #include <QFileDialog>
 #include <QGuiApplication>
 #include <QMainWindow>
 #include <QMenu>
 #include <QMessageBox>
+#include <QProgressDialog>
 #include <QRegularExpression>
 #include <QSettings>
 #include <QStandardPaths>
 #include <QStatusBar>
 
 namespace gg {
-namespace {
 
-QString idOf(const FigureKind* kind) { return kind ? kind->id : "schedule"; }
-
-} // namespace
-
-FileActions::FileActions(Session& session, QMainWindow& window) : session_(session), window_(window) {
+FileActions::FileActions(Session& session, const Pages& pages, QMainWindow& window)
+    : session_(session), pages_(pages), window_(window) {
     connect(&session, &Session::opened, this, &FileActions::remember);
     connect(&session, &Session::openFailed, this, &FileActions::complain);
 }
 
-void FileActions::fillMenu(QMenu& menu) {
-    menu.addAction("&Open…", QKeySequence::Open, this, &FileActions::open);
-    auto* recent = menu.addMenu("Open &recent");
+void FileActions::addOpening(QMenu& menu) {
+    menu.addAction(translated("&Open…"), QKeySequence::Open, this, &FileActions::open);
+    auto* recent = menu.addMenu(translated("Open &recent"));
     recent->setObjectName("recent");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecentMenu(*recent); });
-    const auto needNoRun = menu.actions().size();
-    menu.addAction("Save &trace…", QKeySequence("Ctrl+Shift+S"), this, &FileActions::saveTraceAs);
+}
+
+void FileActions::addSaving(QMenu& menu) {
+    const auto first = menu.actions().size();
+    menu.addAction(qi18n("Save &trace…"), QKeySequence("Ctrl+Shift+S"), this, &FileActions::saveTraceAs);
     menu.addSeparator();
+    menu.addAction(qi18n("&Export a figure…"), QKeySequence("Ctrl+Shift+E"), this,
+                   [this] { exportWithDialog(pages_.pageSheet()); });
+    menu.addAction(qi18n("Export this &page's figure at once"), QKeySequence("Ctrl+E"), this,
+                   [this] { exportAtOnce(pages_.pageSheet()); });
+    menu.addAction(qi18n("&Copy this page's figure"), QKeySequence("Ctrl+Shift+C"), this,
+                   [this] { copyFigure(pages_.pageSheet()); });
+    menu.addAction(qi18n("Export the &window…"), this, [this] {
+        const QImage image = window_.grab().toImage();
+        save(askForPath("window", "png", qi18n("Images (*.png)")), [&](const Path& path) { savePng(image, path); });
+    });
+    menu.addAction(qi18n("Copy the w&indow"), this, [this] { copyImage(window_.grab().toImage()); });
+    const auto firstOfRun = menu.actions().size();
+    menu.addAction(qi18n("Export the &blocks as CSV…"), this, [this] { exportBlocks("csv", qi18n("Tables (*.csv)")); });
+    menu.addAction(qi18n("Export the blocks for Per&fetto…"), this,
+                   [this] { exportBlocks("json", qi18n("Trace events (*.json)")); });
+    QAction* table = menu.addAction(qi18n("Export the sweep as CS&V…"), this, [this] {
+        const auto sweep = pages_.sweep->sweeper().sweep();
+        save(askForPath("sweep", "csv", qi18n("Tables (*.csv)")),
+             [&](const Path& path) { writeFile(path, report::sweepAsCsv(*sweep)); });
+    });
 
-    auto* exports = menu.addMenu("&Export");
-    auto* copies = menu.addMenu("&Copy as image");
-    const auto addFigure = [&](const FigureKind* kind, const QString& title) {
-        exports->addAction(title + "…", this, [this, kind] { exportImage(figureImage(kind), idOf(kind)); });
-        copies->addAction(title, this, [this, kind] { copyImage(figureImage(kind)); });
+    const auto enable = [this, table, actions = menu.actions(), first, firstOfRun] {
+        for (auto k = first; k < actions.size(); ++k)
+            actions[k]->setEnabled(session_.run() || (session_.program() && k < firstOfRun));
+        table->setEnabled(session_.run() && pages_.sweep->sweeper().sweep());
     };
-    addFigure(nullptr, "Schedule: all four figures");
-    exports->actions().front()->setShortcut(QKeySequence("Ctrl+Shift+E"));
-    copies->actions().front()->setShortcut(QKeySequence("Ctrl+Shift+C"));
-    for (const auto* kind : figures::all) addFigure(kind, kind->title);
-    exports->addAction("Whole window…", this, [this] { exportImage(window_.grab().toImage(), "window"); });
-    copies->addAction("Whole window", this, [this] { copyImage(window_.grab().toImage()); });
-    exports->addSeparator();
-    exports->addAction("Blocks as CSV…", this, [this] { exportBlocks("csv", "Tables (*.csv)"); });
-    exports->addAction("Blocks for Perfetto…", this, [this] { exportBlocks("json", "Trace events (*.json)"); });
+    enable();
+    for (const auto signal : {&Session::runChanged, &Session::programChanged}) connect(&session_, signal, this, enable);
+    connect(&menu, &QMenu::aboutToShow, this, enable);
+}
 
-    for (auto* action : menu.actions().mid(needNoRun) + exports->actions() + copies->actions()) {
-        action->setEnabled(false);
-        const auto enable = [this, action] {
-            action->setEnabled(session_.run() || (session_.program() && action->text().startsWith("Save")));
-        };
-        for (const auto signal : {&Session::runChanged, &Session::programChanged})
-            connect(&session_, signal, action, enable);
+void FileActions::exportAtOnce(const QString& id) {
+    if (const QImage image = figureImage(id); !image.isNull())
+        save(suggestedPath(id, "png"), [&](const Path& path) { savePng(image, path); });
+}
+
+void FileActions::copyFigure(const QString& id) { copyImage(figureImage(id)); }
+
+void FileActions::exportWithDialog(const QString& id) {
+    if (pages_.sheets().empty()) return;
+    ExportDialog dialog(pages_.sheets(), id, &window_);
+    const auto write = [&](const Path& path) {
+        const auto frames = static_cast<int>(dialog.sheet().frames.size());
+        QProgressDialog progress(qi18n("Drawing the frames…"), qi18n("Cancel"), 0, frames, &window_);
+        progress.setWindowModality(Qt::WindowModal);
+        progress.setMinimumDuration(300);
+        saveSheet(dialog.sheet(), dialog.sheetStyle(), path, [&](std::size_t frame) {
+            progress.setValue(static_cast<int>(frame));
+            if (progress.wasCanceled()) throw Refusal("The export was cancelled.");
+        });
+    };
+    // The choices stay, for another try, if the name is not given.
+    while (dialog.exec() == QDialog::Accepted) {
+        const QString path =
+            askForPath(dialog.sheet().id, dialog.ending(), dialog.ending().toUpper() + " (*." + dialog.ending() + ')');
+        save(path, write);
+        if (!path.isEmpty()) break;
     }
-}
-
-void FileActions::addFigureEntries(QMenu& menu, const FigureKind* kind) {
-    menu.addAction("Export as PNG…", this, [this, kind] { exportImage(figureImage(kind), idOf(kind)); });
-    menu.addAction("Copy as image", this, [this, kind] { copyImage(figureImage(kind)); });
-}
-
-void FileActions::exportAtOnce(const FigureKind* kind) {
-    save(suggestedPath(idOf(kind), "png"), [&](const Path& path) { savePng(figureImage(kind), path); });
 }
 
 void FileActions::open() {
     const QString folder = QFileInfo(QSettings().value("recent").toStringList().value(0)).path();
     const QString path = QFileDialog::getOpenFileName(
-        &window_, "Open", folder, "Traces, kernels and launches (*.ggtrace *.cu *.cuh *.ptx *.toml *.CU *.CUH *.PTX)");
+        &window_, translated("Open"), folder,
+        translated("Traces, kernels and launches (*.ggtrace *.cu *.cuh *.ptx *.toml *.CU *.CUH *.PTX)"));
     if (!path.isEmpty()) session_.openFile(path);
 }
 
 void FileActions::saveTraceAs() {
     const auto run = session_.run();
     const auto program = session_.program();
-    const QString path = askForPath("trace", "ggtrace", "Traces (*.ggtrace)");
+    const QString path = askForPath("trace", "ggtrace", translated("Traces (*.ggtrace)"));
     if (save(path, [&](const Path& file) { saveTrace(program ? program->trace : run->trace, file); })) remember(path);
 }
 
 void FileActions::saveLaunchAs() {
     const Source& source = session_.spec().source;
-    QFileDialog dialog(&window_, "Save the launch",
-                       qt((source.folder / source.name).replace_extension(".toml").string()), "Launches (*.toml)");
+    QFileDialog dialog(&window_, translated("Save the launch"),
+                       qt((source.folder / source.name).replace_extension(".toml").string()),
+                       translated("Launches (*.toml)"));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix("toml");
     const QString path = dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
     if (save(path, [&](const Path& file) { saveLaunchFile(session_.spec(), file); })) remember(path);
-}
-
-void FileActions::exportProgram() {
-    save(suggestedPath("program", "png"), [&](const Path& path) {
-        savePng(renderProgramSheet(session_.program()->timeline, session_.programView(), session_.theme(),
-                                   programSheetSize, 2),
-                path);
-    });
 }
 
 void FileActions::exportBlocks(const QString& ending, const QString& filter) {
@@ -112,13 +131,9 @@ void FileActions::exportBlocks(const QString& ending, const QString& filter) {
     });
 }
 
-void FileActions::exportImage(const QImage& image, const QString& what) {
-    save(askForPath(what, "png", "Images (*.png)"), [&](const Path& path) { savePng(image, path); });
-}
-
 void FileActions::copyImage(const QImage& image) {
     QGuiApplication::clipboard()->setImage(image);
-    window_.statusBar()->showMessage("Copied to the clipboard", 4000);
+    window_.statusBar()->showMessage(translated("Copied to the clipboard"), 4000);
 }
 
 void FileActions::remember(const QString& path) {
@@ -134,13 +149,17 @@ void FileActions::fillRecentMenu(QMenu& menu) {
     menu.clear();
     for (const auto& path : QSettings().value("recent").toStringList())
         menu.addAction(QString(path).replace("&", "&&"), this, [this, path] { session_.openFile(path); });
-    if (menu.isEmpty()) menu.addAction("No files yet")->setEnabled(false);
+    if (menu.isEmpty()) menu.addAction(translated("No files yet"))->setEnabled(false);
 }
 
-QImage FileActions::figureImage(const FigureKind* kind) const {
+QImage FileActions::figureImage(const QString& id) const {
     constexpr double sharpEnoughForPrint = 2;
-    const QSize size = kind ? kind->exportSize : scheduleSheetSize;
-    return renderSheet(kind, {*session_.run(), session_.view(), session_.theme(), size, {}}, sharpEnoughForPrint);
+    for (const SheetSource& source : pages_.sheets()) {
+        if (source.id != id) continue;
+        const Sheet sheet = source.make();
+        return sheetImage(sheet, {&session_.theme(), sheet.size, sharpEnoughForPrint});
+    }
+    return {};
 }
 
 /// A name that no file has yet.
@@ -160,7 +179,7 @@ QString FileActions::suggestedPath(const QString& what, const QString& ending) c
 }
 
 QString FileActions::askForPath(const QString& what, const QString& ending, const QString& filter) {
-    QFileDialog dialog(&window_, "Save", suggestedPath(what, ending), filter);
+    QFileDialog dialog(&window_, translated("Save"), suggestedPath(what, ending), filter);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(ending);
     return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
@@ -175,7 +194,7 @@ bool FileActions::save(const QString& path, const std::function<void(const Path&
         return false;
     }
     QSettings().setValue("exportFolder", QFileInfo(path).absolutePath());
-    window_.statusBar()->showMessage("Saved " + path, 10000);
+    window_.statusBar()->showMessage(qi18n("Saved {}", path), 10000);
     return true;
 }
 

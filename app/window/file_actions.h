@@ -1,7 +1,6 @@
 #pragma once
 
-#include "app/figures/figures.h"
-#include "app/window/session.h"
+#include "app/window/pages.h"
 
 class QMainWindow;
 class QMenu;
@@ -11,25 +10,27 @@ namespace gg {
 /// Opening, saving and exporting. Outcomes go to the status bar, and failures to a message box.
 class FileActions : public QObject {
 public:
-    FileActions(Session& session, QMainWindow& window);
+    FileActions(Session& session, const Pages& pages, QMainWindow& window);
 
-    void fillMenu(QMenu& menu);
-    /// Saves a figure at once, under a name of its own, in the folder of the last export.
-    void exportAtOnce(const FigureKind* kind);
-    void exportProgram();
+    void addOpening(QMenu& menu);
+    void addSaving(QMenu& menu);
     void saveLaunchAs();
-    /// The entries that export and copy one figure; null stands for the whole schedule.
-    void addFigureEntries(QMenu& menu, const FigureKind* kind);
+
+    /// These take a sheet's id. The first saves a PNG under a name of its own, in the folder of the last export.
+    void exportAtOnce(const QString& id);
+    void exportWithDialog(const QString& id);
+    void copyFigure(const QString& id);
 
 private:
     void open();
     void saveTraceAs();
     void exportBlocks(const QString& ending, const QString& filter);
-    void exportImage(const QImage& image, const QString& what);
     void copyImage(const QImage& image);
     void remember(const QString& path);
     void fillRecentMenu(QMenu& menu);
-    QImage figureImage(const FigureKind* kind) const;
+
+    /// Empty if there is no such sheet now.
+    QImage figureImage(const QString& id) const;
     QString suggestedPath(const QString& what, const QString& ending) const;
     QString askForPath(const QString& what, const QString& ending, const QString& filter);
     /// Calls `write` unless the path is empty, and tells the user how that went.
@@ -37,6 +38,7 @@ private:
     void complain(const QString& message);
 
     Session& session_;
+    const Pages& pages_;
     QMainWindow& window_;
 };
 

@@ -10,10 +10,12 @@
 namespace gg {
 
 FindingsList::FindingsList(Session& session)
-    : session_(session), checked_(plainLabel("small", {}, true)), check_(new QPushButton("Check on the simulator")) {
+    : session_(session), checked_(plainLabel("small", {}, true)),
+      check_(new QPushButton(translated("Check on the simulator"))) {
     checked_->setObjectName("checked");
     check_->setObjectName("check");
-    check_->setToolTip("Run the same launch on the simulator, which finds races, bad indices and unset shared memory");
+    check_->setToolTip(
+        translated("Run the same launch on the simulator, which finds races, bad indices and unset shared memory"));
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
     column->addWidget(checked_);
@@ -32,7 +34,7 @@ void FindingsList::showFindings() {
         label->setObjectName("finding");
         label->setCursor(Qt::PointingHandCursor);
         label->setFocusPolicy(Qt::TabFocus);
-        label->setToolTip("Click to see the evidence");
+        label->setToolTip(translated("Click to see the evidence"));
         label->installEventFilter(this);
         static_cast<QVBoxLayout*>(layout())->insertWidget(static_cast<int>(labels_.size()) - 1, label);
     }
@@ -40,7 +42,7 @@ void FindingsList::showFindings() {
         labels_[k]->setVisible(k < findings.size());
         if (k >= findings.size()) continue;
         setRole(*labels_[k], isAdvice(findings[k]) ? "caution" : "wrong");
-        labels_[k]->setText(qt(findings[k].message) + " Show ›");
+        labels_[k]->setText(qt(findings[k].message) + ' ' + qi18n("Show ›"));
     }
     showCheck();
 }
@@ -50,8 +52,8 @@ void FindingsList::showCheck() {
     const bool isClean =
         run && run->launch.hazardsChecked && run->launch.findings.empty() && session_.problem().isEmpty();
     const bool isSimulated = run && !session_.isRecording() && isPresetId(session_.device()) && run->launch.detail;
-    checked_->setText(isClean                                ? "The simulator found no hazard."
-                      : session_.isChecking() || isSimulated ? "Checking for hazards…"
+    checked_->setText(isClean                                ? translated("The simulator found no hazard.")
+                      : session_.isChecking() || isSimulated ? translated("Checking for hazards…")
                                                              : "");
     checked_->setVisible(isClean || session_.isChecking() ||
                          (isSimulated && !run->launch.hazardsChecked && session_.problem().isEmpty()));

@@ -55,9 +55,10 @@ Dim3 gridIn(const LaunchSpec& spec) {
 } // namespace
 
 LaunchControls::LaunchControls(Session& session)
-    : session_(session), follows_(new QCheckBox("Grid covers the problem")) {
+    : session_(session), follows_(new QCheckBox(translated("Grid covers the problem"))) {
     follows_->setObjectName("gridFollows");
-    follows_->setToolTip("Ticked, the grid has just enough blocks for the data. Unticked, you choose its size.");
+    follows_->setToolTip(
+        translated("Ticked, the grid has just enough blocks for the data. Unticked, you choose its size."));
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(5);
@@ -83,7 +84,7 @@ std::vector<LaunchControls::Control> LaunchControls::controls() const {
 
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const std::string name = std::string("block.") + axisNames[axis];
-        const std::string label = std::string("Block ") + axisNames[axis];
+        const std::string label = i18n("Block {}", axisNames[axis]);
         if (const Variable* driver = spec.variable(spec.block[axis])) {
             all.push_back(forVariable(*driver, name, label + " = " + driver->name));
             if (driver->choices.empty() && driver->max <= driver->min)
@@ -96,13 +97,13 @@ std::vector<LaunchControls::Control> LaunchControls::controls() const {
     }
     const std::int64_t mostShared =
         session_.run() ? session_.run()->trace.device.sharedPerBlock : std::int64_t{48} * 1024;
-    all.push_back({"shared", "Dynamic shared (B)", sliderStops(0, mostShared, 256, coarseBits), spec.shared,
+    all.push_back({"shared", translated("Dynamic shared (B)"), sliderStops(0, mostShared, 256, coarseBits), spec.shared,
                    [](LaunchSpec& edited, std::int64_t value) { edited.shared = std::to_string(value); }});
 
     constexpr Dim3 longestSliders{1 << 16, 1024, 64};
     for (std::size_t axis = 0; axis < 3 && (spec.freeGrid || !namesAnything(spec.grid)); ++axis) {
         const std::string name = std::string("grid.") + axisNames[axis];
-        all.push_back({qt(name), QString("Grid ") + axisNames[axis], sliderStops(1, longestSliders[axis], 1, fineBits),
+        all.push_back({qt(name), qi18n("Grid {}", axisNames[axis]), sliderStops(1, longestSliders[axis], 1, fineBits),
                        name, [axis](LaunchSpec& edited, std::int64_t value) {
                            const Dim3 now = gridIn(edited);
                            edited.freeGrid =

@@ -7,6 +7,7 @@
 #include "core/analysis/narration.h"
 #include "core/base/text.h"
 
+#include <QComboBox>
 #include <QPushButton>
 #include <QRegularExpression>
 #include <QScrollArea>
@@ -47,19 +48,14 @@ void say(QLabel& label, const QString& text) {
 } // namespace
 
 LaunchPanel::LaunchPanel(Session& session)
-    : Card("Launch"), session_(session), runAgain_(new QPushButton("Run again")),
-      runAll_(new QPushButton("Run every block")) {
-    setFixedWidth(268);
+    : Card(translated("Launch")), session_(session), kernels_(new QComboBox),
+      runAgain_(new QPushButton(translated("Run again"))), runAll_(new QPushButton(translated("Run every block"))) {
     header->addWidget(status_, 1);
-    header->addSpacing(10);
-    body->setContentsMargins(13, 6, 3, 8);
-    auto* contents = new QWidget;
-    contents->setObjectName("cardContents");
-    contents->setFixedWidth(width() -
-                            28); // The same with and without the scroll bar, so a slider never moves under the pointer.
-    auto* column = new QVBoxLayout(contents);
-    column->setContentsMargins({});
-    column->setSpacing(6);
+    QVBoxLayout* column = addScrollingColumn();
+    kernels_->setObjectName("kernels");
+    kernels_->setAccessibleName(qi18n("Kernel"));
+    kernels_->hide();
+    column->addWidget(kernels_);
     kernel_ = addLabel(*column, "kernel", "code");
     chevrons_ = addLabel(*column, "chevrons", "chevrons", false);
     recording_ = addLabel(*column, "recording", "caution");
@@ -82,11 +78,11 @@ LaunchPanel::LaunchPanel(Session& session)
     auto* results = new QVBoxLayout(results_);
     results->setContentsMargins({});
     results->setSpacing(6);
-    addHeading(*results, figures::occupancy.title);
+    addHeading(*results, figures::occupancy.title());
     auto* occupancy = new FigureView(session, figures::occupancy);
     occupancy->setFixedHeight(84);
     results->addWidget(occupancy);
-    addHeading(*results, "What you are seeing");
+    addHeading(*results, translated("What you are seeing"));
     for (auto*& sentence : sentences_) sentence = addLabel(*results, "sentence", "body");
     prompt_ = addLabel(*results, "prompt", "prompt");
     method_ = addLabel(*results, "method", "small");
@@ -94,14 +90,8 @@ LaunchPanel::LaunchPanel(Session& session)
     column->addWidget(results_);
     column->addStretch(1);
 
-    auto* scroll = new QScrollArea;
-    scroll->setWidget(contents);
-    scroll->setWidgetResizable(true);
-    scroll->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    scroll->setFocusPolicy(Qt::NoFocus);
-    contents->setAutoFillBackground(false);
-    body->addWidget(scroll);
-
+    connect(kernels_, &QComboBox::textActivated, this,
+            [this](const QString& name) { session_.chooseKernel(name.toStdString()); });
     connect(runAll_, &QPushButton::clicked, this, [this] { session_.setSample(0); });
     connect(runAgain_, &QPushButton::clicked, &session, &Session::runAgain);
     connect(&session, &Session::specChanged, this, &LaunchPanel::showSpec);
@@ -116,6 +106,13 @@ void LaunchPanel::showSpec() {
     const auto& run = session_.run();
     const bool hasRun = run && run->trace.spec.source.name == spec.source.name && run->trace.spec.kernel == spec.kernel;
     say(*kernel_, qt(hasRun ? run->launch.kernel : spec.kernel.empty() ? spec.source.name : spec.kernel));
+    QStringList kernels;
+    if (const auto& found = session_.description())
+        std::ranges::transform(found->kernels, std::back_inserter(kernels), qt);
+    setItems(*kernels_, kernels, static_cast<int>(kernels.indexOf(qt(spec.kernel))));
+    kernels_->setVisible(kernels.size() > 1);
+    if (kernels.size() > 1) kernel_->hide();
+
     QString chevrons = "<<<?>>>";
     try {
         chevrons = qt(chevronText(evaluate(spec).shape));
@@ -141,26 +138,33 @@ void LaunchPanel::showRun() {
     runAll_->setVisible(run.launch.sampledBlocks > 0 && !session_.isRecording());
     const bool isGuessed = std::ranges::any_of(run.trace.spec.arguments, &Argument::isGuessed);
     say(*warning_,
-        (qt(caveatText(run.launch)) + (isGuessed ? " Some arguments are guessed; see the Code page." : "")).trimmed());
+        (qt(caveatText(run.launch)) + (isGuessed ? translated(" Some arguments are guessed; see the Code page.") : ""))
+            .trimmed());
 }
 
 void LaunchPanel::showStatus() {
     const Theme& theme = session_.theme();
     const QString& problem = session_.problem();
     if (!session_.isBusy())
-        status_->setText(session_.isRecording() ? "recorded" : problem.isEmpty() ? "live" : "stopped", theme.muted);
+        status_->setText(session_.isRecording() ? translated("recorded")
+                         : problem.isEmpty()    ? translated("live")
+                                                : translated("stopped"),
+                         theme.muted);
     // Most runs are over before this could be read, so it waits.
     else
         QTimer::singleShot(250, this, [this] {
-            if (session_.isBusy()) status_->setText("running…", session_.theme().accent);
+            if (session_.isBusy()) status_->setText(translated("running…"), session_.theme().accent);
         });
 
-    say(*problem_, problem.isEmpty() || !session_.run() ? problem : problem + "\nThe pictures show the last good run.");
+    say(*problem_, problem.isEmpty() || !session_.run()
+                       ? problem
+                       : problem + '\n' + qi18n("The pictures show the last good run."));
     say(*output_, qt(session_.output()).trimmed());
-    say(*recording_, !session_.isRecording() ? ""
-                     : session_.program() && !session_.spec().captured
-                         ? "This launch's memory was not kept. Running it again takes guessed arguments."
-                         : "This is a saved trace. Run it again to use the sliders, or to look into any block.");
+    say(*recording_,
+        !session_.isRecording() ? ""
+        : session_.program() && !session_.spec().captured
+            ? translated("This launch's memory was not kept. Running it again takes guessed arguments.")
+            : translated("This is a saved trace. Run it again to use the sliders, or to look into any block."));
     runAgain_->setVisible(session_.isRecording());
 
     QStringList verdicts;

@@ -20,6 +20,7 @@ private:
     Note* status_ = new Note;
     QLabel *kernel_, *chevrons_, *problem_, *recording_, *verdict_, *warning_, *prompt_, *output_, *method_;
     std::array<QLabel*, 6> sentences_{};
+    QComboBox* kernels_;
     QPushButton *runAgain_, *runAll_;
     QWidget* results_ = new QWidget;
 };

@@ -16,11 +16,12 @@ Playback::Playback(Session& session) : session_(session) {
         });
         return made;
     };
-    toStart_ = action("toStart", "Go to the start", QKeySequence("Ctrl+Home"), [this] { seek(spanNs().first); });
-    back_ = action("back", "Step back", Qt::Key_Comma, [this] { step(-1); });
-    play_ = action("play", "Play or pause", Qt::Key_Space, [this] { setPlaying(!timer_.isActive()); });
-    forward_ = action("forward", "Step", Qt::Key_Period, [this] { step(1); });
-    toEnd_ = action("toEnd", "Go to the end", QKeySequence("Ctrl+End"), [this] { seek(spanNs().second); });
+    toStart_ =
+        action("toStart", translated("Go to the start"), QKeySequence("Ctrl+Home"), [this] { seek(spanNs().first); });
+    back_ = action("back", translated("Step back"), Qt::Key_Comma, [this] { step(-1); });
+    play_ = action("play", translated("Play or pause"), Qt::Key_Space, [this] { setPlaying(!timer_.isActive()); });
+    forward_ = action("forward", translated("Step"), Qt::Key_Period, [this] { step(1); });
+    toEnd_ = action("toEnd", translated("Go to the end"), QKeySequence("Ctrl+End"), [this] { seek(spanNs().second); });
 
     timer_.setTimerType(Qt::PreciseTimer);
     timer_.setInterval(16);
@@ -40,7 +41,7 @@ void Playback::seek(double timeNs) {
 }
 
 void Playback::setPlaying(bool playing) {
-    if (playing == timer_.isActive()) return;
+    if (playing == timer_.isActive() || !session_.run()) return;
     if (playing && session_.view().playheadNs >= spanNs().second) seek(spanNs().first);
     if (playing)
         timer_.start();
@@ -71,7 +72,7 @@ void Playback::step(int direction) { seek(nextStop(*session_.run(), session_.vie
 
 std::pair<double, double> Playback::spanNs() const {
     const Run& run = *session_.run();
-    if (stride_ == Stride::Blocks) return {0, run.schedule.durationNs()};
+    if (stride_ == Stride::Blocks) return {0, session_.lengthNs()};
     const BlockRecord& block = run.launch.blocks[shownBlock(run, session_.view())];
     return {block.startNs, block.endNs};
 }

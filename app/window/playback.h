@@ -24,6 +24,10 @@ public:
     void setSpeedIndex(int index);
     /// Stops playing, and goes to a time.
     void seek(double timeNs);
+    bool isPlaying() const { return timer_.isActive(); }
+    void setPlaying(bool playing);
+    void step(int direction);
+
     /// With any stride but blocks, the playhead keeps to the shown block, and 1× plays that.
     void setStride(Stride stride) { stride_ = stride; }
 
@@ -31,11 +35,9 @@ signals:
     void speedChanged(int index);
 
 private:
-    void setPlaying(bool playing);
     void advance();
     void refreshActions();
     std::pair<double, double> spanNs() const;
-    void step(int direction);
 
     Session& session_;
     QTimer timer_;

@@ -11,33 +11,31 @@ namespace gg {
 namespace {
 
 /// The wheel zooms and dragging pans. A click picks a launch, and a double click zooms to an operation or out again.
-class ProgramTimelineView : public QWidget {
+class ProgramTimelineView : public PointedView {
 public:
-    explicit ProgramTimelineView(Session& session) : session_(session) {
-        setObjectName("program");
-        setAccessibleName("Program timeline");
-        setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    explicit ProgramTimelineView(Session& session)
+        : PointedView("program", qi18n("Program timeline")), session_(session) {
         for (const auto signal : {&Session::programChanged, &Session::programViewChanged, &Session::themeChanged})
             connect(&session, signal, this, qOverload<>(&QWidget::update));
+    }
+
+    std::pair<QString, qsizetype> textAt(QPointF point) override {
+        return session_.program() ? figure().draw().textAt(point) : DrawList().textAt(point);
     }
 
 protected:
     void paintEvent(QPaintEvent*) override {
         QPainter painter(this);
         DrawList hint;
-        hint.text(rect(),
-                  "Run the program to see its calls, copies and launches. That runs its main() on this computer.",
-                  {session_.theme().muted, 13}, Qt::AlignHCenter);
+        hint.text(
+            rect(),
+            translated("Run the program to see its calls, copies and launches. That runs its main() on this computer."),
+            {session_.theme().muted, 13}, Qt::AlignHCenter);
         paint(painter, session_.program() ? figure().draw() : hint);
+        paintKeyboardPointer(painter, session_.theme());
     }
 
-    bool event(QEvent* event) override {
-        if (event->type() != QEvent::ToolTip || !session_.program()) return QWidget::event(event);
-        const auto* help = static_cast<QHelpEvent*>(event);
-        QToolTip::showText(help->globalPos(), plainTip(figure().tipAt(help->pos())), this,
-                           QRect(help->pos(), QSize(1, 1)));
-        return true;
-    }
+    QString tipAt(QPointF point) override { return session_.program() ? figure().tipAt(point) : ""; }
 
     void wheelEvent(QWheelEvent* event) override {
         if (!session_.program()) return;
@@ -114,9 +112,10 @@ Card* cardAround(const QString& title, QWidget* contents) {
 } // namespace
 
 ProgramPage::ProgramPage(Session& session)
-    : session_(session), files_(new QPushButton), run_(new QPushButton), arguments_(new QLineEdit),
-      input_(makeTextBox("programInput")), output_(makeTextBox("programOutput")), launches_(new QListView) {
-    auto* timeline = new Card("Program");
+    : session_(session), files_(smallButton("programSources", {}, {})), run_(new QPushButton),
+      arguments_(new QLineEdit), input_(makeTextBox("programInput")), output_(makeTextBox("programOutput")),
+      launches_(new QListView) {
+    auto* timeline = new Card(translated("Program"));
     auto* summary = new Note;
     summary->follow([&session] {
         return std::pair(session.program() ? programSummary(session.program()->timeline) : "", session.theme().muted);
@@ -128,15 +127,18 @@ ProgramPage::ProgramPage(Session& session)
     output_->setReadOnly(true);
     output_->setMaximumBlockCount(10000);
     launches_->setObjectName("launches");
+    launches_->setAccessibleName(qi18n("Launches"));
+    output_->setAccessibleName(qi18n("Output"));
     launches_->setUniformItemSizes(true);
     launches_->setEditTriggers(QAbstractItemView::NoEditTriggers);
     launches_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     launches_->setTextElideMode(Qt::ElideMiddle);
     launches_->setModel(new QStringListModel(this));
 
-    auto* lower = makeSplitter(
-        "programColumns", Qt::Horizontal,
-        {{makeControls(), 26}, {cardAround("Launches", launches_), 38}, {cardAround("Output", output_), 36}});
+    auto* lower = makeSplitter("programColumns", Qt::Horizontal,
+                               {{makeControls(), 26},
+                                {cardAround(translated("Launches"), launches_), 38},
+                                {cardAround(translated("Output"), output_), 36}});
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(makeSplitter("programRows", Qt::Vertical, {{timeline, 66}, {lower, 34}}));
@@ -162,19 +164,20 @@ ProgramPage::ProgramPage(Session& session)
 }
 
 Card* ProgramPage::makeControls() {
-    auto* card = new Card("Run");
+    auto* card = new Card(translated("Run"));
     run_->setObjectName("runProgram");
     run_->setProperty("role", "primary");
     card->header->addStretch();
+    run_->setProperty("isSmall", true);
     card->header->addWidget(run_);
-    files_->setToolTip("Choose all of the program's source files");
+    files_->setToolTip(translated("Choose all of the program's source files"));
     files_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     arguments_->setObjectName("programArguments");
     auto* form = new QFormLayout;
     form->setSpacing(6);
-    form->addRow("Sources", files_);
-    form->addRow("Arguments", arguments_);
-    form->addRow("Input", input_);
+    form->addRow(translated("Sources"), files_);
+    form->addRow(translated("Arguments"), arguments_);
+    form->addRow(translated("Input"), input_);
     card->body->addLayout(form);
     connect(run_, &QPushButton::clicked, this, [this] { isRunning_ ? session_.cancel() : run(); });
     connect(arguments_, &QLineEdit::returnPressed, this, &ProgramPage::run);
@@ -183,9 +186,9 @@ Card* ProgramPage::makeControls() {
 }
 
 void ProgramPage::chooseSources() {
-    const auto paths =
-        QFileDialog::getOpenFileNames(this, "The program's sources", qt(session_.spec().source.folder.string()),
-                                      "Sources (*.cu *.cpp *.cc *.cxx *.c)");
+    const auto paths = QFileDialog::getOpenFileNames(this, translated("The program's sources"),
+                                                     qt(session_.spec().source.folder.string()),
+                                                     translated("Sources (*.cu *.cpp *.cc *.cxx *.c)"));
     if (!paths.isEmpty()) sources_.clear();
     for (const QString& name : paths) {
         const Path path = name.toStdString();
@@ -222,7 +225,7 @@ void ProgramPage::showProgram() {
     if (const auto program = session_.program()) {
         for (const Launch* launch : program->trace.all<Launch>())
             rows << qt(fmt::format("{}  {}{}  {}", rows.size(), launch->kernel, chevronText(launch->shape),
-                                   launch->fault() ? "faulted" : timeText(static_cast<double>(launch->durationNs()))));
+                                   launch->fault() ? translated("faulted") : timeText(launch->durationNs())));
         printed = qt(program->trace.output).right(1 << 18);
         for (const auto& note : programNotes(program->trace)) printed += "\n▲ " + qt(note);
         if (!program->isLive && program->trace.program->sources.size() > 1) sources_ = program->trace.program->sources;
@@ -237,11 +240,13 @@ void ProgramPage::showStatus() {
         isRunning_ = false;
         output_->appendPlainText(session_.problem());
     }
-    run_->setText(isRunning_ ? "Stop" : "Run program");
+    run_->setText(isRunning_ ? translated("Stop") : translated("Run program"));
     QStringList names;
     for (const Source& source : sources_.empty() ? std::vector{Source{session_.spec().source.name}} : sources_)
         names << qt(source.name);
-    files_->setText(names.join(", ").replace("&", "&&") + "…");
+    files_->setText(files_->fontMetrics()
+                        .elidedText(names.join(", "), Qt::ElideMiddle, std::max(files_->width(), 130) - 30)
+                        .replace("&", "&&"));
 }
 
 } // namespace gg

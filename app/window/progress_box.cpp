@@ -11,14 +11,14 @@ namespace gg {
 
 ProgressBox::ProgressBox(Session& session)
     : session_(session), bar_(new QProgressBar), text_(plainLabel("note")),
-      estimate_(new QPushButton("Estimate from a sample")) {
+      estimate_(new QPushButton(translated("Estimate from a sample"))) {
     setObjectName("progress");
     bar_->setRange(0, 1000);
     bar_->setTextVisible(false);
     text_->setObjectName("progressText");
     estimate_->setObjectName("estimate");
-    estimate_->setToolTip("Run a few blocks from all over the grid, and take the others to be like them");
-    auto* cancel = new QPushButton("Cancel");
+    estimate_->setToolTip(translated("Run a few blocks from all over the grid, and take the others to be like them"));
+    auto* cancel = new QPushButton(translated("Cancel"));
     cancel->setObjectName("cancel");
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});

@@ -33,9 +33,9 @@ SchedulePage::SchedulePage(Session& session, Playback& playback)
     gpu->body->addWidget(gpu_);
     for (Card* card : {grid, gpu}) card->setMinimumSize(230, 240);
     QStringList colourings;
-    for (const auto& name : colouringNames) colourings << name.label;
+    for (const auto& name : colouringNames) colourings << translated(name.label);
     grid->header->addWidget(makeViewChoice(
-        session, "colouring", "How blocks are coloured", colourings,
+        session, "colouring", translated("How blocks are coloured"), colourings,
         [](const ViewState& view) { return static_cast<int>(view.colouring); },
         [](ViewState& view, int index) { view.colouring = colouringNames[index].colouring; }));
     auto* columns = makeSplitter("scheduleColumns", Qt::Horizontal,

@@ -1,24 +1,13 @@
 #include "app/window/session.h"
 
+#include "app/window/style.h"
 #include "core/base/numbers.h"
 #include "core/device/limits.h"
 #include "core/device/presets.h"
-#include "core/launch/launch_file.h"
+#include "core/lesson/course.h"
 #include "core/trace/trace_file.h"
 
 namespace gg {
-namespace {
-
-/// Refusals are worded to follow "gridglass: ". Here they stand alone.
-QString asSentence(const char* message) {
-    QString text = QString::fromUtf8(message);
-    for (const char* opening : {"a ", "at ", "the ", "there ", "cannot ", "choose ", "dynamic ", "parameter ",
-                                "argument ", "in ", "kernels ", "connecting "})
-        if (text.startsWith(opening)) text[0] = text[0].toUpper();
-    return text.contains('\n') || text.endsWith('.') ? text : text + '.';
-}
-
-} // namespace
 
 Session::Session(RunOptions options, std::optional<Backend> backend)
     : backend_(std::move(backend).value_or(
@@ -42,16 +31,22 @@ Session::Session(RunOptions options, std::optional<Backend> backend)
     });
 }
 
-void Session::open(LaunchSpec spec) {
-    if (!replaceSpec(std::move(spec))) {
-        emit specChanged(); // So that the choice of lesson goes back
-        return;
-    }
+RunOptions Session::options() const {
+    RunOptions whole = options_;
+    whole.record.checksHazards = false;
+    whole.record.sampleBlocks = 0;
+    return whole;
+}
+
+bool Session::open(LaunchSpec spec, const std::string& device) {
+    if (!replaceSpec(std::move(spec))) return false;
+    if (!device.empty()) options_.device = device;
     files_.cancel();
     jobs_.cancel();
     closeProgram();
     if (run_) options_.record.sampleBlocks = 0; // A sample was for the launch before.
     runAgain();
+    return true;
 }
 
 void Session::closeProgram() {
@@ -86,6 +81,20 @@ void Session::showRecording(std::shared_ptr<Run> run) {
     closeProgram();
     isRecording_ = true;
     awaitsGpus_ = false;
+    emit specChanged();
+    show(std::move(run));
+}
+
+void Session::showLive(std::shared_ptr<Run> run) {
+    const LaunchSpec& spec = run->trace.spec;
+    const auto description = spec.source == spec_.source && spec.kernel == spec_.kernel ? description_ : std::nullopt;
+    if (!replaceSpec(spec)) return;
+    checks_.cancel();
+    jobs_.cancel();
+    closeProgram();
+    description_ = description;
+    isRecording_ = false;
+    options_.device = run->trace.device.id;
     emit specChanged();
     show(std::move(run));
 }
@@ -142,7 +151,7 @@ void Session::setSample(std::int64_t blocks) {
 
 void Session::cancel() {
     jobs_.cancel();
-    report("Cancelled.");
+    report(qi18n("Cancelled."));
 }
 
 ProgressListener Session::listenerUntil(const std::stop_token& stop) {
@@ -230,8 +239,12 @@ void Session::show(std::shared_ptr<Run> run) {
         view_.playheadNs =
             within((view_.playheadNs - static_cast<double>(then.startNs)) / static_cast<double>(then.durationNs()));
     } else {
-        view_.playheadNs *= ratioOf(run_->schedule.durationNs(), before->schedule.durationNs());
+        const auto lengthOf = [&](const Run& it) {
+            return std::max(it.schedule.durationNs(), compares_ && pinned_ ? pinned_->schedule.durationNs() : 0);
+        };
+        view_.playheadNs *= ratioOf(lengthOf(*run_), lengthOf(*before));
     }
+    view_.playheadNs = std::min(view_.playheadNs, lengthNs());
     if (showsLanes_) keepPlayheadInBlock();
 
     Selection& selection = view_.selection;
@@ -263,7 +276,7 @@ void Session::report(const QString& problem) {
 void Session::changeView(const std::function<void(ViewState&)>& change) {
     const Selection before = view_.selection;
     change(view_);
-    if (run_) view_.playheadNs = std::clamp(view_.playheadNs, 0.0, static_cast<double>(run_->schedule.durationNs()));
+    if (run_) view_.playheadNs = std::clamp(view_.playheadNs, 0.0, lengthNs());
     if (run_ && showsLanes_ && view_.selection.block != before.block) keepPlayheadInBlock();
     if (view_.selection != before) {
         emit selectionChanged();

@@ -41,6 +41,8 @@ public:
     /// The GPUs, then the presets; empty until the GPUs are known.
     const std::vector<DeviceInfo>& devices() const { return devices_; }
     const std::string& device() const { return options_.device; }
+    /// For other runs of the launch on the same device.
+    RunOptions options() const;
 
     /// Whether the picture comes from a file, which runs nothing until the user asks.
     bool isRecording() const { return isRecording_; }
@@ -60,24 +62,40 @@ public:
     bool hasEdits() const { return spec_.source.text != savedText_; }
     /// Asked before the source is replaced.
     std::function<bool()> mayDropEdits = [] { return true; };
+    /// Asks that now, and returns whether the edits are out of the way.
+    bool dropEdits();
     void editSource(std::string text);
     /// Throws Refusal.
     void saveSource(const Path& path);
     void noteSaved(std::string text);
-    void chooseKernel(const std::string& name, bool keepsLaunch);
+    /// The launch is kept for another instance of a template, and within a lesson.
+    void chooseKernel(const std::string& name);
 
     std::shared_ptr<const Program> program() const { return program_; }
     const ProgramView& programView() const { return programView_; }
     void runProgram(ProgramRequest request);
+    bool isRunningProgram() const { return isBusy() && !programJob_.expired(); }
     void showProgram(std::shared_ptr<const Program> program);
     void pickLaunch(std::size_t index);
     void lookAtProgram(const ProgramView& view);
 
-    /// Runs a new launch. Arguments that it lacks are guessed.
-    void open(LaunchSpec spec);
+    /// Runs a new launch, on another device if one is named. Arguments that it lacks are guessed. Returns false if the
+    /// user would rather keep their edits.
+    bool open(LaunchSpec spec, const std::string& device = {});
     /// A trace, a kernel file or a launch file. If it cannot be read, `openFailed` says why and nothing changes.
     void openFile(const QString& path);
     void showRecording(std::shared_ptr<Run> run);
+    /// A run that was made elsewhere in this window. Its sliders work.
+    void showLive(std::shared_ptr<Run> run);
+
+    /// The run that the current one is compared with, or null.
+    std::shared_ptr<const Run> pinned() const { return pinned_; }
+    void pin(std::shared_ptr<const Run> run);
+    void pinFile(const QString& path);
+    /// Whether the two are on show. The playhead then goes on to the end of the longer.
+    void setCompares(bool compares);
+    double lengthNs() const;
+
     /// Changes the launch and runs it.
     void edit(const std::function<void(LaunchSpec&)>& change);
     /// Compiles and runs the launch again, for when a header has changed.
@@ -97,6 +115,8 @@ public:
     bool isChecking() const { return checks_.isBusy(); }
     void measureGpu();
     void showEvidence(const Finding& finding);
+    /// The same, on the page that is up.
+    void seek(const Finding& finding);
 
     void changeView(const std::function<void(ViewState&)>& change);
     void select(const Selection& selection) {
@@ -112,6 +132,7 @@ signals:
     void programPrinted(const QString& text);
     void workerNeeded(const QString& why);
     void runChanged();
+    void pinnedChanged();
     void detailChanged(); ///< The same run has gained lanes or hazards
     void evidenceWanted(const gg::Finding& finding);
     void viewChanged();
@@ -147,7 +168,9 @@ private:
     bool isFitted_ = false; ///< Whether the spec's arguments are known to match its kernel
     std::shared_ptr<const Program> program_;
     ProgramView programView_;
+    std::weak_ptr<void> programJob_; ///< Lives as long as the job that runs it
     std::shared_ptr<Run> run_;
+    std::shared_ptr<const Run> pinned_;
     ViewState view_;
     const Theme* theme_ = &Theme::light();
     std::optional<Runner::Gpus> gpus_;
@@ -158,7 +181,7 @@ private:
     bool isRecording_ = false;
     bool startsAfresh_ = true; ///< Whether the next run is of another launch, and so resets the view
     bool awaitsGpus_ = false;
-    bool showsLanes_ = false, hasFaultedOnGpu_ = false;
+    bool showsLanes_ = false, compares_ = false, hasFaultedOnGpu_ = false;
     std::optional<Finding> sought_; ///< Whose evidence is shown once its block's lanes are in
     QTimer idle_;                   ///< Holds the follow-up back while a slider moves
     // Last, so that their threads end before what they use.

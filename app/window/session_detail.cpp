@@ -3,15 +3,6 @@
 #include "core/device/presets.h"
 
 namespace gg {
-namespace {
-
-std::string presetLike(const DeviceInfo& device) {
-    if (device.isPreset()) return device.id.substr(device.id.find('/') + 1);
-    const auto found = std::ranges::find(presets(), device.architecture(), &DeviceInfo::architecture);
-    return found == presets().end() ? defaultPreset : found->id;
-}
-
-} // namespace
 
 void Session::setShowsLanes(bool shows) {
     showsLanes_ = shows;
@@ -86,8 +77,9 @@ void Session::checkHazards() {
             return [this, run, findings = checker_.run(spec, options, stop).trace.launch().findings] {
                 hasFaultedOnGpu_ = false;
                 if (!run)
-                    return report(problem_ + "\nOn the simulator: " +
-                                  (findings.empty() ? "nothing goes wrong." : qt(findings[0].message)));
+                    return report(problem_ + '\n' +
+                                  qi18n("On the simulator: {}",
+                                        findings.empty() ? translated("nothing goes wrong.") : findings[0].message));
                 amend(run, [&](Launch& launch) {
                     launch.findings = findings;
                     launch.hazardsChecked = true;
@@ -95,7 +87,7 @@ void Session::checkHazards() {
             };
         } catch (const std::exception& error) {
             if (stop.stop_requested()) return nullptr;
-            return [this, why = qt(error.what())] { report("The launch cannot be checked: " + why + "."); };
+            return [this, why = qt(error.what())] { report(qi18n("The launch cannot be checked: {}.", why)); };
         }
     });
     emit statusChanged();
@@ -108,7 +100,7 @@ void Session::measureGpu() {
             return [this] { start(); };
         } catch (const std::exception& error) {
             if (stop.stop_requested()) return nullptr;
-            return [this, why = qt(error.what())] { report("The GPU cannot be measured: " + why + "."); };
+            return [this, why = qt(error.what())] { report(qi18n("The GPU cannot be measured: {}.", why)); };
         }
     });
     emit statusChanged();
@@ -116,6 +108,10 @@ void Session::measureGpu() {
 
 void Session::showEvidence(const Finding& finding) {
     emit evidenceWanted(finding);
+    seek(finding);
+}
+
+void Session::seek(const Finding& finding) {
     changeView([&](ViewState& view) {
         if (finding.block >= 0 && finding.block < run_->schedule.blockCount())
             view.selection = selectionOf(*run_, finding.block);

@@ -1,5 +1,6 @@
 // A session's whole program, and the launch that is picked from it.
 #include "app/window/session.h"
+#include "app/window/style.h"
 
 namespace gg {
 
@@ -10,11 +11,16 @@ void Session::runProgram(ProgramRequest request) {
     runner_.forgetKernels();
     checker_.forgetKernels();
     request.includes = spec_.includes;
-    request.defines = spec_.defines;
-    for (const auto& variable : spec_.variables)
-        if (variable.isMacro) request.defines.push_back(variable.name + "=" + variable.value);
+    try {
+        request.defines = evaluate(spec_).defines;
+    } catch (const Refusal& refusal) {
+        return report(asSentence(refusal.what()));
+    }
     if (!request.sources.at(0).folder.empty()) request.workingFolder = request.sources[0].folder;
-    jobs_.submit([this, request, options = options_](const std::stop_token& stop) mutable -> std::function<void()> {
+    const auto token = std::make_shared<int>();
+    programJob_ = token;
+    jobs_.submit([this, request, token, options = options_,
+                  lesson = spec_.lesson](const std::stop_token& stop) mutable -> std::function<void()> {
         std::size_t shown = 0;
         request.onOutput = [&](std::string_view text) {
             constexpr std::size_t mostShown = 1 << 18; // A flood would keep the window from answering.
@@ -23,9 +29,11 @@ void Session::runProgram(ProgramRequest request) {
         };
         options.record.sampleBlocks = 0;
         try {
-            return [this, program = std::make_shared<Program>(captureProgram(runner_, request, options, stop), true)] {
-                showProgram(program);
-            };
+            // Keeping memory for counts would get between the streams that a lesson is about.
+            if (!lesson.id.empty()) options.record.detail.reset();
+            Trace trace = captureProgram(runner_, request, options, stop);
+            trace.spec.lesson = lesson;
+            return [this, token, program = std::make_shared<Program>(std::move(trace), true)] { showProgram(program); };
         } catch (const std::exception& error) {
             return failure(error, stop);
         }
@@ -42,7 +50,7 @@ void Session::showProgram(std::shared_ptr<const Program> program) {
     emit programChanged();
     for (std::size_t launch = 0; launch < timeline.launches.size() && !programView_.picked; ++launch)
         if (timeline.hasBlocks(launch)) pickLaunch(launch);
-    if (timeline.launches.empty()) report("The program launched no kernel.");
+    if (timeline.launches.empty()) report(translated("The program launched no kernel."));
     for (const Launch* launch : program_->trace.all<Launch>())
         if (launch->fault()) report(qt(launch->kernel + ": " + launch->fault()->message));
 }
@@ -51,7 +59,7 @@ void Session::pickLaunch(std::size_t index) {
     Trace trace = launchOf(program_->trace, index);
     const Launch& launch = trace.launch();
     if (launch.blocks.empty())
-        return report(launch.fault() ? qt(launch.fault()->message) : "This launch's blocks were not kept.");
+        return report(launch.fault() ? qt(launch.fault()->message) : translated("This launch's blocks were not kept."));
     if (!replaceSpec(trace.spec)) return;
     checks_.cancel();
     jobs_.cancel();

@@ -18,6 +18,15 @@ bool Session::replaceSpec(LaunchSpec spec) {
     return true;
 }
 
+bool Session::dropEdits() {
+    if (!mayDropEdits()) return false;
+    if (hasEdits()) {
+        spec_.source.text = savedText_;
+        emit sourceReplaced();
+    }
+    return true;
+}
+
 void Session::editSource(std::string text) {
     if (text == spec_.source.text) return;
     // It stays the same kernel when a second one is added.
@@ -44,8 +53,9 @@ void Session::noteSaved(std::string text) {
     emit specChanged();
 }
 
-void Session::chooseKernel(const std::string& name, bool keepsLaunch) {
-    if (!keepsLaunch) {
+void Session::chooseKernel(const std::string& name) {
+    const auto templateOf = [](const std::string& kernel) { return kernel.substr(0, kernel.find('<')); };
+    if (templateOf(name) != templateOf(spec_.kernel) && spec_.lesson.id.empty()) {
         std::erase_if(spec_.variables, [](const Variable& variable) { return !variable.isMacro; });
         spec_ = {
             .source = spec_.source, .includes = spec_.includes, .defines = spec_.defines, .variables = spec_.variables};

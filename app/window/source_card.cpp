@@ -8,8 +8,8 @@
 namespace gg {
 
 SourceCard::SourceCard(Session& session)
-    : Card("Code"), session_(session), editor_(new CodeEditor), notice_(plainLabel("caution", {}, true)),
-      reload_(new QPushButton("Load that version")), save_(new QPushButton("Save")) {
+    : Card(translated("Code")), session_(session), editor_(new CodeEditor), notice_(plainLabel("caution", {}, true)),
+      reload_(new QPushButton(translated("Load that version"))), save_(new QPushButton(translated("Save"))) {
     notice_->setObjectName("fileNotice");
     reload_->setObjectName("reload");
     save_->setObjectName("saveSource");
@@ -50,11 +50,13 @@ QWidget* SourceCard::makeSearchBar() {
     row->setContentsMargins({});
     sought_ = new QLineEdit;
     sought_->setObjectName("sought");
-    sought_->setPlaceholderText("Find");
+    sought_->setPlaceholderText(qi18n("Find"));
+    sought_->setAccessibleName(qi18n("Find"));
     auto* outcome = plainLabel("note");
     const auto search = [this, outcome](bool forward, bool again) {
-        outcome->setText(sought_->text().isEmpty() || editor_->search(sought_->text(), forward, again) ? ""
-                                                                                                       : "not found");
+        outcome->setText(sought_->text().isEmpty() || editor_->search(sought_->text(), forward, again)
+                             ? ""
+                             : translated("not found"));
     };
     row->addWidget(sought_, 1);
     row->addWidget(outcome);
@@ -65,9 +67,9 @@ QWidget* SourceCard::makeSearchBar() {
         connect(button, &QToolButton::clicked, this, act);
         row->addWidget(button);
     };
-    addButton("Previous", QKeySequence("Shift+F3"), [search] { search(false, false); });
-    addButton("Next", Qt::Key_F3, [search] { search(true, false); });
-    addButton("Close", {}, [this, bar] { bar->hide(), editor_->setFocus(); });
+    addButton(translated("Previous"), QKeySequence("Shift+F3"), [search] { search(false, false); });
+    addButton(translated("Next"), Qt::Key_F3, [search] { search(true, false); });
+    addButton(translated("Close"), {}, [this, bar] { bar->hide(), editor_->setFocus(); });
     connect(sought_, &QLineEdit::textEdited, this, [search] { search(true, true); });
     connect(sought_, &QLineEdit::returnPressed, this, [search] { search(true, false); });
     bar->hide();
@@ -88,7 +90,7 @@ Path SourceCard::file() const {
     std::error_code unknown;
     const bool isOurs = weakly_canonical(path, unknown)
                             .string()
-                            .starts_with(weakly_canonical(dataPath("kernels"), unknown).string() + "/");
+                            .starts_with(weakly_canonical(dataPath("resources"), unknown).string() + "/");
     return source.folder.empty() || isOurs ? Path() : path;
 }
 
@@ -99,8 +101,9 @@ void SourceCard::commit() {
 
 void SourceCard::showSpec() {
     const LaunchSpec& spec = session_.spec();
-    status_->setText(qt(spec.source.name) + (session_.hasEdits() ? " · edited" : ""), session_.theme().muted);
-    save_->setText(file().empty() ? "Save as…" : "Save");
+    status_->setText(qt(spec.source.name) + (session_.hasEdits() ? translated(" · edited") : ""),
+                     session_.theme().muted);
+    save_->setText(file().empty() ? translated("Save as…") : translated("Save"));
     save_->setEnabled(session_.hasEdits() || file().empty());
     if (const QString path = qt(file().string()); !watcher_.files().contains(path)) {
         if (const auto watched = watcher_.files() + watcher_.directories(); !watched.isEmpty())
@@ -113,7 +116,7 @@ void SourceCard::showSpec() {
     try {
         draft ? drafts_.keep(spec, session_.savedText()) : drafts_.discard();
     } catch (const Refusal& refusal) {
-        notify("These edits would not survive a crash: " + qt(refusal.what()));
+        notify(qi18n("These edits would not survive a crash: {}", refusal.what()));
     }
 }
 
@@ -135,7 +138,7 @@ void SourceCard::checkFile() {
         if (text == session_.savedText()) return showSpec();
         commit();
         if (session_.hasEdits())
-            notify("The file has changed on disk. Saving will replace that version with yours.", true);
+            notify(translated("The file has changed on disk. Saving will replace that version with yours."), true);
         else
             editor_->replaceAll(text);
         session_.noteSaved(std::move(text));
@@ -150,7 +153,7 @@ bool SourceCard::save() { return file().empty() ? saveAs() : saveTo(file()); }
 bool SourceCard::saveAs() {
     const QString suggested =
         file().empty() ? QDir::home().filePath(qt(session_.spec().source.name)) : qt(file().string());
-    QFileDialog dialog(this, "Save the source", suggested, "Sources (*.cu *.cuh *.ptx)");
+    QFileDialog dialog(this, translated("Save the source"), suggested, translated("Sources (*.cu *.cuh *.ptx)"));
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(QFileInfo(suggested).suffix());
     return dialog.exec() == QDialog::Accepted && saveTo(dialog.selectedFiles().value(0).toStdString());
@@ -172,7 +175,7 @@ bool SourceCard::mayLeave() {
     commit();
     if (!session_.hasEdits()) return true;
     QMessageBox question(QMessageBox::Question, "Gridglass",
-                         "Save your edits to " + qt(session_.spec().source.name) + "?",
+                         qi18n("Save your edits to {}?", session_.spec().source.name),
                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
     question.setTextFormat(Qt::PlainText);
     const int answer = question.exec();
@@ -188,7 +191,7 @@ bool SourceCard::recover(const Source& source) {
     session_.open(draft->spec);
     editor_->replaceAll(edited);
     commit();
-    notify("These edits were not saved when Gridglass last ended. Undo takes them back.");
+    notify(translated("These edits were not saved when Gridglass last ended. Undo takes them back."));
     checkFile();
     return true;
 }

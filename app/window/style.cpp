@@ -4,6 +4,7 @@
 
 #include <QApplication>
 #include <QPainter>
+#include <QPushButton>
 #include <QStyle>
 #include <QToolTip>
 
@@ -75,6 +76,22 @@ QString plainTip(const QString& text) {
     if (text.isEmpty()) return {};
     return QString(text.size() < 90 ? "<p style='white-space:pre'>" : "<p style='white-space:pre-wrap'>") +
            text.toHtmlEscaped() + "</p>";
+}
+
+QString asSentence(const char* message) {
+    QString text = QString::fromUtf8(message);
+    for (const char* opening : {"a ", "at ", "the ", "there ", "cannot ", "choose ", "dynamic ", "parameter ",
+                                "argument ", "in ", "kernels ", "connecting "})
+        if (text.startsWith(opening)) text[0] = text[0].toUpper();
+    return text.contains('\n') || text.endsWith('.') ? text : text + '.';
+}
+
+QPushButton* smallButton(const char* name, const QString& text, const QString& tip) {
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setProperty("isSmall", true);
+    button->setToolTip(tip);
+    return button;
 }
 
 QIcon glyphIcon(Glyph glyph, const QColor& colour) {

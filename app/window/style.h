@@ -4,6 +4,7 @@
 
 #include <QIcon>
 #include <QLabel>
+#include <QPushButton>
 
 namespace gg {
 
@@ -19,6 +20,11 @@ void setRole(QWidget& widget, const char* role);
 
 /// Plain text in the form that a tooltip shows as it is.
 QString plainTip(const QString& text);
+
+/// Refusals are worded to follow "gridglass: ". Here they stand alone.
+QString asSentence(const char* message);
+
+QPushButton* smallButton(const char* name, const QString& text, const QString& tip);
 
 enum class Glyph { Start, Back, Play, Pause, Forward, End };
 QIcon glyphIcon(Glyph glyph, const QColor& colour);

@@ -71,7 +71,7 @@ private:
 ResidentChart* makeChart(Session& session, Playback& playback, TimelineView* view) {
     auto* chart = new ResidentChart;
     chart->setObjectName("residentChart");
-    chart->setAccessibleName("Resident blocks over time");
+    chart->setAccessibleName(translated("Resident blocks over time"));
     chart->setFixedHeight(ResidentChart::chartHeight);
     chart->setCursor(Qt::SizeHorCursor);
     chart->hide();
@@ -79,7 +79,8 @@ ResidentChart* makeChart(Session& session, Playback& playback, TimelineView* vie
         const double timeNs = view->geometry().timeAt(event->position().x());
         if (event->buttons() & Qt::LeftButton) playback.seek(timeNs);
         const auto running = session.run()->schedule.countsAt(timeNs).running;
-        chart->setToolTip(plainTip(qt(counted(running, "resident block") + " at " + timeText(std::max(timeNs, 0.0)))));
+        chart->setToolTip(
+            plainTip(qi18n("{} at {}", counted(running, "resident block"), timeText(std::max(timeNs, 0.0)))));
     };
     QObject::connect(chart, &QCustomPlot::mousePress, chart, scrub);
     QObject::connect(chart, &QCustomPlot::mouseMove, chart, scrub);
@@ -95,7 +96,7 @@ ResidentChart* makeChart(Session& session, Playback& playback, TimelineView* vie
 
 QScrollBar* makeScrollBar(Session& session, TimelineView* view) {
     auto* bar = new QScrollBar(Qt::Vertical);
-    bar->setAccessibleName("SMs");
+    bar->setAccessibleName(qi18n("SMs"));
     bar->setRange(0, 0);
     QObject::connect(bar, &QScrollBar::valueChanged, view, [&session](int row) {
         session.changeView([&](ViewState& state) { state.timeline.firstRow = row; });
@@ -114,8 +115,9 @@ QScrollBar* makeScrollBar(Session& session, TimelineView* view) {
 QToolButton* makeAllSmsButton(Session& session, TimelineView* view) {
     auto* button = new QToolButton;
     button->setObjectName("allSms");
-    button->setText("All SMs");
-    button->setToolTip("One row for each SM, as strong as the SM is full. Ctrl and the wheel zoom in between.");
+    button->setText(translated("All SMs"));
+    button->setToolTip(
+        translated("One row for each SM, as strong as the SM is full. Ctrl and the wheel zoom in between."));
     button->setCheckable(true);
     QObject::connect(button, &QToolButton::clicked, view, [&session, view](bool all) {
         session.changeView([&](ViewState& state) { state.timeline.rows = all ? std::numeric_limits<int>::max() : 0; });
@@ -129,8 +131,8 @@ QToolButton* makeAllSmsButton(Session& session, TimelineView* view) {
 
 QComboBox* makeSpeedBox(Playback& playback) {
     auto* box = new QComboBox;
-    box->setAccessibleName("Playing speed");
-    box->setToolTip(QString("At 1×, the launch plays in %1 seconds").arg(Playback::secondsPerLaunch));
+    box->setAccessibleName(translated("Playing speed"));
+    box->setToolTip(qi18n("At 1×, the launch plays in {} seconds", Playback::secondsPerLaunch));
     for (const double speed : Playback::speeds)
         box->addItem(speed < 1 ? QString("1/%1×").arg(1 / speed) : QString("%1×").arg(speed));
     box->setCurrentIndex(playback.speedIndex());

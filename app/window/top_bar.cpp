@@ -1,39 +1,53 @@
 #include "app/window/top_bar.h"
 
 #include "app/window/style.h"
-#include "core/launch/launch_file.h"
+#include "core/lesson/course.h"
 
+#include "app/window/card.h"
+#include "core/analysis/narration.h"
 #include <QComboBox>
 #include <QHBoxLayout>
 #include <QPushButton>
+#include <QStylePainter>
 #include <QTabBar>
 #include <QtWidgets>
 
 namespace gg {
+
 namespace {
 
-/// Replaces a box's items only when they differ, since this is called for every run.
-void setItems(QComboBox& box, const QStringList& items, int current) {
-    if (box.property("items") != items) {
-        box.setProperty("items", items);
-        box.clear();
-        box.addItems(items);
+/// Where it is narrow, it shows as much of its item as fits whole.
+class ShorteningBox : public QComboBox {
+protected:
+    void paintEvent(QPaintEvent*) override {
+        QStylePainter painter(this);
+        QStyleOptionComboBox option;
+        initStyleOption(&option);
+        const int room =
+            style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this).width() - 2;
+        if (const QString whole = TextStyle{{}, 13}.shortened(option.currentText, room); whole.contains(' '))
+            option.currentText = whole;
+        option.currentText = fontMetrics().elidedText(option.currentText, Qt::ElideRight, room);
+        painter.drawComplexControl(QStyle::CC_ComboBox, option);
+        painter.drawControl(QStyle::CE_ComboBoxLabel, option);
     }
-    box.setCurrentIndex(current);
-}
+};
 
 } // namespace
 
-TopBar::TopBar(Session& session)
-    : pages(new QTabBar), exportButton(new QPushButton("Export figure")), session_(session), lessons_(lessons()),
-      lesson_(new QComboBox), device_(new QComboBox), origin_(plainLabel("measured")) {
+TopBar::TopBar(Session& session, Tutor& tutor)
+    : pages(new QTabBar), exportButton(new QPushButton(qi18n("Export"))), exportMore(new QPushButton("…")),
+      session_(session), tutor_(tutor), lesson_(new ShorteningBox), device_(new ShorteningBox),
+      origin_(plainLabel("measured")) {
     setObjectName("topBar");
     lesson_->setObjectName("lesson");
-    lesson_->setAccessibleName("Lesson");
-    lesson_->setFixedWidth(268);
+    lesson_->setAccessibleName(translated("Lesson"));
+    lesson_->setFixedWidth(sideWidth);
+    lesson_->setMaxVisibleItems(24);
+    pages->setAccessibleName(qi18n("Pages"));
     device_->setObjectName("deviceChoice");
     device_->setMaxVisibleItems(20);
-    device_->setAccessibleName("Device");
+    device_->setAccessibleName(translated("Device"));
     device_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     device_->setMinimumWidth(160); // In a narrow window it gives way, and the tabs do not.
     pages->setUsesScrollButtons(false);
@@ -41,20 +55,28 @@ TopBar::TopBar(Session& session)
     origin_->setObjectName("origin");
     origin_->hide();
     exportButton->setObjectName("export");
-    exportButton->setProperty("role", "primary");
+    exportButton->setToolTip(qi18n("Save this page's figure as a PNG at once (Ctrl+E)"));
+    exportMore->setObjectName("exportMore");
+    exportMore->setAccessibleName(qi18n("Export a figure…"));
+    exportMore->setToolTip(qi18n("Choose the figure, its format and its look (Ctrl+Shift+E)"));
+    for (QPushButton* button : {exportButton, exportMore}) button->setProperty("role", "primary");
 
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(10, 0, 10, 0);
-    row->setSpacing(10);
+    row->setSpacing(8);
     row->addWidget(lesson_);
     row->addWidget(pages, 0, Qt::AlignBottom);
     row->addStretch();
     row->addWidget(device_);
     row->addWidget(origin_, 0, Qt::AlignVCenter);
-    row->addWidget(exportButton);
+    auto* exports = new QHBoxLayout;
+    exports->setSpacing(1);
+    exports->addWidget(exportButton);
+    exports->addWidget(exportMore);
+    row->addLayout(exports);
 
     connect(lesson_, &QComboBox::activated, this, [this](std::size_t index) {
-        if (index < lessons_.size()) session_.open(lessons_[index]);
+        if (index < tutor_.course().lessons.size()) tutor_.open(tutor_.course().lessons[index]);
     });
     connect(device_, &QComboBox::activated, this, [this](std::size_t index) {
         if (index < session_.devices().size()) return session_.setDevice(session_.devices()[index].id);
@@ -64,14 +86,16 @@ TopBar::TopBar(Session& session)
     });
     connect(&session, &Session::workerNeeded, this, &TopBar::offerWorker);
     connect(&session, &Session::specChanged, this, &TopBar::showLesson);
+    connect(&tutor, &Tutor::courseChanged, this, &TopBar::showLesson);
     connect(&session, &Session::statusChanged, this, &TopBar::showDevice);
 }
 
 void TopBar::askForHost() {
     auto* dialog = new QInputDialog(this);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle("A GPU on another computer");
-    dialog->setLabelText("HOST or USER@HOST, as you would give it to ssh.\nThe login must need no password.");
+    dialog->setWindowTitle(translated("A GPU on another computer"));
+    dialog->setLabelText(
+        translated("HOST or USER@HOST, as you would give it to ssh.\nThe login must need no password."));
     dialog->setTextValue(QSettings().value("host").toString());
     connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString& host) {
         QSettings().setValue("host", host);
@@ -83,7 +107,7 @@ void TopBar::askForHost() {
 void TopBar::offerWorker(const QString& why) {
     if (findChild<QMessageBox*>()) return;
     auto* offer = new QMessageBox(QMessageBox::Question, "Gridglass",
-                                  why + "\nCopy it to .cache/gridglass in your home folder there?",
+                                  why + '\n' + qi18n("Copy it to .cache/gridglass in your home folder there?"),
                                   QMessageBox::Yes | QMessageBox::No, this);
     offer->setTextFormat(Qt::PlainText);
     offer->setAttribute(Qt::WA_DeleteOnClose);
@@ -94,50 +118,51 @@ void TopBar::offerWorker(const QString& why) {
 void TopBar::showLesson() {
     const LaunchSpec& spec = session_.spec();
     QStringList items;
-    for (const auto& lesson : lessons_)
-        items << QString("Lesson %1 · %2").arg(items.size() + 1).arg(qt(lesson.lesson.title));
-    const auto current =
-        std::ranges::find(lessons_, spec.lesson.id, [](const LaunchSpec& lesson) { return lesson.lesson.id; });
-    if (current == lessons_.end()) items << qt(spec.lesson.title.empty() ? spec.source.name : spec.lesson.title);
-    setItems(*lesson_, items, static_cast<int>(current - lessons_.begin()));
+    const auto& lessons = tutor_.course().lessons;
+    for (const Lesson& lesson : lessons)
+        items << qt(fmt::format("{} · {}", items.size() + 1, lesson.launch.lesson.title));
+    const auto current = std::ranges::find(lessons, spec.lesson.id, &Lesson::id);
+    if (current == lessons.end()) items << qt(spec.lesson.title.empty() ? spec.source.name : spec.lesson.title);
+    setItems(*lesson_, items, static_cast<int>(current - lessons.begin()));
     lesson_->setToolTip(plainTip(qt(spec.lesson.summary)));
 }
 
 void TopBar::showDevice() {
     const auto& run = session_.run();
     const auto nameOf = [](const DeviceInfo& device) {
-        return QString("%1 · %2 SMs").arg(qt(device.name)).arg(device.smCount) +
-               (device.id.starts_with("ssh:") ? " on " + qt(device.id).mid(4).section('/', 0, 0) : "");
+        const QString name = qi18n("{} · {} SMs", qt(device.name).remove("NVIDIA "), device.smCount);
+        return device.id.starts_with("ssh:") ? qi18n("{} on {}", name, qt(device.id).mid(4).section('/', 0, 0)) : name;
     };
     QStringList items;
     int current = -1;
     for (const auto& device : session_.devices()) {
         if (device.id == session_.device()) current = static_cast<int>(items.size());
-        items << (device.isPreset() ? "Simulated " + nameOf(device).remove("NVIDIA ") : nameOf(device));
+        items << (device.isPreset() ? qi18n("Simulated {}", nameOf(device)) : nameOf(device));
     }
     if (session_.isRecording()) {
         current = static_cast<int>(items.size());
-        items << nameOf(run->trace.device) + " (recorded)";
+        items << qi18n("Recorded {}", nameOf(run->trace.device));
     }
     if (current < 0) {
         current = static_cast<int>(items.size());
-        items << (items.empty() ? "Looking for GPUs…" : qt(session_.device()));
+        items << (items.empty() ? translated("Looking for GPUs…") : qt(session_.device()));
     }
-    items << "A GPU on another computer…";
+    items << translated("A GPU on another computer…");
     setItems(*device_, items, current);
     if (const auto& gpus = session_.gpus(); gpus && gpus->list.empty())
-        device_->setToolTip(plainTip("No GPU: " + qt(gpus->whyNone) + "."));
+        device_->setToolTip(plainTip(qi18n("No GPU: {}.", gpus->whyNone)));
 
-    exportButton->setEnabled(run || session_.program());
+    for (QPushButton* button : {exportButton, exportMore}) button->setEnabled(run || session_.program());
     origin_->setVisible(run != nullptr);
     if (!run) return;
     setRole(*origin_, run->trace.origin == Origin::Simulated ? "simulated"
                       : session_.isRecording()               ? "recorded"
                                                              : "measured");
-    origin_->setText("● " + originText(run->trace) + (run->launch.sampledBlocks > 0 ? ", estimate" : "") +
-                     (session_.isRecording() ? ", recorded" : ""));
-    origin_->setToolTip(plainTip(originText(run->trace) + " on " + qt(run->trace.device.name) +
-                                 (session_.isRecording() ? ", and opened from a file" : "")));
+    origin_->setText("● " + (run->trace.origin == Origin::Measured ? qi18n("Measured")
+                             : run->launch.sampledBlocks > 0       ? qi18n("Simulated, estimate")
+                                                                   : qi18n("Simulated")));
+    const std::string origin = provenanceText(run->trace);
+    origin_->setToolTip(plainTip(session_.isRecording() ? qi18n("{}, and opened from a file", origin) : qt(origin)));
 }
 
 } // namespace gg

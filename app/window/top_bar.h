@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/session.h"
+#include "app/window/tutor.h"
 
 #include <QFrame>
 
@@ -14,10 +14,10 @@ namespace gg {
 /// The lesson, the pages, the device, where the picture comes from, and the export button.
 class TopBar : public QFrame {
 public:
-    explicit TopBar(Session& session);
+    TopBar(Session& session, Tutor& tutor);
 
     QTabBar* const pages;
-    QPushButton* const exportButton;
+    QPushButton *const exportButton, *const exportMore;
 
 private:
     void askForHost();
@@ -26,7 +26,7 @@ private:
     void showDevice();
 
     Session& session_;
-    std::vector<LaunchSpec> lessons_;
+    Tutor& tutor_;
     QComboBox *lesson_, *device_;
     QLabel* origin_;
 };

@@ -3,6 +3,7 @@
 #include "core/analysis/counters.h"
 #include "core/analysis/narration.h"
 #include "core/analysis/requests.h"
+#include "core/base/i18n.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
 
@@ -38,12 +39,11 @@ void adviseOnCoalescing(const Detail& detail, const Counters& launch, Findings& 
         worstOfLine[accesses.line] = excess;
         byLine[accesses.line] = {
             "uncoalesced", accesses.line,
-            fmt::format(
-                "On line {}, a warp's {} {} takes {:.3g} sectors where neighbouring elements would take {:.3g}. "
-                "Only {:.0f}% of the bytes moved are used.",
-                accesses.line, accesses.loads ? "load from" : "store to", detail.nameOf(accesses.area),
-                ratioOf(sum.cost, sum.count), ratioOf(packed, sum.count),
-                100 * ratioOf(sum.need, sum.cost * sectorBytes))};
+            i18n("On line {}, a warp's {} {} takes {:.3g} sectors where neighbouring elements would take {:.3g}. "
+                 "Only {:.0f}% of the bytes moved are used.",
+                 accesses.line, accesses.loads ? translated("load from") : translated("store to"),
+                 detail.nameOf(accesses.area), ratioOf(sum.cost, sum.count), ratioOf(packed, sum.count),
+                 100 * ratioOf(sum.need, sum.cost * sectorBytes))};
     }
     for (const auto& [line, finding] : byLine) findings.push_back(finding);
 }
@@ -63,10 +63,9 @@ void adviseOnBanks(const Detail& detail, const Counters& launch, Findings& findi
             continue;
         findings.push_back(
             {"bank-conflict", line,
-             fmt::format("On line {}, a request to shared memory takes {:.3g} wavefronts where {:.3g} would "
-                         "do, because lanes want different words of one bank: {} in all.",
-                         line, ratioOf(sum.cost, sum.count), ratioOf(sum.need, sum.count),
-                         counted(conflicts, "conflict"))});
+             i18n("On line {}, a request to shared memory takes {:.3g} wavefronts where {:.3g} would "
+                  "do, because lanes want different words of one bank: {} in all.",
+                  line, ratioOf(sum.cost, sum.count), ratioOf(sum.need, sum.count), counted(conflicts, "conflict"))});
     }
 }
 
@@ -86,10 +85,9 @@ void adviseOnDivergence(const Detail& detail, const Counters& counters, const Sh
     const int line = detail.sites[worst->site].line;
     findings.push_back(
         {"divergence", line,
-         fmt::format(
-             "On line {}, a warp's lanes went both ways at one branch {} of {}. Over the whole kernel, {:.0f}% of "
-             "the lanes sit idle.",
-             line, grouped(worst->cost), counted(worst->count, "time"), 100 * idle)});
+         i18n("On line {}, a warp's lanes went both ways at one branch {} of {}. Over the whole kernel, {:.0f}% of "
+              "the lanes sit idle.",
+              line, grouped(worst->cost), counted(worst->count, "time"), 100 * idle)});
 }
 
 void adviseOnTail(const Schedule& schedule, int line, Findings& findings) {
@@ -99,18 +97,17 @@ void adviseOnTail(const Schedule& schedule, int line, Findings& findings) {
     if (schedule.waveCount() > 1 && fillsGpu && ratioOf(schedule.blockCount(), room) <= 0.7) {
         findings.push_back(
             {"tail", line,
-             fmt::format("The last of {} waves has {} where there is room for {}, so much of the GPU idles "
-                         "while it runs.",
-                         schedule.waveCount(), counted(schedule.blockCount() - room + schedule.capacity(), "block"),
-                         grouped(schedule.capacity()))});
+             i18n("The last of {} waves has {} where there is room for {}, so much of the GPU idles "
+                  "while it runs.",
+                  schedule.waveCount(), counted(schedule.blockCount() - room + schedule.capacity(), "block"),
+                  grouped(schedule.capacity()))});
     } else if (const auto left = schedule.countsAt(duration / 2).running;
                duration > 1e4 && schedule.countsAt(duration / 2).waiting == 0 && 8 * left < schedule.peakResident()) {
-        findings.push_back(
-            {"tail", line,
-             fmt::format("Half way through, only {} of {} still {}. The GPU waits for the slowest, which "
-                         "takes {}.",
-                         grouped(left), counted(schedule.blockCount(), "block"), left == 1 ? "runs" : "run",
-                         timeText(static_cast<double>(schedule.longestNs())))});
+        findings.push_back({"tail", line,
+                            i18n("Half way through, only {} of {} still {}. The GPU waits for the slowest, which "
+                                 "takes {}.",
+                                 grouped(left), counted(schedule.blockCount(), "block"),
+                                 left == 1 ? translated("runs") : translated("run"), timeText(schedule.longestNs()))});
     }
 }
 
@@ -119,11 +116,10 @@ void adviseOnOccupancy(const Schedule& schedule, const DeviceInfo& device, int l
     const double share = ratioOf(occupancy.warpsPerSm, device.warpsPerSm());
     const bool blocksAreSmall = occupancy.blocksPerSm == device.blocksPerSm;
     if (schedule.waveCount() == 1 || share > 0.5 || (share == 0.5 && !blocksAreSmall)) return;
-    findings.push_back(
-        {"low-occupancy", line,
-         fmt::format("An SM holds {} of its {} warps, limited by {}, so fewer can run while others wait for "
-                     "memory.",
-                     occupancy.warpsPerSm, device.warpsPerSm(), limiterText(occupancy))});
+    findings.push_back({"low-occupancy", line,
+                        i18n("An SM holds {} of its {} warps, limited by {}, so fewer can run while others wait for "
+                             "memory.",
+                             occupancy.warpsPerSm, device.warpsPerSm(), limiterText(occupancy))});
 }
 
 } // namespace

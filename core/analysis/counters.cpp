@@ -3,13 +3,14 @@
 #include "core/analysis/requests.h"
 #include "core/base/text.h"
 
+#include "core/base/i18n.h"
 #include <set>
 
 namespace gg {
 namespace {
 
 std::string linesText(const std::set<int>& lines) {
-    return fmt::format("{} {}", lines.size() == 1 ? "line" : "lines", fmt::join(lines, ", "));
+    return fmt::format("{} {}", translated("line", "lines", lines.size()), fmt::join(lines, ", "));
 }
 
 void noteWidening(const Detail& detail, std::vector<std::string>& notes) {
@@ -22,12 +23,11 @@ void noteWidening(const Detail& detail, std::vector<std::string>& notes) {
         falseConflicts += total.cost - total.need;
     }
     if (widened.empty()) return;
-    notes.push_back(fmt::format(
+    notes.push_back(i18n(
         "ptxas is likely to merge neighbouring shared accesses on {}, so the GPU makes fewer "
         "requests{}.",
         linesText(widened),
-        falseConflicts > 0 ? fmt::format(", and never has the {} counted there", counted(falseConflicts, "conflict"))
-                           : ""));
+        falseConflicts > 0 ? i18n(", and never has the {} counted there", counted(falseConflicts, "conflict")) : ""));
 }
 
 void noteUntraced(const Detail& detail, std::vector<std::string>& notes) {
@@ -41,9 +41,8 @@ void noteUntraced(const Detail& detail, std::vector<std::string>& notes) {
         linesByOpcode[opcode == "cp" ? "cp.async" : opcode].insert(site.line);
     }
     for (const auto& [opcode, lines] : linesByOpcode)
-        notes.push_back(
-            fmt::format("The addresses of {} on {} cannot be traced, so no sectors or wavefronts count them.", opcode,
-                        linesText(lines)));
+        notes.push_back(i18n("The addresses of {} on {} cannot be traced, so no sectors or wavefronts count them.",
+                             opcode, linesText(lines)));
 }
 
 } // namespace
@@ -115,18 +114,19 @@ std::vector<bool> sitesCuredByWidening(const Detail& detail) {
 std::vector<std::string> countingNotes(const Launch& launch) {
     if (!launch.detail)
         return launch.whyNoDetail.empty() ? std::vector<std::string>() : std::vector{launch.whyNoDetail};
-    std::vector<std::string> notes{"Counts are of PTX instructions, which ptxas may still merge or remove."};
+    std::vector<std::string> notes{
+        translated("Counts are of PTX instructions, which ptxas may still merge or remove.")};
     noteWidening(*launch.detail, notes);
     noteUntraced(*launch.detail, notes);
     if (launch.resources.spillBytes > 0)
         notes.push_back(
-            fmt::format("ptxas spills {} a thread to local memory, which the PTX does not show and no count includes.",
-                        bytesText(launch.resources.spillBytes)));
+            i18n("ptxas spills {} a thread to local memory, which the PTX does not show and no count includes.",
+                 bytesText(launch.resources.spillBytes)));
     for (const auto& buffer : launch.detail->buffers)
         if (!buffer.countsUses)
-            notes.push_back(fmt::format("{} has over {} elements, so their uses are not counted one by one{}.",
-                                        buffer.name, grouped(mostCountedElements),
-                                        launch.hazardsChecked ? ", and races may be missed past that many" : ""));
+            notes.push_back(i18n("{} has over {} elements, so their uses are not counted one by one{}.", buffer.name,
+                                 grouped(mostCountedElements),
+                                 launch.hazardsChecked ? translated(", and races may be missed past that many") : ""));
     return notes;
 }
 

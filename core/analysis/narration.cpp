@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "core/base/i18n.h"
 #include <cmath>
 
 namespace gg {
@@ -18,55 +19,55 @@ std::string roomSentence(const Schedule& schedule) {
     if (blocks > schedule.capacity()) {
         // Rounded up, so that one block over a whole wave does not read as 1.00.
         const double waves = ratioOf(ceilDiv(100 * blocks, schedule.capacity()), 100);
-        return fmt::format("{} blocks, but room for only {} at a time. That is {:.{}f} waves.", grouped(blocks), room,
-                           waves, waves < 100 ? 2 : 0);
+        return i18n("{} blocks, but room for only {} at a time. That is {:.{}f} waves.", grouped(blocks), room, waves,
+                    waves < 100 ? 2 : 0);
     }
     const auto idle = sms - schedule.smsUsed();
-    return fmt::format("{} and room for {}: one wave.{}", counted(blocks, "block"), room,
-                       idle > 0 ? fmt::format(" {} of the {} SMs got no block.", idle, sms) : "");
+    return i18n("{} and room for {}: one wave.{}", counted(blocks, "block"), room,
+                idle > 0 ? i18n(" {} of the {} SMs got no block.", idle, sms) : "");
 }
 
 std::string paceSentence(const Launch& launch, const Schedule& schedule) {
     if (schedule.blockCount() <= schedule.capacity()) return "";
     if (ratioOf(schedule.peakResident(), schedule.capacity()) < 0.7)
-        return fmt::format(
+        return i18n(
             "Yet at most {} were seen running at once: these blocks end about as fast as the GPU can start new ones.",
             grouped(schedule.peakResident()));
     const auto tailNs = schedule.durationNs() - schedule.lastStartNs();
     if (const double tail = ratioOf(tailNs, std::max<std::int64_t>(launch.durationNs(), 1)); tail >= 0.15)
-        return fmt::format("A block starts as soon as a slot is free. For the last {:.0f}% of the time none is left to "
-                           "start, and the GPU drains.",
-                           100 * tail);
-    return "The waves overlap: a block starts as soon as a slot is free.";
+        return i18n("A block starts as soon as a slot is free. For the last {:.0f}% of the time none is left to "
+                    "start, and the GPU drains.",
+                    100 * tail);
+    return translated("The waves overlap: a block starts as soon as a slot is free.");
 }
 
 std::string lengthSentence(const Launch& launch, const Schedule& schedule) {
-    const auto time = [](std::int64_t ns) { return timeText(static_cast<double>(ns)); };
+
     const int sm = launch.blocks[0].sm;
-    if (schedule.blockCount() == 1) return fmt::format("It ran on SM {} for {}.", sm, time(schedule.longestNs()));
-    return fmt::format("Blocks took {} to {}. Block 0 ran on SM {}; CUDA promises no order or place.",
-                       time(schedule.shortestNs()), time(schedule.longestNs()), sm);
+    if (schedule.blockCount() == 1) return i18n("It ran on SM {} for {}.", sm, timeText(schedule.longestNs()));
+    return i18n("Blocks took {} to {}. Block 0 ran on SM {}; CUDA promises no order or place.",
+                timeText(schedule.shortestNs()), timeText(schedule.longestNs()), sm);
 }
 
 std::string partialWarpSentence(const Shape& shape) {
     const auto idle = shape.warpsPerBlock() * threadsPerWarp - shape.block.volume();
     if (idle == 0) return "";
-    return fmt::format("With {} a block, {} of its last warp's 32 lanes {} unused.",
-                       counted(shape.block.volume(), "thread"), idle, idle == 1 ? "is" : "are");
+    return i18n("With {} a block, {} of its last warp's 32 lanes {} unused.", counted(shape.block.volume(), "thread"),
+                idle, idle == 1 ? translated("is") : translated("are"));
 }
 
 std::string overflowSentence(const Schedule& schedule) {
     if (schedule.slotsPerSm() == schedule.occupancy().blocksPerSm) return "";
-    return fmt::format("At times an SM held {} blocks: a warp that ends frees its place before its block does.",
-                       schedule.slotsPerSm());
+    return i18n("At times an SM held {} blocks: a warp that ends frees its place before its block does.",
+                schedule.slotsPerSm());
 }
 
 std::string movedSentence(const Launch& launch) {
     const auto moved =
         std::ranges::count_if(launch.blocks, [](const BlockRecord& block) { return block.sm != block.exitSm; });
-    return moved == 0 ? ""
-                      : fmt::format("Preemption moved {} to another SM; each is drawn where it started.",
-                                    counted(moved, "block"));
+    return moved == 0
+               ? ""
+               : i18n("Preemption moved {} to another SM; each is drawn where it started.", counted(moved, "block"));
 }
 
 } // namespace
@@ -80,51 +81,59 @@ std::vector<std::string> narrate(const Launch& launch, const Schedule& schedule)
 }
 
 std::string verdictText(const Verdict& verdict) {
-    if (verdict.wrong == 0)
-        return fmt::format("{} is right: {}.", verdict.buffer, counted(verdict.elements, "element"));
-    return fmt::format("{0} is wrong in {1} of {2}. {0}[{3}] is {4}, not {5}.", verdict.buffer, grouped(verdict.wrong),
-                       counted(verdict.elements, "element"), verdict.firstWrong, verdict.got, verdict.expected);
+    if (verdict.wrong == 0) return i18n("{} is right: {}.", verdict.buffer, counted(verdict.elements, "element"));
+    return i18n("{0} is wrong in {1} of {2}. {0}[{3}] is {4}, not {5}.", verdict.buffer, grouped(verdict.wrong),
+                counted(verdict.elements, "element"), verdict.firstWrong, verdict.got, verdict.expected);
+}
+
+std::string provenanceText(const Trace& trace) {
+    return trace.origin == Origin::Measured ? i18n("Measured on {}", trace.device.name)
+                                            : i18n("Simulated on {}", trace.device.name);
+}
+
+std::string placementText(double share) {
+    if (share == 1) return translated("Every block ran on the same SM in both.");
+    return i18n("{:.0f}% of the blocks ran on another SM.", std::ceil(100 * (1 - share)));
 }
 
 std::string methodText(const Trace& trace, const Launch& launch) {
     const DeviceInfo& device = trace.device;
     if (trace.origin == Origin::Simulated)
-        return fmt::format("Results are computed from the PTX. Placement and times are modelled{}.{}",
-                           device.major == 9 ? "" : ", and the model was checked only on Hopper GPUs",
-                           device.compiledArchitecture() == device.architecture()
-                               ? ""
-                               : fmt::format(" CUDA 13 cannot compile for this GPU, so the code is sm_{}'s and the "
-                                             "register count is an estimate.",
-                                             device.compiledArchitecture()));
+        return i18n("Results are computed from the PTX. Placement and times are modelled{}.{}",
+                    device.major == 9 ? "" : translated(", and the model was checked only on Hopper GPUs"),
+                    device.compiledArchitecture() == device.architecture()
+                        ? ""
+                        : i18n(" CUDA 13 cannot compile for this GPU, so the code is sm_{}'s and the "
+                               "register count is an estimate.",
+                               device.compiledArchitecture()));
     const ProbeReport& probes = launch.probes;
     if (probes.plainNs == 0)
-        return fmt::format("Timer step {}. It ran once, within its program, so the caches were as that left them.",
-                           timeText(static_cast<double>(probes.timerStepNs)));
-    return fmt::format("Timer step {}{}. Probes cost {:.2f}×: {} against {} without, by CUDA events.",
-                       timeText(static_cast<double>(probes.timerStepNs)),
-                       probes.usedCycles ? ", refined with SM cycles" : "", probes.cost(), timeText(probes.probedNs),
-                       timeText(probes.plainNs));
+        return i18n("Timer step {}. It ran once, within its program, so the caches were as that left them.",
+                    timeText(probes.timerStepNs));
+    return i18n("Timer step {}{}. Probes cost {:.2f}×: {} against {} without, by CUDA events.",
+                timeText(probes.timerStepNs), probes.usedCycles ? translated(", refined with SM cycles") : "",
+                probes.cost(), timeText(probes.probedNs), timeText(probes.plainNs));
 }
 
 std::string caveatText(const Launch& launch) {
     if (launch.sampledBlocks > 0)
-        return fmt::format("Estimated from a sample: {} of {} blocks ran, so there is no result.",
-                           grouped(launch.sampledBlocks), grouped(launch.shape.grid.volume()));
+        return i18n("Estimated from a sample: {} of {} blocks ran, so there is no result.",
+                    grouped(launch.sampledBlocks), grouped(launch.shape.grid.volume()));
     const ProbeReport& probes = launch.probes;
     if (probes.probedBlocksPerSm != probes.plainBlocksPerSm)
-        return fmt::format("With probes an SM holds {}, not {}, so this schedule differs from the plain kernel's.",
-                           counted(probes.probedBlocksPerSm, "block"), probes.plainBlocksPerSm);
+        return i18n("With probes an SM holds {}, not {}, so this schedule differs from the plain kernel's.",
+                    counted(probes.probedBlocksPerSm, "block"), probes.plainBlocksPerSm);
     if (probes.addedSpillBytes > 0)
-        return fmt::format("To keep its occupancy, the probed kernel spills {} more to local memory.",
-                           bytesText(probes.addedSpillBytes));
+        return i18n("To keep its occupancy, the probed kernel spills {} more to local memory.",
+                    bytesText(probes.addedSpillBytes));
     return "";
 }
 
 std::string progressText(const Progress& progress) {
-    std::string count = fmt::format("{} of {}", grouped(progress.done), counted(progress.total, "block"));
+    std::string count = i18n("{} of {}", grouped(progress.done), counted(progress.total, "block"));
     if (progress.done == 0) return count;
     const double left = std::ceil(progress.seconds * ratioOf(progress.total - progress.done, progress.done));
-    return fmt::format("{}, {:.0f} {} left", count, left < 100 ? left : left / 60, left < 100 ? "s" : "min");
+    return i18n("{}, {:.0f} {} left", count, left < 100 ? left : left / 60, left < 100 ? "s" : translated("min"));
 }
 
 std::string levelText(const Measurements::Level& level) {
@@ -138,7 +147,7 @@ std::string limiterText(const Occupancy& occupancy) {
     for (const auto& limit : occupancy.limiters()) labels.push_back(lowerCase(limit.label));
     const std::string last = labels.back();
     labels.pop_back();
-    return labels.empty() ? last : join(labels) + " and " + last;
+    return labels.empty() ? last : join(labels) + translated(" and ") + last;
 }
 
 } // namespace gg

@@ -10,6 +10,12 @@ std::vector<std::string> narrate(const Launch& launch, const Schedule& schedule)
 /// "c is right: all 1,024 elements", or which are wrong.
 std::string verdictText(const Verdict& verdict);
 
+/// "Measured on NVIDIA H200"
+std::string provenanceText(const Trace& trace);
+
+/// Of the share that `samePlacement` gives.
+std::string placementText(double share);
+
 /// Where the times come from: the timer's step and what the probes cost, or the model.
 std::string methodText(const Trace& trace, const Launch& launch);
 

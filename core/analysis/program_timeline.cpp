@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 
+#include "core/base/i18n.h"
 #include <algorithm>
 #include <cstring>
 #include <map>
@@ -9,8 +10,10 @@
 namespace gg {
 
 const char* nameOf(Direction direction) {
-    constexpr std::array names{"copy in", "copy out", "copy on the device to", "copy on the host", "fill"};
-    return names.at(static_cast<std::size_t>(direction));
+    constexpr std::array names{forTranslation("copy in"), forTranslation("copy out"),
+                               forTranslation("copy on the device to"), forTranslation("copy on the host"),
+                               forTranslation("fill")};
+    return translated(names.at(static_cast<std::size_t>(direction)));
 }
 
 std::vector<std::string> programNotes(const Trace& trace) {
@@ -18,31 +21,31 @@ std::vector<std::string> programNotes(const Trace& trace) {
     constexpr std::size_t mostNamed = 8;
     std::vector<std::string> notes;
     for (const HostCall& call : trace.program->calls) {
-        const std::string note = fmt::format("{} failed with {}.", call.name, call.error);
+        const std::string note = i18n("{} failed with {}.", call.name, call.error);
         if (!call.error.empty() && notes.size() < mostNamed && std::ranges::count(notes, note) == 0)
             notes.push_back(note);
     }
     if (std::ranges::count(trace.operations, false, &Operation::isTimed) > 0)
-        notes.emplace_back("Some operations have no times, because a fault or a crash came first.");
+        notes.emplace_back(translated("Some operations have no times, because a fault or a crash came first."));
     const int code = trace.program->exitCode;
     if (code > 128 && code < 160)
-        notes.push_back(fmt::format("The program was ended by signal {} ({}).", code - 128, ::strsignal(code - 128)));
+        notes.push_back(i18n("The program was ended by signal {} ({}).", code - 128, ::strsignal(code - 128)));
     else if (code != 0)
-        notes.push_back(fmt::format("The program ended with exit code {}.", code));
+        notes.push_back(i18n("The program ended with exit code {}.", code));
     return notes;
 }
 
 ProgramTimeline::ProgramTimeline(const Trace& recorded)
-    : trace(recorded), links{{"PCIe in"}, {"PCIe out"}}, sms(recorded.device.smCount) {
+    : trace(recorded), links{{translated("PCIe in")}, {translated("PCIe out")}}, sms(recorded.device.smCount) {
     for (const HostCall& call : trace.program.value().calls)
         host.spans.push_back({call.startNs, call.endNs, host.spans.size()});
     std::map<int, int> rowOfStream;
     for (const Operation& operation : trace.operations) rowOfStream[operation.stream];
     for (auto& [stream, row] : rowOfStream) {
         if (streams.size() == mostStreamRows)
-            streams.back().name = "Other streams";
+            streams.back().name = translated("Other streams");
         else
-            streams.push_back({stream == 0 ? "Default stream" : fmt::format("Stream {}", stream)});
+            streams.push_back({stream == 0 ? translated("Default stream") : i18n("Stream {}", stream)});
         row = static_cast<int>(streams.size()) - 1;
     }
 

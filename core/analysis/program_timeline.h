@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/i18n.h"
 #include "core/trace/trace.h"
 
 namespace gg {
@@ -25,7 +26,7 @@ public:
     };
 
     const Trace& trace;
-    Row host{"Host"};
+    Row host{translated("Host")};
     std::vector<Row> links;              ///< PCIe's two directions
     std::vector<Row> streams;            ///< Those that were used. The last takes all beyond `mostStreamRows`.
     std::vector<Row> sms;                ///< A span runs from a launch's first block on that SM to its last.

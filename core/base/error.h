@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/core.h>
+#include "core/base/i18n.h"
 
 #include <stdexcept>
 
@@ -10,8 +10,8 @@ namespace gg {
 class Refusal : public std::runtime_error {
 public:
     template <class... Args>
-    explicit Refusal(fmt::format_string<Args...> format, Args&&... args)
-        : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+    explicit Refusal(fmt::format_string<const Args&...> format, const Args&... arguments)
+        : std::runtime_error(formatTranslated(format, fmt::make_format_args(arguments...))) {}
 };
 
 } // namespace gg

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/i18n.h"
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -55,8 +56,9 @@ std::string grouped(std::int64_t value) {
         .insert(0, value < 0 ? "-" : "");
 }
 
-std::string counted(std::int64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
+std::string counted(std::int64_t count, const char* noun) {
+    const std::string plural = std::string(noun) + 's';
+    return grouped(count) + ' ' + translated(noun, plural.c_str(), static_cast<unsigned long>(count));
 }
 
 std::string timeText(double nanoseconds) {

@@ -20,9 +20,10 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 /// "1,056"
 std::string grouped(std::int64_t value);
 /// "1 block", "1,056 blocks"
-std::string counted(std::int64_t count, std::string_view noun);
+std::string counted(std::int64_t count, const char* noun);
 /// "96 ns", "27.2 µs": three significant digits
 std::string timeText(double nanoseconds);
+inline std::string timeText(std::int64_t nanoseconds) { return timeText(static_cast<double>(nanoseconds)); }
 /// "512 B", "2.25 MiB"
 std::string bytesText(std::int64_t bytes);
 

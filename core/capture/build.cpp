@@ -6,6 +6,7 @@
 #include "core/compile/nvcc.h"
 #include "core/compile/source_text.h"
 
+#include "core/base/i18n.h"
 #include <future>
 #include <set>
 
@@ -56,7 +57,7 @@ std::string compileUnit(const std::vector<Source>& sources, std::size_t number, 
     const auto [exitCode, log] =
         job.compile(compilableText(source) + mark, {"-c", "-O2", "--no-compress", "-Xcompiler", "-fopenmp"});
     if (exitCode == 0) copy_file(job.output(), object, std::filesystem::copy_options::overwrite_existing);
-    return exitCode == 0 ? "" : fmt::format("{} does not compile:\n{}", source.name, log);
+    return exitCode == 0 ? "" : i18n("{} does not compile:\n{}", source.name, log);
 }
 
 [[noreturn]] void refuseLink(const std::string& log) {
@@ -74,14 +75,14 @@ std::string compileUnit(const std::vector<Source>& sources, std::size_t number, 
     for (const auto& call : calls) {
         const std::array<std::pair<const char*, const char*>, 10> prefixes{{{"cublas", "cuBLAS"},
                                                                             {"cufft", "cuFFT"},
-                                                                            {"curand", "cuRAND's host API"},
+                                                                            {"curand", translated("cuRAND's host API")},
                                                                             {"cusparse", "cuSPARSE"},
                                                                             {"cusolver", "cuSOLVER"},
                                                                             {"cudnn", "cuDNN"},
                                                                             {"nccl", "NCCL"},
                                                                             {"nvrtc", "NVRTC"},
-                                                                            {"cuda", "the runtime API"},
-                                                                            {"cu", "the driver API"}}};
+                                                                            {"cuda", translated("the runtime API")},
+                                                                            {"cu", translated("the driver API")}}};
         const auto* library = std::ranges::find_if(
             prefixes, [&](const auto& prefix) { return call.starts_with(prefix.first) && isName(call); });
         if (library == prefixes.end()) continue;
@@ -90,11 +91,11 @@ std::string compileUnit(const std::vector<Source>& sources, std::size_t number, 
     }
     if (!uncovered.empty())
         throw Refusal("the program calls {}, of {}, which Gridglass does not cover", join(uncovered),
-                      fmt::join(libraries, " and "));
+                      fmt::to_string(fmt::join(libraries, translated(" and "))));
     if (!calls.empty())
         throw Refusal("the program does not link: nothing defines {}. Give all of its source files; other libraries "
                       "are not covered",
-                      fmt::join(calls, ", "));
+                      fmt::to_string(fmt::join(calls, ", ")));
     throw Refusal("the program does not link:\n{}", trim(log));
 }
 

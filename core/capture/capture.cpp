@@ -6,6 +6,7 @@
 #include "core/compile/source_text.h"
 #include "core/ptx/names.h"
 
+#include "core/base/i18n.h"
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -33,7 +34,7 @@ int runProgram(const TempFolder& folder, const ProgramRequest& request, std::str
         if (output.size() >= mostOutput) continue;
         output.append(piece.data(), size);
         if (output.size() >= mostOutput)
-            output += fmt::format("\n[Output after the first {} is not kept.]\n", bytesText(mostOutput));
+            output += i18n("\n[Output after the first {} is not kept.]\n", bytesText(mostOutput));
     }
     throw Refusal("the program was stopped");
 }
@@ -100,7 +101,8 @@ public:
         for (auto& operation : trace_.operations)
             if (auto* launch = std::get_if<Launch>(&operation.work); launch && !operation.isTimed)
                 suspects.push_back(launch);
-        if (suspects.size() > 1) fault.message += " It may also have been an earlier launch; the simulator can tell.";
+        if (suspects.size() > 1)
+            fault.message += translated(" It may also have been an earlier launch; the simulator can tell.");
         if (!suspects.empty()) suspects.back()->findings = {fault};
     }
 
@@ -150,11 +152,13 @@ void addDetail(Trace& trace, Runner& runner, const RunOptions& options, const st
         if (!launch) continue;
         const std::size_t own = index++;
         if (!launch->snapshot) {
-            launch->whyNoDetail = "There are no counts, because this launch's memory was not kept. That of each "
-                                  "kernel's first launch is, while there is room.";
+            launch->whyNoDetail =
+                translated("There are no counts, because this launch's memory was not kept. That of each "
+                           "kernel's first launch is, while there is room.");
         } else if (launch->simulatedInstructions > instructionsLeft) {
-            launch->whyNoDetail = "There are no counts, because simulating this launch again would take long. Pick it "
-                                  "in the window to get them.";
+            launch->whyNoDetail =
+                translated("There are no counts, because simulating this launch again would take long. Pick it "
+                           "in the window to get them.");
         } else {
             instructionsLeft -= launch->simulatedInstructions;
             try {

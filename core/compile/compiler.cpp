@@ -8,6 +8,7 @@
 
 #include <nvrtc.h>
 
+#include "core/base/i18n.h"
 #include <memory>
 #include <optional>
 #include <regex>
@@ -89,11 +90,11 @@ Compiled compileWithNvcc(const Source& source, const CompileOptions& options) {
     std::vector<std::string> missing;
     while (true) {
         const auto [exitCode, log] = job.compile(text + ending, {"-ptx", "-Xcudafe", "--error_limit=1000"});
-        const std::string note =
-            missing.empty()
-                ? ""
-                : fmt::format("{} {} not found, so the host code that needs {} was left out.", join(missing),
-                              missing.size() == 1 ? "was" : "were", missing.size() == 1 ? "it" : "them");
+        const std::string note = missing.empty()
+                                     ? ""
+                                     : i18n("{} {} not found, so the host code that needs {} was left out.",
+                                            join(missing), missing.size() == 1 ? translated("was") : translated("were"),
+                                            missing.size() == 1 ? translated("it") : translated("them"));
         if (exitCode == 0) return {readFile(job.output()), "", note};
         if (const auto header = missingHeaderIn(log); !header.empty() && missing.size() < mostMissing) {
             job.standIn(

@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/compile/source_text.h"
 
+#include "core/base/i18n.h"
 #include <map>
 #include <regex>
 
@@ -116,7 +117,8 @@ private:
     }
 
     std::int64_t valueOf(std::string_view extent) const {
-        return Expression(isName(trim(extent)) ? definitionOf(trim(extent)) : extent, {}).wholeValue("an extent");
+        return Expression(isName(trim(extent)) ? definitionOf(trim(extent)) : extent, {})
+            .wholeValue(translated("an extent"));
     }
 
     TypeLayout readNamed(const std::string& name) {

@@ -1,5 +1,6 @@
 #include "core/detail/detail.h"
 
+#include "core/base/i18n.h"
 #include <algorithm>
 #include <cstring>
 
@@ -29,10 +30,12 @@ Lanes<Bits> Detail::placesOf(const Event& event) const {
 }
 
 std::string Detail::nameOf(int area) const {
-    constexpr std::array names{"shared memory", "local memory", "constant memory", "a texture", "global memory"};
+    constexpr std::array names{forTranslation("shared memory"), forTranslation("local memory"),
+                               forTranslation("constant memory"), forTranslation("a texture"),
+                               forTranslation("global memory")};
     const int buffer = area - FirstBufferArea;
     return buffer >= 0 && buffer < std::ssize(buffers) ? buffers[buffer].name
-                                                       : names[std::min<int>(area, OtherGlobalArea)];
+                                                       : translated(names[std::min<int>(area, OtherGlobalArea)]);
 }
 
 std::int64_t firstShownBlock(const Dim3& grid) {

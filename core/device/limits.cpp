@@ -1,6 +1,7 @@
 #include "core/device/limits.h"
 
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 #include "core/base/text.h"
 #include "core/device/occupancy.h"
 
@@ -34,7 +35,7 @@ void checkShape(const Shape& shape) {
 void checkFit(const DeviceInfo& device, const KernelResources& kernel, const Shape& shape) {
     if (shape.sharedBytes > device.sharedPerBlock - kernel.sharedBytes) {
         const std::string fixed =
-            kernel.sharedBytes > 0 ? fmt::format(" beside the kernel's own {}", grouped(kernel.sharedBytes)) : "";
+            kernel.sharedBytes > 0 ? i18n(" beside the kernel's own {}", grouped(kernel.sharedBytes)) : "";
         throw Refusal("{} bytes of dynamic shared memory{} is more than the {} that a block can have on the {}",
                       grouped(shape.sharedBytes), fixed, grouped(device.sharedPerBlock), device.name);
     }

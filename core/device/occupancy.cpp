@@ -1,5 +1,6 @@
 #include "core/device/occupancy.h"
 
+#include "core/base/i18n.h"
 #include "core/base/numbers.h"
 
 namespace gg {
@@ -38,11 +39,11 @@ Occupancy occupancyOf(const DeviceInfo& device, const KernelResources& kernel, c
     result.sharedPerBlock = roundUp(kernel.sharedBytes + shape.sharedBytes + device.sharedReservedPerBlock, sharedUnit);
     std::optional<int> sharedLimit;
     if (result.sharedPerBlock > 0) sharedLimit = static_cast<int>(device.sharedPerSm / result.sharedPerBlock);
-    result.limits = {{"warps", "Warps", static_cast<int>(device.warpsPerSm() / warps)},
-                     {"registers", "Registers", registerLimit(device, registersPerWarp, warps)},
-                     {"shared", "Shared memory", sharedLimit},
-                     {"blocks", "Block slots", device.blocksPerSm},
-                     {"barriers", "Barriers", barrierLimit(device, kernel.barriers)}};
+    result.limits = {{"warps", translated("Warps"), static_cast<int>(device.warpsPerSm() / warps)},
+                     {"registers", translated("Registers"), registerLimit(device, registersPerWarp, warps)},
+                     {"shared", translated("Shared memory"), sharedLimit},
+                     {"blocks", translated("Block slots"), device.blocksPerSm},
+                     {"barriers", translated("Barriers"), barrierLimit(device, kernel.barriers)}};
     result.blocksPerSm = device.blocksPerSm;
     for (const auto& limit : result.limits)
         result.blocksPerSm = std::min(result.blocksPerSm, limit.blocks.value_or(result.blocksPerSm));

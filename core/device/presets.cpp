@@ -28,6 +28,15 @@ const DeviceInfo& preset(std::string_view id) {
     throw Refusal("there is no device '{}'; use gpu, gpu:N, {}", id, join(ids));
 }
 
+std::string presetLike(const DeviceInfo& device) {
+    if (device.isPreset()) return device.id.substr(device.id.find('/') + 1);
+    const auto distance = [&](const DeviceInfo& other) {
+        return std::pair(std::abs(other.architecture() - device.architecture()),
+                         std::abs(other.l2Bytes - device.l2Bytes));
+    };
+    return std::ranges::min_element(presets(), {}, distance)->id;
+}
+
 std::int64_t l1BytesOf(int architecture) {
     const auto found = std::ranges::find(presets(), architecture, &DeviceInfo::architecture);
     return found == presets().end() ? 0 : found->l1Bytes;

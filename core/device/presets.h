@@ -14,6 +14,9 @@ constexpr const char* defaultPreset = "sim:h100";
 /// The preset with an id such as "sim:a100". Throws Refusal, listing the ids, when there is none.
 const DeviceInfo& preset(std::string_view id);
 
+/// The id of the preset that is nearest to a device.
+std::string presetLike(const DeviceInfo& device);
+
 /// The size of L1 and shared memory together, which the driver does not report. 0 if no preset has this architecture.
 std::int64_t l1BytesOf(int architecture);
 

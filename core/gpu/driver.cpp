@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/device/device.h"
 
+#include "core/base/i18n.h"
 #include <dlfcn.h>
 
 namespace gg {
@@ -11,7 +12,7 @@ namespace {
 std::string errorText(const Driver& calls, CUresult result) {
     const char* text = nullptr;
     calls.cuGetErrorString(result, &text);
-    return fmt::format("{} (CUDA error {})", text ? text : "unknown error", static_cast<int>(result));
+    return i18n("{} (CUDA error {})", text ? text : translated("unknown error"), static_cast<int>(result));
 }
 
 Driver loadDriver() {
@@ -50,19 +51,21 @@ void checkCuda(CUresult result, std::string_view call) {
     case CUDA_SUCCESS: return;
     case CUDA_ERROR_ILLEGAL_ADDRESS:
     case CUDA_ERROR_INVALID_ADDRESS_SPACE:
-        throw KernelFault("out-of-bounds", "The kernel used an illegal address: an index ran outside its buffer or "
-                                           "shared array, or a pointer was not valid.");
+        throw KernelFault("out-of-bounds",
+                          translated("The kernel used an illegal address: an index ran outside its buffer or "
+                                     "shared array, or a pointer was not valid."));
     case CUDA_ERROR_MISALIGNED_ADDRESS:
-        throw KernelFault("misaligned",
-                          "The kernel used an address that is not a multiple of the size of what it read or wrote.");
-    case CUDA_ERROR_ASSERT: throw KernelFault("assert", "An assert in the kernel failed.");
+        throw KernelFault(
+            "misaligned",
+            translated("The kernel used an address that is not a multiple of the size of what it read or wrote."));
+    case CUDA_ERROR_ASSERT: throw KernelFault("assert", translated("An assert in the kernel failed."));
     case CUDA_ERROR_LAUNCH_TIMEOUT:
-        throw KernelFault("timeout", "The display's watchdog stopped the kernel, because it ran too long.");
+        throw KernelFault("timeout", translated("The display's watchdog stopped the kernel, because it ran too long."));
     case CUDA_ERROR_HARDWARE_STACK_ERROR:
     case CUDA_ERROR_ILLEGAL_INSTRUCTION:
     case CUDA_ERROR_INVALID_PC:
     case CUDA_ERROR_LAUNCH_FAILED:
-        throw KernelFault("crash", fmt::format("The kernel crashed: {}.", errorText(driver(), result)));
+        throw KernelFault("crash", i18n("The kernel crashed: {}.", errorText(driver(), result)));
     case CUDA_ERROR_OUT_OF_MEMORY: throw Refusal("there is not enough free memory for this launch ({})", call);
     case CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE:
         throw Refusal(

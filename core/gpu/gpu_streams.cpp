@@ -4,6 +4,7 @@
 #include "core/gpu/gpu_texture.h"
 #include "core/gpu/recorder.h"
 
+#include "core/base/i18n.h"
 #include <deque>
 
 namespace gg {
@@ -13,7 +14,7 @@ CUdeviceptr addressOf(const char* pointer) { return std::bit_cast<CUdeviceptr>(p
 
 /// Whether a query says done. Throws for a fault.
 bool isDone(CUresult result) {
-    if (result != CUDA_ERROR_NOT_READY) checkCuda(result, "waiting for the GPU");
+    if (result != CUDA_ERROR_NOT_READY) checkCuda(result, translated("waiting for the GPU"));
     return result == CUDA_SUCCESS;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/i18n.h"
 #include <thread>
 
 namespace gg {
@@ -38,8 +39,8 @@ void pollUntil(const std::function<bool()>& isDone, double timeoutSeconds) {
         if (waited.count() > timeoutSeconds)
             throw KernelFault(
                 "timeout",
-                fmt::format("The kernel was still running after {:g} s and was stopped. It may hold an endless loop.",
-                            timeoutSeconds));
+                i18n("The kernel was still running after {:g} s and was stopped. It may hold an endless loop.",
+                     timeoutSeconds));
         if (waited > 50ms) std::this_thread::sleep_for(200us);
     }
 }

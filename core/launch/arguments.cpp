@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/launch/npy.h"
 
+#include "core/base/i18n.h"
 #include "core/base/numbers.h"
 #include "core/launch/snapshot.h"
 #include <algorithm>
@@ -15,7 +16,8 @@ std::string parameterList(const std::vector<Parameter>& parameters) {
     std::vector<std::string> names;
     names.reserve(parameters.size());
     for (const auto& parameter : parameters) names.push_back(parameter.name);
-    return names.empty() ? "the kernel has no parameters" : "the kernel's parameters are " + join(names);
+    return names.empty() ? translated("the kernel has no parameters")
+                         : i18n("the kernel's parameters are {}", join(names));
 }
 
 std::string boundFill(std::string_view fill, const Scope& scope) {
@@ -35,7 +37,7 @@ Contents bufferOf(std::string_view spec, const Scope& scope, std::size_t positio
 
     Contents contents;
     contents.element = *element;
-    contents.count = Expression(spec.substr(open + 1, close - open - 1), scope).wholeValue("the count");
+    contents.count = Expression(spec.substr(open + 1, close - open - 1), scope).wholeValue(translated("the count"));
     constexpr std::int64_t maxCount = std::int64_t{1} << 40;
     if (contents.count < 1 || contents.count > maxCount)
         throw Refusal("the count is {}, and must be from 1 to {}", grouped(contents.count), grouped(maxCount));
@@ -204,7 +206,9 @@ private:
         }
     }
 
-    std::int64_t indexOf(std::string_view text) const { return Expression(text, scope_).wholeValue("the index"); }
+    std::int64_t indexOf(std::string_view text) const {
+        return Expression(text, scope_).wholeValue(translated("the index"));
+    }
 
     void point(std::size_t position, std::int64_t at, std::int64_t target, std::int64_t index) {
         const Contents& buffer = bound_[target].buffer.value();

@@ -2,6 +2,7 @@
 #include "core/base/text.h"
 #include "core/launch/expression.h"
 
+#include "core/base/i18n.h"
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -15,7 +16,7 @@ public:
     ExpressionParser(std::string_view text, const Scope& scope, Expression::Index index)
         : text_(trim(text)), scope_(scope), index_(index) {
         conditional();
-        if (!rest().empty()) fail(fmt::format("'{}' is not expected here", rest()));
+        if (!rest().empty()) fail(i18n("'{}' is not expected here", rest()));
         boundText += text_.substr(copied_);
     }
 
@@ -55,7 +56,7 @@ private:
         return true;
     }
     void expect(std::string_view symbol) {
-        if (!accept(symbol)) fail(fmt::format("a '{}' is missing", symbol));
+        if (!accept(symbol)) fail(i18n("a '{}' is missing", symbol));
     }
 
     std::size_t add(Operation operation, std::vector<std::size_t> operands, std::string_view spelling = {}) {
@@ -69,8 +70,8 @@ private:
         const auto isAnyOf = [&](auto... choices) { return ((operation == choices) || ...); };
         if (node.hasRealOperands &&
             isAnyOf(Complement, BitOr, BitXor, BitAnd, ShiftLeft, ShiftRight, Remainder, CeilDiv))
-            fail(fmt::format("{} needs whole numbers", spelling));
-        if (node.depth > maxDepth) fail("it is nested too deeply");
+            fail(i18n("{} needs whole numbers", spelling));
+        if (node.depth > maxDepth) fail(translated("it is nested too deeply"));
         node.hasRealOperands = node.hasRealOperands || isAnyOf(Sqrt, Exp, Log, Sin, Cos, Floor);
         node.isReal =
             node.hasRealOperands && !isAnyOf(Not, Or, And, Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual);
@@ -87,7 +88,7 @@ private:
     }
 
     std::size_t nested(std::size_t (ExpressionParser::*rule)()) {
-        if (++nesting_ > maxDepth) fail("it is nested too deeply");
+        if (++nesting_ > maxDepth) fail(translated("it is nested too deeply"));
         const auto node = (this->*rule)();
         --nesting_;
         return node;
@@ -122,7 +123,7 @@ private:
             expect(")");
             return inner;
         }
-        if (rest().empty()) fail("a value is missing at the end");
+        if (rest().empty()) fail(translated("a value is missing at the end"));
         if (isName(rest().substr(0, 1))) return name();
         return number();
     }
@@ -139,11 +140,11 @@ private:
                                              : octal     ? 8
                                                          : 10);
         const auto asReal = std::from_chars(text.data(), end, real);
-        if (asReal.ec == std::errc::invalid_argument) fail(fmt::format("a value is missing before '{}'", text));
+        if (asReal.ec == std::errc::invalid_argument) fail(i18n("a value is missing before '{}'", text));
         const std::string_view realText(text.data(), asReal.ptr);
         const bool isReal = !hexadecimal && realText.find_first_of(".eE") != std::string_view::npos;
         const auto& [last, error] = isReal ? asReal : asWhole;
-        if (error != std::errc()) fail("a number is malformed or does not fit in 64 bits");
+        if (error != std::errc()) fail(translated("a number is malformed or does not fit in 64 bits"));
         at_ += static_cast<std::size_t>(last - text.data());
         at_ = std::min(text_.find_first_not_of(isReal ? "fF" : "uUlL", at_), text_.size());
         return isReal ? constant(real) : constant(static_cast<std::int64_t>(whole));
@@ -162,20 +163,20 @@ private:
         if (word == "true" || word == "false") return constant(std::int64_t{word == "true" ? 1 : 0});
         if (word == "INFINITY") return constant(HUGE_VAL);
         if (word == "NAN") return constant(std::nan(""));
-        if (word == "i") fail("the index i exists only in a buffer's fill");
-        if (!accept("(")) fail(fmt::format("{0} has no value; give it one with --set {0}=VALUE", word));
+        if (word == "i") fail(translated("the index i exists only in a buffer's fill"));
+        if (!accept("(")) fail(i18n("{0} has no value; give it one with --set {0}=VALUE", word));
         return call(word);
     }
 
     std::size_t call(std::string_view word) {
         const auto* function = std::ranges::find(functions, word, &Spelling::text);
-        if (function == functions.end()) fail(fmt::format("there is no function {}", word));
+        if (function == functions.end()) fail(i18n("there is no function {}", word));
         std::vector<std::size_t> arguments;
         do arguments.push_back(nested(&ExpressionParser::conditional));
         while (accept(","));
         expect(")");
         if (std::ssize(arguments) != function->rank)
-            fail(fmt::format("{} takes {}", word, counted(function->rank, "argument")));
+            fail(i18n("{} takes {}", word, counted(function->rank, "argument")));
         return add(function->operation, std::move(arguments), word);
     }
 

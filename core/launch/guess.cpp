@@ -3,6 +3,7 @@
 #include "core/base/numbers.h"
 #include "core/base/text.h"
 
+#include "core/base/i18n.h"
 #include <algorithm>
 
 namespace gg {
@@ -78,7 +79,7 @@ void fitLaunch(LaunchSpec& spec, const Signature& signature) {
     constexpr std::array<std::int64_t, 3> sizes{1 << 18, 256, 64};
     const std::int64_t size = sizes.at(signature.dimensions - 1);
     if (needsSize && !spec.variable("N"))
-        spec.variables.push_back({"N", std::to_string(size), "Problem size", 1, 16 * size});
+        spec.variables.push_back({"N", std::to_string(size), translated("Problem size"), 1, 16 * size});
 }
 
 } // namespace gg

@@ -3,72 +3,25 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
-#include <toml++/toml.h>
-
+#include "core/launch/toml_table.h"
 #include <algorithm>
 #include <sstream>
 
 namespace gg {
 namespace {
 
-constexpr std::int64_t launchFileVersion = 1;
-
-/// A TOML table whose mistakes are refused with their line.
-class Table {
-public:
-    template <class T> static const auto& as(const toml::node& node, std::string_view wanted) {
-        if (!node.is<T>()) throw Refusal("line {}: expected {}", node.source().begin.line, wanted);
-        return *node.as<T>();
-    }
-
-    Table(const toml::node& node, std::initializer_list<std::string_view> keys)
-        : table_(as<toml::table>(node, "a table")) {
-        for (const auto& [key, value] : table_)
-            if (std::ranges::find(keys, key.str()) == keys.end())
-                throw Refusal("line {}: the key {} is not known here", key.source().begin.line, key.str());
-    }
-
-    static std::int64_t wholeOf(const toml::node& node) { return *as<std::int64_t>(node, "a whole number"); }
-    /// Expressions may be written as bare numbers.
-    static std::string textOf(const toml::node& node) {
-        if (node.is_integer()) return numberText(wholeOf(node));
-        if (node.is_floating_point()) return numberText(node.value_or(0.0));
-        return *as<std::string>(node, "a string or a number");
-    }
-
-    const toml::node* find(std::string_view key) const { return table_.get(key); }
-    std::string text(std::string_view key) const {
-        if (!find(key)) throw Refusal("line {}: the key {} is missing", table_.source().begin.line, key);
-        return textOf(*find(key));
-    }
-    std::string text(std::string_view key, const std::string& otherwise) const {
-        return find(key) ? text(key) : otherwise;
-    }
-    std::int64_t whole(std::string_view key, std::int64_t otherwise) const {
-        return find(key) ? wholeOf(*find(key)) : otherwise;
-    }
-    bool flag(std::string_view key) const { return find(key) && *as<bool>(*find(key), "true or false"); }
-
-    template <class Read> auto list(std::string_view key, Read read) const {
-        std::vector<std::invoke_result_t<Read, const toml::node&>> elements;
-        if (find(key))
-            for (const auto& element : as<toml::array>(*find(key), "a list")) elements.push_back(read(element));
-        return elements;
-    }
-
-private:
-    const toml::table& table_;
-};
+// Version 2 adds only the keys of lessons, so a launch is still saved as 1, which older releases open.
+constexpr std::int64_t savedVersion = 1, newestVersion = 2;
 
 Variable variableOf(const toml::node& node) {
-    const Table table(node, {"name", "value", "label", "min", "max", "step", "choices", "macro"});
+    const TomlTable table(node, {"name", "value", "label", "min", "max", "step", "choices", "macro"});
     Variable variable{table.text("name"),
                       table.text("value"),
                       table.text("label", ""),
                       table.whole("min", 1),
                       table.whole("max", 0),
                       table.whole("step", 1),
-                      table.list("choices", Table::wholeOf),
+                      table.list("choices", TomlTable::wholeOf),
                       table.flag("macro")};
     if (!isName(variable.name) || variable.step < 1)
         throw Refusal("line {}: a variable needs a name as in C and a step of at least 1", node.source().begin.line);
@@ -77,7 +30,7 @@ Variable variableOf(const toml::node& node) {
 }
 
 Expectation expectationOf(const toml::node& node) {
-    const Table table(node, {"buffer", "value", "tolerance"});
+    const TomlTable table(node, {"buffer", "value", "tolerance"});
     return {table.text("buffer"), table.text("value"), realOf(Expression(table.text("tolerance", "0"), {}).value())};
 }
 
@@ -107,44 +60,54 @@ toml::table tableOf(const Variable& variable) {
     return table;
 }
 
-LaunchSpec specOf(const toml::table& document, const Path& path) {
-    if (document["version"].value_or(launchFileVersion) > launchFileVersion)
-        throw Refusal("it was written for a newer version of Gridglass");
-    const Table table(document, {"version", "title", "summary", "prompt", "source", "kernel", "includes", "defines",
-                                 "grid", "block", "shared", "arguments", "variable", "expect"});
-    const Path folder = std::filesystem::absolute(path).parent_path();
-    LaunchSpec spec;
-    spec.source = Source::read(folder / table.text("source"));
-    spec.kernel = table.text("kernel", "");
-    spec.includes =
-        table.list("includes", [&](const toml::node& node) { return (folder / Table::textOf(node)).string(); });
-    spec.defines = table.list("defines", Table::textOf);
-    spec.variables = table.list("variable", variableOf);
-    spec.grid = parseAxes(table.text("grid"));
-    spec.block = parseAxes(table.text("block"));
-    spec.shared = table.text("shared", "0");
-    spec.arguments = table.list("arguments", [&](const toml::node& node) {
-        Argument argument = parseArgument(Table::textOf(node));
+} // namespace
+
+std::vector<std::string_view> launchKeysAnd(std::vector<std::string_view> more) {
+    more.insert(more.end(), {"source", "kernel", "includes", "defines", "grid", "block", "shared", "arguments",
+                             "variable", "expect"});
+    return more;
+}
+
+void readLaunchKeys(const TomlTable& table, const Path& folder, LaunchSpec& spec) {
+    const auto take = [&](std::string_view key, auto& list, const auto& read) {
+        if (table.find(key)) list = table.list(key, read);
+    };
+    if (table.find("source")) spec.source = Source::read(folder / table.text("source"));
+    spec.kernel = table.text("kernel", spec.kernel);
+    take("includes", spec.includes,
+         [&](const toml::node& node) { return (folder / TomlTable::textOf(node)).string(); });
+    take("defines", spec.defines, TomlTable::textOf);
+    take("variable", spec.variables, variableOf);
+    if (table.find("grid")) spec.grid = parseAxes(table.text("grid"));
+    if (table.find("block")) spec.block = parseAxes(table.text("block"));
+    spec.shared = table.text("shared", spec.shared);
+    take("arguments", spec.arguments, [&](const toml::node& node) {
+        Argument argument = parseArgument(TomlTable::textOf(node));
         argument.spec = withFiles(argument.spec, [&](const Path& file) { return folder / file; });
         return argument;
     });
-    spec.expected = table.list("expect", expectationOf);
-    spec.lesson = {"", table.text("title", ""), table.text("summary", ""), table.text("prompt", "")};
+    take("expect", spec.expected, expectationOf);
+}
+
+TomlTable launchTableOf(const toml::table& document) {
+    if (document["version"].value_or(savedVersion) > newestVersion)
+        throw Refusal("it was written for a newer version of Gridglass");
+    return {document, launchKeysAnd({"version", "title", "summary", "prompt", "misconception", "step"})};
+}
+
+LaunchSpec launchIn(const TomlTable& document, const Path& folder) {
+    for (const char* required : {"source", "grid", "block"}) document.text(required);
+    LaunchSpec spec;
+    readLaunchKeys(document, folder, spec);
+    spec.lesson = {"", document.text("title", ""), document.text("summary", ""), document.text("prompt", "")};
     return spec;
 }
 
 LaunchSpec readLaunchFile(const Path& path) {
-    const std::string text = readFile(path);
-    try {
-        return specOf(toml::parse(text), path);
-    } catch (const toml::parse_error& error) {
-        throw Refusal("{}: line {}: {}", path.string(), error.source().begin.line, error.description());
-    } catch (const Refusal& refusal) {
-        throw Refusal("{}: {}", path.string(), refusal.what());
-    }
+    return readTomlFile(path, [&](const toml::table& document) {
+        return launchIn(launchTableOf(document), absolute(path).parent_path());
+    });
 }
-
-} // namespace
 
 void saveLaunchFile(const LaunchSpec& spec, const Path& path) {
     if (spec.captured) throw Refusal("a launch file cannot hold a program's captured memory; save the trace instead");
@@ -153,7 +116,7 @@ void saveLaunchFile(const LaunchSpec& spec, const Path& path) {
         return std::filesystem::proximate(file, std::filesystem::absolute(path).parent_path());
     };
     const auto& free = spec.freeGrid;
-    toml::table document{{"version", launchFileVersion},
+    toml::table document{{"version", savedVersion},
                          {"source", nearby(spec.source.folder / spec.source.name).string()},
                          {"grid", free ? fmt::format("{}, {}, {}", free->x, free->y, free->z)
                                        : join({spec.grid.begin(), spec.grid.end()})},
@@ -177,38 +140,6 @@ void saveLaunchFile(const LaunchSpec& spec, const Path& path) {
     std::ostringstream text;
     text << document << '\n';
     writeFile(path, text.view());
-}
-
-std::vector<LaunchSpec> lessons() {
-    const std::filesystem::directory_iterator folder(dataPath("resources/lessons"));
-    std::vector<Path> files(begin(folder), end(folder));
-    std::ranges::sort(files);
-    std::vector<LaunchSpec> all;
-    for (const auto& file : files) {
-        const std::string stem = file.stem().string(); // The number in 02-matrix-add gives only the order.
-        all.emplace_back(readLaunchFile(file)).lesson.id = stem.substr(stem.find('-') + 1);
-    }
-    return all;
-}
-
-Path recordingOf(const LessonText& lesson) { return dataPath("resources/traces") / (lesson.id + ".ggtrace"); }
-
-LaunchSpec openSource(const std::string& source) {
-    if (constexpr std::string_view prefix = "lesson:"; source.starts_with(prefix)) {
-        std::vector<std::string> ids;
-        for (const auto& spec : lessons()) {
-            if (spec.lesson.id == source.substr(prefix.size())) return spec;
-            ids.push_back(spec.lesson.id);
-        }
-        throw Refusal("there is no {}; the lessons are {}", source, join(ids));
-    }
-    const std::string ending = endingOf(source);
-    if (ending == ".toml") return readLaunchFile(source);
-    if (ending != ".cu" && ending != ".cuh" && ending != ".ptx")
-        throw Refusal("cannot run {}: give a .cu, .cuh or .ptx file, a .toml launch file, or lesson:NAME", source);
-    LaunchSpec spec;
-    spec.source = Source::read(source);
-    return spec;
 }
 
 } // namespace gg

@@ -4,6 +4,7 @@
 #include "core/base/numbers.h"
 #include "core/base/text.h"
 
+#include "core/base/i18n.h"
 #include <cstring>
 #include <regex>
 
@@ -23,21 +24,21 @@ std::string headerField(const std::string& header, std::string_view key, std::st
 Contents readNpy(const Path& path) {
     const std::string file = readFile(path);
     const auto refusal = [&](std::string_view cause) { return Refusal("cannot use {}: {}", path.string(), cause); };
-    if (file.size() < 12 || !file.starts_with(npyMagic)) throw refusal("it is not a .npy file");
+    if (file.size() < 12 || !file.starts_with(npyMagic)) throw refusal(translated("it is not a .npy file"));
     const std::size_t lengthBytes = file[6] == 1 ? 2 : 4;
     std::uint32_t headerLength = 0;
     std::memcpy(&headerLength, &file[8], lengthBytes);
     const std::size_t dataStart = 8 + lengthBytes + headerLength;
-    if (dataStart > file.size() || headerLength > 10000) throw refusal("its header is damaged");
+    if (dataStart > file.size() || headerLength > 10000) throw refusal(translated("its header is damaged"));
     const std::string header = file.substr(8 + lengthBytes, headerLength);
 
     const std::string type = headerField(header, "descr", "'[<|=]([iufb][1248])'");
     const auto element = type == "b1"   ? Element::U8
                          : type.empty() ? std::nullopt
                                         : elementNamed(fmt::format("{}{}", type[0], 8 * (type[1] - '0')));
-    if (!element) throw refusal("its elements are not little-endian integers or floats");
+    if (!element) throw refusal(translated("its elements are not little-endian integers or floats"));
     if (headerField(header, "fortran_order", "(True|False)") != "False")
-        throw refusal("it is in Fortran order; save numpy.ascontiguousarray(array) instead");
+        throw refusal(translated("it is in Fortran order; save numpy.ascontiguousarray(array) instead"));
 
     double count = 1;
     for (const auto& extent : splitList(headerField(header, "shape", R"(\(([\d\s,]*)\))")))
@@ -46,7 +47,7 @@ Contents readNpy(const Path& path) {
     contents.element = *element;
     contents.data = file.substr(dataStart);
     if (count * static_cast<double>(sizeOf(*element)) != static_cast<double>(contents.data.size()))
-        throw refusal("its size does not match its shape");
+        throw refusal(translated("its size does not match its shape"));
     contents.count = static_cast<std::int64_t>(count);
     return contents;
 }

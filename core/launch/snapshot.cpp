@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
+#include "core/base/i18n.h"
 #include <algorithm>
 #include <cstring>
 
@@ -101,11 +102,11 @@ void dropUnreached(std::vector<BoundArgument>& arguments) {
 std::string capturedText(const Snapshot& snapshot, std::size_t position, const Parameter& parameter) {
     if (position >= snapshot.size()) return "";
     const BoundArgument& argument = snapshot[position];
-    if (argument.texture) return "a texture";
+    if (argument.texture) return translated("a texture");
     if (parameter.kind == Parameter::Kind::Aggregate || std::ssize(argument.scalar) != sizeOf(parameter.element))
-        return "a struct";
+        return translated("a struct");
     if (!argument.pointers.empty())
-        return "a buffer of " + bytesText(std::ssize(heldBy(snapshot[argument.pointers[0].target])));
+        return i18n("a buffer of {}", bytesText(std::ssize(heldBy(snapshot[argument.pointers[0].target]))));
     return withType(parameter.element, [&]<class T>(T) {
         std::array<char, sizeof(T)> bytes{};
         std::memcpy(bytes.data(), argument.scalar.data(), sizeof(T));

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/base/i18n.h"
 #include <algorithm>
 #include <regex>
 
@@ -50,6 +51,16 @@ void LaunchSpec::set(const std::string& name, const std::string& value) {
     target.value = value;
 }
 
+void LaunchSpec::move(const std::string& name, const std::string& value) {
+    std::string* expression = name == "shared" && !variable(name) ? &shared : nullptr;
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        if (name == fmt::format("block.{}", axisNames[axis])) expression = &block[axis];
+    if (!expression || variable(*expression))
+        set(expression ? *expression : name, value);
+    else
+        *expression = value;
+}
+
 AxisExpressions parseAxes(std::string_view text) {
     std::string list(trim(text).substr(0, 2000));
     static const std::regex product(R"(([1-9]\d*)\s*(?:x|X|×)\s*(\d+)(?:\s*(?:x|X|×)\s*(\d+))?)");
@@ -70,6 +81,10 @@ AxisExpressions parseAxes(std::string_view text) {
     return axes;
 }
 
+std::string axesText(const AxisExpressions& axes) {
+    return join({axes.begin(), axes.begin() + (axes[2] != "1" ? 3 : axes[1] != "1" ? 2 : 1)});
+}
+
 Argument parseArgument(std::string_view text) {
     const auto equals = text.find('=');
     const bool named = equals != std::string_view::npos && isName(trim(text.substr(0, equals))) &&
@@ -86,7 +101,7 @@ Evaluated evaluate(const LaunchSpec& spec) {
         const auto isValue = [&](std::int64_t choice) { return Number(choice) == value; };
         if (!variable.choices.empty() && std::ranges::none_of(variable.choices, isValue))
             throw Refusal("{} is {}, and must be one of {}", variable.name, numberText(value),
-                          fmt::join(variable.choices, ", "));
+                          fmt::to_string(fmt::join(variable.choices, ", ")));
         result.scope[variable.name] = value;
         if (variable.isMacro) result.defines.push_back(variable.name + "=" + numberText(value));
     }
@@ -95,7 +110,7 @@ Evaluated evaluate(const LaunchSpec& spec) {
     publish(shape.block, "block", result.scope);
     shape.grid = spec.freeGrid ? *spec.freeGrid : evaluateAxes(spec.grid, "grid", result.scope);
     publish(shape.grid, "grid", result.scope);
-    shape.sharedBytes = Expression(spec.shared, result.scope).wholeValue("dynamic shared memory");
+    shape.sharedBytes = Expression(spec.shared, result.scope).wholeValue(translated("dynamic shared memory"));
     return result;
 }
 

@@ -74,10 +74,16 @@ struct LaunchSpec {
     const Variable* variable(std::string_view name) const;
     /// Changes a variable's value, or adds the variable.
     void set(const std::string& name, const std::string& value);
+    /// What a slider or a sweep moves: a variable, "shared", or an axis such as "block.x". If a variable gives that
+    /// axis, it is the variable that changes.
+    void move(const std::string& name, const std::string& value);
 };
 
 /// Reads "X[,Y[,Z]]", "256x4", "(16, 16)" and "dim3(16,16)".
 AxisExpressions parseAxes(std::string_view text);
+
+/// Without the axes at the end that are 1.
+std::string axesText(const AxisExpressions& axes);
 
 /// Reads "[NAME=]SPEC".
 Argument parseArgument(std::string_view text);

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/ptx/lexer.h"
 
+#include "core/base/i18n.h"
 #include <algorithm>
 #include <cstdlib>
 
@@ -28,7 +29,7 @@ public:
             else if (at(Dotted) && linkage.empty())
                 result.items.emplace_back(directive());
             else
-                fail("a directive, a variable or a function");
+                fail(translated("a directive, a variable or a function"));
         }
         return result;
     }
@@ -61,7 +62,7 @@ private:
 
     [[noreturn]] void fail(std::string_view wanted) const {
         throw Refusal("PTX line {}: expected {} but found {}", peek().line, wanted,
-                      at(End) ? "the end of the file" : fmt::format("'{}'", peek().text));
+                      at(End) ? translated("the end of the file") : fmt::format("'{}'", peek().text));
     }
     const Token& take() {
         if (at(End)) fail("more");
@@ -79,7 +80,7 @@ private:
     void expect(std::string_view text) {
         if (!accept(text)) fail(fmt::format("'{}'", text));
     }
-    std::int64_t integer() { return std::strtoll(take(Number, "a number").c_str(), nullptr, 0); }
+    std::int64_t integer() { return std::strtoll(take(Number, translated("a number")).c_str(), nullptr, 0); }
     std::string takeLinkage() {
         return isOneOf(peek().text, {".visible", ".extern", ".weak", ".common"}) ? std::string(take().text) : "";
     }
@@ -129,11 +130,11 @@ private:
     Variable variableHead(const std::string& linkage) {
         Variable variable;
         variable.linkage = linkage;
-        if (!atSpace()) fail("a state space such as .param");
+        if (!atSpace()) fail(translated("a state space such as .param"));
         variable.space = take().text;
         while (at(Dotted)) {
             std::string qualifier(take().text);
-            if (qualifier == ".align") qualifier += " " + take(Number, "an alignment");
+            if (qualifier == ".align") qualifier += " " + take(Number, translated("an alignment"));
             if (qualifier == ".attribute") qualifier += textThrough(")");
             variable.qualifiers.push_back(qualifier);
         }
@@ -141,7 +142,7 @@ private:
     }
 
     Variable declarator(Variable variable) {
-        variable.name = take(Name, "a name");
+        variable.name = take(Name, translated("a name"));
         if (accept("<")) {
             variable.range = integer();
             expect(">");
@@ -176,7 +177,7 @@ private:
         result.isEntry = take().text == ".entry";
         if (at(".attribute")) result.attribute = textThrough(")");
         result.results = parameterList();
-        result.name = take(Name, "the function's name");
+        result.name = take(Name, translated("the function's name"));
         result.parameters = parameterList();
         while (at(Dotted)) result.directives.push_back(directive());
         if (accept(";")) return result;
@@ -206,17 +207,17 @@ private:
         if (accept("@")) {
             Operand guard;
             guard.negated = accept("!");
-            guard.text = take(Name, "a predicate");
+            guard.text = take(Name, translated("a predicate"));
             result.guard = guard;
         }
-        result.opcode = take(Name, "an instruction");
+        result.opcode = take(Name, translated("an instruction"));
         while (at(Dotted)) result.modifiers.emplace_back(take().text);
         result.operands = operands(";", result.opcode == "call", 0);
         return result;
     }
 
     std::vector<Operand> operands(std::string_view end, bool inCall, int depth) {
-        if (depth > maxNesting) fail("fewer nested brackets");
+        if (depth > maxNesting) fail(translated("fewer nested brackets"));
         std::vector<Operand> list;
         if (accept(end)) return list;
         do {
@@ -250,7 +251,7 @@ private:
         } else {
             result.kind = Operand::Kind::Constant;
             result.text = arithmetic();
-            if (result.text.empty()) fail("an operand");
+            if (result.text.empty()) fail(translated("an operand"));
         }
         return result;
     }

@@ -8,6 +8,7 @@
 #include "core/trace/trace_json.h"
 
 #include "core/analysis/program_timeline.h"
+#include "core/base/i18n.h"
 #include <fmt/core.h>
 
 namespace gg::report {
@@ -85,53 +86,53 @@ Json launchJson(const Launch& launch, const Trace& trace) {
 }
 
 std::string occupancyLine(const Occupancy& occupancy, const DeviceInfo& device) {
-    return fmt::format("{} and {} of {} warps per SM, limited by {}", counted(occupancy.blocksPerSm, "block"),
-                       occupancy.warpsPerSm, device.warpsPerSm(), limiterText(occupancy));
+    return i18n("{} and {} of {} warps per SM, limited by {}", counted(occupancy.blocksPerSm, "block"),
+                occupancy.warpsPerSm, device.warpsPerSm(), limiterText(occupancy));
 }
 
 std::vector<std::string> counterLines(const Counters& counters) {
     std::vector<std::string> lines;
     const auto add = [&](const char* what, std::int64_t requests, std::int64_t cost, const char* unit) {
         if (requests > 0)
-            lines.push_back(fmt::format("{}: {}, {} ({:.3g} each).", what, counted(requests, "request"),
-                                        counted(cost, unit), ratioOf(cost, requests)));
+            lines.push_back(i18n("{}: {}, {} ({:.3g} each).", what, counted(requests, "request"), counted(cost, unit),
+                                 ratioOf(cost, requests)));
     };
-    add("Global loads", counters.globalLoadRequests, counters.globalLoadSectors, "sector");
-    add("Global stores", counters.globalStoreRequests, counters.globalStoreSectors, "sector");
-    add("Global atomics", counters.globalAtomicRequests, counters.globalAtomicSectors, "sector");
-    add("Shared loads", counters.sharedLoadRequests, counters.sharedLoadWavefronts, "wavefront");
-    add("Shared stores", counters.sharedStoreRequests, counters.sharedStoreWavefronts, "wavefront");
-    add("Shared atomics", counters.sharedAtomicRequests, counters.sharedAtomicWavefronts, "wavefront");
-    add("Local memory", counters.localRequests, counters.localSectors, "sector");
-    lines.push_back(fmt::format("{}; {} of {} branches diverged.",
-                                counted(counters.sharedBankConflicts, "bank conflict"),
-                                grouped(counters.divergentBranches), grouped(counters.branches)));
+    add(translated("Global loads"), counters.globalLoadRequests, counters.globalLoadSectors, "sector");
+    add(translated("Global stores"), counters.globalStoreRequests, counters.globalStoreSectors, "sector");
+    add(translated("Global atomics"), counters.globalAtomicRequests, counters.globalAtomicSectors, "sector");
+    add(translated("Shared loads"), counters.sharedLoadRequests, counters.sharedLoadWavefronts, "wavefront");
+    add(translated("Shared stores"), counters.sharedStoreRequests, counters.sharedStoreWavefronts, "wavefront");
+    add(translated("Shared atomics"), counters.sharedAtomicRequests, counters.sharedAtomicWavefronts, "wavefront");
+    add(translated("Local memory"), counters.localRequests, counters.localSectors, "sector");
+    lines.push_back(i18n("{}; {} of {} branches diverged.", counted(counters.sharedBankConflicts, "bank conflict"),
+                         grouped(counters.divergentBranches), grouped(counters.branches)));
     return lines;
 }
 
 std::string measurementsText(const Measurements& found) {
     std::string text;
-    for (const auto& [name, level] : {std::pair{"shared memory", found.shared},
+    for (const auto& [name, level] : {std::pair{translated("shared memory"), found.shared},
                                       {"L1", found.l1},
                                       {"L2", found.l2},
-                                      {"global memory", found.global},
+                                      {translated("global memory"), found.global},
                                       {"PCIe", found.pcie}})
         text += fmt::format("{:<14} {}\n", name, levelText(level));
-    return text + fmt::format("{:<14} {} GFLOP/s\n", "f32 arithmetic", grouped(std::llround(found.gigaflops)));
+    return text +
+           fmt::format("{:<14} {} GFLOP/s\n", translated("f32 arithmetic"), grouped(std::llround(found.gigaflops)));
 }
 
 std::string launchText(const Launch& launch, const Trace& trace) {
     const DeviceInfo& device = trace.device;
     std::vector lines{launch.kernel + chevronText(launch.shape),
-                      fmt::format("{} a thread; {}.", counted(launch.resources.registers, "register"),
-                                  occupancyLine(occupancyOf(device, launch.resources, launch.shape), device))};
+                      i18n("{} a thread; {}.", counted(launch.resources.registers, "register"),
+                           occupancyLine(occupancyOf(device, launch.resources, launch.shape), device))};
     auto findings = launch.findings;
     lines.push_back(launch.sourceNote);
     if (!launch.blocks.empty()) {
         const Schedule schedule(launch, device);
         findings = findingsOf(launch, device, schedule);
-        lines.push_back(fmt::format("{} from the first block's start to the last block's end.",
-                                    timeText(static_cast<double>(launch.durationNs()))));
+        lines.push_back(
+            i18n("{} from the first block's start to the last block's end.", timeText(launch.durationNs())));
         std::ranges::copy(narrate(launch, schedule), std::back_inserter(lines));
         lines.insert(lines.end(), {methodText(trace, launch), caveatText(launch)});
         if (launch.detail)
@@ -169,9 +170,8 @@ std::string of(const Trace& trace, Format format) {
     }
     std::string text = trace.output;
     if (!text.empty() && !text.ends_with('\n')) text += '\n';
-    text += fmt::format("{} on {} (compute capability {}, {} SMs)\n",
-                        trace.origin == Origin::Measured ? "Measured" : "Simulated", trace.device.name,
-                        trace.device.computeCapability(), trace.device.smCount);
+    text += i18n("{} (compute capability {}, {} SMs)\n", provenanceText(trace), trace.device.computeCapability(),
+                 trace.device.smCount);
     if (trace.measurements) text += measurementsText(*trace.measurements);
     // A program's repeats of one kernel and shape, or of one copy, are only counted.
     std::map<std::string, std::pair<std::int64_t, std::int64_t>> repeats;
@@ -185,13 +185,10 @@ std::string of(const Trace& trace, Format format) {
         if (!isNew && !(launch && launch->fault()))
             seen->second = {seen->second.first + 1, seen->second.second + operation.durationNs()};
         else
-            text += copy ? fmt::format("{} in {}\n", name, timeText(static_cast<double>(copy->durationNs)))
-                         : launchText(*launch, trace);
+            text += copy ? i18n("{} in {}\n", name, timeText(copy->durationNs)) : launchText(*launch, trace);
     }
     for (const auto& [name, more] : repeats)
-        if (more.first > 0)
-            text += fmt::format("{}: {} more, in {}\n", name, grouped(more.first),
-                                timeText(static_cast<double>(more.second)));
+        if (more.first > 0) text += i18n("{}: {} more, in {}\n", name, grouped(more.first), timeText(more.second));
     for (const auto& note : programNotes(trace)) text += note + "\n";
     return text;
 }
@@ -200,7 +197,7 @@ std::string of(const Occupancy& occupancy, const DeviceInfo& device, Format form
     if (format == Format::Json) return printed(occupancyJson(occupancy));
     std::string text = fmt::format("{}: {}\n", device.name, occupancyLine(occupancy, device));
     for (const auto& limit : occupancy.limits)
-        if (limit.blocks) text += fmt::format("  {:<14} room for {}\n", limit.label, counted(*limit.blocks, "block"));
+        if (limit.blocks) text += i18n("  {:<14} room for {}\n", limit.label, counted(*limit.blocks, "block"));
     return text;
 }
 
@@ -209,23 +206,26 @@ std::string of(const std::vector<DeviceInfo>& devices, Format format) {
     std::string text;
     for (const auto& device : devices) {
         json.push_back(deviceJson(device));
-        text += fmt::format("{:<12} {:<24} compute capability {:>4}, {:>3} SMs, {} of L2\n", device.id, device.name,
-                            device.computeCapability(), device.smCount, bytesText(device.l2Bytes));
+        text += i18n("{:<12} {:<24} compute capability {:>4}, {:>3} SMs, {} of L2\n", device.id, device.name,
+                     device.computeCapability(), device.smCount, bytesText(device.l2Bytes));
     }
     return format == Format::Json ? printed(json) : text;
 }
 
-std::string of(const std::vector<LaunchSpec>& lessons, Format format) {
+std::string of(const std::vector<Lesson>& lessons, Format format) {
     Json json = Json::array();
     std::string text;
-    for (const auto& spec : lessons) {
+    for (const auto& lesson : lessons) {
+        const LaunchSpec& spec = lesson.launch;
         Json variables = Json::object();
         for (const auto& variable : spec.variables) variables[variable.name] = variable.value;
         json.push_back({{"id", spec.lesson.id},
                         {"title", spec.lesson.title},
                         {"summary", spec.lesson.summary},
-                        {"variables", variables}});
-        text += fmt::format("{:<16} {}: {}\n", spec.lesson.id, spec.lesson.title, spec.lesson.summary);
+                        {"variables", variables},
+                        {"misconception", lesson.misconception},
+                        {"steps", lesson.steps.size()}});
+        text += fmt::format("{:<18} {}: {}\n", spec.lesson.id, spec.lesson.title, spec.lesson.summary);
     }
     return format == Format::Json ? printed(json) : text;
 }

@@ -1,5 +1,6 @@
 #include "core/run/runner.h"
 
+#include "core/base/i18n.h"
 #include "core/base/text.h"
 #include "core/compile/source_text.h"
 #include "core/device/limits.h"
@@ -86,7 +87,7 @@ DeviceInfo Runner::device(const std::string& id, const std::stop_token& stop) {
         for (const auto& gpu : gpusOn(host, stop))
             if (gpu.id == id || id == "ssh:" + host) return gpu;
         throw Refusal("there is no {}: {} has {}, from ssh:{}/gpu:0 on", id, host,
-                      counted(std::ssize(gpusOn(host)), "GPU"), host);
+                      counted(std::ssize(gpusOn(host)), "device"), host);
     }
     if (!id.empty() && id != "gpu" && !id.starts_with("gpu:")) return preset(id);
     const auto& [list, whyNone] = gpus();
@@ -94,7 +95,7 @@ DeviceInfo Runner::device(const std::string& id, const std::stop_token& stop) {
     if (list.empty()) throw Refusal("there is no GPU to run on: {}", whyNone);
     const auto found = id.starts_with("gpu:") ? std::ranges::find(list, id, &DeviceInfo::id) : list.begin();
     if (found == list.end())
-        throw Refusal("there is no {}: this computer has {}, counted from 0", id, counted(std::ssize(list), "GPU"));
+        throw Refusal("there is no {}: this computer has {}, counted from 0", id, counted(std::ssize(list), "device"));
     return *found;
 }
 
@@ -143,13 +144,17 @@ RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const 
                   .header = compiled->header(),
                   .snapshot = spec.captured};
     if (options.record.detail && launch.sampledBlocks > 0)
-        launch.whyNoDetail = "An estimate from a sample has no counts.";
+        launch.whyNoDetail = translated("An estimate from a sample has no counts.");
     if (request.options.detail && !target.isPreset() && !result.fault) {
         try {
             auto second = recordDetail(prepared, options.progress, stop);
             launch.detail = std::move(second.recording.detail);
-            launch.verdicts = std::move(second.verdicts);
-            result.dumps = std::move(second.dumps);
+            // The probes can hide a race. Otherwise the result is the one that the detail shows.
+            if (std::ranges::none_of(launch.verdicts, &Verdict::wrong) ||
+                std::ranges::any_of(second.verdicts, &Verdict::wrong)) {
+                launch.verdicts = std::move(second.verdicts);
+                result.dumps = std::move(second.dumps);
+            }
         } catch (const Refusal& refusal) {
             launch.whyNoDetail = refusal.what();
         }

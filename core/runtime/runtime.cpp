@@ -6,6 +6,7 @@
 #include "core/ptx/names.h"
 #include "core/sim/sim_streams.h"
 
+#include "core/base/i18n.h"
 #include <fcntl.h>
 #include <mutex>
 
@@ -134,7 +135,7 @@ void Runtime::collect() {
     for (auto& timing : timings) write(std::move(timing));
     for (auto& snapshot : snapshots_.collect()) write(std::move(snapshot));
     if (!device().isPreset() && !timings.empty() && !hasEnded_)
-        noteCall({"Gridglass collects its records", start, streams->nowNs()});
+        noteCall({translated("Gridglass collects its records"), start, streams->nowNs()});
     collectedAt_ = std::chrono::steady_clock::now();
 }
 
@@ -196,7 +197,7 @@ Streams::Marker& Runtime::eventOf(cudaEvent_t handle) {
 
 void* Runtime::allocate(std::size_t bytes, MemoryKind kind) {
     if (bytes == 0) return nullptr;
-    const std::string name = fmt::format("allocation {}", ++allocated_);
+    const std::string name = i18n("allocation {}", ++allocated_);
     try {
         const Memory memory = streams->allocate(bytes, kind, name);
         allocations.add({name, kind, memory.bytes(), memory});

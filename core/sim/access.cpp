@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
+#include "core/base/i18n.h"
 #include <utility>
 
 namespace gg::sim {
@@ -19,7 +20,7 @@ Access::Access(Form& form, const ptx::Operand& address, int width, Use usedFor, 
     isCounted = !isUniform && !form.isWidened;
 
     ptx::Operand target = address.parts[0];
-    offset = Symbols::literal("0" + std::exchange(target.offset, ""), u64);
+    offset = Symbols::literal(fmt::format("0{}", std::exchange(target.offset, "")), u64);
     const Symbol* named = form.symbols.find(target.text, form.routine);
     if (named && named->kind == Symbol::Kind::Frame) {
         space = Space::Local;
@@ -41,25 +42,26 @@ char* locateGeneric(Warp& warp, int lane, Bits address, int bytes, int elementBy
         memory = block.shared.data() + sharedOffset(region->address);
         address -= sharedBase;
     } else if ((address + localBase / 4) >> windowBits == localBase >> windowBits) {
-        local = {"local memory", localBase, warp.locals[lane].size()};
+        static const std::string localName = translated("local memory");
+        local = {localName, localBase, warp.locals[lane].size()};
         region = &local;
         memory = warp.localMemory(lane);
     }
     if (!region)
-        warp.fault("out-of-bounds", lane, fmt::format("{} address {:#x}, which is in no buffer", verb, address));
+        warp.fault("out-of-bounds", lane, i18n("{} address {:#x}, which is in no buffer", translated(verb), address));
 
     const auto offset = static_cast<std::int64_t>(address - region->address);
     const auto size = static_cast<std::int64_t>(region->size);
     if (offset < 0 || offset + bytes > size) {
         const auto index = (offset < 0 ? offset - elementBytes + 1 : offset) / elementBytes;
         warp.fault("out-of-bounds", lane,
-                   fmt::format("{} index {} of {}, which has {} of {}", verb, index, region->name,
-                               counted(size / elementBytes, "element"), counted(elementBytes, "byte")));
+                   i18n("{} index {} of {}, which has {} of {}", translated(verb), index, region->name,
+                        counted(size / elementBytes, "element"), counted(elementBytes, "byte")));
     }
     if (address % bytes != 0)
         warp.fault("misaligned", lane,
-                   fmt::format("{} {} bytes at byte {} of {}, which is not a multiple of {}", verb, bytes, offset,
-                               region->name, bytes));
+                   i18n("{} {} bytes at byte {} of {}, which is not a multiple of {}", translated(verb), bytes, offset,
+                        region->name, bytes));
     return memory + offset;
 }
 
@@ -82,8 +84,9 @@ Places Access::locateEach(Warp& warp, Pattern& pattern, Bits firstBase) const {
                                                                                                        : 0);
     Lanes<Bits> places{};
     forEachLane(lanes, [&](int lane) {
-        places[lane] = std::bit_cast<Bits>(
-            locateGeneric(warp, lane, addresses[lane], bytes, elementBytes, use == Use::Load ? "read" : "wrote"));
+        places[lane] =
+            std::bit_cast<Bits>(locateGeneric(warp, lane, addresses[lane], bytes, elementBytes,
+                                              use == Use::Load ? forTranslation("read") : forTranslation("wrote")));
     });
 
     // Lanes in different regions are counted a region at a time.

@@ -2,6 +2,7 @@
 
 #include "core/base/numbers.h"
 
+#include "core/base/i18n.h"
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -53,8 +54,8 @@ void Block::reportDeadlock() {
     const auto group = std::ranges::min(warp.groups, {}, [](const Warp::Group& it) { return it.wait; });
     warp.pc = group.pc;
     warp.fault("deadlock", firstLane(group.lanes),
-               group.wait == Warp::Wait::Barrier ? "waits at a barrier that other threads never reach"
-                                                 : "waits for lanes of its mask that never get there");
+               group.wait == Warp::Wait::Barrier ? translated("waits at a barrier that other threads never reach")
+                                                 : translated("waits for lanes of its mask that never get there"));
 }
 
 void Block::arrive(Warp& warp, Mask lanes, int barrier, int expected, bool waits, int votes) {
@@ -109,9 +110,11 @@ void Block::bank(Warp& warp) {
 
 void Block::checkTime(const Warp& warp, Mask lanes) const {
     if (mustStop_.load(std::memory_order_relaxed))
-        warp.fault("timeout", firstLane(lanes),
-                   "was still running when the time was up. It may be in an endless loop; if not, allow more time with "
-                   "--timeout");
+        warp.fault(
+            "timeout", firstLane(lanes),
+            translated(
+                "was still running when the time was up. It may be in an endless loop; if not, allow more time with "
+                "--timeout"));
 }
 
 BlockCost Block::takeCost() {

@@ -3,6 +3,7 @@
 #include "core/detail/sites.h"
 #include "core/sim/form.h"
 
+#include "core/base/i18n.h"
 #include <cstdio>
 #include <utility>
 
@@ -137,7 +138,7 @@ private:
                   decodeCollective, decodeCompare, decodeConvert, decodeReal, decodeInteger, decodeBitField})
                 if (!op.act) op.act = decoder(form);
         } catch (const Refusal& refusal) {
-            refuse(instruction, fmt::format(" with {}", refusal.what()));
+            refuse(instruction, i18n(" with {}", refusal.what()));
         }
         if (!op.act || !form.isUsedUp()) refuse(instruction, "");
         program_.ops.push_back(op);
@@ -168,7 +169,7 @@ private:
 
     [[noreturn]] void refuse(const ptx::Instruction& instruction, const std::string& detail) const {
         throw Refusal("the simulator lacks the instruction {}{}{}{}", instruction.opcode,
-                      join(instruction.modifiers, ""), detail, line_ > 0 ? fmt::format(", on line {}", line_) : "");
+                      join(instruction.modifiers, ""), detail, line_ > 0 ? i18n(", on line {}", line_) : "");
     }
 
     Program& program_;

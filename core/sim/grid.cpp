@@ -3,6 +3,7 @@
 #include "core/base/numbers.h"
 #include "core/sim/block.h"
 
+#include "core/base/i18n.h"
 #include <chrono>
 #include <future>
 #include <list>
@@ -125,8 +126,9 @@ private:
         try {
             if (!block.run()) return false;
             if (mustStop_)
-                throw KernelFault("timeout",
-                                  "The launch was still running when the time was up. Allow more time with --timeout.");
+                throw KernelFault(
+                    "timeout",
+                    translated("The launch was still running when the time was up. Allow more time with --timeout."));
             std::fill(execution_.costs.begin() + sample_.firstOf(stretch),
                       execution_.costs.begin() + sample_.firstOf(stretch + 1), block.takeCost());
         } catch (const KernelFault&) {

@@ -1,5 +1,6 @@
 #include "core/sim/hazards.h"
 
+#include "core/base/i18n.h"
 #include "core/sim/access.h"
 
 namespace gg::sim {
@@ -43,7 +44,7 @@ void Hazards::check(const Warp& warp, const Access& access, const Pattern& patte
     if (!region || access.isUniform) return;
     if (const auto skip = order.skips.find(warp.pc); skip != order.skips.end())
         reportBarrier(warp.block, skip->second.barrier, skip->second.leaver.thread,
-                      fmt::format("goes on to line {} without it", lineAt(warp.pc)));
+                      i18n("goes on to line {} without it", lineAt(warp.pc)));
     forEachLane(warp.active, [&](int lane) { order.latestAccess[warp.index * laneCount + lane] = warp.pc; });
     ++now_;
     if (access.sharing == Sharing::Signal || (access.sharing != Sharing::None && program_.isRead(access.result)))
@@ -93,9 +94,9 @@ void Hazards::checkPiece(const Visit& visit, Shadow::Piece& piece) {
     if (visit.isShared && piece.write.time <= order.startedAt && (reads || now.sharing == Sharing::Sum) &&
         isNew("uninitialized-shared", lineAt(now.pc), 0))
         findings_.push_back({"uninitialized-shared", lineAt(now.pc),
-                             fmt::format("On line {}, {} reads {}, which no thread of its block has written. Shared "
-                                         "memory starts with whatever was left in it.",
-                                         lineAt(now.pc), threadText(now.thread), visit.element()),
+                             i18n("On line {}, {} reads {}, which no thread of its block has written. Shared "
+                                  "memory starts with whatever was left in it.",
+                                  lineAt(now.pc), threadText(now.thread), visit.element()),
                              now.block, now.thread});
     // Looking at a value before an atomicCAS or an atomicMax is a common and correct shortcut.
     if (reads) {
@@ -129,16 +130,17 @@ void Hazards::reportRace(const Visit& visit, const Shadow::Stamp& earlier, bool 
     const Dim3& grid = program_.shape.grid;
     const auto who = [&](const Shadow::Stamp& stamp) {
         return threadText(stamp.thread) +
-               (visit.isShared ? "" : " of block " + indexText(grid.indexAt(stamp.block), grid));
+               (visit.isShared ? "" : i18n(" of block {}", indexText(grid.indexAt(stamp.block), grid)));
     };
-    const char* cause = visit.isShared      ? "No __syncthreads() stands between them, so either may come first."
-                        : line == otherLine ? "Nothing orders them, so updates can be lost; an atomic would keep them."
-                                            : "Nothing orders them, so either may come first.";
-    findings_.push_back(
-        {kind, std::max(line, otherLine),
-         fmt::format("On line {}, {} {} {}, which {} {} on line {}. {}", line, who(now), reads ? "reads" : "writes",
-                     visit.element(), who(earlier), earlierWrote ? "writes" : "reads", otherLine, cause),
-         now.block, line >= otherLine || earlier.block != now.block ? now.thread : earlier.thread});
+    const char* cause = visit.isShared ? translated("No __syncthreads() stands between them, so either may come first.")
+                        : line == otherLine
+                            ? translated("Nothing orders them, so updates can be lost; an atomic would keep them.")
+                            : translated("Nothing orders them, so either may come first.");
+    findings_.push_back({kind, std::max(line, otherLine),
+                         i18n("On line {}, {} {} {}, which {} {} on line {}. {}", line, who(now),
+                              reads ? translated("reads") : translated("writes"), visit.element(), who(earlier),
+                              earlierWrote ? translated("writes") : translated("reads"), otherLine, cause),
+                         now.block, line >= otherLine || earlier.block != now.block ? now.thread : earlier.thread});
 }
 
 void Hazards::meet(const Warp& warp, Mask lanes) {
@@ -150,7 +152,7 @@ void Hazards::arrive(const Warp& warp, Mask lanes) {
     const int thread = warp.index * laneCount + firstLane(lanes);
     if (order.waiting.pc == 0) order.waiting = {warp.pc, thread};
     if (order.waiting.pc != warp.pc)
-        reportBarrier(warp.block, order.waiting, thread, fmt::format("waits at another, on line {}", lineAt(warp.pc)));
+        reportBarrier(warp.block, order.waiting, thread, i18n("waits at another, on line {}", lineAt(warp.pc)));
     forEachLane(lanes, [&](int lane) { order.latestAccess[warp.index * laneCount + lane] = 0; });
 }
 
@@ -177,9 +179,9 @@ void Hazards::reportBarrier(const Block& block, BlockOrder::Place barrier, int t
     const int line = lineAt(barrier.pc);
     if (isNew("divergent-barrier", line, 0))
         findings_.push_back({"divergent-barrier", line,
-                             fmt::format("On line {}, {} waits at __syncthreads(), while {} {}. All threads of a block "
-                                         "must reach the same barrier.",
-                                         line, threadText(barrier.thread), threadText(thread), deed),
+                             i18n("On line {}, {} waits at __syncthreads(), while {} {}. All threads of a block "
+                                  "must reach the same barrier.",
+                                  line, threadText(barrier.thread), threadText(thread), deed),
                              block.linear, barrier.thread});
 }
 
@@ -188,7 +190,7 @@ bool Hazards::isNew(const char* kind, int line, int otherLine) {
 }
 
 std::string Hazards::threadText(int thread) const {
-    return "thread " + indexText(program_.shape.block.indexAt(thread), program_.shape.block);
+    return i18n("thread {}", indexText(program_.shape.block.indexAt(thread), program_.shape.block));
 }
 
 std::vector<Finding> Hazards::findings() const {

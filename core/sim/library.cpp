@@ -4,6 +4,7 @@
 #include "core/sim/access.h"
 #include "core/sim/real.h"
 
+#include "core/base/i18n.h"
 #include <fmt/printf.h>
 
 namespace gg::sim {
@@ -11,7 +12,8 @@ namespace {
 
 std::string stringAt(Warp& warp, int lane, Bits address) {
     std::string text;
-    while (const char character = *locateGeneric(warp, lane, address++, 1, 1, "read")) text += character;
+    while (const char character = *locateGeneric(warp, lane, address++, 1, 1, forTranslation("read")))
+        text += character;
     return text;
 }
 
@@ -23,7 +25,7 @@ Bits print(Warp& warp, int lane, const std::vector<Bits>& arguments) {
     const auto take = [&](int bytes) {
         Bits value = 0;
         next = roundUp<Bits>(next, bytes) + bytes;
-        std::memcpy(&value, locateGeneric(warp, lane, next - bytes, bytes, bytes, "read"), bytes);
+        std::memcpy(&value, locateGeneric(warp, lane, next - bytes, bytes, bytes, forTranslation("read")), bytes);
         ++count;
         return value;
     };
@@ -68,12 +70,12 @@ Bits release(Warp& warp, int lane, const std::vector<Bits>& arguments) {
     if (const Region* region = warp.block.memory.regionAt(arguments.at(0)); region && warp.block.hazards)
         warp.block.hazards->forget(*region);
     if (arguments.at(0) != 0 && !warp.block.memory.releaseFromHeap(arguments[0]))
-        warp.fault("crash", lane, "freed what malloc did not give, or freed it twice");
+        warp.fault("crash", lane, translated("freed what malloc did not give, or freed it twice"));
     return 0;
 }
 
 Bits failAssert(Warp& warp, int lane, const std::vector<Bits>& arguments) {
-    warp.fault("assert", lane, "failed assert(" + stringAt(warp, lane, arguments.at(0)) + ")");
+    warp.fault("assert", lane, i18n("failed assert({})", stringAt(warp, lane, arguments.at(0))));
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
+#include "core/base/i18n.h"
 #include <algorithm>
 #include <cstdlib>
 #include <sys/mman.h>
@@ -70,7 +71,7 @@ Bits GlobalMemory::allocateOnHeap(std::uint64_t size) {
     constexpr std::uint64_t overhead = 64;
     if (size > mostHeapBytes || heapBytes_ + size + overhead * heap_.size() > mostHeapBytes) return 0;
     Region& region = allocate(size);
-    region.name = "memory from malloc";
+    region.name = translated("memory from malloc");
     heapBytes_ += size;
     return *heap_.insert(region.address).first;
 }

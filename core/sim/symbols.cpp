@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/launch/expression.h"
 
+#include "core/base/i18n.h"
 #include "core/ptx/names.h"
 
 namespace gg::sim {
@@ -85,9 +86,10 @@ Symbol Symbols::declare(const ptx::Variable& variable, Routine* routine) {
 }
 
 void Symbols::declareArgument(const ptx::Variable& parameter, const std::string& bytes) {
-    define(parameter.name,
-           {.kind = Symbol::Kind::Argument,
-            .value = program.arguments.emplace_back(allocate("a parameter", bytes.size(), bytes))->address});
+    define(
+        parameter.name,
+        {.kind = Symbol::Kind::Argument,
+         .value = program.arguments.emplace_back(allocate(translated("a parameter"), bytes.size(), bytes))->address});
 }
 
 void Symbols::declareModule(const ptx::Module& module) {
@@ -124,7 +126,8 @@ Bits Symbols::placeShared(const ptx::Variable& variable) {
     const Bits address =
         ((program.shared.size() + 1) << sharedWindowBits) + (Bits{1} << (sharedWindowBits - 1)) + offset;
     const auto size = static_cast<std::uint64_t>(isDynamic ? program.shape.sharedBytes : variable.bytes());
-    program.shared.push_back({isDynamic ? "dynamic shared memory" : bareName(variable.name), address, size});
+    program.shared.push_back(
+        {isDynamic ? translated("dynamic shared memory") : bareName(variable.name), address, size});
     program.sharedBytes = offset + size;
     if (isDynamic) dynamicShared_ = address;
     return address;

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "core/base/i18n.h"
 #include <algorithm>
 #include <limits>
 #include <utility>
@@ -150,10 +151,11 @@ void Warp::release(Wait wait, int barrier) {
 void Warp::fault(const char* kind, int lane, const std::string& what) const {
     const Shape& shape = block.program.shape;
     const int line = block.program.ops[std::max(pc, 1U) - 1].line;
+    const std::string thread = indexText(shape.block.indexAt(index * laneCount + lane), shape.block);
+    const std::string place = indexText(block.index, shape.grid);
     throw KernelFault(kind,
-                      fmt::format("{}hread {} of block {} {}.", line > 0 ? fmt::format("On line {}, t", line) : "T",
-                                  indexText(shape.block.indexAt(index * laneCount + lane), shape.block),
-                                  indexText(block.index, shape.grid), what),
+                      line > 0 ? i18n("On line {}, thread {} of block {} {}.", line, thread, place, what)
+                               : i18n("Thread {} of block {} {}.", thread, place, what),
                       line);
 }
 

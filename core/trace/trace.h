@@ -6,6 +6,7 @@
 #include "core/device/streams.h"
 #include "core/launch/contents.h"
 #include "core/launch/spec.h"
+#include <utility>
 
 namespace gg {
 
@@ -100,6 +101,7 @@ struct Trace {
     }
     /// Throws Refusal when there is no such launch.
     const Launch& launch(std::size_t index = 0) const;
+    Launch& launch(std::size_t index = 0) { return const_cast<Launch&>(std::as_const(*this).launch(index)); }
 };
 
 } // namespace gg

@@ -1,6 +1,7 @@
 #include "core/trace/trace_file.h"
 
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 #include "core/device/limits.h"
 #include "core/launch/snapshot.h"
 #include "core/trace/container.h"
@@ -50,24 +51,25 @@ std::vector<BlockRecord> decodeBlocks(std::string_view bytes, std::int64_t count
     std::vector<BlockRecord> blocks(count);
     std::int64_t previous = 0;
     for (auto& block : blocks)
-        previous = block.startNs = inRange(previous + takeVarint(bytes), 0, maxNs, "a block's start");
+        previous = block.startNs = inRange(previous + takeVarint(bytes), 0, maxNs, translated("a block's start"));
     for (auto& block : blocks)
-        block.endNs = inRange(block.startNs + takeVarint(bytes), block.startNs, maxNs, "a block's end");
-    for (auto& block : blocks) block.sm = static_cast<int>(inRange(takeVarint(bytes), 0, maxSm, "a block's SM"));
+        block.endNs = inRange(block.startNs + takeVarint(bytes), block.startNs, maxNs, translated("a block's end"));
     for (auto& block : blocks)
-        block.exitSm = static_cast<int>(inRange(block.sm + takeVarint(bytes), 0, maxSm, "a block's SM"));
+        block.sm = static_cast<int>(inRange(takeVarint(bytes), 0, maxSm, translated("a block's SM")));
+    for (auto& block : blocks)
+        block.exitSm = static_cast<int>(inRange(block.sm + takeVarint(bytes), 0, maxSm, translated("a block's SM")));
     if (!bytes.empty()) throw Refusal("it is damaged: its block records do not match its grid");
     return blocks;
 }
 
 /// The views divide by these and size their tables by them.
 void checkDevice(const DeviceInfo& device) {
-    inRange(device.smCount, 1, 4096, "the number of SMs");
-    inRange(device.blocksPerSm, 1, 256, "the number of blocks per SM");
-    inRange(device.threadsPerSm, 32, 1 << 16, "the number of threads per SM");
-    inRange(device.registersPerSm, 1024, 1 << 24, "the number of registers per SM");
+    inRange(device.smCount, 1, 4096, translated("the number of SMs"));
+    inRange(device.blocksPerSm, 1, 256, translated("the number of blocks per SM"));
+    inRange(device.threadsPerSm, 32, 1 << 16, translated("the number of threads per SM"));
+    inRange(device.registersPerSm, 1024, 1 << 24, translated("the number of registers per SM"));
     for (const auto bytes : {device.sharedPerSm, device.sharedPerBlock, device.sharedReservedPerBlock + 1})
-        inRange(bytes, 1, 1 << 30, "a size of shared memory");
+        inRange(bytes, 1, 1 << 30, translated("a size of shared memory"));
 }
 
 Trace traceOf(const std::vector<Section>& sections) {
@@ -81,13 +83,14 @@ Trace traceOf(const std::vector<Section>& sections) {
     checkDevice(trace.device);
     for (auto& operation : trace.operations) {
         constexpr std::int64_t aYearNs = 32'000'000'000'000'000;
-        inRange(operation.startNs, -aYearNs, aYearNs, "an operation's start");
-        inRange(operation.durationNs(), 0, aYearNs, "an operation's length");
+        inRange(operation.startNs, -aYearNs, aYearNs, translated("an operation's start"));
+        inRange(operation.durationNs(), 0, aYearNs, translated("an operation's length"));
         auto* launch = std::get_if<Launch>(&operation.work);
         if (!launch) continue;
-        inRange(launch->resources.registers, 0, 255, "the number of registers");
-        inRange(launch->resources.barriers, 0, 16, "the number of barriers");
-        inRange(launch->resources.sharedBytes, 0, trace.device.sharedPerBlock, "the kernel's shared memory");
+        inRange(launch->resources.registers, 0, 255, translated("the number of registers"));
+        inRange(launch->resources.barriers, 0, 16, translated("the number of barriers"));
+        inRange(launch->resources.sharedBytes, 0, trace.device.sharedPerBlock,
+                translated("the kernel's shared memory"));
         checkShape(launch->shape);
         checkFit(trace.device, launch->resources, launch->shape);
         const std::string& bytes = next("BLKS");
@@ -99,7 +102,7 @@ Trace traceOf(const std::vector<Section>& sections) {
             checkSnapshot(*launch->snapshot);
         }
         if (trace.program)
-            inRange(launch->source, 0, std::ssize(trace.program->sources) - 1, "a launch's source");
+            inRange(launch->source, 0, std::ssize(trace.program->sources) - 1, translated("a launch's source"));
         else
             trace.spec.captured = launch->snapshot;
     }

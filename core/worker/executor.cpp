@@ -6,6 +6,7 @@
 
 #include <unistd.h>
 
+#include "core/base/i18n.h"
 #include <cstring>
 #include <regex>
 
@@ -22,7 +23,7 @@ Finding findingOf(const KernelFault& fault, std::string_view output) {
     static const std::regex pattern(R"(:(\d{1,9}): .*block: \[(.*)\], thread: \[(.*)\] Assertion `(.*)` failed)");
     if (std::smatch match; std::regex_search(line, match, pattern)) {
         finding.line = std::stoi(match[1]);
-        finding.message = match.format("assert($4) failed on line $1, in thread ($3) of block ($2).");
+        finding.message = match.format(translated("assert($4) failed on line $1, in thread ($3) of block ($2)."));
     }
     return finding;
 }
@@ -62,8 +63,8 @@ void Executor::checkRoom(const std::vector<BoundArgument>& arguments) const {
             throw Refusal("the buffers and their copies need {}, and {} has {}", bytesText(needed), place,
                           bytesText(present));
     };
-    check(onDevice, device_->info().memoryBytes, "the " + device_->info().name);
-    check(onHost, ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE), "this computer");
+    check(onDevice, device_->info().memoryBytes, i18n("the {}", device_->info().name));
+    check(onHost, ::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE), translated("this computer"));
 }
 
 void Executor::reserve(HostCopy& copy, std::size_t bytes) {
@@ -96,10 +97,12 @@ void Executor::allocate(Buffer& buffer, const BoundArgument& argument) {
         buffer.pristine = device_->allocate(bytes, argument.name);
 }
 
-void Executor::fillInput(Buffer& buffer, const BoundArgument& argument) {
+bool Executor::fillInput(Buffer& buffer, const BoundArgument& argument) {
+    const bool isNew = buffer.input.contents != argument.buffer;
     fill(buffer.input, argument.buffer.value());
     link(argument, buffer.input.memory.bytes());
     if (buffer.isInPlace && argument.mayBeWritten) buffer.input.contents.reset();
+    return isNew;
 }
 
 void Executor::link(const BoundArgument& argument, std::span<char> bytes) const {
@@ -134,12 +137,9 @@ std::vector<std::string> Executor::copyIn(const std::vector<BoundArgument>& argu
         buffers_.clear();
     buffers_.resize(arguments.size());
     for (auto& buffer : buffers_) buffer.texture = {};
-    bool isNew = false;
-    for (std::size_t k = 0; k < arguments.size(); ++k) {
-        if (!arguments[k].buffer) continue;
-        isNew = isNew || buffers_[k].working.size == 0;
-        allocate(buffers_[k], arguments[k]);
-    }
+    for (std::size_t k = 0; k < arguments.size(); ++k)
+        if (arguments[k].buffer) allocate(buffers_[k], arguments[k]);
+
     std::vector<std::string> parameters;
     for (std::size_t k = 0; k < arguments.size(); ++k) {
         const BoundArgument& argument = arguments[k];
@@ -149,10 +149,10 @@ std::vector<std::string> Executor::copyIn(const std::vector<BoundArgument>& argu
             continue;
         }
         Buffer& buffer = buffers_[k];
-        fillInput(buffer, argument);
+        const bool isNew = fillInput(buffer, argument);
         const auto bytes = argument.buffer->bytes();
         char* address = buffer.working.pointer.get();
-        // The first copy from new memory is several times slower than the next.
+        // What the CPU has just written is in its caches, from which PCIe takes it five to ten times more slowly.
         if (isNew) device_->copy(address, buffer.input.memory.pointer.get(), bytes);
         result.copies.push_back({Direction::HostToDevice, argument.name, bytes,
                                  device_->copy(address, buffer.input.memory.pointer.get(), bytes)});

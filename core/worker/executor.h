@@ -33,7 +33,8 @@ private:
     void allocate(Buffer& buffer, const BoundArgument& argument);
     void reserve(HostCopy& copy, std::size_t bytes);
     void fill(HostCopy& copy, const Contents& contents);
-    void fillInput(Buffer& buffer, const BoundArgument& argument);
+    /// Returns whether the contents were written anew.
+    bool fillInput(Buffer& buffer, const BoundArgument& argument);
     void link(const BoundArgument& argument, std::span<char> bytes) const;
     void restore(const std::vector<BoundArgument>& arguments);
     std::vector<std::string> copyIn(const std::vector<BoundArgument>& arguments, protocol::RunResult& result);

@@ -9,6 +9,8 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include "core/base/files.h"
+#include "core/base/i18n.h"
 #include <cstdlib>
 #include <thread>
 
@@ -75,6 +77,7 @@ void exitWith(const Descriptor& requests) {
 int main(int count, char**) {
     try {
         if (count > 1) fmt::print("{}", gg::protocol::greetingOf("/proc/self/exe")), std::fflush(stdout);
+        gg::useCatalogsIn(gg::dataPath("locale"));
         gg::serve();
     } catch (const std::exception&) {
         return EXIT_FAILURE;

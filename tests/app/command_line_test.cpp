@@ -5,30 +5,11 @@
 
 #include <fmt/core.h>
 
+#include "tests/support/command.h"
 #include <set>
 
 namespace gg::test {
 namespace {
-
-/// With no display and no GPU, whatever this machine has.
-CommandResult gridglass(std::vector<std::string> words) {
-    words.insert(words.begin(), {"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "QT_QPA_PLATFORM",
-                                 "CUDA_VISIBLE_DEVICES=", programFolder() / "gridglass"});
-    return runCommand(words);
-}
-
-Json jsonOf(const std::vector<std::string>& words, int exitCode = 0) {
-    const auto result = gridglass(words);
-    REQUIRE(result.exitCode == exitCode);
-    const auto first = result.output.find_first_of("[{"); // Messages on standard error lie around it.
-    return Json::parse(result.output.substr(first, result.output.find_last_of("]}") + 1 - first));
-}
-
-std::string refusalOf(const std::vector<std::string>& words) {
-    const auto result = gridglass(words);
-    CHECK(result.exitCode == 2);
-    return result.output;
-}
 
 std::string recorded() { return fixture("formats/version-1.ggtrace"); }
 
@@ -87,7 +68,7 @@ TEST_CASE("occupancy, devices and lessons answer with no GPU") {
     CHECK(occupancy["warpsPerSm"] == 36);
     CHECK(occupancy["limiters"] == Json::array({"shared"}));
     CHECK(jsonOf({"devices", "--json"}).at(0)["id"] == "sim:v100");
-    CHECK(jsonOf({"lessons", "--json"}).at(1)["id"] == "matrix-add");
+    CHECK(jsonOf({"lessons", "--json"}).at(2)["id"] == "matrix-add");
 }
 
 TEST_CASE("With no GPU, run uses the simulator and says so") {
@@ -130,7 +111,7 @@ TEST_CASE("Refused input gives exit code 2 and its cause") {
                has("4,096 threads and the limit is 1,024"));
     CHECK_THAT(refusalOf({"run", "--set", "N=0", "lesson:matrix-add"}), has("grid.x is 0"));
     CHECK_THAT(refusalOf({"run", "lesson:matrix-add", "--dump", "n=x.bin"}), has("n is not a buffer"));
-    CHECK_THAT(refusalOf({"run", "lesson:nothing"}), has("the lessons are vector-add"));
+    CHECK_THAT(refusalOf({"run", "lesson:nothing"}), has("the lessons are host-and-device, vector-add"));
     CHECK_THAT(refusalOf({"run", "missing.cu"}), has("cannot read missing.cu"));
     CHECK_THAT(refusalOf({"run"}), has("SOURCE is required"));
     CHECK_THAT(refusalOf({"--device", "gpu", "run", "lesson:matrix-add"}), has("after the subcommand"));

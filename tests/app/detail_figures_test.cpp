@@ -1,5 +1,5 @@
 #include "app/figures/focus.h"
-#include "core/launch/launch_file.h"
+#include "core/lesson/course.h"
 #include "core/run/runner.h"
 #include "tests/support/catch.h"
 #include "tests/support/drawn.h"

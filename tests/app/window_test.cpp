@@ -2,7 +2,7 @@
 #include "app/render/gl_quads.h"
 #include "app/render/paint.h"
 #include "app/window/figure_view.h"
-#include "core/launch/launch_file.h"
+#include "core/lesson/course.h"
 #include "core/trace/trace_file.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
@@ -77,8 +77,7 @@ TEST_CASE_METHOD(LiveWindow, "The grid follows the problem size until it is set 
 }
 
 TEST_CASE_METHOD(LiveWindow, "A macro variable drives both block sliders through its allowed values", "[window]") {
-    QTest::keyClick(&find("lesson"), Qt::Key_Down);
-    settle();
+    open("lesson:matrix-multiply");
     QTest::keyClick(&slider("block.x"), Qt::Key_Right);
     settle();
     CHECK(shown().block == Dim3{32, 32});
@@ -194,7 +193,8 @@ TEST_CASE_METHOD(WindowWithoutGpu, "With no GPU, a lesson is simulated on any pr
 
     find<QAction>("lessonRecording").trigger();
     REQUIRE(QTest::qWaitFor([&] { return session.isRecording(); }));
-    CHECK(text("origin") == "● Measured, recorded");
+    CHECK(text("origin") == "● Measured");
+    CHECK(find<QComboBox>("deviceChoice").currentText().startsWith("Recorded H100"));
 }
 
 TEST_CASE_METHOD(WindowWithoutGpu, "A long launch shows its progress, and can be cancelled or estimated", "[window]") {

@@ -1,5 +1,5 @@
 // The matrix-add lesson as a whole program, for Nsight Compute to profile.
-#include "../../kernels/lessons/matrix_add.cu"
+#include "../../resources/lessons/matrix_add.cu"
 
 int main() {
     constexpr int n = 1024;

@@ -2,7 +2,7 @@
 #include "core/device/occupancy.h"
 #include "core/device/presets.h"
 #include "core/gpu/probes.h"
-#include "core/launch/launch_file.h"
+#include "core/lesson/course.h"
 #include "core/ptx/parser.h"
 #include "core/ptx/printer.h"
 #include "core/run/kernel.h"

@@ -1,6 +1,6 @@
 #include "core/launch/arguments.h"
-#include "core/launch/launch_file.h"
 #include "core/launch/npy.h"
+#include "core/lesson/course.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
 

@@ -3,6 +3,7 @@
 #include "core/launch/guess.h"
 #include "core/launch/launch_file.h"
 #include "core/launch/npy.h"
+#include "core/lesson/course.h"
 #include "core/run/runner.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"

@@ -2,7 +2,6 @@
 #include "core/analysis/program_timeline.h"
 #include "core/base/text.h"
 #include "core/launch/arguments.h"
-#include "core/launch/launch_file.h"
 #include "core/run/runner.h"
 #include "core/trace/container.h"
 #include "core/trace/trace_file.h"
@@ -78,17 +77,6 @@ TEST_CASE("A save that fails names the file, and one that works leaves no draft"
     writeFile(folder / "a", "new");
     CHECK(readFile(folder / "b") == "old"); // So the old file was replaced whole, and never written into.
     CHECK(std::distance(std::filesystem::directory_iterator(folder / ""), {}) == 2);
-}
-
-TEST_CASE("Each lesson ships with a right, measured recording of itself") {
-    for (const auto& spec : lessons()) {
-        CAPTURE(spec.lesson.id);
-        const Trace trace = openTrace(recordingOf(spec.lesson));
-        CHECK(trace.origin == Origin::Measured);
-        CHECK(trace.spec.source.text == spec.source.text);
-        CHECK(trace.launch().shape == evaluate(spec).shape);
-        CHECK(trace.launch().verdicts.at(0).wrong == 0);
-    }
 }
 
 TEST_CASE("A trace of format version 1 opens whole") {

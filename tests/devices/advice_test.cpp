@@ -1,5 +1,5 @@
 #include "core/analysis/advice.h"
-#include "core/launch/launch_file.h"
+#include "core/lesson/course.h"
 #include "tests/devices/device_under_test.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"

@@ -1,5 +1,5 @@
 #include "core/base/process.h"
-#include "core/launch/launch_file.h"
+#include "core/lesson/course.h"
 #include "tests/devices/device_under_test.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
@@ -74,14 +74,24 @@ TEST_CASE("A fault is named, and the next run works") {
     CHECK(finding.line == lineOf(spec, "assert("));
 }
 
+TEST_CASE("A wrong result is reported even if the detail probes hide the race behind it") {
+    auto checked = specOf("kernels/awkward.cu", "handOver", "1024", "512", {"i32[1024*512]:i+1", "i32[1024*512]:0"});
+
+    checked.expected = {{"out", "i - i%512 + 512 - i%512"}};
+    CHECK(runInDetail(checked).launch().verdicts.at(0).wrong > 0);
+}
+
 TEST_CASE("Every lesson is right as it comes, and wrong on a grid that is too small") {
-    for (auto spec : lessons()) {
+    for (const Lesson& lesson : builtInCourse().lessons) {
+        LaunchSpec spec = lesson.launch;
         CAPTURE(spec.lesson.id);
         const Trace trace = runOnDevice(spec).trace;
         CHECK(trace.launch().verdicts.at(0).wrong == 0);
         spec.freeGrid = trace.launch().shape.grid;
         spec.freeGrid->x -= 1;
-        CHECK(runOnDevice(spec).trace.launch().verdicts.at(0).wrong > 0);
+        // One kernel strides over its data, and so is right on any grid.
+        CHECK((runOnDevice(spec).trace.launch().verdicts.at(0).wrong > 0) ==
+              (spec.source.text.find("gridDim") == std::string::npos));
     }
 }
 

@@ -1,6 +1,6 @@
 #include "core/analysis/schedule.h"
 #include "core/base/numbers.h"
-#include "core/launch/launch_file.h"
+#include "core/lesson/course.h"
 #include "tests/devices/device_under_test.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
@@ -21,9 +21,20 @@ void checkOccupancy(const Trace& trace) {
             CHECK(schedule.slotsPerSm() <= *limit.blocks);
 }
 
+TEST_CASE("A copy of new contents is timed at the speed of PCIe, and not of the CPU's caches") {
+    std::vector<double> slowdowns;
+    for (int fill = 0; fill < 9; ++fill) {
+        const auto spec = awkward("inPlace", "1", "1", {fmt::format("i32[1<<20]:i+{}", fill)});
+        const auto copyIn = [&] { return runOnDevice(spec).trace.all<Copy>().at(0)->durationNs; };
+        const std::int64_t first = copyIn();
+        slowdowns.push_back(ratioOf(first, copyIn()));
+    }
+    CHECK(median(slowdowns) < 2);
+}
+
 TEST_CASE("The reference cases and the lessons have the driver's occupancy") {
     for (const Json& reference : referenceCases("cases.json")) checkOccupancy(runOnDevice(specOf(reference)).trace);
-    for (const auto& spec : lessons()) checkOccupancy(runOnDevice(spec).trace);
+    for (const Lesson& lesson : builtInCourse().lessons) checkOccupancy(runOnDevice(lesson.launch).trace);
 }
 
 TEST_CASE("Occupancy is the driver's for any registers, block size and shared memory") {

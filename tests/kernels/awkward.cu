@@ -74,3 +74,11 @@ __global__ void endless(volatile int* flag) {
     while (*flag == 0) {
     }
 }
+
+// It lacks a barrier, but so narrowly that probes between the store and the load stand in for one.
+__global__ void handOver(const int* in, int* out) {
+    __shared__ int piece[512];
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    piece[threadIdx.x] = in[i];
+    out[i] = piece[blockDim.x - 1 - threadIdx.x];
+}

@@ -1,4 +1,4 @@
-#include "core/launch/launch_file.h"
+#include "core/lesson/course.h"
 #include "tests/devices/device_under_test.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
@@ -49,8 +49,15 @@ TEST_CASE("A race names both threads, the element and the cure") {
                has("tile[") && has("No __syncthreads()"));
 }
 
+TEST_CASE("The races that the lessons show are found, also where the result comes out right") {
+    for (const LessonStep& step : openLesson("lesson:barriers").steps)
+        CHECK(hazardsOf(step.after.spec).at(0).kind.find("shared") != std::string::npos);
+    CHECK(hazardsOf(openLesson("lesson:atomics").steps.at(0).after.spec).at(0).kind == "global-race");
+}
+
 TEST_CASE("The reference kernels, the lessons and the features have no hazard") {
-    auto specs = lessons();
+    std::vector<LaunchSpec> specs;
+    for (const Lesson& lesson : builtInCourse().lessons) specs.push_back(lesson.launch);
     for (const Json& reference : referenceCases("cases.json")) specs.push_back(specOf(reference));
     std::ranges::copy(featureCases(), std::back_inserter(specs));
     specs.push_back(specOf("kernels/grid_sync.cu", "", "16", "64", {"i32[16]:0", "i32[16]:0"}));

@@ -1,6 +1,6 @@
 #include "core/analysis/schedule.h"
 #include "core/base/numbers.h"
-#include "core/launch/launch_file.h"
+#include "core/lesson/course.h"
 #include "tests/devices/device_under_test.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"

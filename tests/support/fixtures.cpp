@@ -18,6 +18,8 @@ LaunchSpec specOf(const Path& file, const std::string& kernel, std::string_view 
     return spec;
 }
 
+Course builtInCourse() { return Course({dataPath("resources/lessons")}); }
+
 Json referenceCases(const std::string& file) { return Json::parse(readFile(fixture("reference") / file)); }
 
 LaunchSpec specOf(const Json& referenceCase) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/json.h"
+#include "core/lesson/course.h"
 #include "core/trace/trace.h"
 
 namespace gg::test {
@@ -11,6 +12,9 @@ Path fixture(const Path& relative);
 /// A launch of a kernel from a file under tests/, written as on the command line.
 LaunchSpec specOf(const Path& file, const std::string& kernel, std::string_view grid, std::string_view block,
                   const std::vector<std::string>& arguments);
+
+/// Without the lessons of whoever runs the tests.
+Course builtInCourse();
 
 /// The launches in reference/cases.json or one of the files of timings.
 Json referenceCases(const std::string& file);

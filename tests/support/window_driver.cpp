@@ -1,6 +1,6 @@
 #include "tests/support/window_driver.h"
 
-#include "core/launch/launch_file.h"
+#include "core/lesson/course.h"
 
 #include <QLabel>
 #include <QSpinBox>

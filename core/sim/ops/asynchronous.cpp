@@ -1,6 +1,7 @@
 // Asynchronous copies, and the barriers in shared memory that wait for them. Each copy is done at once, which is one of
 // the orders that a GPU may choose.
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 #include "core/sim/access.h"
 
 namespace gg::sim {
@@ -74,8 +75,8 @@ Action copyPieces(Form& form) {
             whole |= Mask{count == static_cast<Bits>(bytes)} << lane;
             std::memset(targets[lane], 0, bytes);
             for (Bits k = 0; k < count && !hasLane(whole, lane); ++k)
-                targets[lane][k] =
-                    *locateGeneric(warp, lane, warp.get(from.base, lane) + from.offset + k, 1, 1, "read");
+                targets[lane][k] = *locateGeneric(warp, lane, warp.get(from.base, lane) + from.offset + k, 1, 1,
+                                                  forTranslation("read"));
         });
         if (whole == 0) return;
         const auto sources = from.locate(warp, whole);

@@ -2,6 +2,7 @@
 #include "core/base/error.h"
 #include "core/sim/access.h"
 
+#include "core/base/i18n.h"
 #include <cstdio>
 
 namespace gg::sim {
@@ -85,7 +86,8 @@ private:
 Action byWholeWarp(std::function<void(Warp&)> step) {
     return [then = Meeting([step = std::move(step)](Warp& warp, Mask lanes, Mask) {
                 if (lanes != allLanes)
-                    warp.fault("crash", firstLane(lanes), "ran a matrix instruction without all 32 lanes of its warp");
+                    warp.fault("crash", firstLane(lanes),
+                               translated("ran a matrix instruction without all 32 lanes of its warp"));
                 step(warp);
             })](Warp& warp, Mask lanes) { warp.meet(lanes, {}, then); };
 }

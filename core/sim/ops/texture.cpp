@@ -2,6 +2,7 @@
 #include "core/base/error.h"
 #include "core/sim/access.h"
 
+#include "core/base/i18n.h"
 #include <cmath>
 #include <ranges>
 
@@ -68,7 +69,8 @@ struct Fetch {
             const Mask same = lanesWhere(lanes, [&](int lane) { return warp.get(handle, lane) == object; });
             const auto texture = warp.block.memory.textures.find(object);
             if (texture == warp.block.memory.textures.end())
-                warp.fault("out-of-bounds", firstLane(lanes), "read through a handle that is not a texture object's");
+                warp.fault("out-of-bounds", firstLane(lanes),
+                           translated("read through a handle that is not a texture object's"));
             read(warp, same, texture->second);
             lanes &= ~same;
         }
@@ -91,9 +93,9 @@ struct Fetch {
                 addresses[lane] = texture.address + texel * layout.texelBytes();
                 for (int channel = 0; channel < layout.channels && weight > 0; ++channel)
                     sums[lane][channel] +=
-                        weight *
-                        channelAt(locateGeneric(warp, lane, addresses[lane] + channel * size, size, size, "read"),
-                                  layout);
+                        weight * channelAt(locateGeneric(warp, lane, addresses[lane] + channel * size, size, size,
+                                                         forTranslation("read")),
+                                           layout);
             }
             for (std::size_t k = 0; k < results.size(); ++k)
                 warp.set(results[k], lane,

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "app/render/sheet.h"
+
+namespace gg {
+
+struct SheetStyle {
+    const Theme* theme = &Theme::light();
+    QSizeF size;        ///< That the sheet is laid out for
+    double scale = 1;   ///< From that to pixels
+    double widthMm = 0; ///< Of an SVG or a PDF. With 0, its pixels are 96 to the inch.
+    bool hasLegend = true;
+    bool hasCaption = true; ///< The origin is given even without it.
+
+    QSize pixels() const { return (size * scale).toSize(); }
+};
+
+struct SheetFormat {
+    const char* id;
+    const char* label;
+    QSize pixels;
+    double scale, widthMm;
+
+    /// Where the sheet needs more room than the format has, its text gets smaller.
+    void applyTo(SheetStyle& style, const Sheet& sheet) const;
+};
+
+/// Those for paper have 600 dots to the inch.
+constexpr std::array<SheetFormat, 4> sheetFormats{
+    {{"slide", forTranslation("Slide, 16:9"), {1920, 1080}, 2, 0},
+     {"slide-4x3", forTranslation("Slide, 4:3"), {1440, 1080}, 2, 0},
+     {"column", forTranslation("Paper: one column, 85 mm"), {2008, 1800}, 4.4, 85},
+     {"page", forTranslation("Paper: full width, 170 mm"), {4016, 2480}, 4.4, 170}}};
+
+inline constexpr std::array figureEndings{".png", ".svg", ".pdf", ".gif"};
+
+/// Throws a Refusal if the figure would be too small or too large.
+void checkSize(const SheetStyle& style);
+
+/// Draws the sheet and its caption at the style's size.
+void paintSheet(Canvas& canvas, const Sheet& sheet, const SheetStyle& style, double playheadNs);
+QImage sheetImage(const Sheet& sheet, const SheetStyle& style, std::optional<double> playheadNs = {});
+
+/// In the format of the path's ending. `onFrame` is told of each frame of an animation, and may throw. Throws Refusal.
+void saveSheet(const Sheet& sheet, const SheetStyle& style, const Path& path,
+               const std::function<void(std::size_t)>& onFrame = {});
+void savePng(const QImage& image, const Path& path);
+
+} // namespace gg

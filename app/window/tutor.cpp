@@ -1,0 +1,179 @@
+#include "app/window/tutor.h"
+
+#include "app/window/style.h"
+#include "core/device/presets.h"
+#include "core/trace/trace_file.h"
+
+#include <QFileInfo>
+#include <QSettings>
+
+namespace gg {
+namespace {
+
+std::vector<Path> allLessonFolders() {
+    std::vector<Path> folders = lessonFolders();
+    for (const QString& folder : QSettings().value("lessonFolders").toStringList())
+        if (QFileInfo(folder).isDir()) folders.emplace_back(folder.toStdString());
+    return folders;
+}
+
+} // namespace
+
+Tutor::Tutor(Session& session) : session_(session), course_(allLessonFolders()) {
+    connect(&session, &Session::specChanged, this, &Tutor::followSpec);
+    for (const auto signal : {&Session::runChanged, &Session::detailChanged, &Session::programChanged})
+        connect(&session, signal, this, &Tutor::followRun, Qt::QueuedConnection); // Once the session has settled
+    connect(&session, &Session::statusChanged, this, [this] {
+        if (session_.gpus() && std::exchange(awaitsDevices_, false)) open(lesson_.value(), stepIndex_);
+        if (step() && !after_) emit changed();
+    });
+    connect(&session, &Session::opened, this, [this](const QString& path) {
+        try {
+            if (namesLesson(path.toStdString()) && !session_.hasEdits()) open(readLesson(path.toStdString()));
+        } catch (const Refusal& refusal) {
+            emit session_.openFailed(asSentence(refusal.what()));
+        }
+    });
+}
+
+void Tutor::addFolder(const QString& folder) {
+    QStringList folders = QSettings().value("lessonFolders").toStringList() << folder;
+    folders.removeDuplicates();
+    QSettings().setValue("lessonFolders", folders);
+    course_ = Course(allLessonFolders());
+    emit courseChanged();
+}
+
+void Tutor::forgetFolders() {
+    QSettings().remove("lessonFolders");
+    course_ = Course();
+    emit courseChanged();
+}
+
+void Tutor::reset(std::optional<Lesson> lesson, int stepIndex) {
+    lesson_ = std::move(lesson);
+    stepIndex_ = stepIndex;
+    before_ = after_ = nullptr;
+    runBefore_ = nullptr;
+    hasPredicted_ = isRecorded_ = awaitsDevices_ = false;
+    choice_.reset();
+    emit changed();
+}
+
+void Tutor::open(Lesson lesson, int stepIndex) {
+    if (!session_.dropEdits()) return emit session_.specChanged(); // So that the choice of lesson goes back
+    reset(std::move(lesson), stepIndex);
+    QSettings().setValue("lesson", qt(lesson_->id()));
+    // A step's numbers may depend on the device.
+    awaitsDevices_ = !session_.gpus();
+    if (awaitsDevices_) return;
+
+    const Setup setup = step() ? step()->before : Setup{lesson_->launch};
+    if (ownDevice_.empty()) ownDevice_ = session_.device();
+    const bool borrowsDevice = step() && !step()->after.device.empty();
+    start(setup, borrowsDevice ? ownDevice_ : std::exchange(ownDevice_, {}));
+    emit started();
+}
+
+bool Tutor::start(const Setup& setup, std::string device) {
+    if (!setup.device.empty()) device = setup.device;
+    const auto known = std::ranges::find(session_.devices(), device, &DeviceInfo::id);
+    return session_.open(setup.specOn(known == session_.devices().end() ? preset(defaultPreset) : *known), device);
+}
+
+void Tutor::turn(int direction) {
+    if (!lesson_) return;
+    if (const int next = stepIndex_ + direction; next >= 0 && next < std::ssize(lesson_->steps))
+        return open(*lesson_, next);
+    const Lesson* own = course_.find(lesson_->id());
+    const auto next = own ? own - course_.lessons.data() + direction : -1;
+    if (next < 0 || next >= std::ssize(course_.lessons)) return;
+    const Lesson& other = course_.lessons[next];
+    open(other, direction > 0 ? 0 : std::max(0, static_cast<int>(other.steps.size()) - 1));
+}
+
+void Tutor::predict(std::optional<int> choice) {
+    if (!before_ || hasPredicted_) return;
+    hasPredicted_ = true;
+    choice_ = choice;
+    if (runBefore_) session_.pin(runBefore_);
+    emit changed();
+    emit predicted();
+}
+
+void Tutor::makeChange() {
+    if (isRecorded_) return showRecording();
+    if (start(step()->after, before_->device.id) && step()->runsProgram) runProgram();
+}
+
+void Tutor::runProgram() { session_.runProgram({.sources = {session_.spec().source}, .input = ""}); }
+
+bool Tutor::hasRecording() const {
+    return step() && QFileInfo::exists(qt(step()->before.recording.string())) &&
+           QFileInfo::exists(qt(step()->after.recording.string()));
+}
+
+void Tutor::showRecording() {
+    if (!hasRecording() || !session_.dropEdits()) return;
+    try {
+        before_ = showRecorded(step()->before);
+        runBefore_ = step()->runsProgram ? nullptr : session_.run();
+        after_ = nullptr;
+        isRecorded_ = true;
+        if (!hasPredicted_) return;
+        if (runBefore_) session_.pin(runBefore_);
+        showRecorded(step()->after);
+    } catch (const Refusal& refusal) {
+        emit session_.openFailed(asSentence(refusal.what()));
+    }
+}
+
+Tutor::SharedTrace Tutor::showRecorded(const Setup& setup) {
+    Trace trace = openTrace(setup.recording);
+    if (trace.spec.lesson.id != lesson_->id() || !setup.isShownBy(trace))
+        throw Refusal("the lesson has changed since {} was recorded", setup.recording.filename().string());
+    if (trace.program)
+        session_.showProgram(std::make_shared<Session::Program>(std::move(trace), false));
+    else
+        session_.showRecording(std::make_shared<Run>(std::move(trace)));
+    return current();
+}
+
+Tutor::SharedTrace Tutor::current() const {
+    if (const auto program = session_.program(); step()->runsProgram)
+        return program ? SharedTrace(program, &program->trace) : nullptr;
+    const auto run = session_.run();
+    return run ? SharedTrace(run, &run->trace) : nullptr;
+}
+
+/// The launch may also have come from a file or the command line.
+void Tutor::followSpec() {
+    const std::string& id = session_.spec().lesson.id;
+    if (awaitsDevices_ || id == (lesson_ ? lesson_->id() : "")) return;
+    const Lesson* known = course_.find(id);
+    if (known || lesson_) reset(known ? std::optional(*known) : std::nullopt, 0);
+}
+
+void Tutor::followRun() {
+    const SharedTrace now = step() ? current() : nullptr;
+    if (!now) return;
+    // A GPU's counts come a moment after its picture.
+    const bool isWhole =
+        now->program || now->launch().detail || !now->launch().whyNoDetail.empty() || !session_.view().fetchesDetail;
+    const bool hadAnswer = after_ != nullptr;
+    if (isWhole && !hasPredicted_ && step()->before.isShownBy(*now)) {
+        before_ = now;
+        runBefore_ = now->program ? nullptr : session_.run();
+        isRecorded_ = now->program ? !session_.program()->isLive : session_.isRecording();
+    } else if (isWhole && hasPredicted_ && now != before_ && step()->after.isShownBy(*now) &&
+               (!step()->after.device.empty() || now->device == before_->device)) {
+        after_ = now;
+        // The edit that the step asked for needs no saving.
+        if (session_.hasEdits() && session_.spec().source.text == now->spec.source.text)
+            session_.noteSaved(now->spec.source.text);
+    }
+    emit changed();
+    if (after_ && !hadAnswer) emit answered();
+}
+
+} // namespace gg

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "app/window/session.h"
+#include "core/lesson/course.h"
+
+namespace gg {
+
+/// What the learner reads at this point of a step. Any part may be empty, and all is plain text with `code`.
+struct LessonPage {
+    struct Action {
+        QString name, label;
+        std::function<void()> run;
+    };
+
+    QString misconception, text, question;
+    QStringList choices;
+    QString prediction, instruction, answer, remark;
+    std::optional<bool> wasRight;
+    std::vector<Action> actions; ///< The first leads on.
+};
+
+/// Takes the learner through a lesson's steps: predict, change one thing, see. It watches the session's runs, so the
+/// change counts however it is made.
+class Tutor : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Tutor(Session& session);
+
+    const Course& course() const { return course_; }
+    /// Reads the course again, with one more folder.
+    void addFolder(const QString& folder);
+    void forgetFolders();
+
+    /// Null while the session shows no lesson with steps.
+    const LessonStep* step() const {
+        return lesson_ && stepIndex_ < std::ssize(lesson_->steps) ? &lesson_->steps[stepIndex_] : nullptr;
+    }
+    const std::optional<Lesson>& lesson() const { return lesson_; }
+    int stepIndex() const { return stepIndex_; }
+    LessonPage page();
+
+    void open(Lesson lesson, int stepIndex = 0);
+    /// To the next step or the one before, which may be of another lesson.
+    void turn(int direction);
+    /// Without a choice, it just goes on.
+    void predict(std::optional<int> choice);
+
+    bool hasRecording() const;
+    /// Shows the step, as far as it has come, as it was measured on a real GPU.
+    void showRecording();
+
+signals:
+    void changed();
+    void courseChanged();
+    void started();
+    void predicted();
+    /// The step's view should now be shown.
+    void answered();
+
+private:
+    using SharedTrace = std::shared_ptr<const Trace>;
+
+    void reset(std::optional<Lesson> lesson, int stepIndex);
+    bool start(const Setup& setup, std::string device);
+    void makeChange();
+    void runProgram();
+    SharedTrace showRecorded(const Setup& setup);
+    SharedTrace current() const;
+    void followSpec();
+    void followRun();
+    void fillAnswer(LessonPage& page);
+
+    Session& session_;
+    Course course_;
+    std::optional<Lesson> lesson_;
+    int stepIndex_ = 0;
+    SharedTrace before_, after_;
+    std::shared_ptr<const Run> runBefore_;
+    bool hasPredicted_ = false, isRecorded_ = false, awaitsDevices_ = false;
+    std::optional<int> choice_;
+    std::string ownDevice_; ///< The learner's, while a step uses another
+};
+
+} // namespace gg

@@ -1,0 +1,10 @@
+# Each translations/LANGUAGE.po becomes a catalog in share/gridglass/locale.
+file(GLOB translations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/translations/*.po)
+foreach(translation ${translations})
+    cmake_path(GET translation STEM language)
+    set(folder ${PROJECT_BINARY_DIR}/share/gridglass/locale/${language}/LC_MESSAGES)
+    file(MAKE_DIRECTORY ${folder})
+    add_custom_command(OUTPUT ${folder}/gridglass.mo DEPENDS ${translation} COMMAND msgfmt -o ${folder}/gridglass.mo ${translation})
+    list(APPEND catalogs ${folder}/gridglass.mo)
+endforeach()
+add_custom_target(catalogs DEPENDS ${catalogs})

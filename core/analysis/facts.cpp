@@ -1,0 +1,185 @@
+#include "core/analysis/facts.h"
+
+#include "core/analysis/counters.h"
+#include "core/analysis/memory_traffic.h"
+#include "core/analysis/program_timeline.h"
+#include "core/base/i18n.h"
+#include "core/base/numbers.h"
+#include "core/base/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gg {
+namespace {
+
+class FactList {
+public:
+    using enum Fact::Unit;
+
+    explicit FactList(const Trace& trace) : trace_(trace) {}
+
+    Facts ofLaunch(const Schedule& schedule) && {
+        const Launch& launch = trace_.launch();
+        const Occupancy& occupancy = schedule.occupancy();
+        addTime("time", translated("Time"), schedule.durationNs());
+        add("blocks", translated("Blocks"), schedule.blockCount());
+        add("threads", translated("Threads in a block"), launch.shape.block.volume());
+        add("waves", translated("Waves"), ratioOf(ceilDiv(100 * schedule.blockCount(), schedule.capacity()), 100),
+            Ratio);
+        add("occupancy", translated("Occupancy"), ratioOf(occupancy.warpsPerSm, trace_.device.warpsPerSm()), Share);
+        std::int64_t wrong = 0;
+        for (const Verdict& verdict : launch.verdicts) wrong += verdict.wrong;
+        if (!launch.verdicts.empty()) add("wrong", translated("Wrong elements"), wrong);
+        if (launch.detail) addCounts(launch, schedule);
+        add("blocksPerSm", translated("Blocks that fit on an SM"), occupancy.blocksPerSm);
+        add("capacity", translated("Blocks that fit on the GPU"), schedule.capacity());
+        add("registers", translated("Registers a thread"), launch.resources.registers);
+        add("spillBytes", translated("Spills a thread"), launch.resources.spillBytes, Bytes);
+        add("sharedBytes", translated("Shared memory a block"), launch.resources.sharedBytes + launch.shape.sharedBytes,
+            Bytes);
+        add("warps", translated("Warps in a block"), launch.shape.warpsPerBlock());
+        add("warpsPerSm", translated("Warps that fit on an SM"), occupancy.warpsPerSm);
+        addTime("longestBlock", translated("Longest block"), schedule.longestNs());
+        addTime("shortestBlock", translated("Shortest block"), schedule.shortestNs());
+        addCopies();
+        return std::move(facts_);
+    }
+
+    Facts ofProgram() && {
+        const ProgramTimeline timeline(trace_);
+        addTime("time", translated("Time"), timeline.copyingNs + timeline.computingNs - timeline.bothNs);
+        addTime("kernelTime", translated("Time with kernels"), timeline.computingNs);
+        addTime("pcieTime", translated("Time with copies"), timeline.copyingNs);
+        addTime("overlap", translated("Time with both"), timeline.bothNs);
+        add("launches", translated("Launches"), timeline.launches.size());
+        add("exitCode", translated("Exit code"), trace_.program.value().exitCode);
+        addCopies();
+        return std::move(facts_);
+    }
+
+private:
+    Fact& add(const char* id, const char* label, auto value, Fact::Unit unit = Fact::Unit::Count) {
+        return facts_.emplace_back(Fact{id, label, static_cast<double>(value), unit});
+    }
+
+    void addTime(const char* id, const char* label, std::int64_t ns) {
+        add(id, label, ns, Time).isModelled = trace_.origin == Origin::Simulated;
+    }
+
+    void addCopies() {
+        std::array<Copy, 2> sums;
+        for (const Copy* copy : trace_.all<Copy>()) {
+            if (copy->direction > Direction::DeviceToHost) continue;
+            Copy& sum = sums[static_cast<std::size_t>(copy->direction)];
+            sum.bytes += copy->bytes, sum.durationNs += copy->durationNs;
+        }
+        addTime("copyIn", translated("Copy in"), sums[0].durationNs);
+        addTime("copyOut", translated("Copy out"), sums[1].durationNs);
+        add("bytesIn", translated("Bytes in"), sums[0].bytes, Bytes);
+        add("bytesOut", translated("Bytes out"), sums[1].bytes, Bytes);
+    }
+
+    void addCounts(const Launch& launch, const Schedule& schedule) {
+        const Counters all = CounterTables(launch.detail.value()).launch;
+        std::int64_t constantAddresses = 0;
+        for (const Total& total : launch.detail->totals)
+            if (total.area == ConstantArea && launch.detail->sites[total.site].isAccess())
+                constantAddresses += total.cost;
+
+        const auto first = facts_.size();
+        add("sectorsPerLoad", translated("Sectors a load"), ratioOf(all.globalLoadSectors, all.globalLoadRequests),
+            Ratio);
+        add("sectorsPerStore", translated("Sectors a store"), ratioOf(all.globalStoreSectors, all.globalStoreRequests),
+            Ratio);
+        add("globalLoadRequests", translated("Global loads"), all.globalLoadRequests);
+        add("globalLoadSectors", translated("Sectors loaded"), all.globalLoadSectors);
+        add("globalStoreRequests", translated("Global stores"), all.globalStoreRequests);
+        add("globalStoreSectors", translated("Sectors stored"), all.globalStoreSectors);
+        add("globalAtomicRequests", translated("Global atomics"), all.globalAtomicRequests);
+        add("sharedRequests", translated("Shared requests"), all.sharedRequests());
+        add("sharedBankConflicts", translated("Bank conflicts"), all.sharedBankConflicts);
+        add("divergentBranches", translated("Divergent branches"), all.divergentBranches);
+        add("activeLanes", translated("Active lanes"),
+            ratioOf(all.threadInstructions, laneCount * all.warpInstructions), Share);
+        add("barriers", translated("Barriers passed"), all.barriers);
+        add("warpInstructions", translated("Warp instructions"), all.warpInstructions);
+        add("flops", translated("Flops"), all.flops);
+        add("localRequests", translated("Local requests"), all.localRequests);
+        add("textureRequests", translated("Texture requests"), all.textureRequests);
+        add("constantRequests", translated("Constant requests"), all.constantRequests);
+        add("constantAddresses", translated("Constant addresses"), constantAddresses);
+        const MemoryTraffic traffic(launch, trace_.device, schedule);
+        add("l1HitRate", translated("L1 hits"), traffic.l1HitRate, Share).isModelled = true;
+        add("l2HitRate", translated("L2 hits"), traffic.l2HitRate, Share).isModelled = true;
+        for (Fact& fact : std::span(facts_).subspan(first)) fact.isCounter = true;
+    }
+
+    const Trace& trace_;
+    Facts facts_;
+};
+
+/// Three significant digits, but every digit before the point.
+std::string roundedText(double value) {
+    if (!std::isfinite(value) || std::abs(value) >= 1e18) return fmt::format("{:.3g}", value);
+    return std::abs(value) >= 99.95 ? grouped(std::llround(value)) : fmt::format("{:.3g}", value);
+}
+
+} // namespace
+
+std::string Fact::text() const {
+    switch (unit) {
+    case Unit::Time: return timeText(value);
+    case Unit::Bytes: return bytesText(std::llround(value));
+    case Unit::Share: return fmt::format("{:.{}f}%", 100 * value, value != 0 && std::abs(value) < 0.01 ? 2 : 0);
+    default: return roundedText(value);
+    }
+}
+
+Facts factsOf(const Trace& trace) {
+    if (trace.program) return FactList(trace).ofProgram();
+    return trace.launch().blocks.empty() ? Facts() : factsOf(trace, Schedule(trace.launch(), trace.device));
+}
+
+Facts factsOf(const Trace& trace, const Schedule& schedule) { return FactList(trace).ofLaunch(schedule); }
+
+Facts factsOf(const DeviceInfo& device) {
+    return {
+        {"sms", translated("SMs"), static_cast<double>(device.smCount)},
+        {"threadsPerSm", translated("Threads an SM"), static_cast<double>(device.threadsPerSm)},
+        {"sharedPerSm", translated("Shared memory an SM"), static_cast<double>(device.sharedPerSm), Fact::Unit::Bytes},
+        {"l2Bytes", translated("L2 cache"), static_cast<double>(device.l2Bytes), Fact::Unit::Bytes}};
+}
+
+const Fact* findFact(const Facts& facts, std::string_view id) {
+    const auto found = std::ranges::find(facts, id, &Fact::id);
+    return found == facts.end() ? nullptr : &*found;
+}
+
+std::string Difference::text() const {
+    if (isNone()) return translated("the same");
+    if (first.value == 0) return translated("new");
+    if (second.value == 0) return translated("gone");
+    const double factor = second.value / first.value;
+    if (factor >= 1.995) return "× " + roundedText(factor);
+    if (factor <= 1 / 1.995) return "÷ " + roundedText(1 / factor);
+    return (factor > 1 ? "+" : "−") + Fact{.value = std::abs(factor - 1), .unit = Fact::Unit::Share}.text();
+}
+
+std::vector<Difference> differencesOf(const Facts& first, const Facts& second) {
+    std::vector<Difference> differences;
+    for (const Fact& fact : first)
+        if (const Fact* other = findFact(second, fact.id); other && (fact.value != 0 || other->value != 0))
+            differences.push_back({fact, *other});
+    return differences;
+}
+
+std::optional<double> samePlacement(const Launch& first, const Launch& second) {
+    if (first.shape.grid != second.shape.grid || first.blocks.empty() || second.blocks.empty()) return std::nullopt;
+    std::int64_t same = 0;
+    for (std::size_t block = 0; block < first.blocks.size(); ++block)
+        same += first.blocks[block].sm == second.blocks[block].sm ? 1 : 0;
+    return ratioOf(same, std::ssize(first.blocks));
+}
+
+} // namespace gg

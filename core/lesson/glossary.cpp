@@ -1,0 +1,16 @@
+#include "core/lesson/glossary.h"
+
+#include "core/launch/toml_table.h"
+
+namespace gg {
+
+std::vector<Term> readGlossary(const Path& file) {
+    return readTomlFile(file, [](const toml::table& document) {
+        return TomlTable(document, {"term"}).list("term", [](const toml::node& node) {
+            const TomlTable table(node, {"name", "forms", "meaning"});
+            return Term{table.text("name"), table.list("forms", TomlTable::textOf), table.text("meaning")};
+        });
+    });
+}
+
+} // namespace gg

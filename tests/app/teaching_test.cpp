@@ -1,0 +1,338 @@
+#include "app/window/compare_page.h"
+#include "app/window/export_dialog.h"
+#include "app/window/figure_view.h"
+#include "core/base/process.h"
+#include "tests/support/catch.h"
+#include "tests/support/drawn.h"
+#include "tests/support/fixtures.h"
+#include "tests/support/window_driver.h"
+
+#include <QtWidgets>
+
+#include <clocale>
+
+namespace gg::test {
+namespace {
+
+struct Classroom : WindowDriver {
+    explicit Classroom(const std::string& device = "sim:h100") : WindowDriver({device, {.detail = DetailOptions()}}) {}
+    ~Classroom() { QSettings().clear(); }
+
+    /// Once it is there.
+    void click(const QString& name) const {
+        REQUIRE(eventually([&] { return isUp(name); }));
+        QTest::mouseClick(&find(name), Qt::LeftButton);
+    }
+    bool isUp(const QString& name) const { return window.findChild<QWidget*>(name) && find(name).isVisible(); }
+    std::string words(const QString& label) const {
+        return isUp(label) ? QTextDocumentFragment::fromHtml(find<QLabel>(label).text()).toPlainText().toStdString()
+                           : "";
+    }
+    std::string answer() const {
+        eventually([&] { return isUp("answer") && !session.isBusy(); });
+        return words("answer");
+    }
+    std::string tipAt(QWidget& widget, QPoint point) const {
+        QToolTip::showText({}, "-");
+        QHelpEvent help(QEvent::ToolTip, point, widget.mapToGlobal(point));
+        QApplication::sendEvent(&widget, &help);
+        return QToolTip::text().toStdString();
+    }
+};
+
+TEST_CASE_METHOD(Classroom, "The first start plays lesson 1, and a later one resumes", "[window]") {
+    window.resumeCourse();
+    REQUIRE(eventually([&] { return isUp("choice1"); }));
+    CHECK(session.spec().lesson.id == builtInCourse().lessons[0].id());
+    const double playhead = session.view().playheadNs;
+    CHECK(eventually([&] { return session.view().playheadNs > playhead; }));
+
+    QTest::keyClick(&find("lesson"), Qt::Key_Down);
+    Classroom later;
+    later.window.resumeCourse();
+    later.settle();
+    CHECK(later.session.spec().lesson.id == "vector-add");
+}
+
+TEST_CASE_METHOD(Classroom, "A learner predicts, makes the change by slider or by edit, and sees the answer",
+                 "[window]") {
+    window.openLesson(openLesson("lesson:vector-add"));
+    REQUIRE(eventually([&] { return isUp("choice2"); }));
+    CHECK_THAT(words("lessonText"), has("Here 4 blocks of 256 threads add 1,000 pairs"));
+    click("choice2");
+    type("block.x", "320");
+    CHECK(words("answer").empty());
+    type("block.x", "384");
+    CHECK_THAT(answer(), has("3 blocks of 384 make 1,152"));
+    CHECK(words("prediction") == "You predicted: 1,000\nThe answer: 1,152");
+    CHECK_THAT(words("remark"), has("Simulated"));
+
+    click("nextStep");
+    click("choice2");
+    std::string source = session.spec().source.text;
+    session.editSource(source.erase(source.find("if (i < n)"), 10));
+    CHECK_THAT(answer(), has("24 elements behind the end"));
+    CHECK((find("data").isVisible() && !session.hasEdits()));
+
+    click("seeMeasured");
+    CHECK(eventually([&] { return words("remark").starts_with("Measured on NVIDIA H100"); }));
+    CHECK(session.pinned()->trace.origin == Origin::Measured);
+}
+
+TEST_CASE_METHOD(Classroom, "A teacher's words stay text, a borrowed device goes back, and a false answer is not given",
+                 "[window]") {
+    session.openFile(qt(fixture("formats/version-2.toml").string()));
+    REQUIRE(eventually([&] { return isUp("choice1"); }));
+    CHECK(words("lessonText") == "<img src=x> 80 blocks & { code }");
+    CHECK_THAT(words("misconception"), has("A <i>belief</i>"));
+    click("choice2");
+    click("makeChange");
+    CHECK(answer() == "2 warps on NVIDIA T4, 100% more.");
+    CHECK(find("compare").isVisible());
+
+    click("nextStep");
+    click("choice1");
+    CHECK(session.device() == "sim:h100");
+    press(Qt::Key_F5);
+    CHECK(eventually([&] { return words("remark").starts_with("On this device it comes out otherwise"); }));
+    CHECK(words("answer").empty());
+}
+
+TEST_CASE_METHOD(Classroom, "A pinned run stands beside the next on one time scale, and beside its recording",
+                 "[window]") {
+    open("lesson:waves");
+    press(QKeySequence("Ctrl+P"));
+    const auto pinnedNs = static_cast<double>(session.run()->schedule.durationNs());
+    type("BLOCKS", "100");
+    CHECK(session.pinned()->schedule.blockCount() == 600);
+    press(QKeySequence("Ctrl+End"));
+    CHECK(session.view().playheadNs == pinnedNs);
+    press(QKeySequence("Ctrl+1"));
+    CHECK(session.view().playheadNs < pinnedNs);
+
+    press(QKeySequence("Ctrl+8"));
+    click("origins");
+    settle();
+    CHECK((session.pinned()->trace.origin == Origin::Measured && session.run()->trace.origin == Origin::Simulated));
+    CHECK(session.pinned()->launch.shape == session.run()->launch.shape);
+}
+
+TEST_CASE_METHOD(Classroom, "A sweep can be cancelled, and its points open their runs", "[window]") {
+    open("lesson:vector-add");
+    press(QKeySequence("Ctrl+7"));
+    const auto sweep = [&](const QString& values) {
+        find<QLineEdit>("sweptValues").setText(values);
+        click("sweepButton");
+    };
+    sweep(QString("1,").repeated(50) + "1");
+    click("sweepButton");
+    CHECK(text("sweepStatus").starts_with("0 of 51 done"));
+    sweep("32,,");
+    CHECK_THAT(text("sweepStatus"), has("is missing"));
+
+    sweep("128, 256, 384, 2000");
+    REQUIRE(eventually([&] { return text("sweepStatus").starts_with("4 of 4 done"); }));
+    CHECK_THAT(text("sweepStatus"), has("✗ block.x = 2000"));
+    QTest::keyClick(&find("sweepChart0"), Qt::Key_Right);
+    CHECK(session.run()->launch.shape.block.x == 128);
+    for (int x = find("sweepChart1").width(); x > 0 && session.run()->launch.shape.block.x == 128; x -= 8)
+        QTest::mouseClick(&find("sweepChart1"), Qt::LeftButton, {}, {x, 60});
+    CHECK(session.run()->launch.shape.block.x == 384);
+    type("N", "768");
+    CHECK(session.run()->launch.shape.grid.x == 2);
+}
+
+TEST_CASE_METHOD(Classroom, "The export dialog previews the figure and saves it", "[window]") {
+    const TempFolder folder;
+    open("lesson:waves");
+    QTimer::singleShot(0, &window, [&] {
+        const auto preview = [&] { return find<QLabel>("preview").pixmap().toImage(); };
+        find<QComboBox>("exportFigure").setCurrentText("Device");
+        find<QComboBox>("exportFormat").setCurrentText("GIF animation");
+        CHECK(!find("exportSave").isEnabled());
+        find<QComboBox>("exportFormat").setCurrentText("SVG drawing");
+        find<QComboBox>("exportSize").setCurrentText("Paper: full width, 170 mm");
+        CHECK(!preview().allGray());
+        find<QComboBox>("exportTheme").setCurrentText("Greyscale");
+        CHECK(preview().allGray());
+        auto* namer = new QTimer(&window);
+        QObject::connect(namer, &QTimer::timeout, [&, namer] {
+            auto* name = window.findChild<QLineEdit*>("fileNameEdit");
+            if (!name) return;
+            namer->stop();
+            name->setText(qt((folder / "figure").string()));
+            QTest::keyClick(name, Qt::Key_Return);
+        });
+        namer->start(10);
+        QTest::mouseClick(&find("exportSave"), Qt::LeftButton);
+    });
+    press(QKeySequence("Ctrl+Shift+E"));
+    CHECK_THAT(readFile(folder / "figure.svg"), has("width=\"170mm\"") && has("Hopper"));
+}
+
+TEST_CASE_METHOD(Classroom, "A presentation is worked by keys", "[window]") {
+    window.openLesson(openLesson("lesson:waves"));
+    REQUIRE(eventually([&] { return isUp("choice1"); }));
+    press(Qt::Key_F9);
+    QWidget& screen = find("presentation");
+    CHECK(screen.size() == screen.screen()->size());
+    CHECK_THAT(text("presentedWords"), has("C. A quarter longer"));
+    QTest::keyClick(&screen, Qt::Key_Home);
+    QTest::keyClick(&screen, Qt::Key_Right);
+    CHECK(session.view().playheadNs == static_cast<double>(session.run()->schedule.durationNs()) / 20);
+    const QImage before = find("presented").grab().toImage();
+    QTest::keyClick(&screen, Qt::Key_Down);
+    CHECK(find("presented").grab().toImage() != before);
+    for (int times = 0; times < 2; ++times) QTest::keyClick(&screen, Qt::Key_PageDown);
+    CHECK(eventually([&] { return text("presentedWords").find("The extra block waits") != std::string::npos; }));
+    QTest::keyClick(&screen, Qt::Key_Escape);
+    CHECK(!screen.isVisible());
+}
+
+TEST_CASE_METHOD(Classroom, "Terms are explained on hover, and keys do what the pointer does", "[window]") {
+    open("lesson:waves");
+    auto& grid = find<FigureView>("grid");
+    QPoint legend(0, grid.height() - 28);
+    while (legend.x() < grid.width() && !grid.textAt(legend).first.startsWith("wave")) legend.rx() += 2;
+    CHECK_THAT(tipAt(grid, legend), has("<b>wave</b>: As many blocks"));
+    CHECK_THAT(tipAt(find("sentence"), {5, 5}), has("<b>block</b>"));
+
+    const BlockId first = session.view().selection.block.value();
+    for (const auto key : {Qt::Key_Right, Qt::Key_Right, Qt::Key_Return}) QTest::keyClick(&grid, key);
+    CHECK(session.view().selection.block == first + 2);
+    QTest::keyClick(&grid, Qt::Key_Plus);
+    CHECK(session.view().grid.zoom > 1);
+    const QPointF centre = session.view().grid.centre;
+    QTest::keyClick(&grid, Qt::Key_Right, Qt::ShiftModifier);
+    CHECK(session.view().grid.centre.x() > centre.x());
+}
+
+TEST_CASE_METHOD(Classroom, "On every page, Tab reaches every control and figure, and each has a name", "[window]") {
+    open("lesson:waves");
+    for (int page = 1; page <= 8; ++page) {
+        press(QKeySequence(QString("Ctrl+%1").arg(page)));
+        QSet<QWidget*> reached;
+        for (int presses = 0; presses < 90; ++presses) {
+            QWidget* focus = QApplication::focusWidget();
+            REQUIRE(focus);
+            reached << focus;
+            QTest::keyClick(focus, Qt::Key_Tab, focus->objectName() == "editor" ? Qt::ControlModifier : Qt::NoModifier);
+        }
+        for (QWidget* widget : window.centralWidget()->findChildren<QWidget*>()) {
+            const bool isControl = qobject_cast<QAbstractButton*>(widget) || qobject_cast<QSlider*>(widget) ||
+                                   qobject_cast<QComboBox*>(widget) || dynamic_cast<PointedView*>(widget);
+            CAPTURE(page, widget->metaObject()->className(), widget->objectName().toStdString());
+            if (isControl && widget->isVisible() && widget->isEnabled()) CHECK(reached.contains(widget));
+            if (reached.contains(widget))
+                CHECK(!QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty());
+        }
+    }
+}
+
+/// A language that puts a mark before each text, made from the template that translators get.
+class MarkedLanguage {
+public:
+    MarkedLanguage() {
+        const auto [exitCode, output] =
+            runCommand({"bash", "-ec", R"(cd "$1"; mkdir -p xx/LC_MESSAGES; cp -r /usr/lib/locale/C.utf8 xx.utf8
+            "$2/../translations/extract" | msgen - | msgfilter --keep-header sed -E '1s/^(.)/\1¤/' | msgfmt -o xx/LC_MESSAGES/gridglass.mo -)",
+                        "-", folder_ / "", canonical(fixture(""))});
+        INFO(output);
+        REQUIRE(exitCode == 0);
+        qputenv("LOCPATH", (folder_ / "").c_str());
+        useCatalogsIn(folder_ / "");
+        REQUIRE(std::setlocale(LC_MESSAGES, "xx.utf8"));
+    }
+    ~MarkedLanguage() {
+        std::setlocale(LC_MESSAGES, "C");
+        qunsetenv("LOCPATH");
+    }
+
+private:
+    TempFolder folder_;
+};
+
+TEST_CASE("All words in the window and its figures go through the catalog", "[window]") {
+    const MarkedLanguage language;
+    Classroom room;
+    room.session.openFile(qt(dataPath("resources/lessons/recordings/transpose-1-after.ggtrace").string()));
+    REQUIRE(eventually([&] { return room.session.isRecording() && room.session.gpus(); }));
+
+    QStringList texts;
+    for (const QWidget* widget : room.window.findChildren<QWidget*>()) {
+        if (const auto* label = qobject_cast<const QLabel*>(widget); label && label->textFormat() == Qt::PlainText)
+            texts << label->text();
+        if (const auto* button = qobject_cast<const QAbstractButton*>(widget)) texts << button->text();
+        if (widget->objectName() != "lesson")
+            texts << widget->accessibleName() << QTextDocumentFragment::fromHtml(widget->toolTip()).toPlainText();
+    }
+    for (const QAction* action : room.window.findChildren<QAction*>()) texts << action->text();
+    for (const FigureKind* kind : figures::all) {
+        texts << kind->title() << kind->note(*room.session.run(), room.session.view());
+        if (!kind->draw || kind == &figures::source) continue;
+        const DrawList list = drawn(*kind, *room.session.run(), room.session.view());
+        texts << qt(allText(list)).split('|');
+        for (const auto& [box, hit] : list.targets) texts << hit.tip;
+    }
+    texts.removeDuplicates();
+    CHECK(texts.filter("¤").size() > 300);
+
+    // What is left may be the lesson's, the kernel's or a unit, but no words of the program's.
+    const QString own =
+        qt(readFile(dataPath("resources/lessons/11-transpose.toml")) + room.session.spec().source.text) + " Hopper";
+    for (const QString& text : texts)
+        for (const auto& word :
+             QRegularExpression("[A-Za-z][a-z]{3,}").globalMatch(text.contains("¤") ? QString() : text))
+            if (!own.contains(word.captured()) || (text == word.captured() && text[0].isUpper() && text != "Hopper"))
+                FAIL_CHECK(text.toStdString());
+}
+
+// Not a test of CI's: with TOUR=FOLDER, `app-tests [tour]` takes the whole course, and leaves pictures to look at.
+TEST_CASE("Take every step in two sizes and both themes", "[.][tour]") {
+    Classroom room(qEnvironmentVariable("TOUR_DEVICE", "sim:h100").toStdString());
+    const auto shoot = [&](const QString& name) {
+        for (const auto& [size, theme] : {std::pair{QSize(1280, 720), &Theme::light()},
+                                          {{1920, 1080}, &Theme::dark()},
+                                          {{1280, 720}, &Theme::dark()},
+                                          {{1920, 1080}, &Theme::light()}}) {
+            room.window.resize(size);
+            room.session.setTheme(*theme);
+            QTest::qWait(60);
+            CAPTURE(name.toStdString());
+            CHECK(room.window.size() == size);
+            CHECK(!room.find("answer")
+                       .parentWidget()
+                       ->parentWidget()
+                       ->parentWidget()
+                       ->findChildren<QScrollBar*>()
+                       .last()
+                       ->isVisible());
+            room.window.grab().save(QString("%1/%2-%3-%4.png")
+                                        .arg(qEnvironmentVariable("TOUR", "."), name)
+                                        .arg(size.height())
+                                        .arg(theme == &Theme::dark() ? "dark" : "light"));
+        }
+        room.window.resize(1280, 720);
+    };
+    for (int number = 1; const Lesson& lesson : builtInCourse().lessons) {
+        const QString id = QString("%1").arg(number++, 2, 10, QChar('0'));
+        if (!id.contains(QRegularExpression(qEnvironmentVariable("TOUR_LESSONS")))) continue;
+        room.window.openLesson(lesson);
+        for (int step = 1; const LessonStep& own : lesson.steps) {
+            if (own.runsProgram) room.click("runLesson");
+            REQUIRE(eventually([&] { return room.isUp("choice1") && !room.session.isBusy(); }));
+            shoot(id + QString("-%1a").arg(step));
+            room.click("choice1");
+            room.click("makeChange");
+            CHECK(!room.answer().empty());
+            CHECK(eventually([&] {
+                return !room.find("sweepButton").isVisible() || room.find<QPushButton>("sweepButton").text() == "Sweep";
+            }));
+            shoot(id + QString("-%1b").arg(step));
+            if (step++ < std::ssize(lesson.steps)) room.click("nextStep");
+        }
+    }
+}
+
+} // namespace
+} // namespace gg::test
