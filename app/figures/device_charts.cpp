@@ -23,7 +23,7 @@ void staircaseChart(QCustomPlot& plot, const Scene& scene) {
         return chart.notice(
             scene.run.trace.device.isPreset()
                 ? translated(
-                      "This is measured, so it takes a real GPU.\nA lesson's recording holds one: see the Launch menu.")
+                      "This is measured, so it takes a real GPU.\nA lesson's recording holds one: see the Lesson menu.")
                 : translated("This GPU has not been measured."));
     QVector<double> bytes;
     QVector<double> latencies;

@@ -44,14 +44,18 @@ DrawList differencesFigure(const Run& first, const Run& second, const Theme& the
     const double notesTop = size.height() - 15 * static_cast<double>(notes.size() + 1);
     QRectF box(0, 0, size.width(), differenceHeight);
     QStringList hidden;
+    QStringList footer;
     for (const Difference& row : rows) {
         if (box.bottom() <= notesTop)
             drawDifference(list, theme, box, row);
         else if (!row.isNone())
             hidden << qt(fmt::format("{}: {} → {}", row.first.label, row.first.text(), row.second.text()));
+        if (footer.isEmpty() && box.bottom() <= notesTop && (row.first.isModelled || row.second.isModelled))
+            footer << qi18n("≈ modelled");
         box.translate(0, differenceHeight);
     }
-    notes.prepend(hidden.isEmpty() ? qi18n("≈ modelled") : qi18n("≈ modelled · {} more differ", hidden.size()));
+    if (!hidden.isEmpty()) footer << qi18n("{} more differ", hidden.size());
+    notes.prepend(footer.join(" · "));
     list.target({0, notesTop, size.width(), 15}, {.tip = hidden.join('\n')});
     for (QRectF line(0, notesTop, size.width(), 15); const QString& note : notes)
         list.text(std::exchange(line, line.translated(0, 15)), note, small);

@@ -148,12 +148,19 @@ private:
         const auto path = [&](const QRectF& cell, const QString& name, Flow flow, const QString& tip) {
             const QRectF lane(cell.left() - 4, arrowsTop, cell.width() + 8, row.top() - arrowsTop);
             const bool isUsed = bytesOf(flow) > 0;
+            const bool spills =
+                flow == &MemoryTraffic::local && scene_.run.launch.resources.spillBytes > 0; // PTX does not show them.
             list_.text({lane.left(), lane.top() + 2, lane.width(), 11}, name, {theme_.muted, 9}, Qt::AlignHCenter);
             list_.text({lane.left(), lane.top() + 13, lane.width(), 11},
                        isUsed     ? qt(bytesText(bytesOf(flow)))
+                       : spills   ? translated("spills")
                        : traffic_ ? translated("none")
                                   : "",
-                       {isUsed ? theme_.ink : theme_.muted, 9, isUsed}, Qt::AlignHCenter);
+                       {spills   ? theme_.bad
+                        : isUsed ? theme_.ink
+                                 : theme_.muted,
+                        9, isUsed || spills},
+                       Qt::AlignHCenter);
             arrow(lane.adjusted(0, 26, 0, -1), bytesOf(flow), moved_, tip);
         };
         path(part(0, 0.3), translated("shared"), &MemoryTraffic::shared,

@@ -35,7 +35,8 @@ DrawList occupancyFigure(const Scene& scene) {
                   [&](const Limit& limit) { return limit.id == "barriers" && limit.blocks != occupancy.blocksPerSm; });
 
     DrawList list;
-    list.scale = std::clamp(scene.size.height() / 110, 1.0, std::max(1.0, scene.size.width() / 300));
+    list.scale =
+        std::clamp(scene.size.height() / 110, 1.0, std::max(1.0, scene.size.width() / (scene.other ? 480 : 300)));
     const QSizeF size = scene.size / list.scale;
     const double rowHeight = std::floor(size.height() / static_cast<double>(limits.size()));
     const double fullScale =

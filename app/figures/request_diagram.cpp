@@ -35,7 +35,7 @@ void RequestDiagram::drawLanes(const std::function<QColor(int)>& colourOf, const
         list_.fill(box, colour, 3);
         if (box.width() >= 13 || lane % 4 == 0)
             list_.text(box.adjusted(-3, 0, 3, 0), QString::number(lane),
-                       {acts ? inkOn(colour) : theme_.muted, box.width() > 20 ? 11 : 9}, Qt::AlignHCenter);
+                       {acts ? inkOn(colour) : theme_.muted, laneBox(0).width() > 20 ? 11 : 9}, Qt::AlignHCenter);
         if (scene_.view.data.scope == DataView::Scope::Thread && lane == scene_.view.selection.lane)
             list_.frame(box, theme_.selection, 2, 3);
         if (focus_.warp * laneCount + lane >= scene_.run.launch.shape.block.volume()) continue;

@@ -32,6 +32,9 @@ std::optional<QRectF> drawFigure(Canvas& canvas, QRect box, const FigureKind& ki
                              : box.width() < 680                                     ? BlockColours::legendHeight
                                                                                      : 20;
     box.adjust(0, 0, 0, -legendHeight - (isTimeline ? ResidentChart::chartHeight : 0));
+    if (isTimeline && other && view.timeline.rows == 0)
+        view.timeline.rows = std::min(TimelineLayout(run.schedule, box.size(), view.timeline).rows(),
+                                      TimelineLayout(other->schedule, box.size(), view.timeline).rows());
     if (isTimeline && view.selection.sm)
         view.timeline = TimelineLayout(run.schedule, box.size(), view.timeline).showing(*view.selection.sm);
 
@@ -44,6 +47,7 @@ std::optional<QRectF> drawFigure(Canvas& canvas, QRect box, const FigureKind& ki
     }
     DrawList list = kind.draw(scene);
     const auto anchor = list.anchor;
+    list.clipTo(std::nullopt);
     if (legendHeight > 0)
         BlockColours(scene).drawLegend(list, QRectF(0, box.height() + (isTimeline ? ResidentChart::chartHeight : 0) + 2,
                                                     box.width(), legendHeight));
@@ -140,8 +144,11 @@ Sheet comparisonSheet(const SharedRun& first, const SharedRun& second, const Fig
             ViewState own = carriedOver(now, *second, run, kind);
             if (side == 1 && kind.needsLanes) own = now;
             own.grid = {};
-            own.timeline = {0, ratioOf(longest, std::max<std::int64_t>(run.schedule.durationNs(), 1)), 0,
-                            std::numeric_limits<int>::max()};
+            const double stretch = ratioOf(longest, std::max<std::int64_t>(run.schedule.durationNs(), 1));
+            own.timeline.from *= stretch, own.timeline.to *= stretch;
+            if (const auto sm = view.selection.sm;
+                sm && !kind.needsLanes && std::ranges::count(run.schedule.sms(), *sm) > 0)
+                own.selection.sm = sm;
             const double from = side / 2.0;
             const QRect inside =
                 canvas.card(isWide ? partOf(pair, 0, 1, from, from + 0.5) : partOf(pair, from, from + 0.5),

@@ -117,6 +117,8 @@ void saveSheet(const Sheet& sheet, const SheetStyle& style, const Path& path,
     if (ending != ".gif")
         throw Refusal("cannot export {}: a figure's name ends in {}", path.string(),
                       join({figureEndings.begin(), figureEndings.end()}));
+    if (constexpr int most = 4096; std::max(style.pixels().width(), style.pixels().height()) > most)
+        throw Refusal("an animation may be at most {0}x{0}", most);
     if (sheet.frames.empty())
         throw Refusal("the view {} does not follow the playhead, so it makes no animation", sheet.id);
     writeFile(path, encodeGif(sheet.frames.size(), sheet.goesByEvents ? 50 : 8, [&](std::size_t frame) {

@@ -45,6 +45,7 @@ ArgumentForm::ArgumentForm(Session& session)
     rows_->setVerticalSpacing(4);
     rows_->setHorizontalSpacing(10);
     auto* scroll = new QScrollArea;
+    scroll->setAccessibleName(qi18n("Arguments"));
     scroll->setWidget(contents);
     scroll->setWidgetResizable(true);
     contents->setAutoFillBackground(false);

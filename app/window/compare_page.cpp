@@ -12,7 +12,8 @@ ComparePage::ComparePage(Session& session, Playback& playback) : session_(sessio
     kinds_->setObjectName("comparedView");
     kinds_->setAccessibleName(qi18n("The view that is compared"));
     kinds_->setMaxVisibleItems(20);
-    kinds_->setFixedWidth(140);
+    kinds_->setFixedWidth(150);
+    kinds_->view()->setMinimumWidth(220);
     for (const FigureKind* kind : figures::all)
         if (kind->draw) kinds_->addItem(kind->title(), kind->id);
     setKind(figures::timeline);
@@ -20,6 +21,9 @@ ComparePage::ComparePage(Session& session, Playback& playback) : session_(sessio
     auto* bar = new Card(qi18n("Compare"));
     bar->body->setContentsMargins(13, 5, 8, 5);
     bar->header->addWidget(kinds_);
+    QToolButton* allSms = makeAllSmsButton(session);
+    allSms->setObjectName("allComparedSms");
+    bar->header->addWidget(allSms);
     bar->header->addStretch(1);
     addTransport(*bar, playback);
     const auto addButton = [&](const char* name, const QString& text, const QString& tip,
@@ -51,7 +55,11 @@ ComparePage::ComparePage(Session& session, Playback& playback) : session_(sessio
     column->setSpacing(10);
     column->addWidget(bar);
     column->addWidget(view, 1);
-    connect(kinds_, &QComboBox::currentIndexChanged, this, [this, view] { view->update(), emit kindChanged(); });
+    connect(kinds_, &QComboBox::currentIndexChanged, this, [this, view, allSms] {
+        allSms->setVisible(&kind() == &figures::timeline);
+        view->update();
+        emit kindChanged();
+    });
 }
 
 const FigureKind& ComparePage::kind() const { return *figures::named(kinds_->currentData().toString().toStdString()); }

@@ -32,12 +32,6 @@ void addHeading(QBoxLayout& column, const QString& text) {
     column.addWidget(plainLabel("heading", text));
 }
 
-/// Keeps a number on the line of its unit, and a product on one line.
-QString unbroken(const std::string& sentence) {
-    static const QRegularExpression gap(R"((?<=\d) (?=[nµm]?s\b|[×=])|(?<=[×=]|SM) (?=\d))");
-    return qt(sentence).replace(gap, QChar(QChar::Nbsp));
-}
-
 /// Hides a label that has nothing to say, and keeps a compiler's or a kernel's flood of text short.
 void say(QLabel& label, const QString& text) {
     constexpr int longest = 1500;

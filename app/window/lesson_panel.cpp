@@ -8,6 +8,7 @@ namespace gg {
 
 LessonPanel::LessonPanel(Session& session, Tutor& tutor, const Glossary& glossary)
     : Card(qi18n("Lesson")), session_(session), tutor_(tutor), glossary_(glossary) {
+    setMaximumHeight(380); // Room for any step. On a tall screen the rest goes to the sliders.
     header->addWidget(place_, 1);
     header->addSpacing(4);
     for (const int direction : {-1, 1}) {
@@ -79,7 +80,8 @@ void LessonPanel::refresh() {
     for (qsizetype k = 0;
          QLabel * label : {misconception_, text_, question_, prediction_, instruction_, answer_, remark_}) {
         const QString& text = all[k++];
-        label->setText(glossary_.markUp(text, label == text_ || label == answer_, session_.theme().ink));
+        label->setText(
+            glossary_.markUp(unbroken(text.toStdString()), label == text_ || label == answer_, session_.theme().ink));
         label->setAccessibleName(text);
         label->setVisible(!text.isEmpty());
     }

@@ -49,7 +49,7 @@ MainWindow::MainWindow(Session& session)
     connect(topBar_->exportMore, &QPushButton::clicked, this, [this] { files_.exportWithDialog(pages_->pageSheet()); });
 
     auto* side = makeSplitter("sideRows", Qt::Vertical,
-                              {{new LessonPanel(session, tutor_, glossary_), 56}, {new LaunchPanel(session), 44}});
+                              {{new LessonPanel(session, tutor_, glossary_), 53}, {new LaunchPanel(session), 47}});
 
     auto* body = new QHBoxLayout;
     body->setContentsMargins(10, 10, 10, 0);
@@ -109,7 +109,9 @@ void MainWindow::followTutor() {
 /// Frames the card of the view with this name, in place of the one before.
 void MainWindow::spotlight(const QString& name) {
     if (spotlit_) setRole(*spotlit_, "");
-    QWidget* view = name.isEmpty() ? nullptr : findChild<QWidget*>(name);
+    QWidget* view = name.isEmpty()
+                        ? nullptr
+                        : (name == figures::occupancy.id ? this : pages_->currentWidget())->findChild<QWidget*>(name);
     scrollTo(view);
     spotlit_ = view ? dynamic_cast<Card*>(view->parentWidget()) : nullptr;
     if (spotlit_) setRole(*spotlit_, "spotlit");

@@ -24,6 +24,14 @@ Pages::Page pageFor(const Finding& finding) {
                : Pages::Warps;
 }
 
+std::optional<ElementId> firstWrongElement(const Launch& launch) {
+    for (const Verdict& verdict : launch.verdicts)
+        for (int buffer = 0; verdict.wrong > 0 && launch.detail && buffer < std::ssize(launch.detail->buffers);
+             ++buffer)
+            if (launch.detail->buffers[buffer].name == verdict.buffer) return ElementId{buffer, verdict.firstWrong};
+    return std::nullopt;
+}
+
 } // namespace
 
 Pages::Pages(Session& session, Playback& playback)
@@ -79,8 +87,11 @@ void Pages::turnTo(const QString& view) {
 }
 
 QString Pages::pointAt(const LessonStep& step) {
-    const FigureKind* kind = figures::named(step.view);
-    const QString view = kind && (step.compares || kind == &figures::placement) ? "compare" : qt(step.view);
+    // A sweep is made of live runs, so for a recording the step's two runs stand in.
+    const bool lacksSweep = step.view == "sweep" && session_.isRecording();
+    const FigureKind* kind = lacksSweep ? &figures::timeline : figures::named(step.view);
+    const QString view =
+        kind && (step.compares || lacksSweep || kind == &figures::placement) ? "compare" : qt(step.view);
     playback_.seek(session_.view().playheadNs);
     if (kind && view == "compare") compare->setKind(*kind);
     turnTo(view);
@@ -89,7 +100,12 @@ QString Pages::pointAt(const LessonStep& step) {
 
     session_.changeView([&](ViewState& state) {
         if (!step.colouring.empty()) state.colouring = colouringNamed(step.colouring);
-        if (kind == &figures::timeline) state.timeline.rows = std::numeric_limits<int>::max();
+        const Run& run = *session_.run();
+        const auto& blocks = run.launch.blocks;
+        if (kind == &figures::timeline)
+            state.selection =
+                selectionOf(run, std::ranges::max_element(blocks, {}, &BlockRecord::endNs) - blocks.begin());
+        if (kind == &figures::data) state.selection.element = firstWrongElement(run.launch);
         // These tell most once everything has happened.
         if (kind == &figures::timeline || kind == &figures::hierarchy) state.playheadNs = HUGE_VAL;
     });

@@ -94,7 +94,7 @@ void Presentation::keyPressEvent(QKeyEvent* event) {
 void Presentation::resizeEvent(QResizeEvent*) {
     const int size = std::max(16, height() / 34);
     words_->setStyleSheet(QString("font-size: %1px; padding: 0 %1px;").arg(size));
-    words_->setFixedHeight(5 * size); // So that the picture does not jump from one text to the next
+    words_->setFixedHeight(6 * size); // So that the picture does not jump from one text to the next
 }
 
 void Presentation::showLesson() {
@@ -108,7 +108,7 @@ void Presentation::showLesson() {
                             : QStringList{page.prediction, page.answer};
     if (page.answer.isEmpty() && choices.isEmpty()) lines << page.remark;
     lines.removeAll("");
-    words_->setText(lines.join('\n').remove('`'));
+    words_->setText(unbroken(lines.join('\n').remove('`').toStdString()));
     words_->setVisible(tutor_.step() != nullptr);
     keys_->setText(qi18n("← → step · ↑ ↓ view · Space play · Esc leave") +
                    (tutor_.step() ? " · " + qi18n("Page Down, Page Up lesson · M measured") : ""));

@@ -5,6 +5,7 @@
 #include <QApplication>
 #include <QPainter>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QStyle>
 #include <QToolTip>
 
@@ -23,13 +24,13 @@ public:
     QSize minimumSizeHint() const override { return {1, 1}; }
 
     int heightForWidth(int room) const override {
-        if (const std::tuple asked(text(), room, font()); std::exchange(measured_, asked) != asked)
+        if (const std::tuple asked(text(), room, font(), contentsMargins()); std::exchange(measured_, asked) != asked)
             height_ = QLabel::heightForWidth(room);
         return height_;
     }
 
 private:
-    mutable std::tuple<QString, int, QFont> measured_;
+    mutable std::tuple<QString, int, QFont, QMargins> measured_;
     mutable int height_ = 0;
 };
 
@@ -70,6 +71,8 @@ void setRole(QWidget& widget, const char* role) {
     if (widget.property("role") == role) return;
     widget.setProperty("role", role);
     widget.style()->polish(&widget);
+    QEvent change(QEvent::StyleChange); // Only this brings the new role's padding.
+    QApplication::sendEvent(&widget, &change);
 }
 
 QString plainTip(const QString& text) {
@@ -84,6 +87,11 @@ QString asSentence(const char* message) {
                                 "argument ", "in ", "kernels ", "connecting "})
         if (text.startsWith(opening)) text[0] = text[0].toUpper();
     return text.contains('\n') || text.endsWith('.') ? text : text + '.';
+}
+
+QString unbroken(const std::string& sentence) {
+    static const QRegularExpression gap(R"((?<=\d) (?=[nµm]?s\b|[KMG]?i?B\b|[×=])|(?<=[×=]|SM) (?=\d))");
+    return qt(sentence).replace(gap, QChar(QChar::Nbsp));
 }
 
 QPushButton* smallButton(const char* name, const QString& text, const QString& tip) {

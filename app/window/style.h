@@ -24,6 +24,9 @@ QString plainTip(const QString& text);
 /// Refusals are worded to follow "gridglass: ". Here they stand alone.
 QString asSentence(const char* message);
 
+/// Keeps a number on the line of its unit, and a product on one line.
+QString unbroken(const std::string& sentence);
+
 QPushButton* smallButton(const char* name, const QString& text, const QString& tip);
 
 enum class Glyph { Start, Back, Play, Pause, Forward, End };

@@ -112,23 +112,6 @@ QScrollBar* makeScrollBar(Session& session, TimelineView* view) {
     return bar;
 }
 
-QToolButton* makeAllSmsButton(Session& session, TimelineView* view) {
-    auto* button = new QToolButton;
-    button->setObjectName("allSms");
-    button->setText(translated("All SMs"));
-    button->setToolTip(
-        translated("One row for each SM, as strong as the SM is full. Ctrl and the wheel zoom in between."));
-    button->setCheckable(true);
-    QObject::connect(button, &QToolButton::clicked, view, [&session, view](bool all) {
-        session.changeView([&](ViewState& state) { state.timeline.rows = all ? std::numeric_limits<int>::max() : 0; });
-        view->revealSelection();
-    });
-    QObject::connect(view, &FigureView::invalidated, button, [&session, button] {
-        button->setChecked(session.run() && session.view().timeline.rows >= session.run()->trace.device.smCount);
-    });
-    return button;
-}
-
 QComboBox* makeSpeedBox(Playback& playback) {
     auto* box = new QComboBox;
     box->setAccessibleName(translated("Playing speed"));
@@ -142,6 +125,23 @@ QComboBox* makeSpeedBox(Playback& playback) {
 }
 
 } // namespace
+
+QToolButton* makeAllSmsButton(Session& session) {
+    auto* button = new QToolButton;
+    button->setObjectName("allSms");
+    button->setText(translated("All SMs"));
+    button->setToolTip(
+        translated("One row for each SM, as strong as the SM is full. Ctrl and the wheel zoom in between."));
+    button->setCheckable(true);
+    QObject::connect(button, &QToolButton::clicked, &session, [&session](bool all) {
+        session.changeView([&](ViewState& state) { state.timeline.rows = all ? std::numeric_limits<int>::max() : 0; });
+        emit session.selectionChanged(); // So that the timeline scrolls to it
+    });
+    QObject::connect(&session, &Session::viewChanged, button, [&session, button] {
+        button->setChecked(session.run() && session.view().timeline.rows >= session.run()->trace.device.smCount);
+    });
+    return button;
+}
 
 void addTransport(Card& card, Playback& playback) {
     for (auto* action : playback.transport()) {
@@ -157,7 +157,7 @@ Card* makeTimelineCard(Session& session, Playback& playback) {
     auto* view = new TimelineView(session, playback);
     auto* card = new Card(session, figures::timeline);
     addTransport(*card, playback);
-    card->addControl(makeAllSmsButton(session, view));
+    card->addControl(makeAllSmsButton(session));
 
     auto* grid = new QGridLayout;
     grid->setSpacing(0);

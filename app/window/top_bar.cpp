@@ -139,9 +139,9 @@ void TopBar::showDevice() {
         if (device.id == session_.device()) current = static_cast<int>(items.size());
         items << (device.isPreset() ? qi18n("Simulated {}", nameOf(device)) : nameOf(device));
     }
-    if (session_.isRecording()) {
+    if (session_.isRecording() && !(session_.program() && session_.program()->isLive)) {
         current = static_cast<int>(items.size());
-        items << qi18n("Recorded {}", nameOf(run->trace.device));
+        items << qi18n("{}, recorded", nameOf(run->trace.device));
     }
     if (current < 0) {
         current = static_cast<int>(items.size());

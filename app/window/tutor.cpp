@@ -55,7 +55,7 @@ void Tutor::reset(std::optional<Lesson> lesson, int stepIndex) {
     stepIndex_ = stepIndex;
     before_ = after_ = nullptr;
     runBefore_ = nullptr;
-    hasPredicted_ = isRecorded_ = awaitsDevices_ = false;
+    isStarted_ = hasPredicted_ = isRecorded_ = awaitsDevices_ = false;
     choice_.reset();
     emit changed();
 }
@@ -65,6 +65,7 @@ void Tutor::open(Lesson lesson, int stepIndex) {
     reset(std::move(lesson), stepIndex);
     QSettings().setValue("lesson", qt(lesson_->id()));
     // A step's numbers may depend on the device.
+    isStarted_ = true;
     awaitsDevices_ = !session_.gpus();
     if (awaitsDevices_) return;
 
@@ -116,10 +117,7 @@ bool Tutor::hasRecording() const {
 void Tutor::showRecording() {
     if (!hasRecording() || !session_.dropEdits()) return;
     try {
-        before_ = showRecorded(step()->before);
-        runBefore_ = step()->runsProgram ? nullptr : session_.run();
-        after_ = nullptr;
-        isRecorded_ = true;
+        takeAsBefore(showRecorded(step()->before));
         if (!hasPredicted_) return;
         if (runBefore_) session_.pin(runBefore_);
         showRecorded(step()->after);
@@ -149,9 +147,17 @@ Tutor::SharedTrace Tutor::current() const {
 /// The launch may also have come from a file or the command line.
 void Tutor::followSpec() {
     const std::string& id = session_.spec().lesson.id;
-    if (awaitsDevices_ || id == (lesson_ ? lesson_->id() : "")) return;
+    if (id == (lesson_ ? lesson_->id() : "")) return;
     const Lesson* known = course_.find(id);
     if (known || lesson_) reset(known ? std::optional(*known) : std::nullopt, 0);
+}
+
+void Tutor::takeAsBefore(SharedTrace trace) {
+    before_ = std::move(trace);
+    after_ = nullptr;
+    numbersBefore_ = LessonNumbers(*before_);
+    runBefore_ = before_->program ? nullptr : session_.run();
+    isRecorded_ = before_->program ? !session_.program()->isLive : session_.isRecording();
 }
 
 void Tutor::followRun() {
@@ -162,12 +168,11 @@ void Tutor::followRun() {
         now->program || now->launch().detail || !now->launch().whyNoDetail.empty() || !session_.view().fetchesDetail;
     const bool hadAnswer = after_ != nullptr;
     if (isWhole && !hasPredicted_ && step()->before.isShownBy(*now)) {
-        before_ = now;
-        runBefore_ = now->program ? nullptr : session_.run();
-        isRecorded_ = now->program ? !session_.program()->isLive : session_.isRecording();
+        takeAsBefore(now);
     } else if (isWhole && hasPredicted_ && now != before_ && step()->after.isShownBy(*now) &&
                (!step()->after.device.empty() || now->device == before_->device)) {
         after_ = now;
+        numbersAfter_ = LessonNumbers(*after_, before_.get());
         // The edit that the step asked for needs no saving.
         if (session_.hasEdits() && session_.spec().source.text == now->spec.source.text)
             session_.noteSaved(now->spec.source.text);

@@ -2,6 +2,7 @@
 
 #include "app/window/session.h"
 #include "core/lesson/course.h"
+#include "core/lesson/numbers.h"
 
 namespace gg {
 
@@ -69,6 +70,7 @@ private:
     SharedTrace current() const;
     void followSpec();
     void followRun();
+    void takeAsBefore(SharedTrace trace);
     void fillAnswer(LessonPage& page);
 
     Session& session_;
@@ -76,7 +78,9 @@ private:
     std::optional<Lesson> lesson_;
     int stepIndex_ = 0;
     SharedTrace before_, after_;
+    LessonNumbers numbersBefore_, numbersAfter_;
     std::shared_ptr<const Run> runBefore_;
+    bool isStarted_ = false; ///< If not, the lesson's launch was opened some other way.
     bool hasPredicted_ = false, isRecorded_ = false, awaitsDevices_ = false;
     std::optional<int> choice_;
     std::string ownDevice_; ///< The learner's, while a step uses another

@@ -1,7 +1,6 @@
 // What the tutor says at each point of a step.
 #include "app/window/tutor.h"
 #include "core/analysis/narration.h"
-#include "core/lesson/numbers.h"
 
 namespace gg {
 namespace {
@@ -39,7 +38,7 @@ LessonPage Tutor::page() {
                              }}};
             if (hasRecording())
                 page.actions.push_back({"seeMeasured", qi18n("See it recorded"), [this] { showRecording(); }});
-        } else if (awaitsDevices_ || session_.isBusy() || (now && own.before.isShownBy(*now))) {
+        } else if (awaitsDevices_ || (isStarted_ && session_.isBusy()) || (now && own.before.isShownBy(*now))) {
             page.text = qi18n("Running…");
         } else {
             page.text = qt(lesson_->launch.lesson.summary);
@@ -48,15 +47,15 @@ LessonPage Tutor::page() {
         return page;
     }
 
-    const LessonNumbers start(*before_);
+    const LessonNumbers& start = numbersBefore_;
     page.question = qt(start.fillAsFarAsKnown(own.question));
     if (!hasPredicted_) {
         page.text = qt(start.fillAsFarAsKnown(own.text));
         for (const std::string& choice : own.choices) page.choices << qt(start.fillAsFarAsKnown(choice));
-        page.remark = now == before_ || (now && own.before.isShownBy(*now))
-                          ? sourceOfNumbers(*before_)
-                          : qi18n("The launch has changed since these numbers were taken.");
-        if (now && !own.before.isShownBy(*now)) page.actions = {again};
+        const bool hasMoved = now && !own.before.isShownBy(*now);
+        page.remark =
+            !hasMoved ? sourceOfNumbers(*before_) : qi18n("The launch has changed since these numbers were taken.");
+        if (hasMoved) page.actions = {again};
         return page;
     }
 
@@ -64,7 +63,7 @@ LessonPage Tutor::page() {
     if (choice_) page.prediction = qi18n("You predict: {}", choiceText(*choice_));
     if (!after_) {
         page.instruction = qt(start.fillAsFarAsKnown(own.instruction));
-        if (session_.isBusy()) page.remark = qi18n("Running…");
+        if (session_.isRunningProgram()) page.remark = qi18n("Running…");
         page.actions = {{"makeChange", qi18n("Do it for me"), [this] { makeChange(); }}};
         return page;
     }
@@ -81,7 +80,7 @@ LessonPage Tutor::page() {
 /// An answer is given only where the runs bear it out.
 void Tutor::fillAnswer(LessonPage& page) {
     const LessonStep& own = *step();
-    const LessonNumbers numbers(*after_, before_.get());
+    const LessonNumbers& numbers = numbersAfter_;
     const bool isMeasured = after_->origin == Origin::Measured;
     const bool isShown = holds(numbers, own.answer);
     const bool isAllShown = isShown && (!own.measured || (isMeasured && holds(numbers, *own.measured)));
@@ -93,7 +92,7 @@ void Tutor::fillAnswer(LessonPage& page) {
         page.remark =
             qi18n("On this device it comes out otherwise than the lesson expects. The Compare page shows how.");
     else if (!isAllShown && !isMeasured)
-        page.remark += ' ' + qi18n("A real GPU shows more.");
+        page.remark += ' ' + qi18n("The model leaves out part of this.");
     if (current() != after_) page.remark += ' ' + qi18n("The launch has changed since.");
 
     const bool isLastStep = stepIndex_ + 1 == std::ssize(lesson_->steps);
@@ -102,7 +101,8 @@ void Tutor::fillAnswer(LessonPage& page) {
         page.actions.push_back(
             {"nextStep", isLastStep ? qi18n("Next lesson") : qi18n("Next step"), [this] { turn(1); }});
     if (hasRecording() && !isRecorded_ && (!isAllShown || !isMeasured))
-        page.actions.push_back({"seeMeasured", qi18n("See it measured"), [this] { showRecording(); }});
+        page.actions.insert(isAllShown ? page.actions.end() : page.actions.begin(),
+                            {"seeMeasured", qi18n("See it measured"), [this] { showRecording(); }});
 }
 
 } // namespace gg

@@ -42,16 +42,17 @@ public:
         add("warpsPerSm", translated("Warps that fit on an SM"), occupancy.warpsPerSm);
         addTime("longestBlock", translated("Longest block"), schedule.longestNs());
         addTime("shortestBlock", translated("Shortest block"), schedule.shortestNs());
-        addCopies();
+        const std::int64_t copying = addCopies();
+        addTime("total", translated("Time with the copies"), copying + schedule.durationNs());
         return std::move(facts_);
     }
 
     Facts ofProgram() && {
         const ProgramTimeline timeline(trace_);
         addTime("time", translated("Time"), timeline.copyingNs + timeline.computingNs - timeline.bothNs);
-        addTime("kernelTime", translated("Time with kernels"), timeline.computingNs);
-        addTime("pcieTime", translated("Time with copies"), timeline.copyingNs);
-        addTime("overlap", translated("Time with both"), timeline.bothNs);
+        addTime("kernelTime", translated("Time in kernels"), timeline.computingNs);
+        addTime("pcieTime", translated("Time on PCIe"), timeline.copyingNs);
+        addTime("overlap", translated("Time in both"), timeline.bothNs);
         add("launches", translated("Launches"), timeline.launches.size());
         add("exitCode", translated("Exit code"), trace_.program.value().exitCode);
         addCopies();
@@ -67,7 +68,8 @@ private:
         add(id, label, ns, Time).isModelled = trace_.origin == Origin::Simulated;
     }
 
-    void addCopies() {
+    /// Returns their time.
+    std::int64_t addCopies() {
         std::array<Copy, 2> sums;
         for (const Copy* copy : trace_.all<Copy>()) {
             if (copy->direction > Direction::DeviceToHost) continue;
@@ -78,6 +80,7 @@ private:
         addTime("copyOut", translated("Copy out"), sums[1].durationNs);
         add("bytesIn", translated("Bytes in"), sums[0].bytes, Bytes);
         add("bytesOut", translated("Bytes out"), sums[1].bytes, Bytes);
+        return sums[0].durationNs + sums[1].durationNs;
     }
 
     void addCounts(const Launch& launch, const Schedule& schedule) {
@@ -161,8 +164,8 @@ std::string Difference::text() const {
     if (first.value == 0) return translated("new");
     if (second.value == 0) return translated("gone");
     const double factor = second.value / first.value;
-    if (factor >= 1.995) return "× " + roundedText(factor);
-    if (factor <= 1 / 1.995) return "÷ " + roundedText(1 / factor);
+    if (factor >= 1.995) return "▲ " + roundedText(factor) + "×";
+    if (factor <= 1 / 1.995) return "▼ " + roundedText(1 / factor) + "×";
     return (factor > 1 ? "+" : "−") + Fact{.value = std::abs(factor - 1), .unit = Fact::Unit::Share}.text();
 }
 

@@ -33,7 +33,7 @@ struct Difference {
     Fact first, second;
 
     bool isNone() const { return first.text() == second.text(); }
-    /// "× 2.5", "−12%", "the same"
+    /// "▲ 2.5×", "−12%", "the same"
     std::string text() const;
 };
 

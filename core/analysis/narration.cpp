@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "core/base/i18n.h"
+#include <algorithm>
 #include <cmath>
 
 namespace gg {
@@ -93,7 +94,8 @@ std::string provenanceText(const Trace& trace) {
 
 std::string placementText(double share) {
     if (share == 1) return translated("Every block ran on the same SM in both.");
-    return i18n("{:.0f}% of the blocks ran on another SM.", std::ceil(100 * (1 - share)));
+    return i18n("{:.0f}% of the blocks ran on another SM.",
+                std::clamp(100 * (1 - share), 1.0, share > 0 ? 99.0 : 100.0));
 }
 
 std::string methodText(const Trace& trace, const Launch& launch) {

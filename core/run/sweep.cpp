@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 
 #include <algorithm>
+#include <cmath>
 #include <regex>
 
 namespace gg {
@@ -40,6 +41,8 @@ Sweep::Sweep(LaunchSpec launch, std::string_view variation) : spec(std::move(lau
     if (std::ranges::count(texts, "") > 0) throw Refusal("a value of {} is missing; write them as in 32,64,128", name);
     if (texts.size() > mostValues) throw Refusal("a sweep takes at most {} values, not {}", mostValues, texts.size());
     for (const auto& text : texts) values.push_back(Expression(text, {}).value());
+    if (!std::ranges::all_of(values, [](const Number& value) { return std::isfinite(realOf(value)); }))
+        throw Refusal("the values of {} must be finite", name);
     declare(spec, name, numberText(values[0]));
 }
 

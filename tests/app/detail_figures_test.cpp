@@ -103,7 +103,7 @@ TEST_CASE("Elements that a short grid leaves wrong are marked") {
     view.selection.element = {2, 19};
     const DrawList list = drawn(figures::data, run, view);
     CHECK(quadCount(list, Theme::light().bad) > 1);
-    CHECK_THAT(allText(list), has("c[19] = 0, which is wrong: 0 reads, 0 writes") && has("No thread touched it"));
+    CHECK_THAT(allText(list), has("c[19] = 0, which is wrong: 0 loads, 0 stores") && has("No thread touched it"));
 }
 
 } // namespace gg::test

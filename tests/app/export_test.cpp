@@ -70,7 +70,7 @@ TEST_CASE("Names stay text in an SVG and a PDF, and the origin outlasts the capt
     CHECK_THAT(textOfSvg(folder / "f.svg"), has("k</text><script>&\"") && has("wave 2"));
     saveSheet(sheet, {.size = sheet.size}, folder / "f.pdf");
     CHECK_THAT(runCommand({"pdftotext", folder / "f.pdf", "-"}).output,
-               has("k</text><script>&\"") && has("wave 2") && has("500 ns"));
+               has("k</text><script>&\"") && has("wave 2") && has("600 ns"));
     saveSheet(sheet, {.size = sheet.size, .hasLegend = false, .hasCaption = false}, folder / "f.svg");
     CHECK_THAT(textOfSvg(folder / "f.svg"), has("Simulated on NVIDIA T4") && !has("script") && !has("wave 2"));
 }

@@ -9,6 +9,7 @@
 
 #include <QtWidgets>
 
+#include <Qsci/qsciscintilla.h>
 #include <clocale>
 
 namespace gg::test {
@@ -25,7 +26,10 @@ struct Classroom : WindowDriver {
     }
     bool isUp(const QString& name) const { return window.findChild<QWidget*>(name) && find(name).isVisible(); }
     std::string words(const QString& label) const {
-        return isUp(label) ? QTextDocumentFragment::fromHtml(find<QLabel>(label).text()).toPlainText().toStdString()
+        return isUp(label) ? QTextDocumentFragment::fromHtml(find<QLabel>(label).text())
+                                 .toPlainText()
+                                 .replace(QChar::Nbsp, ' ')
+                                 .toStdString()
                            : "";
     }
     std::string answer() const {
@@ -70,7 +74,7 @@ TEST_CASE_METHOD(Classroom, "A learner predicts, makes the change by slider or b
     click("nextStep");
     click("choice2");
     std::string source = session.spec().source.text;
-    session.editSource(source.erase(source.find("if (i < n)"), 10));
+    find<QsciScintilla>("editor").setText(qt(source.erase(source.find("if (i < n)"), 10)));
     CHECK_THAT(answer(), has("24 elements behind the end"));
     CHECK((find("data").isVisible() && !session.hasEdits()));
 
@@ -104,7 +108,7 @@ TEST_CASE_METHOD(Classroom, "A pinned run stands beside the next on one time sca
     press(QKeySequence("Ctrl+P"));
     const auto pinnedNs = static_cast<double>(session.run()->schedule.durationNs());
     type("BLOCKS", "100");
-    CHECK(session.pinned()->schedule.blockCount() == 600);
+    CHECK(session.pinned()->schedule.blockCount() == 1200);
     press(QKeySequence("Ctrl+End"));
     CHECK(session.view().playheadNs == pinnedNs);
     press(QKeySequence("Ctrl+1"));
@@ -176,7 +180,7 @@ TEST_CASE_METHOD(Classroom, "A presentation is worked by keys", "[window]") {
     press(Qt::Key_F9);
     QWidget& screen = find("presentation");
     CHECK(screen.size() == screen.screen()->size());
-    CHECK_THAT(text("presentedWords"), has("C. A quarter longer"));
+    CHECK_THAT(text("presentedWords"), has("C. Half as long again"));
     QTest::keyClick(&screen, Qt::Key_Home);
     QTest::keyClick(&screen, Qt::Key_Right);
     CHECK(session.view().playheadNs == static_cast<double>(session.run()->schedule.durationNs()) / 20);
@@ -195,7 +199,7 @@ TEST_CASE_METHOD(Classroom, "Terms are explained on hover, and keys do what the 
     QPoint legend(0, grid.height() - 28);
     while (legend.x() < grid.width() && !grid.textAt(legend).first.startsWith("wave")) legend.rx() += 2;
     CHECK_THAT(tipAt(grid, legend), has("<b>wave</b>: As many blocks"));
-    CHECK_THAT(tipAt(find("sentence"), {5, 5}), has("<b>block</b>"));
+    CHECK_THAT(tipAt(*grid.parentWidget()->findChild<QLabel*>(), {5, 5}), has("<b>grid</b>"));
 
     const BlockId first = session.view().selection.block.value();
     for (const auto key : {Qt::Key_Right, Qt::Key_Right, Qt::Key_Return}) QTest::keyClick(&grid, key);
@@ -235,7 +239,7 @@ public:
     MarkedLanguage() {
         const auto [exitCode, output] =
             runCommand({"bash", "-ec", R"(cd "$1"; mkdir -p xx/LC_MESSAGES; cp -r /usr/lib/locale/C.utf8 xx.utf8
-            "$2/../translations/extract" | msgen - | msgfilter --keep-header sed -E '1s/^(.)/\1¤/' | msgfmt -o xx/LC_MESSAGES/gridglass.mo -)",
+            "$2/../translations/extract" | msgen - | msgfilter --keep-header sed '$s/$/¤/' | msgfmt -o xx/LC_MESSAGES/gridglass.mo -)",
                         "-", folder_ / "", canonical(fixture(""))});
         INFO(output);
         REQUIRE(exitCode == 0);
@@ -263,7 +267,8 @@ TEST_CASE("All words in the window and its figures go through the catalog", "[wi
         if (const auto* label = qobject_cast<const QLabel*>(widget); label && label->textFormat() == Qt::PlainText)
             texts << label->text();
         if (const auto* button = qobject_cast<const QAbstractButton*>(widget)) texts << button->text();
-        if (widget->objectName() != "lesson")
+        if (widget->objectName() != "lesson" && !widget->objectName().startsWith("Scroll")) // Qt's own
+
             texts << widget->accessibleName() << QTextDocumentFragment::fromHtml(widget->toolTip()).toPlainText();
     }
     for (const QAction* action : room.window.findChildren<QAction*>()) texts << action->text();

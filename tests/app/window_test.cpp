@@ -194,7 +194,7 @@ TEST_CASE_METHOD(WindowWithoutGpu, "With no GPU, a lesson is simulated on any pr
     find<QAction>("lessonRecording").trigger();
     REQUIRE(QTest::qWaitFor([&] { return session.isRecording(); }));
     CHECK(text("origin") == "● Measured");
-    CHECK(find<QComboBox>("deviceChoice").currentText().startsWith("Recorded H100"));
+    CHECK(find<QComboBox>("deviceChoice").currentText().endsWith("132 SMs, recorded"));
 }
 
 TEST_CASE_METHOD(WindowWithoutGpu, "A long launch shows its progress, and can be cancelled or estimated", "[window]") {

@@ -112,7 +112,7 @@ TEST_CASE("Two runs are compared by their facts and their placement") {
     };
     CHECK(std::vector{change(4, 4), change(4, 5), change(4, 3), change(4, 32), change(32, 4), change(0, 1),
                       change(1, 0)} ==
-          std::vector<std::string>{"the same", "+25%", "−25%", "× 8", "÷ 8", "new", "gone"});
+          std::vector<std::string>{"the same", "+25%", "−25%", "▲ 8×", "▼ 8×", "new", "gone"});
 
     const Trace first = madeUpTrace({{100}, {32}});
     Trace second = first;
