@@ -22,6 +22,7 @@ endforeach()
 
 add_subdirectory(core)
 add_subdirectory(app)
+include(cmake/Install.cmake)
 
 include(CTest)
 if(BUILD_TESTING)

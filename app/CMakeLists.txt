@@ -17,4 +17,4 @@ target_precompile_headers(gridglass-app PRIVATE <filesystem> <future> <fmt/forma
 
 add_executable(gridglass main.cpp)
 target_link_libraries(gridglass PRIVATE gridglass-app)
-add_dependencies(gridglass catalogs)
+add_dependencies(gridglass-app gridglass-worker gridglass-runtime catalogs)

@@ -78,4 +78,3 @@ target_link_libraries(gridglass-core
     PUBLIC gridglass-assembler nlohmann_json::nlohmann_json
     PRIVATE cuda::compiler tomlplusplus::tomlplusplus PkgConfig::zstd)
 target_precompile_headers(gridglass-core PRIVATE <filesystem> <future> <regex> <fmt/format.h> <nlohmann/json.hpp>)
-add_dependencies(gridglass-core gridglass-worker gridglass-runtime)

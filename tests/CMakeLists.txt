@@ -20,21 +20,24 @@ add_library(device-tests OBJECT
     devices/advice_test.cpp devices/arguments_test.cpp devices/counters_test.cpp devices/device_under_test.cpp
     devices/lessons_test.cpp devices/programs_test.cpp devices/results_test.cpp)
 target_link_libraries(device-tests PUBLIC test-support)
+add_dependencies(device-tests gridglass-worker gridglass-runtime)
 target_precompile_headers(device-tests PRIVATE support/catch.h <filesystem> <future> <nlohmann/json.hpp> <fmt/format.h>)
 
 add_executable(sim-tests sim/main.cpp
-    sim/detail_probes_test.cpp sim/execution_test.cpp sim/hazards_test.cpp sim/opcode_test.cpp sim/timing_test.cpp)
+    sim/detail_probes_test.cpp sim/execution_test.cpp sim/hazards_test.cpp sim/opcode_test.cpp sim/property_test.cpp
+    sim/timing_test.cpp)
 target_link_libraries(sim-tests PRIVATE device-tests gridglass-sim)
 add_test(NAME sim COMMAND sim-tests ~[programs])
 add_test(NAME programs COMMAND sim-tests [programs])
 
 add_executable(app-tests app/main.cpp
     app/command_line_test.cpp app/detail_figures_test.cpp app/detail_pages_test.cpp app/figures_test.cpp
-    app/export_test.cpp app/own_code_test.cpp app/ssh_test.cpp app/teaching_test.cpp app/window_test.cpp)
-target_link_libraries(app-tests PRIVATE test-support window-driver Qt6::Svg)
+    app/export_test.cpp app/own_code_test.cpp app/robustness_test.cpp app/ssh_test.cpp
+    app/teaching_test.cpp app/window_test.cpp)
+target_link_libraries(app-tests PRIVATE test-support window-driver Qt6::Svg cuda::headers)
 add_dependencies(app-tests gridglass)
 set(onScreen xvfb-run --auto-servernum "--server-args=-screen 0 1920x1080x24" env QT_QPA_PLATFORM=xcb)
-add_test(NAME app COMMAND ${onScreen} GRIDGLASS_RENDERER=painter $<TARGET_FILE:app-tests> ~[renderer]~[ssh])
+add_test(NAME app COMMAND ${onScreen} GRIDGLASS_RENDERER=painter $<TARGET_FILE:app-tests> ~[renderer]~[ssh]~[tour])
 add_test(NAME app-opengl COMMAND ${onScreen} GRIDGLASS_RENDERER=opengl $<TARGET_FILE:app-tests> [renderer])
 add_test(NAME ssh COMMAND sh -c "test -x /usr/sbin/sshd || exit 77; exec \"$@\"" sh ${onScreen} $<TARGET_FILE:app-tests> [ssh])
 set_tests_properties(app app-opengl ssh PROPERTIES RESOURCE_LOCK display SKIP_RETURN_CODE 77)
@@ -55,3 +58,16 @@ target_link_libraries(bench-simulator PRIVATE test-support)
 target_compile_options(bench-simulator PRIVATE -O2)
 add_executable(bench-slider bench/slider_latency.cpp)
 target_link_libraries(bench-slider PRIVATE window-driver cuda::compiler)
+
+foreach(program scale soak)
+    add_executable(bench-${program} bench/${program}.cpp)
+    target_link_libraries(bench-${program} PRIVATE window-driver test-support)
+endforeach()
+
+# Without libFuzzer it is only compiled, so that it keeps up with the code.
+add_library(fuzz-readers OBJECT fuzz/fuzz.cpp)
+target_link_libraries(fuzz-readers PUBLIC gridglass-core)
+if(CMAKE_CXX_FLAGS MATCHES fuzzer)
+    add_executable(fuzz)
+    target_link_libraries(fuzz PRIVATE fuzz-readers -fsanitize=fuzzer)
+endif()

@@ -42,6 +42,7 @@ int execute(const WindowCommand& command) {
     std::array<char*, 2> words{name.data(), nullptr};
     const QApplication application(count, words.data());
     QApplication::setOrganizationName("Gridglass");
+    QApplication::setDesktopFileName("gridglass");
     QApplication::setApplicationVersion(GRIDGLASS_VERSION);
     QTranslator qtsOwnDialogs;
     if (qtsOwnDialogs.load(QLocale(), "qtbase", "_", QLibraryInfo::path(QLibraryInfo::TranslationsPath)))

@@ -32,12 +32,13 @@ double TimelineLayout::slotHeight() const {
 }
 
 QRectF TimelineLayout::blockBox(int row, int slot, double startNs, double endNs) const {
-    const double top = topOf(row) + slot * slotHeight();
-    const double gap = slotHeight() < 2.6 ? 0 : std::max(1.0, std::floor(slotHeight() / 8));
+    const double height = slotHeight();
+    const double top = topOf(row) + slot * height;
+    const double gap = height < 2.6 ? 0 : std::max(1.0, std::floor(height / 8));
     // Far outside the view, a float would lose the edge that is inside it.
     const double left = std::round(std::max(xOf(startNs), area_.left() - 8));
     const double right = std::clamp(std::round(xOf(endNs)) - 1, left + 1, std::max(left + 1, area_.right() + 8));
-    return {QPointF(left, std::round(top)), QPointF(right, std::round(top + slotHeight()) - gap)};
+    return {QPointF(left, std::round(top)), QPointF(right, std::round(top + height) - gap)};
 }
 
 TimelineCamera TimelineLayout::zoomedInTime(double factor, double aboutX) const {

@@ -38,12 +38,16 @@ class QuadPainter {
 public:
     explicit QuadPainter(QPainter& painter)
         : painter_(painter), scale_(painter.deviceTransform().m11()),
-          svg_(dynamic_cast<SvgEngine*>(painter.paintEngine())), isVector_(isVector(painter)) {}
+          svg_(dynamic_cast<SvgEngine*>(painter.paintEngine())),
+          isWholeScale_(!isVector(painter) && scale_ == std::round(scale_)) {}
 
     void draw(const Quad& quad) {
         constexpr float largestStamp = 64;
         const QRectF box(quad.x, quad.y, quad.width, quad.height);
-        const bool onWholePixels = !isVector_ && scale_ == std::round(scale_) && box == QRectF(box.toRect());
+        const bool onWholePixels =
+            isWholeScale_ && std::ranges::all_of(std::array{quad.x, quad.y, quad.width, quad.height}, [](float value) {
+                return value == static_cast<float>(static_cast<int>(value));
+            });
         if (svg_)
             svg_->drawQuad(quad);
         else if (quad.radius <= 0 && onWholePixels)
@@ -79,7 +83,7 @@ private:
     QPainter& painter_;
     double scale_;
     SvgEngine* svg_;
-    bool isVector_;
+    bool isWholeScale_;
     std::map<std::tuple<float, float, float, QRgb>, QImage> stamps_;
 };
 

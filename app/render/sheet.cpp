@@ -28,10 +28,10 @@ QRectF partOf(const QRectF& box, double left, double right, double top = 0, doub
 std::optional<QRectF> drawFigure(Canvas& canvas, QRect box, const FigureKind& kind, const Run& run, ViewState view,
                                  bool standsAlone = true, const Run* other = nullptr) {
     const bool isTimeline = &kind == &figures::timeline;
-    const int legendHeight = !standsAlone || !(isTimeline || &kind == &figures::gpu) ? 0
-                             : box.width() < 680                                     ? BlockColours::legendHeight
-                                                                                     : 20;
-    box.adjust(0, 0, 0, -legendHeight - (isTimeline ? ResidentChart::chartHeight : 0));
+    const int keysHeight = !standsAlone || !(isTimeline || &kind == &figures::gpu) ? 0
+                           : box.width() < 680                                     ? BlockColours::legendHeight
+                                                                                   : 20;
+    box.adjust(0, 0, 0, -keysHeight - (isTimeline ? ResidentChart::chartHeight : 0));
     if (isTimeline && other && view.timeline.rows == 0)
         view.timeline.rows = std::min(TimelineLayout(run.schedule, box.size(), view.timeline).rows(),
                                       TimelineLayout(other->schedule, box.size(), view.timeline).rows());
@@ -48,9 +48,9 @@ std::optional<QRectF> drawFigure(Canvas& canvas, QRect box, const FigureKind& ki
     DrawList list = kind.draw(scene);
     const auto anchor = list.anchor;
     list.clipTo(std::nullopt);
-    if (legendHeight > 0)
-        BlockColours(scene).drawLegend(list, QRectF(0, box.height() + (isTimeline ? ResidentChart::chartHeight : 0) + 2,
-                                                    box.width(), legendHeight));
+    if (keysHeight > 0)
+        BlockColours(scene).drawLegend(
+            list, QRectF(0, box.height() + (isTimeline ? ResidentChart::chartHeight : 0) + 2, box.width(), keysHeight));
     canvas.draw(std::move(list), box.topLeft());
     if (isTimeline) {
         ResidentChart chart;

@@ -16,10 +16,10 @@ struct SheetStyle {
 };
 
 struct SheetFormat {
-    const char* id;
-    const char* label;
+    const char* id = "";
+    const char* label = "";
     QSize pixels;
-    double scale, widthMm;
+    double scale = 1, widthMm = 0;
 
     /// Where the sheet needs more room than the format has, its text gets smaller.
     void applyTo(SheetStyle& style, const Sheet& sheet) const;

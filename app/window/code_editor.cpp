@@ -2,6 +2,8 @@
 
 #include "app/figures/draw_list.h"
 
+#include <QCoreApplication>
+#include <QKeyEvent>
 #include <QShortcut>
 #include <Qsci/qscicommandset.h>
 #include <Qsci/qscilexercpp.h>
@@ -48,7 +50,12 @@ CodeEditor::CodeEditor() {
     setTabWidth(4);
     // Tab indents here, so the keyboard needs another way out.
     new QShortcut(
-        QKeySequence("Ctrl+Tab"), this, [this] { QAbstractScrollArea::focusNextPrevChild(true); }, Qt::WidgetShortcut);
+        QKeySequence("Ctrl+Tab"), this,
+        [this] {
+            QKeyEvent tab(QEvent::KeyPress, Qt::Key_Tab, Qt::NoModifier);
+            QCoreApplication::sendEvent(parentWidget(), &tab);
+        },
+        Qt::WidgetShortcut);
     setBackspaceUnindents(true);
     setBraceMatching(SloppyBraceMatch);
     setCaretLineVisible(true);

@@ -35,7 +35,8 @@ QString Glossary::markUp(const QString& text, bool linksTerms, const QColor& ink
     QString html;
     QSet<QString> linked;
     for (bool isCode = true; const QString& piece : text.split('`')) {
-        if ((isCode = !isCode)) {
+        isCode = !isCode;
+        if (isCode) {
             html += "<span style='font-family:\"DejaVu Sans Mono\"'>" + piece.toHtmlEscaped() + "</span>";
             continue;
         }

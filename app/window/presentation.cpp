@@ -8,7 +8,7 @@
 namespace gg {
 
 Presentation::Presentation(Session& session, Playback& playback, Pages& pages, Tutor& tutor, QWidget* parent)
-    : QWidget(parent, Qt::Window), session_(session), playback_(playback), pages_(pages), tutor_(tutor),
+    : QWidget(parent, Qt::Window), playback_(playback), pages_(pages), tutor_(tutor),
       picture_(new SheetView(
           session, "presented", qi18n("The presented view"), [this] { return sheet(); },
           qi18n("There is nothing to show yet."), true)),

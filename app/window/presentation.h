@@ -27,7 +27,6 @@ private:
     void goOn();
     void showLesson();
 
-    Session& session_;
     Playback& playback_;
     Pages& pages_;
     Tutor& tutor_;

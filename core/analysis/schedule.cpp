@@ -89,7 +89,10 @@ std::span<const BlockId> Schedule::lane(int sm, int slot) const {
 
 std::span<const BlockId> Schedule::notEnded(std::span<const BlockId> lane, double timeNs) const {
     const auto ended = [&](BlockId block) { return static_cast<double>(blocks_[block].endNs) <= timeNs; };
-    return {std::ranges::partition_point(lane, ended), lane.end()};
+    // A figure walks along a lane, so what it asks for is near the front. Each look costs a trip to memory.
+    std::size_t reach = 1;
+    for (; reach < lane.size() && ended(lane[reach - 1]); reach *= 4) lane = lane.subspan(reach);
+    return {std::ranges::partition_point(lane.first(std::min(reach, lane.size())), ended), lane.end()};
 }
 
 std::optional<BlockId> Schedule::blockAt(int sm, int slot, double timeNs) const {

@@ -30,13 +30,14 @@ bool Descriptor::read(std::span<char> bytes) const {
     return true;
 }
 
-bool Descriptor::readToEnd(std::string& contents) const {
+bool Descriptor::readToEnd(std::string& contents, std::size_t enough) const {
     std::array<char, 65536> chunk; // NOLINT(*-member-init): filled by read
-    while (true) {
+    while (contents.size() < enough) {
         const auto done = TEMP_FAILURE_RETRY(::read(number_, chunk.data(), chunk.size()));
         if (done <= 0) return done == 0;
         contents.append(chunk.data(), static_cast<std::size_t>(done));
     }
+    return true;
 }
 
 bool Descriptor::readableWithin(int milliseconds) const {

@@ -12,10 +12,15 @@
 
 namespace gg {
 
-std::string readFile(const Path& path) {
+std::string readFile(const Path& path, std::int64_t mostBytes) {
+    std::error_code unknown; // A pipe has no size, and is found out as it is read.
+    const auto size = static_cast<std::int64_t>(file_size(path, unknown));
     const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
     std::string contents;
-    if (!file || !file.readToEnd(contents)) throw Refusal("cannot read {}: {}", path.string(), std::strerror(errno));
+    if (size <= mostBytes && (!file || !file.readToEnd(contents, mostBytes + 1)))
+        throw Refusal("cannot read {}: {}", path.string(), std::strerror(errno));
+    if (std::max(size, std::ssize(contents)) > mostBytes)
+        throw Refusal("cannot read {}: it is larger than {}", path.string(), bytesText(mostBytes));
     return contents;
 }
 
@@ -45,8 +50,10 @@ Path programFolder() { return std::filesystem::read_symlink("/proc/self/exe").pa
 
 Path dataPath(const Path& relative) {
     static const Path folder = [] {
-        const Path built = programFolder() / "share/gridglass";
-        return std::filesystem::exists(built) ? built : programFolder().parent_path() / "share/gridglass";
+        // In a build, in a bundle's bin, and in an installation's lib/gridglass.
+        Path above = programFolder();
+        for (int level = 0; level < 2 && !exists(above / "share/gridglass"); ++level) above = above.parent_path();
+        return above / "share/gridglass";
     }();
     return folder / relative;
 }

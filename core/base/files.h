@@ -8,7 +8,10 @@ namespace gg {
 
 using Path = std::filesystem::path;
 
-std::string readFile(const Path& path);
+/// The limit on what people write: sources, launch files and lessons.
+constexpr std::int64_t mostTextBytes = 64 << 20;
+
+std::string readFile(const Path& path, std::int64_t mostBytes = std::int64_t{4} << 30);
 
 /// Replaces the file in one step: whatever goes wrong, the path holds either the old contents or the new.
 void writeFile(const Path& path, std::string_view contents);

@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/base/error.h"
 #include <optional>
 
 namespace gg {
@@ -17,6 +18,15 @@ inline std::string jsonText(const Json& json, int indent = -1) {
 }
 
 } // namespace gg
+
+/// The library would cast any real number to a whole one, which is undefined for most of them.
+template <std::integral T> struct nlohmann::adl_serializer<T> {
+    template <class AnyJson> static void to_json(AnyJson& json, T value) { nlohmann::to_json(json, value); }
+    template <class AnyJson> static void from_json(const AnyJson& json, T& value) {
+        if (json.is_number_float()) throw gg::Refusal("it is damaged: {} stands for a whole number", json.dump());
+        nlohmann::from_json(json, value);
+    }
+};
 
 /// A missing key keeps the member's default, which lets a format gain members and still read older files.
 template <gg::HasFields T> struct nlohmann::adl_serializer<T> {

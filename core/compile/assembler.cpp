@@ -29,9 +29,12 @@ Assembled assemble(std::string_view ptx, const std::string& entry, int architect
     const TempFolder folder;
     const std::string input = folder / "kernel.ptx";
     writeFile(input, ptx);
-    std::vector<std::string> command{
-        toolkitPath("bin/ptxas"), "--verbose", "-arch=" + targetName(ptx, architecture), input, "-o",
-        folder / "kernel.cubin"};
+    std::vector<std::string> command{toolkitProgram("ptxas", translated("run any kernel")),
+                                     "--verbose",
+                                     "-arch=" + targetName(ptx, architecture),
+                                     input,
+                                     "-o",
+                                     folder / "kernel.cubin"};
     if (!entry.empty()) command.push_back("--entry=" + entry);
     auto [exitCode, log] = runCommand(command);
     if (exitCode != 0) {

@@ -34,7 +34,8 @@ std::optional<Compiled> compileWithNvrtc(const Source& source, const CompileOpti
     };
 
     auto flags = commonFlags(options.architecture);
-    flags.emplace_back("-std=c++20");
+    // For its cache NVRTC would start the driver, which is slow, and which this process must not depend on.
+    flags.insert(flags.end(), {"-std=c++20", "--no-cache"});
     if (!source.folder.empty()) flags.push_back("-I" + source.folder.string());
     for (const auto& folder : options.includes) flags.push_back("-I" + folder);
     for (const auto& define : options.defines) flags.push_back("-D" + define);

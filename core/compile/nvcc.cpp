@@ -29,7 +29,7 @@ NvccJob::NvccJob(const Source& source, const CompileOptions& options) : command_
     // Deep, so that an include which starts with ".." finds nothing beside the copy.
     input_ = folder_ / "a/b/c/d" / (ending == ".c" ? "source.c" : "source.cu");
     create_directories(input_.parent_path());
-    command_.insert(command_.begin(), toolkitPath("bin/nvcc"));
+    command_.insert(command_.begin(), toolkitProgram("nvcc", translated("compile a file with host code")));
     command_.insert(command_.end(), {"-w", "--extended-lambda", "--expt-relaxed-constexpr", input_, "-o", output()});
 
     auto includes = options.includes;

@@ -1,10 +1,22 @@
 #pragma once
 
+#include "core/base/error.h"
 #include "core/base/files.h"
 
 namespace gg {
 
-/// A file of the CUDA toolkit that Gridglass was built with, such as "bin/ptxas".
-inline Path toolkitPath(const Path& relative) { return Path(GRIDGLASS_CUDA_ROOT) / relative; }
+/// A file of the CUDA toolkit that was installed with Gridglass, or else of the one that it was built with, such as
+/// "bin/ptxas".
+inline Path toolkitPath(const Path& relative) {
+    const Path own = programFolder() / "cuda";
+    return (exists(own) ? own : Path(GRIDGLASS_CUDA_ROOT)) / relative;
+}
+
+/// `purpose` says what cannot be done without it.
+inline Path toolkitProgram(const char* name, const char* purpose) {
+    Path path = toolkitPath("bin") / name;
+    if (!exists(path)) throw Refusal("the CUDA toolkit has no {}, which it takes to {}", path.string(), purpose);
+    return path;
+}
 
 } // namespace gg

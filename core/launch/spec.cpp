@@ -31,7 +31,7 @@ void publish(const Dim3& size, std::string_view what, Scope& scope) {
 } // namespace
 
 Source Source::read(const Path& path) {
-    std::string text = readFile(path);
+    std::string text = readFile(path, mostTextBytes);
     constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
     if (text.starts_with(byteOrderMark)) text.erase(0, byteOrderMark.size());
     if (text.find('\0') != std::string::npos) throw Refusal("{} is not UTF-8 text; save it as UTF-8", path.string());

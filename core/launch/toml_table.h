@@ -62,7 +62,7 @@ private:
 
 /// Gives the file's document to `read`, and puts the file's name before any refusal.
 auto readTomlFile(const Path& path, const auto& read) {
-    const std::string text = readFile(path);
+    const std::string text = readFile(path, mostTextBytes);
     try {
         return read(toml::parse(text));
     } catch (const toml::parse_error& error) {

@@ -41,9 +41,14 @@ std::string compressed(const std::string& bytes) {
     return frame;
 }
 
-std::string decompressed(std::string_view frame) {
+/// Takes its size from `room`.
+std::string decompressed(std::string_view frame, std::uint64_t& room) {
     const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
     if (size < tagBytes || size > maxSectionBytes) throw Refusal("it is damaged: a section's header is not valid");
+    // No frame shrinks by more than this, even if it is all zeros.
+    if (size / 65536 > frame.size()) throw Refusal("it is damaged: a section's header is not valid");
+    if (size > room) throw Refusal("it would take more than 4 GiB to unpack");
+    room -= size;
     std::string bytes(size, '\0');
     if (ZSTD_decompress(bytes.data(), bytes.size(), frame.data(), frame.size()) != size)
         throw Refusal("it is damaged: a section does not match its checksum");
@@ -73,9 +78,10 @@ std::vector<Section> unpackSections(std::string_view file) {
                       traceVersion);
     if (version == 0) throw Refusal("it is damaged: there is no format version 0");
     std::vector<Section> sections;
+    std::uint64_t room = std::uint64_t{4} << 30;
     for (auto count = takeWord(file); count > 0; --count) {
         const auto size = takeWord(file);
-        std::string bytes = decompressed(takeBytes(file, size));
+        std::string bytes = decompressed(takeBytes(file, size), room);
         std::string tag = bytes.substr(0, tagBytes);
         sections.push_back({std::move(tag), std::move(bytes.erase(0, tagBytes))});
     }

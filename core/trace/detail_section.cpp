@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/json.h"
+#include "core/trace/section_json.h"
 
 namespace gg {
 namespace {
@@ -62,7 +63,7 @@ std::string encodeDetail(const Detail& detail) {
 }
 
 void decodeDetail(std::string_view bytes, Launch& launch) {
-    const Detail& detail = launch.detail.emplace(Json::from_msgpack(bytes).get<Detail>());
+    const Detail& detail = launch.detail.emplace(parseSection(bytes, Json::input_format_t::msgpack).get<Detail>());
     checkSites(detail);
     checkBlocks(detail, launch.shape);
     checkBuffers(detail);

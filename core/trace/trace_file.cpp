@@ -6,6 +6,7 @@
 #include "core/launch/snapshot.h"
 #include "core/trace/container.h"
 #include "core/trace/detail_section.h"
+#include "core/trace/section_json.h"
 #include "core/trace/trace_json.h"
 
 namespace gg {
@@ -40,57 +41,59 @@ std::string encodeBlocks(const std::vector<BlockRecord>& blocks) {
     return bytes;
 }
 
-std::int64_t inRange(std::int64_t value, std::int64_t least, std::int64_t most, std::string_view what) {
-    if (value < least || value > most) throw Refusal("it is damaged: {} is {}", what, value);
+std::int64_t inRange(std::int64_t value, std::int64_t least, std::int64_t most, const char* what) {
+    if (value < least || value > most) throw Refusal("it is damaged: {} is {}", translated(what), value);
     return value;
 }
 
 std::vector<BlockRecord> decodeBlocks(std::string_view bytes, std::int64_t count) {
     constexpr std::int64_t maxNs = (std::int64_t{1} << 40) - 1;
     constexpr std::int64_t maxSm = 4095;
+    if (std::ssize(bytes) < 4 * count) throw Refusal("it is damaged: its block records do not match its grid");
     std::vector<BlockRecord> blocks(count);
     std::int64_t previous = 0;
     for (auto& block : blocks)
-        previous = block.startNs = inRange(previous + takeVarint(bytes), 0, maxNs, translated("a block's start"));
+        previous = block.startNs = inRange(previous + takeVarint(bytes), 0, maxNs, forTranslation("a block's start"));
     for (auto& block : blocks)
-        block.endNs = inRange(block.startNs + takeVarint(bytes), block.startNs, maxNs, translated("a block's end"));
+        block.endNs = inRange(block.startNs + takeVarint(bytes), block.startNs, maxNs, forTranslation("a block's end"));
     for (auto& block : blocks)
-        block.sm = static_cast<int>(inRange(takeVarint(bytes), 0, maxSm, translated("a block's SM")));
+        block.sm = static_cast<int>(inRange(takeVarint(bytes), 0, maxSm, forTranslation("a block's SM")));
     for (auto& block : blocks)
-        block.exitSm = static_cast<int>(inRange(block.sm + takeVarint(bytes), 0, maxSm, translated("a block's SM")));
+        block.exitSm =
+            static_cast<int>(inRange(block.sm + takeVarint(bytes), 0, maxSm, forTranslation("a block's SM")));
     if (!bytes.empty()) throw Refusal("it is damaged: its block records do not match its grid");
     return blocks;
 }
 
 /// The views divide by these and size their tables by them.
 void checkDevice(const DeviceInfo& device) {
-    inRange(device.smCount, 1, 4096, translated("the number of SMs"));
-    inRange(device.blocksPerSm, 1, 256, translated("the number of blocks per SM"));
-    inRange(device.threadsPerSm, 32, 1 << 16, translated("the number of threads per SM"));
-    inRange(device.registersPerSm, 1024, 1 << 24, translated("the number of registers per SM"));
+    inRange(device.smCount, 1, 4096, forTranslation("the number of SMs"));
+    inRange(device.blocksPerSm, 1, 256, forTranslation("the number of blocks per SM"));
+    inRange(device.threadsPerSm, 32, 1 << 16, forTranslation("the number of threads per SM"));
+    inRange(device.registersPerSm, 1024, 1 << 24, forTranslation("the number of registers per SM"));
     for (const auto bytes : {device.sharedPerSm, device.sharedPerBlock, device.sharedReservedPerBlock + 1})
-        inRange(bytes, 1, 1 << 30, translated("a size of shared memory"));
+        inRange(bytes, 1, 1 << 30, forTranslation("a size of shared memory"));
 }
 
-Trace traceOf(const std::vector<Section>& sections) {
+Trace checkedTraceOf(const std::vector<Section>& sections) {
     auto section = sections.begin();
     const auto next = [&](std::string_view tag) -> const std::string& {
         section = std::ranges::find(section, sections.end(), tag, &Section::tag);
         if (section == sections.end()) throw Refusal("it is damaged: a {} section is missing", tag);
         return section++->bytes;
     };
-    auto trace = Json::parse(next("META")).get<Trace>();
+    auto trace = parseSection(next("META"), Json::input_format_t::json).get<Trace>();
     checkDevice(trace.device);
     for (auto& operation : trace.operations) {
         constexpr std::int64_t aYearNs = 32'000'000'000'000'000;
-        inRange(operation.startNs, -aYearNs, aYearNs, translated("an operation's start"));
-        inRange(operation.durationNs(), 0, aYearNs, translated("an operation's length"));
+        inRange(operation.startNs, -aYearNs, aYearNs, forTranslation("an operation's start"));
+        inRange(operation.durationNs(), 0, aYearNs, forTranslation("an operation's length"));
         auto* launch = std::get_if<Launch>(&operation.work);
         if (!launch) continue;
-        inRange(launch->resources.registers, 0, 255, translated("the number of registers"));
-        inRange(launch->resources.barriers, 0, 16, translated("the number of barriers"));
+        inRange(launch->resources.registers, 0, 255, forTranslation("the number of registers"));
+        inRange(launch->resources.barriers, 0, 16, forTranslation("the number of barriers"));
         inRange(launch->resources.sharedBytes, 0, trace.device.sharedPerBlock,
-                translated("the kernel's shared memory"));
+                forTranslation("the kernel's shared memory"));
         checkShape(launch->shape);
         checkFit(trace.device, launch->resources, launch->shape);
         const std::string& bytes = next("BLKS");
@@ -98,11 +101,12 @@ Trace traceOf(const std::vector<Section>& sections) {
             launch->blocks = decodeBlocks(bytes, launch->shape.grid.volume());
         if (section != sections.end() && section->tag == "DETL") decodeDetail(section++->bytes, *launch);
         if (section != sections.end() && section->tag == "SNAP") {
-            launch->snapshot = std::make_shared<const Snapshot>(Json::from_msgpack(section->bytes).get<Snapshot>());
+            launch->snapshot = std::make_shared<const Snapshot>(
+                parseSection(section->bytes, Json::input_format_t::msgpack).get<Snapshot>());
             checkSnapshot(*launch->snapshot);
         }
         if (trace.program)
-            inRange(launch->source, 0, std::ssize(trace.program->sources) - 1, translated("a launch's source"));
+            inRange(launch->source, 0, std::ssize(trace.program->sources) - 1, forTranslation("a launch's source"));
         else
             trace.spec.captured = launch->snapshot;
     }
@@ -110,6 +114,14 @@ Trace traceOf(const std::vector<Section>& sections) {
 }
 
 } // namespace
+
+Trace traceOf(const std::vector<Section>& sections) {
+    try {
+        return checkedTraceOf(sections);
+    } catch (const Json::exception& error) {
+        throw Refusal("it is damaged: {}", error.what());
+    }
+}
 
 bool isTracePath(const Path& path) { return endingOf(path) == ".ggtrace"; }
 
@@ -132,8 +144,6 @@ Trace openTrace(const Path& path) {
         return traceOf(unpackSections(file));
     } catch (const Refusal& refusal) {
         throw Refusal("cannot open {}: {}", path.string(), refusal.what());
-    } catch (const Json::exception& error) {
-        throw Refusal("cannot open {}: it is damaged: {}", path.string(), error.what());
     }
 }
 

@@ -14,5 +14,7 @@ template bool send(const Descriptor&, const Request&);
 template bool send(const Descriptor&, const Reply&);
 template bool receive(const Descriptor&, Request&);
 template bool receive(const Descriptor&, Reply&);
+template void decode(std::string_view, Request&);
+template void decode(std::string_view, Reply&);
 
 } // namespace gg::protocol

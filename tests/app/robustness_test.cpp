@@ -1,0 +1,102 @@
+// What happens at the limits, and on computers that lack something.
+#include "core/compile/toolkit.h"
+#include "core/trace/container.h"
+#include "core/trace/trace_file.h"
+#include "tests/support/command.h"
+#include "tests/support/fixtures.h"
+#include <sstream>
+
+namespace gg::test {
+namespace {
+
+TEST_CASE("A file past its limit is refused before it is read") {
+    const TempFolder folder;
+    const auto refusalFor = [&](const char* name, const char* command) {
+        writeFile(folder / name, "");
+        resize_file(folder / name, std::uintmax_t{1} << 40); // It takes no room, and could not be read into any memory.
+        return refusalOf({command, folder / name});
+    };
+    CHECK_THAT(refusalFor("k.cu", "run"), has("larger than 64 MiB"));
+    CHECK_THAT(refusalFor("k.toml", "run"), has("larger than 64 MiB"));
+    CHECK_THAT(refusalFor("k.ggtrace", "report"), has("larger than 4 GiB"));
+    create_symlink("/dev/zero", folder / "endless.cu");
+    CHECK_THAT(refusalOf({"run", folder / "endless.cu"}), has("larger than 64 MiB"));
+}
+
+TEST_CASE("A trace that is nested without end, or claims more blocks than it holds, is refused") {
+    const auto sections = unpackSections(readFile(fixture("formats/version-1-detail.ggtrace")));
+    const auto with = [&](const std::string& tag, const std::string& bytes) {
+        auto changed = sections;
+        std::ranges::find(changed, tag, &Section::tag)->bytes = bytes;
+        return traceOf(changed);
+    };
+    CHECK_THROWS_WITH(with("DETL", std::string(1'000'000, '\x91')), has("nested too deeply"));
+    CHECK_THROWS_WITH(with("META", "{\"a\":" + std::string(1'000'000, '[')), has("nested too deeply"));
+    CHECK_THROWS_WITH(with("META", R"({"device": {"smCount": 1e300}})"), has("stands for a whole number"));
+    CHECK_THROWS_WITH(with("BLKS", "1"), has("do not match its grid"));
+}
+
+TEST_CASE("A full disk, or a kill during a save, leaves the old trace whole") {
+    const TempFolder folder;
+    writeFile(folder / "t.ggtrace", "old");
+    // Past the limit on a file's size, a write fails if the signal is ignored, and ends the process if not.
+    for (const char* signal : {"--ignore-signal=XFSZ", "--default-signal=XFSZ"}) {
+        const auto saved = runCommand(
+            {"prlimit", "--fsize=60000",     "--core=0", "env",           signal,     programFolder() / "gridglass",
+             "run",     "lesson:waves",      "--device", "sim:h100",      "--detail", "blocks",
+             "--set",   "STEPS=4",           "--set",    "BLOCKS=100000", "--block",  "1",
+             "-o",      folder / "t.ggtrace"});
+        CHECK_THAT(saved.output, has("100,000 blocks"));
+        CHECK(saved.exitCode != 0);
+        CHECK(readFile(folder / "t.ggtrace") == "old");
+    }
+}
+
+TEST_CASE("A stub driver, an old one or a broken one is named, and the simulator still runs") {
+    const TempFolder folder;
+    const auto withDriver = [&](const std::string& code, const std::string& message) {
+        writeFile(folder / "driver.c",
+                  code + " int cuGetErrorString(int e, const char** text) { *text = \"mismatch\"; return 0; }");
+        REQUIRE(runCommand({"gcc", "-shared", "-fPIC", folder / "driver.c", "-o", folder / "libcuda.so.1"}).exitCode ==
+                0);
+        const auto run = [&](const std::string& device) {
+            return runCommand({"env", "LD_LIBRARY_PATH=" + (folder / "").string(), programFolder() / "gridglass", "run",
+                               "lesson:vector-add", "--set", "N=9", "--device", device});
+        };
+        const auto [exitCode, output] = run("gpu");
+        CHECK(exitCode == 2);
+        CHECK_THAT(output, has(message));
+        CHECK_THAT(run("").output, has("Simulated on") && has("c is right"));
+    };
+    withDriver("int cuInit(int f) { return 34; }", "the toolkit's stub");
+    withDriver("int cuInit(int f) { return 803; }", "does not start: mismatch");
+    withDriver("int cuInit(int f) { return 0; } int cuDriverGetVersion(int* v) { *v = 12040; return 0; }",
+               "supports CUDA 12.4");
+}
+
+TEST_CASE("Installed, it runs from any folder; without nvcc, for files of kernels alone") {
+    const TempFolder folder;
+    REQUIRE(runCommand({"cmake", "--install", programFolder(), "--prefix", folder / "usr"}).exitCode == 0);
+    const auto installed = [&](std::vector<std::string> words) {
+        words.insert(words.begin(), {"env", "-C", "/", "CUDA_VISIBLE_DEVICES=", folder / "usr/bin/gridglass"});
+        return runCommand(words).output;
+    };
+    CHECK_THAT(installed({"run", "lesson:streams", "--set", "N=64", "-o", folder / "t.ggtrace"}), has("data is right"));
+    installed({"export", folder / "t.ggtrace", "-o", folder / "t.svg"});
+    CHECK_THAT(readFile(folder / "t.svg"), has("addUp"));
+    const std::string manual = readFile(folder / "usr/share/man/man1/gridglass.1");
+    const std::string help = installed({"--help"});
+    std::istringstream subcommands(help.substr(help.find("Subcommands:\n") + 13));
+    for (std::string name, rest; subcommands >> name && std::getline(subcommands, rest);)
+        CHECK_THAT(manual, has(".B " + name) || has(".BI " + name));
+
+    const Path own = folder / "usr/lib/gridglass/cuda";
+    remove_all(own);
+    create_directories(own / "bin");
+    for (const char* part : {"include", "bin/ptxas"}) create_symlink(toolkitPath(part), own / part);
+    CHECK_THAT(installed({"run", "lesson:vector-add", "--set", "N=64"}), has("c is right"));
+    CHECK_THAT(installed({"run", "lesson:streams"}), has("bin/nvcc, which it takes to compile a file with host code"));
+}
+
+} // namespace
+} // namespace gg::test

@@ -1,0 +1,80 @@
+// libFuzzer's entry. FUZZ names the reader: ptx, expression, trace or protocol. Each may refuse its input, and no more.
+#include "core/analysis/block_story.h"
+#include "core/base/error.h"
+#include "core/ptx/parser.h"
+#include "core/ptx/printer.h"
+#include "core/report/block_tables.h"
+#include "core/report/fact_tables.h"
+#include "core/trace/container.h"
+#include "core/trace/trace_file.h"
+#include "core/worker/protocol.h"
+
+#include <cstdlib>
+#include <map>
+
+namespace {
+
+using namespace gg;
+
+void readPtx(std::string_view text) {
+    const std::string printed = ptx::print(ptx::parse(text));
+    try {
+        if (ptx::print(ptx::parse(printed)) != printed) std::abort();
+    } catch (const Refusal&) {
+        std::abort();
+    }
+}
+
+void readExpression(std::string_view text) {
+    const Scope scope{{"N", std::int64_t{7}}, {"x", 0.5}};
+    const Expression expression(text, scope, Expression::Index::Allowed);
+    std::array<std::int64_t, 5> wholes{};
+    std::array<double, 5> reals{};
+    expression.evaluate(0, reals);
+    expression.evaluate(0, wholes);
+    parseAxes(text);
+}
+
+/// A checksum would turn nearly every change away, so the input may also be the sections themselves: each a tag and
+/// its bytes, with "\n--\n" between them.
+void readTrace(std::string_view bytes) {
+    std::vector<Section> sections;
+    if (bytes.starts_with("GGTRACE")) sections = unpackSections(bytes), bytes = {};
+    while (bytes.size() >= 4) {
+        const auto end = std::min(bytes.find("\n--\n", 4), bytes.size());
+        sections.push_back({std::string(bytes.substr(0, 4)), std::string(bytes.substr(4, end - 4))});
+        bytes.remove_prefix(std::min(end + 4, bytes.size()));
+    }
+    const Trace trace = traceOf(sections);
+    report::of(trace, report::Format::Json);
+    report::comparing(trace, trace, report::Format::Text);
+    blocksAsCsv(trace, {0});
+    const Launch& launch = trace.launch();
+    if (!launch.detail || launch.blocks.empty()) return;
+    const Schedule schedule(launch, trace.device);
+    const MemoryTraffic traffic(launch, trace.device, schedule);
+    for (const BlockDetail& block : launch.detail->blocks) BlockStory(launch, block, schedule, traffic).cycles();
+}
+
+void readMessage(std::string_view bytes) {
+    protocol::Request request;
+    protocol::Reply reply;
+    bytes.size() % 2 == 0 ? protocol::decode(bytes, request) : protocol::decode(bytes, reply);
+}
+
+} // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) { // NOLINT(readability-identifier-naming)
+    static const auto read = std::map<std::string, void (*)(std::string_view)>{
+        {"ptx", readPtx},
+        {"expression", readExpression},
+        {"trace", readTrace},
+        {"protocol",
+         readMessage}}.at(std::getenv("FUZZ"));
+    try {
+        read({data, size});
+    } catch (const Refusal&) {
+        return 0;
+    }
+    return 0;
+}
