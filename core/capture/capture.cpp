@@ -7,6 +7,7 @@
 #include "core/ptx/names.h"
 
 #include "core/base/i18n.h"
+#include "core/compile/toolkit.h"
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -21,8 +22,11 @@ int runProgram(const TempFolder& folder, const ProgramRequest& request, std::str
     constexpr std::size_t mostOutput = 16 << 20;
     writeFile(folder / "input", request.input.value_or(""));
     const Descriptor input = request.input ? openFile(folder / "input", O_RDONLY) : Descriptor(::dup(STDIN_FILENO));
-    std::vector<std::string> command{"env", "-C", request.workingFolder,
+    std::vector<std::string> command{"env",
+                                     "-C",
+                                     request.workingFolder,
                                      fmt::format("{}={}", capture::folderVariable, (folder / "").string()),
+                                     fmt::format("{}={}", toolkitVariable, toolkitPath("").string()),
                                      programIn(folder)};
     command.insert(command.end(), request.arguments.begin(), request.arguments.end());
     Process program(command, Process::Errors::InOutput, &input);

@@ -2,12 +2,17 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include <cstdlib>
 
 namespace gg {
+
+/// Tells a captured program where the toolkit is, since its own folder does not.
+constexpr const char* toolkitVariable = "GRIDGLASS_TOOLKIT";
 
 /// A file of the CUDA toolkit that was installed with Gridglass, or else of the one that it was built with, such as
 /// "bin/ptxas".
 inline Path toolkitPath(const Path& relative) {
+    if (const char* named = std::getenv(toolkitVariable)) return named / relative;
     const Path own = programFolder() / "cuda";
     return (exists(own) ? own : Path(GRIDGLASS_CUDA_ROOT)) / relative;
 }

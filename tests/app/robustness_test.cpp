@@ -96,6 +96,13 @@ TEST_CASE("Installed, it runs from any folder; without nvcc, for files of kernel
     for (const char* part : {"include", "bin/ptxas"}) create_symlink(toolkitPath(part), own / part);
     CHECK_THAT(installed({"run", "lesson:vector-add", "--set", "N=64"}), has("c is right"));
     CHECK_THAT(installed({"run", "lesson:streams"}), has("bin/nvcc, which it takes to compile a file with host code"));
+
+    // A captured program, too, takes the installation's toolkit and not the build's.
+    remove(own / "bin/ptxas");
+    writeFile(own / "bin/nvcc", fmt::format("#!/bin/sh\nexec '{}' \"$@\"\n", toolkitPath("bin/nvcc").string()));
+    permissions(own / "bin/nvcc", std::filesystem::perms::owner_all);
+    CHECK_THAT(installed({"capture", fixture("bench/matrix_add_program.cu"), "--detail", "blocks"}),
+               has("gridglass/cuda/bin/ptxas"));
 }
 
 } // namespace
