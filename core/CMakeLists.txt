@@ -31,7 +31,8 @@ add_library(gridglass-sim STATIC
     sim/ops/real_arithmetic.cpp sim/ops/texture.cpp)
 target_link_libraries(gridglass-sim PUBLIC gridglass-common)
 # Lane loops must be vectorized, and the host must not fuse what the kernel keeps apart.
-target_compile_options(gridglass-sim PRIVATE -O3 -ffp-contract=off -fno-math-errno -fno-strict-aliasing -funroll-loops)
+target_compile_options(gridglass-sim PRIVATE
+    $<$<CONFIG:Release>:-O3 -funroll-loops> -ffp-contract=off -fno-math-errno -fno-strict-aliasing)
 # At -O3, GCC 12 sees overlaps and overflows in std::string that are not there.
 target_compile_options(gridglass-sim PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-stringop-overflow>)
 target_precompile_headers(gridglass-sim PRIVATE <algorithm> <cmath> <functional> <map> <memory> <ranges> <fmt/format.h>)
@@ -65,13 +66,13 @@ add_library(gridglass-core STATIC
     compile/compiler.cpp compile/nvcc.cpp compile/signature.cpp compile/source_text.cpp compile/types.cpp
     device/presets.cpp
     gpu/detail_probes.cpp
-    trace/container.cpp trace/detail_section.cpp trace/trace.cpp trace/trace_file.cpp
+    trace/block_columns.cpp trace/checks.cpp trace/container.cpp trace/trace.cpp trace/trace_file.cpp
     worker/client.cpp worker/ssh.cpp
-    run/kernel.cpp run/microbenchmarks.cpp run/runner.cpp run/sweep.cpp
-    capture/build.cpp capture/capture.cpp
+    run/kernel.cpp run/kernel_cache.cpp run/microbenchmarks.cpp run/runner.cpp run/sweep.cpp
+    capture/build.cpp capture/capture.cpp capture/log_reader.cpp
     analysis/advice.cpp analysis/block_story.cpp analysis/counters.cpp analysis/memory_traffic.cpp
     analysis/narration.cpp analysis/program_timeline.cpp analysis/schedule.cpp analysis/sm_model.cpp
-    analysis/facts.cpp analysis/warp_path.cpp
+    analysis/comparison.cpp analysis/facts.cpp analysis/warp_path.cpp
     lesson/course.cpp lesson/glossary.cpp lesson/lesson.cpp lesson/numbers.cpp lesson/rehearsal.cpp
     report/block_tables.cpp report/fact_tables.cpp report/report.cpp)
 target_link_libraries(gridglass-core

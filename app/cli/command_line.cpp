@@ -4,6 +4,7 @@
 #include "core/lesson/course.h"
 
 #include "app/cli/commands.h"
+#include "core/device/limits.h"
 #include <CLI/CLI.hpp>
 
 namespace gg::cli {
@@ -150,7 +151,9 @@ void describe(CLI::App& app, RehearseCommand& command) {
 void describe(CLI::App& app, OccupancyCommand& command) {
     app.add_option("--device", command.device)->type_name("D");
     app.add_option("--block", command.block, translated("Threads in a block"))->type_name("X[,Y[,Z]]")->required();
-    app.add_option("--registers", command.registers, translated("Per thread"))->check(CLI::Range(0, 255))->required();
+    app.add_option("--registers", command.registers, translated("Per thread"))
+        ->check(CLI::Range(0, maxRegistersPerThread))
+        ->required();
     app.add_option("--shared", command.shared, translated("Static and dynamic shared memory per block"))
         ->type_name("BYTES");
     app.add_option("--barriers", command.barriers, translated("Named barriers per block"))
@@ -200,8 +203,8 @@ Command parseCommandLine(int count, char** words) {
         app.parse(static_cast<int>(dashes - all.begin()), words);
         if (auto* capture = std::get_if<CaptureCommand>(&chosen); capture && dashes != all.end())
             capture->arguments.assign(dashes + 1, all.end());
-        window.changesLaunch =
-            std::ssize(app.parse_order()) > static_cast<std::ptrdiff_t>(app.count("SOURCE") + app.count("--device"));
+        window.changesLaunch = app.parse_order().size() > app.count("SOURCE") + app.count("--device") +
+                                                              app.count("--timeout") + app.count("--detail");
         if (app.get_subcommands().empty()) return window;
         if (const auto& early = app.parse_order();
             std::ranges::any_of(app.get_options(), [&](auto* option) { return std::ranges::count(early, option) > 0; }))

@@ -28,7 +28,7 @@ void reach(Runner& runner, const LaunchOptions& launch);
 
 /// What --view takes.
 std::vector<std::string> viewNames();
-/// Refuses now what `exportSweep` would refuse after all the runs.
+/// Refuses a figure's name or size before all the runs, and not after them.
 void checkSweepFigure(const SweepCommand& command);
 void exportSweep(const SweepCommand& command, Sweep sweep);
 

@@ -1,4 +1,6 @@
 #include "app/cli/commands.h"
+
+#include "app/cli/application.h"
 #include "app/figures/block_colours.h"
 #include "app/figures/focus.h"
 #include "app/render/sheet_file.h"
@@ -60,10 +62,7 @@ SheetStyle styleFor(const FigureOptions& options, const Sheet& sheet) {
 void saveOffscreen(const std::function<Sheet()>& makeSheet, const FigureOptions& options, const Path& path) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     for (const char* scaling : {"QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS", "QT_FONT_DPI"}) qunsetenv(scaling);
-    int count = 1;
-    std::string name = "gridglass";
-    std::array<char*, 2> words{name.data(), nullptr};
-    const QApplication application(count, words.data());
+    const auto application = startQt();
     const Sheet sheet = makeSheet();
     saveSheet(sheet, styleFor(options, sheet), path);
 }
@@ -75,10 +74,6 @@ Sheet sheetOfProgram(const ExportCommand& command, const Trace& trace) {
     ProgramView view{.picked = command.launch};
     view.frame(timeline->workStartNs, timeline->workEndNs);
     return programSheet(timeline, view);
-}
-
-SharedRun runOf(const Trace& trace, std::size_t launch) {
-    return trace.program ? std::make_shared<Run>(launchOf(trace, launch)) : std::make_shared<Run>(trace, launch);
 }
 
 ViewState viewFor(const ExportCommand& command, const FigureKind* kind, const Run& run, std::int64_t lengthNs) {
@@ -114,9 +109,9 @@ Sheet sheetOf(const ExportCommand& command, const Trace& trace) {
         throw Refusal("--against takes a view of one figure, such as timeline, and not {}", id);
     if (id == "program") return sheetOfProgram(command, trace);
 
-    const SharedRun run = runOf(trace, command.launch.value_or(0));
+    const SharedRun run = std::make_shared<Run>(launchOf(trace, command.launch.value_or(0)));
     if (!compares) return runSheet(run, kind, viewFor(command, kind, *run, run->schedule.durationNs()));
-    const SharedRun earlier = runOf(openTrace(command.against), command.launch.value_or(0));
+    const SharedRun earlier = std::make_shared<Run>(launchOf(openTrace(command.against), command.launch.value_or(0)));
     return comparisonSheet(
         earlier, run, *kind,
         viewFor(command, kind, *run, std::max(run->schedule.durationNs(), earlier->schedule.durationNs())));

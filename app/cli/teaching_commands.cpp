@@ -79,8 +79,8 @@ int execute(const SweepCommand& command) {
                    outcome);
         if (!point.problem.empty()) exitCode = std::max<int>(exitCode, point.trace ? Faulted : Refused);
     }
-    if (!sweep.anyTrace()) return exitCode;
     print(report::of(sweep, formatOf(command.json)));
+    if (!sweep.anyTrace()) return exitCode;
     if (isFigure)
         exportSweep(command, std::move(sweep));
     else if (!command.output.empty())

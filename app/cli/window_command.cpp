@@ -1,4 +1,6 @@
 #include "app/cli/commands.h"
+
+#include "app/cli/application.h"
 #include "app/window/main_window.h"
 #include "core/trace/trace_file.h"
 
@@ -26,9 +28,14 @@ int execute(const WindowCommand& command) {
     if (launch.source.empty()) launch.source = "lesson:matrix-multiply"; // For launch options that come without one
     // Bad input is refused here, where a script sees the exit code.
     const RunOptions options = launch.runOptions();
-    const Trace trace = isTrace ? openTrace(launch.source) : Trace();
-    auto run = isTrace && !trace.program ? std::make_shared<Run>(trace) : nullptr;
-    const LaunchSpec spec = isTrace ? LaunchSpec() : launch.spec();
+    Trace trace = isTrace ? openTrace(launch.source) : Trace();
+    auto program = trace.program ? std::make_shared<Session::Program>(std::exchange(trace, {}), false) : nullptr;
+    auto run = isTrace && !program ? std::make_shared<Run>(std::move(trace)) : nullptr;
+    const bool resumesCourse = command.launch.source.empty() && !command.changesLaunch;
+    const LaunchSpec spec = isTrace || resumesCourse ? LaunchSpec() : launch.spec();
+    if (isTrace && command.changesLaunch)
+        fmt::print(stderr, "gridglass: {}\n",
+                   translated("a trace opens as it was recorded, so its launch options are ignored"));
     if (const std::string host = hostOf(launch.device); !host.empty() && launch.copiesWorker)
         copyWorkerTo(host);
     else if (!launch.device.empty() && host.empty())
@@ -37,10 +44,7 @@ int execute(const WindowCommand& command) {
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         throw Refusal("there is no display to open the window on; the subcommands in `gridglass --help` need none");
 
-    int count = 1;
-    std::string name = "gridglass";
-    std::array<char*, 2> words{name.data(), nullptr};
-    const QApplication application(count, words.data());
+    const auto application = startQt();
     QApplication::setOrganizationName("Gridglass");
     QApplication::setDesktopFileName("gridglass");
     QApplication::setApplicationVersion(GRIDGLASS_VERSION);
@@ -53,8 +57,8 @@ int execute(const WindowCommand& command) {
     window.show();
     if (run)
         session.showRecording(std::move(run));
-    else if (isTrace)
-        session.showProgram(std::make_shared<Session::Program>(trace, false));
+    else if (program)
+        session.showProgram(std::move(program));
     else if (!window.recoverEdits(command.launch.source.empty() ? Source() : spec.source))
         open(window, session, command, spec);
     return QApplication::exec();

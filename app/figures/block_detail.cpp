@@ -1,27 +1,51 @@
 #include "app/figures/block_detail.h"
+#include <ranges>
 
 namespace gg {
 namespace {
 
 /// As much of a thread's index as fits: all its axes, x alone, or nothing.
 int axesThatFit(const Dim3& block, QSizeF box, const TextStyle& style) {
-    const QString last = qt(indexText(block.indexAt(block.volume() - 1), block)).remove('(').remove(')').remove(' ');
+    const QString last = bareIndex(block.volume() - 1, block);
     if (box.height() < style.size) return 0;
     if (style.widthOf(last) + 1 < box.width()) return block.dimensions();
     return style.widthOf(last.section(',', 0, 0)) + 1 < box.width() ? 1 : 0;
 }
 
+/// For each warp, the lanes that are known to touch no memory.
+std::vector<Mask> idleLanes(const Run& run, BlockId block) {
+    std::vector<Mask> idle(run.launch.shape.warpsPerBlock());
+    const BlockDetail* lanes = run.launch.detail ? run.launch.detail->find(block) : nullptr;
+    for (std::size_t warp = 0; lanes && warp < idle.size(); ++warp) {
+        idle[warp] = lanes->warps[warp].omitted == 0 ? allLanes : 0;
+        for (const Event& event : lanes->warps[warp].events)
+            if (run.launch.detail->sites[event.site].isAccess()) idle[warp] &= ~event.acting;
+    }
+    return idle;
+}
+
 } // namespace
+
+QString bareIndex(std::int64_t linear, const Dim3& size) {
+    return qt(indexText(size.indexAt(linear), size)).remove('(').remove(')').remove(' ');
+}
 
 void drawThreads(DrawList& list, const Scene& scene, const GridLayout& layout, BlockId block, const QColor& colour) {
     const Shape& shape = scene.run.launch.shape;
     const QRectF box = layout.blockBox(block);
     const QRectF area = layout.threadArea(box);
     const TextStyle heading{inkOn(colour), 11, true};
+    const std::vector<Mask> idle = idleLanes(scene.run, block);
+    const auto isIdle = [&](std::int64_t thread) {
+        return hasLane(idle[thread / laneCount], static_cast<int>(thread % laneCount));
+    };
     if (area.top() - box.top() > 10) {
         const QString index = qt(indexText(shape.grid.indexAt(block), shape.grid));
         const QRectF row(box.left() + 6, box.top() + 1, box.width() - 12, 18);
-        list.text(row, box.width() < 190 ? index : qi18n("block {}", index), heading);
+        const auto idlers = std::ranges::count_if(std::views::iota(std::int64_t{0}, shape.block.volume()), isIdle);
+        const QString name = box.width() < 190 ? index : qi18n("block {}", index);
+        const QString withIdlers = qi18n("{} · {} idle", name, idlers);
+        list.text(row, idlers > 0 && heading.widthOf(withIdlers) < row.width() - 48 ? withIdlers : name, heading);
         if (box.width() > 130)
             list.text(row, qi18n("SM {}", scene.run.launch.blocks[block].sm), {heading.colour, 11}, Qt::AlignRight);
     }
@@ -42,7 +66,7 @@ void drawThreads(DrawList& list, const Scene& scene, const GridLayout& layout, B
             freeFrom = cell.top() + 11;
         }
         if (!cell.intersects(layout.area())) continue;
-        const QColor& shade = shades[warp % 2];
+        const QColor shade = isIdle(thread) ? mixed(scene.theme.muted, scene.theme.ink, 0.3) : shades[warp % 2];
         list.fill(cell, shade, threadSize.width() > 12 ? 2 : 0);
         if (axes == 0) continue;
         const Dim3 index = shape.block.indexAt(thread);
@@ -74,7 +98,10 @@ void drawPointedThread(DrawList& list, const Scene& scene, const GridLayout& lay
     const Theme& theme = scene.theme;
     list.frame(layout.threadBox(layout.blockBox(*block), *thread), theme.ink, 2, 2);
 
-    const QStringList lines = indexArithmetic(scene.run.launch.shape, *block, *thread);
+    QStringList lines = indexArithmetic(scene.run.launch.shape, *block, *thread);
+    const auto muted = lines.size() - 1;
+    if (hasLane(idleLanes(scene.run, *block)[*thread / laneCount], static_cast<int>(*thread % laneCount)))
+        lines << translated("idle: it touches no memory");
     constexpr double lineHeight = 17;
     TextStyle style{theme.ink, 12, false, true};
     double width = 0;
@@ -89,7 +116,7 @@ void drawPointedThread(DrawList& list, const Scene& scene, const GridLayout& lay
     card.addRoundedRect(box, 7, 7);
     list.add(Outline{card, QPen(theme.muted, 1), theme.card});
     for (int k = 0; k < lines.size(); ++k) {
-        style.colour = k == 0 || k == lines.size() - 1 ? theme.muted : theme.ink;
+        style.colour = k == 0 || k == muted ? theme.muted : theme.ink;
         list.text({box.left() + 10, box.top() + 6 + k * lineHeight, width + 4, lineHeight}, lines[k], style);
     }
 }

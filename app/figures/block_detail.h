@@ -4,6 +4,9 @@
 
 namespace gg {
 
+/// "47,25"
+QString bareIndex(std::int64_t linear, const Dim3& size);
+
 /// Draws a block that is large enough to show its warps and threads, with their indices where those fit.
 void drawThreads(DrawList& list, const Scene& scene, const GridLayout& layout, BlockId block, const QColor& colour);
 

@@ -55,14 +55,14 @@ std::vector<Section> sectionsOf(const Run& run) {
         {translated("One block"),
          {{translated("Threads"), grouped(maxThreadsPerBlock)},
           {translated("Size"), limitsText(maxBlock)},
-          {translated("Shared memory"), bytesText(std::int64_t{48} * 1024)},
+          {translated("Shared memory"), bytesText(usualSharedBytes)},
           {translated("Shared memory, opted in"), bytesText(device.sharedPerBlock)},
           {translated("Reserved by the driver"), bytesText(device.sharedReservedPerBlock)}}},
         {translated("One launch"),
          {{translated("Blocks in x"), grouped(maxGrid.x)},
           {translated("Blocks in y"), grouped(maxGrid.y)},
           {translated("Blocks in z"), grouped(maxGrid.z)},
-          {translated("Registers a thread"), "255"},
+          {translated("Registers a thread"), grouped(maxRegistersPerThread)},
           {translated("Blocks that Gridglass records"), grouped(maxRecordedBlocks)}}}};
     if (!device.isPreset())
         sections.push_back(

@@ -1,5 +1,5 @@
 #include "app/figures/figures.h"
-#include "core/analysis/facts.h"
+#include "core/analysis/comparison.h"
 #include "core/analysis/narration.h"
 
 namespace gg {
@@ -35,7 +35,7 @@ DrawList differencesFigure(const Run& first, const Run& second, const Theme& the
 
     const TextStyle small{theme.muted, 11};
     QStringList notes;
-    if (const auto same = samePlacement(first.launch, second.launch))
+    if (const auto same = samePlacement(first.trace, second.trace))
         notes << small.wrapped(qt(placementText(*same)), size.width());
     if (!first.counters || !second.counters)
         notes << small.wrapped(qi18n("Counts need both runs' detail."), size.width());

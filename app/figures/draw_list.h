@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/text.h"
 #include "core/analysis/schedule.h"
 
 #include <QColor>
@@ -8,14 +9,7 @@
 #include <QPainterPath>
 #include <QPen>
 
-#include "core/base/i18n.h"
 #include <functional>
-
-template <> struct fmt::formatter<QString> : formatter<std::string> {
-    auto format(const QString& text, format_context& context) const {
-        return formatter<std::string>::format(text.toStdString(), context);
-    }
-};
 
 namespace gg {
 
@@ -107,12 +101,6 @@ struct DrawList {
               const QColor& ink);
     void add(std::variant<Text, Outline, Picture> mark) { layers.back().marks.push_back(std::move(mark)); }
 };
-
-inline QString qt(std::string_view text) { return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size())); }
-
-template <class... Args> QString qi18n(fmt::format_string<const Args&...> format, const Args&... arguments) {
-    return qt(formatTranslated(format, fmt::make_format_args(arguments...)));
-}
 
 /// The smallest of 1, 2, 5, 10, 20, … that is at least `least`.
 std::int64_t roundStep(double least);

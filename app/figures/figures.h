@@ -2,9 +2,9 @@
 
 #include "app/figures/scene.h"
 
-/// Each figure turns a scene into a draw list, and needs no widget.
 class QCustomPlot;
 
+/// Each figure turns a scene into a draw list, or fills a chart.
 namespace gg {
 
 DrawList gridFigure(const Scene& scene);

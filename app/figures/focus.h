@@ -43,13 +43,4 @@ template <class Painter> DrawList drawFocused(const Scene& scene) {
     return focus ? Painter(scene, *focus).draw() : noticeFigure(scene, whyNoFocus(scene.run, scene.view));
 }
 
-/// The playhead's next stop, or for a negative `direction` its last.
-double nextStop(const Run& run, const ViewState& view, Stride stride, int direction);
-
-/// The playheads of an animation, from the start to the end of the launch or of the shown warp.
-std::vector<double> framesOf(const Run& run, ViewState view, Stride stride);
-
-/// Moves the selection's warp and the playhead to where the shown block best shows a finding.
-void seekEvidence(const Run& run, const Finding& finding, ViewState& view);
-
 } // namespace gg

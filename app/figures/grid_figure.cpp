@@ -84,8 +84,9 @@ private:
     void drawAsShapes() {
         const auto columns = layout_.across().placesWithin(visible_.left(), visible_.right());
         const bool showsThreads = layout_.showsThreads();
-        const bool showsIndex = layout_.down().cell >= 18 &&
-                                layout_.across().cell > TextStyle{{}, 10}.widthOf(indexLabel(grid_.volume() - 1)) + 8;
+        const bool showsIndex =
+            layout_.down().cell >= 18 &&
+            layout_.across().cell > TextStyle{{}, 10}.widthOf(bareIndex(grid_.volume() - 1, grid_)) + 8;
         for (const auto row : layout_.down().placesWithin(visible_.top(), visible_.bottom())) {
             for (const auto column : columns) {
                 const auto block = layout_.blockAt(column, row);
@@ -97,13 +98,9 @@ private:
                 if (showsThreads)
                     drawThreads(list_, scene_, layout_, *block, colour);
                 else if (showsIndex)
-                    list_.text(box, indexLabel(*block), {inkOn(colour), 10}, Qt::AlignHCenter);
+                    list_.text(box, bareIndex(*block, grid_), {inkOn(colour), 10}, Qt::AlignHCenter);
             }
         }
-    }
-
-    QString indexLabel(BlockId block) const {
-        return qt(indexText(grid_.indexAt(block), grid_)).remove('(').remove(')').remove(' ');
     }
 
     /// Each pixel shows the block at its centre.

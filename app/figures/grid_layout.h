@@ -37,8 +37,6 @@ public:
     std::optional<BlockId> blockAt(QPointF point) const;
     QRectF blockBox(BlockId block) const;
 
-    /// A block's threads lie as their indices do, with its z layers one under another; a 1-D block has a row a warp.
-    QSize threadTable() const { return threadTable_; }
     bool showsThreads() const;
     /// The part of a block's box that its threads take. A large block keeps room for its name and its warps'.
     QRectF threadArea(const QRectF& blockBox) const;
@@ -58,6 +56,7 @@ private:
     Shape shape_;
     QRectF area_;
     GridCamera camera_;
+    /// A block's threads lie as their indices do, with its z layers one under another; a 1-D block has a row a warp.
     QSize threadTable_;
     Axis across_, down_;
 };

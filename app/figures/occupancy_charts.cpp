@@ -55,7 +55,7 @@ void occupancyByBlockChart(QCustomPlot& plot, const Scene& scene) {
 void occupancyByRegistersChart(QCustomPlot& plot, const Scene& scene) {
     plotOccupancy(
         plot, scene,
-        {qi18n("registers a thread"), 1, 255, 1, scene.run.launch.resources.registers, 1,
+        {qi18n("registers a thread"), 1, maxRegistersPerThread, 1, scene.run.launch.resources.registers, 1,
          [](KernelResources& kernel, Shape&, std::int64_t count) { kernel.registers = static_cast<int>(count); }},
         64);
 }

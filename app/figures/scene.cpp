@@ -6,8 +6,8 @@
 namespace gg {
 namespace {
 
-const Launch& drawableLaunch(const Trace& trace, std::size_t index) {
-    const Launch& launch = trace.launch(index);
+const Launch& drawableLaunch(const Trace& trace) {
+    const Launch& launch = trace.launch();
     if (launch.fault())
         throw Refusal("{} faulted, so there are no blocks to draw. {}", launch.kernel, launch.fault()->message);
     if (launch.blocks.empty()) throw Refusal("the blocks of this launch of {} were not kept", launch.kernel);
@@ -16,8 +16,7 @@ const Launch& drawableLaunch(const Trace& trace, std::size_t index) {
 
 } // namespace
 
-Run::Run(Trace recorded, std::size_t launchIndex)
-    : trace(std::move(recorded)), launch(drawableLaunch(trace, launchIndex)), schedule(launch, trace.device) {
+Run::Run(Trace recorded) : trace(std::move(recorded)), launch(drawableLaunch(trace)), schedule(launch, trace.device) {
     if (const Source& source = this->source(); endingOf(source.name) != ".ptx" && !source.text.empty())
         source_ = qt(source.text).remove('\r').replace('\t', "    ").split('\n');
     if (source_.endsWith("")) source_.removeLast();
@@ -25,8 +24,7 @@ Run::Run(Trace recorded, std::size_t launchIndex)
 }
 
 void Run::amend(const std::function<void(Launch&)>& change) {
-    for (auto& operation : trace.operations)
-        if (auto* own = std::get_if<Launch>(&operation.work); own == &launch) change(*own);
+    change(trace.launch());
     analyse();
 }
 
@@ -55,13 +53,13 @@ QString blockName(const Run& run, BlockId block) {
 
 QString blockSummary(const Run& run, BlockId block) {
     const BlockRecord& record = run.launch.blocks[block];
-    return qi18n("{} · SM {} · {} to {}", blockName(run, block).toStdString(), record.sm, timeText(record.startNs),
+    return qi18n("{} · SM {} · {} to {}", blockName(run, block), record.sm, timeText(record.startNs),
                  timeText(record.endNs));
 }
 
 Hit blockHit(const Run& run, BlockId block) {
     const BlockRecord& record = run.launch.blocks[block];
-    std::string tip = i18n("{}\nSM {}, slot {}, wave {}\n{} to {}: {}", blockName(run, block).toStdString(), record.sm,
+    std::string tip = i18n("{}\nSM {}, slot {}, wave {}\n{} to {}: {}", blockName(run, block), record.sm,
                            run.schedule.slot(block), run.schedule.wave(block) + 1, timeText(record.startNs),
                            timeText(record.endNs), timeText(record.durationNs()));
     if (record.exitSm != record.sm) tip += i18n("\nPreempted, and ended on SM {}", record.exitSm);

@@ -15,7 +15,7 @@ namespace gg {
 /// One launch of a trace, analysed.
 struct Run {
     /// Throws Refusal when the launch faulted, and so has no blocks to draw.
-    explicit Run(Trace recorded, std::size_t launchIndex = 0);
+    explicit Run(Trace recorded);
     Run(const Run&) = delete;
     Run& operator=(const Run&) = delete;
 

@@ -46,24 +46,49 @@ class SourcePainter {
 public:
     explicit SourcePainter(const Scene& scene)
         : scene_(scene), theme_(scene.theme), run_(scene.run), detail_(run_.launch.detail.value()),
-          focus_(focusOf(run_, scene.view)),
-          rows_(std::max(1, static_cast<int>((scene.size.height() - top) / rowHeight))) {}
+          focus_(focusOf(run_, scene.view)) {}
 
     DrawList draw() && {
-        const double width = scene_.size.width();
-        const double split =
-            run_.sourceLineCount() == 0 ? 0 : std::round(width - std::clamp(width * 0.3, 150.0, 460.0));
-        if (split > 0) drawSource(split - 8);
-        drawListing({split, 0, width - split, scene_.size.height()}, split == 0);
+        const QRectF all({}, scene_.size);
+        if (run_.sourceLineCount() == 0) {
+            drawListing(all, true);
+        } else if (all.width() < 800) { // Side by side, neither's lines would fit.
+            const double split = all.height() - rowHeight * (all.height() < 400 ? 3 : 7);
+            drawSource({all.width(), split - 4});
+            drawListing(all.adjusted(0, split, 0, 0), false);
+        } else {
+            const double split = std::round(all.width() - std::min(all.width() * 0.34, 460.0));
+            drawSource({split - 8, all.height()});
+            drawListing(all.adjusted(split, 0, 0, 0), false);
+        }
         return std::move(list_);
     }
 
 private:
     static constexpr double top = 20, rowHeight = 18, columnWidth = 52;
 
-    int firstRow(int current, int count, int scroll) const {
-        const int last = std::max(0, count - rows_);
-        return std::clamp(std::clamp(current - rows_ / 2, 0, last) + scroll, 0, last);
+    static int rowsIn(double height) { return std::max(1, static_cast<int>(height / rowHeight)); }
+
+    /// A line in up to three rows, with half its indentation to leave more room for the code.
+    QStringList rowsOf(int line, qsizetype columns) const {
+        const QString whole = run_.sourceLine(line);
+        QString rest = whole.trimmed();
+        QString indent(std::clamp<qsizetype>(whole.indexOf(rest) / 2, 0, columns / 3), ' ');
+        QStringList rows;
+        for (; indent.size() + rest.size() > columns && rows.size() < 2; indent += rows.size() == 1 ? "    " : "") {
+            const qsizetype room = columns - indent.size();
+            const qsizetype blank = rest.lastIndexOf(' ', room);
+            const qsizetype end = blank > room / 2 ? blank : room;
+            rows << indent + rest.left(end);
+            rest = rest.mid(end).trimmed();
+        }
+        return rows << indent + rest;
+    }
+
+    /// The first of the lines before `end` that fit in so many rows.
+    int firstOfThoseBefore(int end, qsizetype rows, qsizetype columns) const {
+        while (end > 1 && (rows -= rowsOf(end - 1, columns).size()) >= 0) --end;
+        return end;
     }
 
     /// Draws the names for null. Returns where the margin ends.
@@ -84,16 +109,27 @@ private:
         return cell.left();
     }
 
-    void drawSource(double width) {
+    void drawSource(QSizeF size) {
+        const double width = size.width();
         const int current = focus_ ? focus_->step().line : 0;
         const double margin = drawMargin({0, 0, width, top}, nullptr, 0);
         list_.text({margin + 36, 0, width - margin - 36, top}, qt(run_.source().name), {theme_.muted, 10});
-        const int first = 1 + firstRow(current > 0 ? current : detail_.listing.at(0).line, run_.sourceLineCount(),
-                                       scene_.view.sourceScroll);
-        for (int line = first; line < first + rows_ && line <= run_.sourceLineCount(); ++line) {
-            const QRectF row(0, top + (line - first) * rowHeight, width, rowHeight);
+        const int rows = rowsIn(size.height() - top);
+        const auto columns = std::max<qsizetype>(
+            12, qFloor((width - margin - 36) * 100 / TextStyle{{}, 11, false, true}.widthOf(QString(100, 'x'))));
+        const int last =
+            std::min(firstOfThoseBefore(run_.sourceLineCount() + 1, rows, columns), run_.sourceLineCount());
+        const int middle = std::min(current > 0 ? current : detail_.listing.at(0).line, run_.sourceLineCount());
+        int line = std::clamp(std::min(firstOfThoseBefore(middle, rows / 2, columns), last) + scene_.view.sourceScroll,
+                              1, last);
+        for (qsizetype used = 0; used < rows && line <= run_.sourceLineCount(); ++line) {
+            const QStringList pieces = rowsOf(line, columns).mid(0, rows - used);
+            const QRectF all(0, top + static_cast<double>(used) * rowHeight, width,
+                             static_cast<double>(pieces.size()) * rowHeight);
+            QRectF row(all.topLeft(), QSizeF(width, rowHeight));
+            used += pieces.size();
             const auto finding = std::ranges::find(run_.findings, line, &Finding::line);
-            if (line == current) list_.fill(row, mixed(theme_.accent, theme_.card, 0.87), 4);
+            if (line == current) list_.fill(all, mixed(theme_.accent, theme_.card, 0.87), 4);
             const auto counters = run_.counters->byLine.find(line);
             const bool hasRun = counters != run_.counters->byLine.end();
             if (hasRun) drawMargin(row, &counters->second, line);
@@ -104,16 +140,16 @@ private:
                                           : theme_.muted,
                         11, isHazard || line == current},
                        Qt::AlignRight);
-            const QString code = run_.sourceLine(line);
-            // Half the indentation leaves more room for the code.
-            list_.text(row.adjusted(margin + 36, 0, 0, 0),
-                       code.mid(std::max<qsizetype>(0, code.indexOf(code.trimmed())) / 2),
-                       {isHazard ? theme_.bad
-                        : hasRun ? theme_.ink
-                                 : theme_.muted,
-                        11, false, true});
-            list_.target(
-                row, {.tip = code.trimmed() + (hasRun ? countersTip(counters->second) : ""), .act = seekLine(line)});
+            for (const QString& piece : pieces) {
+                list_.text(row.adjusted(margin + 36, 0, 0, 0), piece,
+                           {isHazard ? theme_.bad
+                            : hasRun ? theme_.ink
+                                     : theme_.muted,
+                            11, false, true});
+                row.translate(0, rowHeight);
+            }
+            list_.target(all, {.tip = run_.sourceLine(line).trimmed() + (hasRun ? countersTip(counters->second) : ""),
+                               .act = seekLine(line)});
         }
     }
 
@@ -134,15 +170,22 @@ private:
 
     void drawListing(const QRectF& box, bool standsAlone) {
         list_.fill(box, theme_.tile, 6);
-        const double left = (standsAlone ? drawMargin({box.left(), 0, box.width(), top}, nullptr, 0) : box.left()) + 8;
-        list_.text({left, 0, 100, top}, "PTX", {theme_.muted, 10});
+        // Under the source its name stands at the side, and takes no row.
+        const bool isStrip = box.top() > 0;
+        const double firstTop = isStrip ? box.top() : top;
+        const int rows = rowsIn(box.bottom() - firstTop);
+        const double left =
+            (standsAlone ? drawMargin({box.left(), 0, box.width(), top}, nullptr, 0) : box.left()) + (isStrip ? 40 : 8);
+        list_.text({isStrip ? 8 : left, box.top(), 30, top}, "PTX", {theme_.muted, 10});
         const int event = !focus_ ? -1 : focus_->moment.event >= 0 ? focus_->moment.event : focus_->step().firstEvent;
         const int current = event < 0 ? 0 : detail_.sites[focus_->events()[event].site].instruction;
         const auto count = static_cast<int>(detail_.listing.size());
-        const int first = firstRow(current, count, standsAlone ? scene_.view.sourceScroll : 0);
-        for (int number = first; number < std::min(count, first + rows_); ++number) {
+        const int last = std::max(0, count - rows);
+        const int first =
+            std::clamp(std::clamp(current - rows / 2, 0, last) + (standsAlone ? scene_.view.sourceScroll : 0), 0, last);
+        for (int number = first; number < std::min(count, first + rows); ++number) {
             const auto& [line, text] = detail_.listing[number];
-            const QRectF row(box.left(), top + (number - first) * rowHeight, box.width(), rowHeight);
+            const QRectF row(box.left(), firstTop + (number - first) * rowHeight, box.width(), rowHeight);
             const bool isOfLine = !focus_ || line == focus_->step().line;
             if (focus_ && (number == current || (isOfLine && line > 0)))
                 list_.fill(row, mixed(theme_.accent, theme_.tile, number == current ? 0.78 : 0.92));
@@ -160,7 +203,6 @@ private:
     const Run& run_;
     const Detail& detail_;
     std::optional<Focus> focus_;
-    int rows_;
     DrawList list_;
 };
 

@@ -10,7 +10,7 @@ class WarpsPainter {
 public:
     WarpsPainter(const Scene& scene, const Focus& focus)
         : scene_(scene), theme_(scene.theme), focus_(focus), width_(scene.size.width()),
-          cell_(std::floor(std::clamp((width_ - remarkWidth) * 0.56 / laneCount, 4.0, 18.0))),
+          cell_(std::floor(std::clamp((width_ - remarkWidth) * (width_ < 600 ? 0.47 : 0.56) / laneCount, 4.0, 18.0))),
           lanesLeft_(width_ - remarkWidth - cell_ * laneCount) {}
 
     DrawList draw() && {

@@ -33,6 +33,13 @@ const LaidOutText& laidOut(const Text& text) {
     return *fresh;
 }
 
+bool isOnWholePixels(const Quad& quad) {
+    return std::ranges::all_of(std::array{quad.x, quad.y, quad.width, quad.height},
+                               [](float value) { return value == static_cast<float>(static_cast<int>(value)); });
+}
+
+bool isPlain(const Quad& quad) { return quad.radius <= 0 && qAlpha(quad.colour) == 255; }
+
 /// Rounded corners are slow to rasterize, and a figure repeats a few small boxes a thousand times.
 class QuadPainter {
 public:
@@ -44,10 +51,7 @@ public:
     void draw(const Quad& quad) {
         constexpr float largestStamp = 64;
         const QRectF box(quad.x, quad.y, quad.width, quad.height);
-        const bool onWholePixels =
-            isWholeScale_ && std::ranges::all_of(std::array{quad.x, quad.y, quad.width, quad.height}, [](float value) {
-                return value == static_cast<float>(static_cast<int>(value));
-            });
+        const bool onWholePixels = isWholeScale_ && isOnWholePixels(quad);
         if (svg_)
             svg_->drawQuad(quad);
         else if (quad.radius <= 0 && onWholePixels)
@@ -87,23 +91,32 @@ private:
     std::map<std::tuple<float, float, float, QRgb>, QImage> stamps_;
 };
 
-/// More than these in one layer would make a vector file large, and slow to show.
-constexpr std::size_t mostVectorQuads = 10000;
+/// More than these in one layer would make a vector file large, and QPainter slow.
+constexpr std::size_t mostVectorQuads = 10000, mostRasterQuads = 3000;
 
-void paintAsImage(QPainter& painter, const std::vector<Quad>& quads) {
-    constexpr int sharpness = 2;
-    QRect bounds;
-    for (const Quad& quad : quads) bounds |= QRectF(quad.x, quad.y, quad.width, quad.height).toAlignedRect();
-    if (painter.hasClipping()) bounds &= painter.clipBoundingRect().toAlignedRect();
+/// Sets the pixels itself, with square corners and no blending. Few colours also keep a file small.
+void paintAsImage(QPainter& painter, const std::vector<Quad>& quads, double sharpness) {
+    QRectF extent;
+    if (painter.hasClipping())
+        extent = painter.clipBoundingRect();
+    else
+        for (const Quad& quad : quads) extent |= QRectF(quad.x, quad.y, quad.width, quad.height);
+    const QRect bounds = extent.toAlignedRect();
     QImage image(bounds.size() * sharpness, QImage::Format_ARGB32_Premultiplied);
     image.fill(Qt::transparent);
-    {
-        QPainter raster(&image);
-        raster.scale(sharpness, sharpness);
-        raster.translate(-bounds.topLeft());
-        // Square corners keep the colours few, and the file small.
-        for (const Quad& quad : quads)
-            raster.fillRect(QRectF(quad.x, quad.y, quad.width, quad.height), QColor::fromRgba(quad.colour));
+    const int width = image.width();
+    const int height = image.height();
+    auto* pixels = reinterpret_cast<QRgb*>(image.bits());
+    const auto pixelOf = [&](float place, int origin, int most) {
+        return static_cast<std::ptrdiff_t>(
+            std::clamp((static_cast<double>(place) - origin) * sharpness + 0.5, 0.0, 1.0 * most));
+    };
+    for (const Quad& quad : quads) {
+        const auto left = pixelOf(quad.x, bounds.left(), width);
+        const auto right = pixelOf(quad.x + quad.width, bounds.left(), width);
+        const auto bottom = pixelOf(quad.y + quad.height, bounds.top(), height);
+        for (auto y = pixelOf(quad.y, bounds.top(), height); y < bottom; ++y)
+            std::fill(pixels + y * width + left, pixels + y * width + right, quad.colour);
     }
     painter.drawImage(bounds, image);
 }
@@ -146,7 +159,11 @@ void forEachLayer(QPainter& painter, const DrawList& list, const auto& draw) {
 
 void paint(QPainter& painter, const DrawList& list) {
     forEachLayer(painter, list, [&](const DrawList::Layer& layer) {
-        if (isVector(painter) && layer.quads.size() > mostVectorQuads) return paintAsImage(painter, layer.quads);
+        if (isVector(painter) && layer.quads.size() > mostVectorQuads) return paintAsImage(painter, layer.quads, 2);
+        const double scale = painter.deviceTransform().m11();
+        if (!isVector(painter) && layer.quads.size() > mostRasterQuads && scale == std::round(scale) &&
+            std::ranges::all_of(layer.quads, isPlain))
+            return paintAsImage(painter, layer.quads, scale);
         QuadPainter quads(painter);
         for (const Quad& quad : layer.quads) quads.draw(quad);
     });

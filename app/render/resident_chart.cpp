@@ -26,9 +26,9 @@ protected:
 
 } // namespace
 
-ResidentChart::ResidentChart(QWidget* parent)
-    : QCustomPlot(parent), resident_(addGraph()), capacity_(new QCPItemStraightLine(this)),
-      playhead_(new QCPItemStraightLine(this)), caption_(new QCPItemText(this)) {
+ResidentChart::ResidentChart()
+    : resident_(addGraph()), capacity_(new QCPItemStraightLine(this)), playhead_(new QCPItemStraightLine(this)),
+      caption_(new QCPItemText(this)) {
     axisRect()->setAutoMargins(QCP::msNone);
     axisRect()->setMargins({TimelineLayout::leftMargin, 0, TimelineLayout::rightMargin, 20});
     xAxis->setTicker(QSharedPointer<TimeTicker>::create());

@@ -11,7 +11,7 @@ class ResidentChart : public QCustomPlot {
 public:
     static constexpr int chartHeight = 70;
 
-    explicit ResidentChart(QWidget* parent = nullptr);
+    ResidentChart();
 
     /// Sets the data and colours; the caller then replots or exports.
     void present(const Scene& scene);

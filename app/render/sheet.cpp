@@ -2,6 +2,7 @@
 
 #include "app/figures/block_colours.h"
 #include "app/figures/focus.h"
+#include "app/figures/stops.h"
 #include "app/figures/sweep_chart.h"
 #include "app/figures/timeline_layout.h"
 #include "app/render/resident_chart.h"

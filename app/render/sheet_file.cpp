@@ -107,6 +107,13 @@ QImage sheetImage(const Sheet& sheet, const SheetStyle& style, std::optional<dou
     return image;
 }
 
+void checkAnimation(const Sheet& sheet, const SheetStyle& style) {
+    if (constexpr int most = 4096; std::max(style.pixels().width(), style.pixels().height()) > most)
+        throw Refusal("an animation may be at most {0}x{0}", most);
+    if (sheet.frames.empty())
+        throw Refusal("the view {} does not follow the playhead, so it makes no animation", sheet.id);
+}
+
 void saveSheet(const Sheet& sheet, const SheetStyle& style, const Path& path,
                const std::function<void(std::size_t)>& onFrame) {
     checkSize(style);
@@ -117,10 +124,7 @@ void saveSheet(const Sheet& sheet, const SheetStyle& style, const Path& path,
     if (ending != ".gif")
         throw Refusal("cannot export {}: a figure's name ends in {}", path.string(),
                       join({figureEndings.begin(), figureEndings.end()}));
-    if (constexpr int most = 4096; std::max(style.pixels().width(), style.pixels().height()) > most)
-        throw Refusal("an animation may be at most {0}x{0}", most);
-    if (sheet.frames.empty())
-        throw Refusal("the view {} does not follow the playhead, so it makes no animation", sheet.id);
+    checkAnimation(sheet, style);
     writeFile(path, encodeGif(sheet.frames.size(), sheet.goesByEvents ? 50 : 8, [&](std::size_t frame) {
                   if (onFrame) onFrame(frame);
                   return sheetImage(sheet, style, sheet.frames[frame]);
@@ -129,7 +133,7 @@ void saveSheet(const Sheet& sheet, const SheetStyle& style, const Path& path,
 
 void savePng(const QImage& image, const Path& path) {
     QBuffer buffer;
-    image.save(&buffer, "PNG");
+    if (!image.save(&buffer, "PNG")) throw Refusal("cannot write {}: there is no memory for the image", path.string());
     writeFile(path, buffer.data().toStdString());
 }
 

@@ -36,6 +36,7 @@ inline constexpr std::array figureEndings{".png", ".svg", ".pdf", ".gif"};
 
 /// Throws a Refusal if the figure would be too small or too large.
 void checkSize(const SheetStyle& style);
+void checkAnimation(const Sheet& sheet, const SheetStyle& style);
 
 /// Draws the sheet and its caption at the style's size.
 void paintSheet(Canvas& canvas, const Sheet& sheet, const SheetStyle& style, double playheadNs);

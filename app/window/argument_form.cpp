@@ -110,7 +110,7 @@ void ArgumentForm::rebuild(const std::vector<Parameter>& parameters) {
 
 void ArgumentForm::showSpec() {
     const LaunchSpec& spec = session_.spec();
-    const Runner::Description description = session_.description().value_or(Runner::Description());
+    const KernelCache::Description description = session_.description().value_or(KernelCache::Description());
     auto parameters = description.signature.parameters;
     parameters.insert(parameters.end(), description.signature.variables.begin(), description.signature.variables.end());
 

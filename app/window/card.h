@@ -25,8 +25,7 @@ public:
     void addControl(QWidget* control) { header->insertWidget(header->count() - 1, control); }
 
     /// Fills the body of a card at the left. Its width is the same with and without the scroll bar, so a slider never
-    /// moves
-    /// under the pointer.
+    /// moves under the pointer.
     QVBoxLayout* addScrollingColumn();
 
     QHBoxLayout* const header = new QHBoxLayout;

@@ -78,9 +78,9 @@ Card* makeDataCard(Session& session) {
 QWidget* makeWarpsPage(Session& session, Playback& playback) {
     auto* columns =
         makeSplitter("warpsColumns", Qt::Horizontal,
-                     {{makeFigureCard(session, figures::warps), 39}, {makeFigureCard(session, figures::source), 61}});
+                     {{makeFigureCard(session, figures::warps), 48}, {makeFigureCard(session, figures::source), 52}});
     return makeSplitter("warpsRows", Qt::Vertical,
-                        {{columns, 58}, {makeFooter(session, playback, figures::latency), 42}});
+                        {{columns, 62}, {makeFooter(session, playback, figures::latency), 38}});
 }
 
 QWidget* makeMemoryPage(Session& session, Playback& playback) {

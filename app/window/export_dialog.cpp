@@ -140,11 +140,10 @@ void ExportDialog::takeSize() {
 void ExportDialog::showPreview() {
     SheetStyle style = sheetStyle();
     const bool isAnimation = ending() == "gif";
-    QString problem = isAnimation && sheet_.frames.empty()
-                          ? qi18n("This figure does not follow the playhead, so it makes no animation.")
-                          : "";
+    QString problem;
     try {
         checkSize(style);
+        if (isAnimation) checkAnimation(sheet_, style);
     } catch (const Refusal& refusal) {
         problem = asSentence(refusal.what());
     }

@@ -15,7 +15,6 @@ class FigureView : public PointedView {
 public:
     FigureView(Session& session, const FigureKind& kind);
 
-    const FigureKind& kind() const { return kind_; }
     /// The figure as it is now; empty before the first run.
     const DrawList& drawList();
     std::pair<QString, qsizetype> textAt(QPointF point) override { return drawList().textAt(point); }

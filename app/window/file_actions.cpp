@@ -1,6 +1,7 @@
 #include "app/window/file_actions.h"
 
 #include "app/window/export_dialog.h"
+#include "app/window/save_dialog.h"
 #include "app/window/sweep_page.h"
 #include "core/report/block_tables.h"
 #include "core/trace/trace_file.h"
@@ -89,12 +90,11 @@ void FileActions::exportWithDialog(const QString& id) {
             if (progress.wasCanceled()) throw Refusal("The export was cancelled.");
         });
     };
-    // The choices stay, for another try, if the name is not given.
+    // The choices stay, for another try, if the name is not given or the save fails.
     while (dialog.exec() == QDialog::Accepted) {
         const QString path =
             askForPath(dialog.sheet().id, dialog.ending(), dialog.ending().toUpper() + " (*." + dialog.ending() + ')');
-        save(path, write);
-        if (!path.isEmpty()) break;
+        if (save(path, write)) break;
     }
 }
 
@@ -115,12 +115,9 @@ void FileActions::saveTraceAs() {
 
 void FileActions::saveLaunchAs() {
     const Source& source = session_.spec().source;
-    QFileDialog dialog(&window_, translated("Save the launch"),
-                       qt((source.folder / source.name).replace_extension(".toml").string()),
-                       translated("Launches (*.toml)"));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix("toml");
-    const QString path = dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+    const QString path = askWhereToSave(&window_, translated("Save the launch"),
+                                        qt((source.folder / source.name).replace_extension(".toml").string()),
+                                        translated("Launches (*.toml)"));
     if (save(path, [&](const Path& file) { saveLaunchFile(session_.spec(), file); })) remember(path);
 }
 
@@ -179,10 +176,7 @@ QString FileActions::suggestedPath(const QString& what, const QString& ending) c
 }
 
 QString FileActions::askForPath(const QString& what, const QString& ending, const QString& filter) {
-    QFileDialog dialog(&window_, translated("Save"), suggestedPath(what, ending), filter);
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(ending);
-    return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+    return askWhereToSave(&window_, translated("Save"), suggestedPath(what, ending), filter);
 }
 
 bool FileActions::save(const QString& path, const std::function<void(const Path&)>& write) {

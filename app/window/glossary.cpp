@@ -9,8 +9,8 @@
 
 namespace gg {
 
-Glossary::Glossary() {
-    for (const Path& folder : lessonFolders()) {
+Glossary::Glossary(const std::vector<Path>& folders) {
+    for (const Path& folder : folders) {
         try {
             for (const Term& term : QFileInfo::exists(qt((folder / glossaryName).string()))
                                         ? readGlossary(folder / glossaryName)

@@ -11,7 +11,7 @@ namespace gg {
 /// Finds the terms of the lesson folders' glossaries in any text. All that it returns is HTML, with the text escaped.
 class Glossary {
 public:
-    Glossary();
+    explicit Glossary(const std::vector<Path>& folders);
 
     /// Plain text with `code`. Each term may become a link to its name, where it first occurs.
     QString markUp(const QString& text, bool linksTerms, const QColor& ink) const;

@@ -71,10 +71,11 @@ LaunchControls::LaunchControls(Session& session)
 std::vector<LaunchControls::Control> LaunchControls::controls() const {
     const LaunchSpec& spec = session_.spec();
     const Scope scope = scopeAsFarAsItGoes(spec);
-    const auto forVariable = [](const Variable& variable, const std::string& name, const std::string& label) {
-        return Control{
-            qt(name), qt(label), stopsOf(variable), variable.name,
-            [key = variable.name](LaunchSpec& edited, std::int64_t value) { edited.set(key, std::to_string(value)); }};
+    const auto moving = [](const std::string& name) {
+        return [name](LaunchSpec& edited, std::int64_t value) { edited.move(name, std::to_string(value)); };
+    };
+    const auto forVariable = [&](const Variable& variable, const std::string& name, const std::string& label) {
+        return Control{qt(name), qt(label), stopsOf(variable), variable.name, moving(variable.name)};
     };
     std::vector<Control> all;
     for (const auto& variable : spec.variables)
@@ -90,13 +91,10 @@ std::vector<LaunchControls::Control> LaunchControls::controls() const {
             if (driver->choices.empty() && driver->max <= driver->min)
                 all.back().stops = sliderStops(1, maxBlock[axis], 1, coarseBits);
         } else {
-            all.push_back(
-                {qt(name), qt(label), sliderStops(1, maxBlock[axis], 1, coarseBits), name,
-                 [axis](LaunchSpec& edited, std::int64_t value) { edited.block[axis] = std::to_string(value); }});
+            all.push_back({qt(name), qt(label), sliderStops(1, maxBlock[axis], 1, coarseBits), name, moving(name)});
         }
     }
-    const std::int64_t mostShared =
-        session_.run() ? session_.run()->trace.device.sharedPerBlock : std::int64_t{48} * 1024;
+    const std::int64_t mostShared = session_.run() ? session_.run()->trace.device.sharedPerBlock : usualSharedBytes;
     all.push_back({"shared", translated("Dynamic shared (B)"), sliderStops(0, mostShared, 256, coarseBits), spec.shared,
                    [](LaunchSpec& edited, std::int64_t value) { edited.shared = std::to_string(value); }});
 

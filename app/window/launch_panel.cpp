@@ -57,7 +57,7 @@ LaunchPanel::LaunchPanel(Session& session)
     runAgain_->hide();
     column->addWidget(runAgain_);
     column->addWidget(new LaunchControls(session));
-    // What changes during a drag lies below the sliders, for the same reason.
+    // What changes during a drag lies below the sliders, so that they stay under the pointer.
     column->addWidget(new ProgressBox(session));
     problem_ = addLabel(*column, "problem", "wrong");
     verdict_ = addLabel(*column, "verdict", "right");

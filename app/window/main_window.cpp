@@ -94,7 +94,10 @@ void MainWindow::followTutor() {
                                  : "schedule";
         presentation_->isVisible() ? presentation_->present(view) : pages_->turnTo(view == "program" ? "editor" : view);
     });
-    connect(&tutor_, &Tutor::courseChanged, this, &MainWindow::reportCourseProblems);
+    connect(&tutor_, &Tutor::courseChanged, this, [this] {
+        glossary_ = Glossary(allLessonFolders());
+        reportCourseProblems();
+    });
     connect(pages_->compare, &ComparePage::recordingWanted, this, [this] {
         if (!tutor_.hasRecording() || tutor_.step()->runsProgram)
             return emit session_.openFailed(

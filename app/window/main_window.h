@@ -48,7 +48,7 @@ private:
     Session& session_;
     Playback playback_;
     Tutor tutor_;
-    Glossary glossary_;
+    Glossary glossary_{allLessonFolders()};
     Pages* pages_;
     FileActions files_;
     TopBar* topBar_;

@@ -105,6 +105,7 @@ QString Pages::pointAt(const LessonStep& step) {
         if (kind == &figures::timeline)
             state.selection =
                 selectionOf(run, std::ranges::max_element(blocks, {}, &BlockRecord::endNs) - blocks.begin());
+        if (step.showsLastBlock) state.selection = selectionOf(run, blocks.size() - 1);
         if (kind == &figures::data) state.selection.element = firstWrongElement(run.launch);
         // These tell most once everything has happened.
         if (kind == &figures::timeline || kind == &figures::hierarchy) state.playheadNs = HUGE_VAL;
@@ -122,7 +123,7 @@ std::vector<SheetSource> Pages::sheets() const {
     std::vector<SheetSource> all;
     if (const auto run = session_.run()) {
         const auto add = [&](const QString& id, const QString& title, const FigureKind* kind) {
-            all.push_back({id, title, [this, run, kind] { return runSheet(run, kind, session_.view()); }});
+            all.push_back({id, title, [run, kind, view = session_.view()] { return runSheet(run, kind, view); }});
         };
         add("schedule", qi18n("Schedule: all four figures"), nullptr);
         for (const FigureKind* kind : figures::all) add(kind->id, kind->title(), kind);
@@ -130,8 +131,9 @@ std::vector<SheetSource> Pages::sheets() const {
             all.push_back({"compare", qi18n("Comparison"), [this] { return compare->sheet().value(); }});
     }
     if (const auto whole = session_.program())
-        all.push_back({"program", qi18n("Program"),
-                       [this, whole] { return programSheet({whole, &whole->timeline}, session_.programView()); }});
+        all.push_back({"program", qi18n("Program"), [whole, view = session_.programView()] {
+                           return programSheet({whole, &whole->timeline}, view);
+                       }});
     if (const auto swept = sweep->sweeper().sweep(); swept && swept->anyTrace()) {
         std::vector<std::string> facts = sweep->facts();
         std::erase(facts, "");

@@ -1,5 +1,6 @@
 #include "app/window/playback.h"
 
+#include "app/figures/stops.h"
 #include "app/window/style.h"
 
 namespace gg {

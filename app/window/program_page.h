@@ -32,7 +32,7 @@ private:
     QLineEdit* arguments_;
     QPlainTextEdit *input_, *output_;
     QListView* launches_;
-    bool isRunning_ = false;
+    bool isRunning_ = false; ///< As last shown
 };
 
 } // namespace gg

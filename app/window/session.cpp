@@ -42,7 +42,6 @@ bool Session::open(LaunchSpec spec, const std::string& device) {
     if (!replaceSpec(std::move(spec))) return false;
     if (!device.empty()) options_.device = device;
     files_.cancel();
-    jobs_.cancel();
     closeProgram();
     if (run_) options_.record.sampleBlocks = 0; // A sample was for the launch before.
     runAgain();
@@ -76,8 +75,6 @@ void Session::openFile(const QString& path) {
 
 void Session::showRecording(std::shared_ptr<Run> run) {
     if (!replaceSpec(run->trace.spec)) return;
-    checks_.cancel();
-    jobs_.cancel();
     closeProgram();
     isRecording_ = true;
     awaitsGpus_ = false;
@@ -88,9 +85,7 @@ void Session::showRecording(std::shared_ptr<Run> run) {
 void Session::showLive(std::shared_ptr<Run> run) {
     const LaunchSpec& spec = run->trace.spec;
     const auto description = spec.source == spec_.source && spec.kernel == spec_.kernel ? description_ : std::nullopt;
-    if (!replaceSpec(spec)) return;
-    checks_.cancel();
-    jobs_.cancel();
+    if (!goBackTo(spec)) return;
     closeProgram();
     description_ = description;
     isRecording_ = false;
@@ -110,8 +105,8 @@ void Session::edit(const std::function<void(LaunchSpec&)>& change) {
 }
 
 void Session::runAgain() {
-    runner_.forgetKernels();
-    checker_.forgetKernels();
+    runner_.kernels.forget();
+    checker_.kernels.forget();
     isFitted_ = false;
     start();
 }
@@ -239,10 +234,7 @@ void Session::show(std::shared_ptr<Run> run) {
         view_.playheadNs =
             within((view_.playheadNs - static_cast<double>(then.startNs)) / static_cast<double>(then.durationNs()));
     } else {
-        const auto lengthOf = [&](const Run& it) {
-            return std::max(it.schedule.durationNs(), compares_ && pinned_ ? pinned_->schedule.durationNs() : 0);
-        };
-        view_.playheadNs *= ratioOf(lengthOf(*run_), lengthOf(*before));
+        view_.playheadNs *= ratioOf(lengthWith(*run_), lengthWith(*before));
     }
     view_.playheadNs = std::min(view_.playheadNs, lengthNs());
     if (showsLanes_) keepPlayheadInBlock();
@@ -262,7 +254,7 @@ void Session::show(std::shared_ptr<Run> run) {
     report("");
     if (!afresh || isRecording_) return;
     preparation_.submit([this, first = run_](const std::stop_token& stop) {
-        runner_.prepare(first->trace, stop);
+        runner_.kernels.prepare(first->trace, stop);
         return nullptr;
     });
 }

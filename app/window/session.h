@@ -56,7 +56,7 @@ public:
     const std::string& output() const { return output_; }
 
     /// The source's kernels and the chosen one's signature, once it has compiled.
-    const std::optional<Runner::Description>& description() const { return description_; }
+    const std::optional<KernelCache::Description>& description() const { return description_; }
     /// The source's text as its file has it.
     const std::string& savedText() const { return savedText_; }
     bool hasEdits() const { return spec_.source.text != savedText_; }
@@ -94,7 +94,7 @@ public:
     void pinFile(const QString& path);
     /// Whether the two are on show. The playhead then goes on to the end of the longer.
     void setCompares(bool compares);
-    double lengthNs() const;
+    double lengthNs() const { return static_cast<double>(lengthWith(*run_)); }
 
     /// Changes the launch and runs it.
     void edit(const std::function<void(LaunchSpec&)>& change);
@@ -143,7 +143,11 @@ signals:
     void openFailed(const QString& message);
 
 private:
+    /// Stops what runs for the spec before. Returns false if the user would rather keep their edits.
     bool replaceSpec(LaunchSpec spec);
+    /// The same for the spec of an earlier run, whose text counts as an edit if its file has been saved since.
+    bool goBackTo(const LaunchSpec& spec);
+    std::int64_t lengthWith(const Run& run) const;
     void closeProgram();
     void start();
     void fit();
@@ -164,7 +168,7 @@ private:
     RunOptions options_;
     LaunchSpec spec_;
     std::string savedText_;
-    std::optional<Runner::Description> description_;
+    std::optional<KernelCache::Description> description_;
     bool isFitted_ = false; ///< Whether the spec's arguments are known to match its kernel
     std::shared_ptr<const Program> program_;
     ProgramView programView_;

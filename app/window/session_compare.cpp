@@ -24,9 +24,8 @@ void Session::setCompares(bool compares) {
     if (std::exchange(compares_, compares) != compares) changeView([](ViewState&) {});
 }
 
-double Session::lengthNs() const {
-    return static_cast<double>(
-        std::max(run_->schedule.durationNs(), compares_ && pinned_ ? pinned_->schedule.durationNs() : 0));
+std::int64_t Session::lengthWith(const Run& run) const {
+    return std::max(run.schedule.durationNs(), compares_ && pinned_ ? pinned_->schedule.durationNs() : 0);
 }
 
 } // namespace gg

@@ -1,4 +1,5 @@
 // What a session adds to a run once its picture is up: lanes, hazards and measurements.
+#include "app/figures/stops.h"
 #include "app/window/session.h"
 #include "core/device/presets.h"
 

@@ -8,11 +8,11 @@ void Session::runProgram(ProgramRequest request) {
     if (!gpus_) return;
     checks_.cancel();
     jobs_.cancel();
-    runner_.forgetKernels();
-    checker_.forgetKernels();
+    runner_.kernels.forget();
+    checker_.kernels.forget();
     request.includes = spec_.includes;
     try {
-        request.defines = evaluate(spec_).defines;
+        request.defines = evaluateVariables(spec_).defines;
     } catch (const Refusal& refusal) {
         return report(asSentence(refusal.what()));
     }
@@ -42,7 +42,11 @@ void Session::runProgram(ProgramRequest request) {
 }
 
 void Session::showProgram(std::shared_ptr<const Program> program) {
-    if (!program->isLive && !replaceSpec(program->trace.spec)) return;
+    if (!program->isLive) {
+        if (!replaceSpec(program->trace.spec)) return;
+        isRecording_ = true;
+        emit specChanged();
+    }
     program_ = std::move(program);
     const ProgramTimeline& timeline = program_->timeline;
     programView_ = {};
@@ -60,9 +64,7 @@ void Session::pickLaunch(std::size_t index) {
     const Launch& launch = trace.launch();
     if (launch.blocks.empty())
         return report(launch.fault() ? qt(launch.fault()->message) : translated("This launch's blocks were not kept."));
-    if (!replaceSpec(trace.spec)) return;
-    checks_.cancel();
-    jobs_.cancel();
+    if (!goBackTo(trace.spec)) return;
     isRecording_ = !program_->isLive || !launch.snapshot;
     programView_.picked = index;
     if (program_->isLive) options_.device = trace.device.id;

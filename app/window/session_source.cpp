@@ -7,6 +7,8 @@ namespace gg {
 bool Session::replaceSpec(LaunchSpec spec) {
     const bool isOther = spec.source != spec_.source;
     if (isOther && !mayDropEdits()) return false;
+    checks_.cancel();
+    jobs_.cancel();
     spec_ = std::move(spec);
     description_.reset();
     isFitted_ = false;
@@ -15,6 +17,17 @@ bool Session::replaceSpec(LaunchSpec spec) {
         savedText_ = spec_.source.text;
         emit sourceReplaced();
     }
+    return true;
+}
+
+bool Session::goBackTo(const LaunchSpec& spec) {
+    const bool isSameFile =
+        !spec.source.folder.empty() && spec.lesson.id.empty() && spec.source.isOfSameFile(spec_.source);
+    if (!isSameFile || spec.source == spec_.source) return replaceSpec(spec);
+    if (!dropEdits()) return false;
+    std::string saved = savedText_;
+    replaceSpec(spec);
+    noteSaved(std::move(saved));
     return true;
 }
 
@@ -37,7 +50,6 @@ void Session::editSource(std::string text) {
 }
 
 void Session::saveSource(const Path& path) {
-    constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
     const bool isMarked = exists(path) && readFile(path).starts_with(byteOrderMark);
     writeFile(path, std::string(isMarked ? byteOrderMark : "") + spec_.source.text);
     const Path file = absolute(path);
@@ -73,7 +85,10 @@ void Session::fit() {
                      const std::stop_token& stop) mutable -> std::function<void()> {
         try {
             if (device.id.empty()) device = runner_.device(id, stop);
-            return [this, spec, id, device, found = runner_.describe(spec, device)] {
+            // Meanwhile. If this fails, the run tries again and says why.
+            const auto opened =
+                std::async(std::launch::async, [&] { return hostOf(id).empty() ? runner_.open(device, stop) : 0; });
+            return [this, spec, id, device, found = runner_.kernels.describe(spec, device)] {
                 if (spec.source != spec_.source || spec.kernel != spec_.kernel || id != options_.device) return;
                 if (std::ranges::count(devices_, device.id, &DeviceInfo::id) == 0) devices_.push_back(device);
                 options_.device = device.id;
@@ -94,12 +109,12 @@ void Session::describeInBackground() {
     files_.submit(
         [this, spec = spec_, device = program_->trace.device](const std::stop_token&) -> std::function<void()> {
             try {
-                return [this, spec, found = runner_.describe(spec, device)] {
+                return [this, spec, found = runner_.kernels.describe(spec, device)] {
                     if (spec.captured != spec_.captured || description_) return;
                     description_ = found;
                     emit specChanged();
                 };
-            } catch (const Refusal&) {
+            } catch (const std::exception&) {
                 return nullptr; // A run will say why.
             }
         });

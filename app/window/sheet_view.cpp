@@ -11,7 +11,7 @@ SheetView::SheetView(Session& session, const QString& name, const QString& title
     : PointedView(name, title), session_(session), source_(std::move(sheet)), notice_(std::move(notice)),
       isLarge_(isLarge) {
     for (const auto signal : {&Session::viewChanged, &Session::pinnedChanged, &Session::programViewChanged})
-        connect(&session, signal, this, qOverload<>(&QWidget::update));
+        connect(&session, signal, this, [this] { drawn_.clear(), update(); }); // It may refer to what has gone.
 }
 
 QString SheetView::tipAt(QPointF point) {

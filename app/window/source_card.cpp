@@ -3,6 +3,7 @@
 #include "app/window/code_editor.h"
 #include "app/window/style.h"
 
+#include "app/window/save_dialog.h"
 #include <QtWidgets>
 
 namespace gg {
@@ -153,10 +154,9 @@ bool SourceCard::save() { return file().empty() ? saveAs() : saveTo(file()); }
 bool SourceCard::saveAs() {
     const QString suggested =
         file().empty() ? QDir::home().filePath(qt(session_.spec().source.name)) : qt(file().string());
-    QFileDialog dialog(this, translated("Save the source"), suggested, translated("Sources (*.cu *.cuh *.ptx)"));
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(QFileInfo(suggested).suffix());
-    return dialog.exec() == QDialog::Accepted && saveTo(dialog.selectedFiles().value(0).toStdString());
+    const QString path =
+        askWhereToSave(this, translated("Save the source"), suggested, translated("Sources (*.cu *.cuh *.ptx)"));
+    return !path.isEmpty() && saveTo(path.toStdString());
 }
 
 bool SourceCard::saveTo(const Path& path) {

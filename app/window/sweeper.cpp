@@ -15,7 +15,7 @@ void Sweeper::start(const std::string& variation) {
                 if (!stop.stop_requested()) news();
             });
         };
-        runner_.forgetKernels(); // A header may have changed.
+        runner_.kernels.forget(); // A header may have changed.
         for (std::size_t k = 0; k < plan.values.size() && !stop.stop_requested(); ++k) {
             const auto report = [&](double share) {
                 tell([this, done = (static_cast<double>(k) + share) / static_cast<double>(plan.values.size())] {

@@ -8,7 +8,6 @@
 #include <QSettings>
 
 namespace gg {
-namespace {
 
 std::vector<Path> allLessonFolders() {
     std::vector<Path> folders = lessonFolders();
@@ -16,8 +15,6 @@ std::vector<Path> allLessonFolders() {
         if (QFileInfo(folder).isDir()) folders.emplace_back(folder.toStdString());
     return folders;
 }
-
-} // namespace
 
 Tutor::Tutor(Session& session) : session_(session), course_(allLessonFolders()) {
     connect(&session, &Session::specChanged, this, &Tutor::followSpec);

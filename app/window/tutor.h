@@ -6,6 +6,9 @@
 
 namespace gg {
 
+/// With those that were added in the window.
+std::vector<Path> allLessonFolders();
+
 /// What the learner reads at this point of a step. Any part may be empty, and all is plain text with `code`.
 struct LessonPage {
     struct Action {

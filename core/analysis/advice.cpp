@@ -93,8 +93,7 @@ void adviseOnDivergence(const Detail& detail, const Counters& counters, const Sh
 void adviseOnTail(const Schedule& schedule, int line, Findings& findings) {
     const std::int64_t room = schedule.waveCount() * schedule.capacity();
     const auto duration = static_cast<double>(schedule.durationNs());
-    const bool fillsGpu = ratioOf(schedule.peakResident(), schedule.capacity()) >= 0.7;
-    if (schedule.waveCount() > 1 && fillsGpu && ratioOf(schedule.blockCount(), room) <= 0.7) {
+    if (schedule.waveCount() > 1 && schedule.fillsGpu() && ratioOf(schedule.blockCount(), room) <= 0.7) {
         findings.push_back(
             {"tail", line,
              i18n("The last of {} waves has {} where there is room for {}, so much of the GPU idles "

@@ -25,8 +25,7 @@ public:
         addTime("time", translated("Time"), schedule.durationNs());
         add("blocks", translated("Blocks"), schedule.blockCount());
         add("threads", translated("Threads in a block"), launch.shape.block.volume());
-        add("waves", translated("Waves"), ratioOf(ceilDiv(100 * schedule.blockCount(), schedule.capacity()), 100),
-            Ratio);
+        add("waves", translated("Waves"), schedule.waves(), Ratio);
         add("occupancy", translated("Occupancy"), ratioOf(occupancy.warpsPerSm, trace_.device.warpsPerSm()), Share);
         std::int64_t wrong = 0;
         for (const Verdict& verdict : launch.verdicts) wrong += verdict.wrong;
@@ -157,32 +156,6 @@ Facts factsOf(const DeviceInfo& device) {
 const Fact* findFact(const Facts& facts, std::string_view id) {
     const auto found = std::ranges::find(facts, id, &Fact::id);
     return found == facts.end() ? nullptr : &*found;
-}
-
-std::string Difference::text() const {
-    if (isNone()) return translated("the same");
-    if (first.value == 0) return translated("new");
-    if (second.value == 0) return translated("gone");
-    const double factor = second.value / first.value;
-    if (factor >= 1.995) return "▲ " + roundedText(factor) + "×";
-    if (factor <= 1 / 1.995) return "▼ " + roundedText(1 / factor) + "×";
-    return (factor > 1 ? "+" : "−") + Fact{.value = std::abs(factor - 1), .unit = Fact::Unit::Share}.text();
-}
-
-std::vector<Difference> differencesOf(const Facts& first, const Facts& second) {
-    std::vector<Difference> differences;
-    for (const Fact& fact : first)
-        if (const Fact* other = findFact(second, fact.id); other && (fact.value != 0 || other->value != 0))
-            differences.push_back({fact, *other});
-    return differences;
-}
-
-std::optional<double> samePlacement(const Launch& first, const Launch& second) {
-    if (first.shape.grid != second.shape.grid || first.blocks.empty() || second.blocks.empty()) return std::nullopt;
-    std::int64_t same = 0;
-    for (std::size_t block = 0; block < first.blocks.size(); ++block)
-        same += first.blocks[block].sm == second.blocks[block].sm ? 1 : 0;
-    return ratioOf(same, std::ssize(first.blocks));
 }
 
 } // namespace gg

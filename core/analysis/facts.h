@@ -28,19 +28,4 @@ Facts factsOf(const Trace& trace, const Schedule& schedule);
 Facts factsOf(const DeviceInfo& device);
 const Fact* findFact(const Facts& facts, std::string_view id);
 
-/// One fact in two runs.
-struct Difference {
-    Fact first, second;
-
-    bool isNone() const { return first.text() == second.text(); }
-    /// "▲ 2.5×", "−12%", "the same"
-    std::string text() const;
-};
-
-/// Of the facts that both have, and that are not 0 in both.
-std::vector<Difference> differencesOf(const Facts& first, const Facts& second);
-
-/// The share of the blocks that ran on the same SM in both launches. Empty unless they have the same grid.
-std::optional<double> samePlacement(const Launch& first, const Launch& second);
-
 } // namespace gg

@@ -18,8 +18,7 @@ std::string roomSentence(const Schedule& schedule) {
     const std::string room =
         fmt::format("{} × {} = {}", schedule.occupancy().blocksPerSm, sms, grouped(schedule.capacity()));
     if (blocks > schedule.capacity()) {
-        // Rounded up, so that one block over a whole wave does not read as 1.00.
-        const double waves = ratioOf(ceilDiv(100 * blocks, schedule.capacity()), 100);
+        const double waves = schedule.waves();
         return i18n("{} blocks, but room for only {} at a time. That is {:.{}f} waves.", grouped(blocks), room, waves,
                     waves < 100 ? 2 : 0);
     }
@@ -30,7 +29,7 @@ std::string roomSentence(const Schedule& schedule) {
 
 std::string paceSentence(const Launch& launch, const Schedule& schedule) {
     if (schedule.blockCount() <= schedule.capacity()) return "";
-    if (ratioOf(schedule.peakResident(), schedule.capacity()) < 0.7)
+    if (!schedule.fillsGpu())
         return i18n(
             "Yet at most {} were seen running at once: these blocks end about as fast as the GPU can start new ones.",
             grouped(schedule.peakResident()));

@@ -7,7 +7,7 @@ namespace gg {
 /// A few plain sentences on what the launch did, all computed from its records.
 std::vector<std::string> narrate(const Launch& launch, const Schedule& schedule);
 
-/// "c is right: all 1,024 elements", or which are wrong.
+/// "c is right: 1,024 elements", or which are wrong.
 std::string verdictText(const Verdict& verdict);
 
 /// "Measured on NVIDIA H200"

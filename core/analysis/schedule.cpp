@@ -34,8 +34,8 @@ std::vector<BlockId> orderBy(std::span<const BlockRecord> blocks, std::int64_t B
 
 Schedule::Schedule(const Launch& launch, const DeviceInfo& device)
     : blocks_(launch.blocks), occupancy_(occupancyOf(device, launch.resources, launch.shape)),
-      capacity_(std::int64_t{occupancy_.blocksPerSm} * device.smCount),
-      byStart_(orderBy(blocks_, &BlockRecord::startNs)), ranks_(blocks_.size()),
+
+      byStart_(orderBy(blocks_, &BlockRecord::startNs)), waves_(blocks_.size()),
       shortestNs_(std::ranges::min(blocks_, {}, &BlockRecord::durationNs).durationNs()),
       longestNs_(std::ranges::max(blocks_, {}, &BlockRecord::durationNs).durationNs()) {
     starts_.reserve(blocks_.size());
@@ -43,7 +43,7 @@ Schedule::Schedule(const Launch& launch, const DeviceInfo& device)
     for (const BlockId block : orderBy(blocks_, &BlockRecord::endNs)) ends_.push_back(blocks_[block].endNs);
     auto ended = ends_.begin();
     for (const BlockId block : byStart_) {
-        ranks_[block] = starts_.size();
+        waves_[block] = static_cast<BlockId>(starts_.size()) / static_cast<BlockId>(capacity());
         starts_.push_back(blocks_[block].startNs);
         while (ended != ends_.end() && *ended <= starts_.back()) ++ended;
         peakResident_ = std::max(peakResident_, std::ssize(starts_) - (ended - ends_.begin()));
@@ -75,11 +75,6 @@ void Schedule::assignSlots() {
         lanes_[block.sm][slot].push_back(id);
         slots_[id] = static_cast<std::uint16_t>(slot);
     }
-}
-
-BlockState Schedule::state(BlockId block, double timeNs) const {
-    if (timeNs < static_cast<double>(blocks_[block].startNs)) return BlockState::Waiting;
-    return timeNs < static_cast<double>(blocks_[block].endNs) ? BlockState::Running : BlockState::Done;
 }
 
 std::span<const BlockId> Schedule::lane(int sm, int slot) const {

@@ -3,6 +3,7 @@
 #include "core/device/occupancy.h"
 #include "core/trace/trace.h"
 
+#include "core/base/numbers.h"
 #include <span>
 
 namespace gg {
@@ -20,8 +21,12 @@ public:
     const Occupancy& occupancy() const { return occupancy_; }
     std::int64_t blockCount() const { return std::ssize(blocks_); }
     /// The blocks that the whole GPU has room for at once.
-    std::int64_t capacity() const { return capacity_; }
-    int waveCount() const { return static_cast<int>((blockCount() - 1) / capacity_) + 1; }
+    std::int64_t capacity() const { return occupancy_.blocksPerGpu; }
+    int waveCount() const { return static_cast<int>((blockCount() - 1) / capacity()) + 1; }
+    /// To two places and rounded up, so that one block over a whole wave does not read as 1.00.
+    double waves() const { return ratioOf(ceilDiv(100 * blockCount(), capacity()), 100); }
+    /// If not, blocks end about as fast as the GPU can start them.
+    bool fillsGpu() const { return ratioOf(peakResident_, capacity()) >= 0.7; }
     std::int64_t durationNs() const { return ends_.back(); }
     std::int64_t peakResident() const { return peakResident_; }
     std::int64_t shortestNs() const { return shortestNs_; }
@@ -37,10 +42,13 @@ public:
     int slotsUsed() const { return slotsUsed_; }
 
     /// A block's rank by start time, divided by the capacity.
-    int wave(BlockId block) const { return static_cast<int>(ranks_[block] / capacity_); }
+    int wave(BlockId block) const { return static_cast<int>(waves_[block]); }
     /// Inferred: the lowest slot of its SM that was free when the block started.
     int slot(BlockId block) const { return slots_[block]; }
-    BlockState state(BlockId block, double timeNs) const;
+    BlockState state(BlockId block, double timeNs) const {
+        if (timeNs < static_cast<double>(blocks_[block].startNs)) return BlockState::Waiting;
+        return timeNs < static_cast<double>(blocks_[block].endNs) ? BlockState::Running : BlockState::Done;
+    }
 
     /// The blocks that held one slot, in order.
     std::span<const BlockId> lane(int sm, int slot) const;
@@ -68,8 +76,7 @@ private:
 
     std::span<const BlockRecord> blocks_;
     Occupancy occupancy_;
-    std::int64_t capacity_;
-    std::vector<BlockId> byStart_, ranks_;
+    std::vector<BlockId> byStart_, waves_;
     std::vector<std::int64_t> starts_, ends_; ///< Each sorted
     std::vector<std::uint16_t> slots_;
     std::vector<std::vector<std::vector<BlockId>>> lanes_; ///< By SM number, then slot

@@ -40,6 +40,12 @@ bool Descriptor::readToEnd(std::string& contents, std::size_t enough) const {
     return true;
 }
 
+std::string Descriptor::contents() const {
+    std::string text;
+    if (::lseek(number_, 0, SEEK_SET) == 0) readToEnd(text);
+    return text;
+}
+
 bool Descriptor::readableWithin(int milliseconds) const {
     pollfd request{number_, POLLIN, 0};
     return ::poll(&request, 1, milliseconds) > 0;

@@ -24,6 +24,8 @@ public:
     bool write(std::string_view bytes) const;
     bool read(std::span<char> bytes) const;
     bool readToEnd(std::string& contents, std::size_t enough = std::string::npos) const;
+    /// All of a file, from its start.
+    std::string contents() const;
     /// Whether a read would return at once, waiting up to the given time for that.
     bool readableWithin(int milliseconds) const;
 

@@ -17,10 +17,15 @@ inline std::string jsonText(const Json& json, int indent = -1) {
     return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+/// As the command line prints it.
+inline std::string printed(const Json& json) { return jsonText(json, 2) + "\n"; }
+
 } // namespace gg
 
 /// The library would cast any real number to a whole one, which is undefined for most of them.
-template <std::integral T> struct nlohmann::adl_serializer<T> {
+template <class T>
+    requires std::integral<T> || std::is_enum_v<T>
+struct nlohmann::adl_serializer<T> {
     template <class AnyJson> static void to_json(AnyJson& json, T value) { nlohmann::to_json(json, value); }
     template <class AnyJson> static void from_json(const AnyJson& json, T& value) {
         if (json.is_number_float()) throw gg::Refusal("it is damaged: {} stands for a whole number", json.dump());
@@ -34,6 +39,7 @@ template <gg::HasFields T> struct nlohmann::adl_serializer<T> {
         forEachField(value, [&](const std::string& name, const auto& field) { json[name] = field; });
     }
     static void from_json(const gg::Json& json, T& value) {
+        if (!json.is_object()) throw gg::Refusal("it is damaged: a {} stands for an object", json.type_name());
         forEachField(value, [&](const std::string& name, auto& field) {
             if (json.contains(name)) json.at(name).get_to(field);
         });

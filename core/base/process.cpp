@@ -61,11 +61,7 @@ Process::~Process() {
     wait();
 }
 
-std::string Process::errors() const {
-    std::string text;
-    if (::lseek(errors_.number(), 0, SEEK_SET) == 0) errors_.readToEnd(text);
-    return text;
-}
+std::string Process::errors() const { return errors_.contents(); }
 
 int Process::wait() {
     int status = 0;

@@ -17,6 +17,11 @@ std::string_view trim(std::string_view text) {
     return text.substr(first, text.find_last_not_of(blanks) - first + 1);
 }
 
+std::string withoutBlanks(std::string text) {
+    std::erase_if(text, [](unsigned char character) { return std::isspace(character) != 0; });
+    return text;
+}
+
 std::string lowerCase(std::string_view text) {
     std::string lower(text);
     for (char& character : lower) character = static_cast<char>(std::tolower(static_cast<unsigned char>(character)));

@@ -9,6 +9,7 @@
 namespace gg {
 
 std::string_view trim(std::string_view text);
+std::string withoutBlanks(std::string text);
 std::string lowerCase(std::string_view text);
 bool isNameCharacter(char character);
 bool isName(std::string_view text);

@@ -85,7 +85,8 @@ std::string compileUnit(const std::vector<Source>& sources, std::size_t number, 
                                                                             {"cu", translated("the driver API")}}};
         const auto* library = std::ranges::find_if(
             prefixes, [&](const auto& prefix) { return call.starts_with(prefix.first) && isName(call); });
-        if (library == prefixes.end()) continue;
+        // The driver's names go on with a capital, unlike `cube`.
+        if (library == prefixes.end() || (library == &prefixes.back() && std::isupper(call[2]) == 0)) continue;
         libraries.insert(library->second);
         uncovered.push_back(call);
     }

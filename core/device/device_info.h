@@ -7,8 +7,9 @@
 
 namespace gg {
 
-/// Also "ssh:HOST/sim:h100", which simulates on another computer.
-inline bool isPresetId(const std::string& id) { return id.substr(id.find('/') + 1).starts_with("sim:"); }
+/// "sim:h100" for "ssh:HOST/sim:h100", which simulates on another computer.
+inline std::string withoutHost(const std::string& id) { return id.substr(id.find('/') + 1); }
+inline bool isPresetId(const std::string& id) { return withoutHost(id).starts_with("sim:"); }
 
 /// A GPU's description: from the driver for a real one, from resources/gpus.json for a preset.
 struct DeviceInfo {

@@ -6,6 +6,9 @@
 namespace gg {
 
 constexpr std::int64_t maxThreadsPerBlock = 1024;
+constexpr int maxRegistersPerThread = 255;
+/// More shared memory than this must be dynamic, and asked for.
+constexpr std::int64_t usualSharedBytes = 48 << 10;
 constexpr Dim3 maxBlock{1024, 1024, 64};
 constexpr Dim3 maxGrid{2147483647, 65535, 65535};
 /// Gridglass's own limit: every block of a launch is recorded and drawn.

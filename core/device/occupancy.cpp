@@ -2,17 +2,18 @@
 
 #include "core/base/i18n.h"
 #include "core/base/numbers.h"
+#include "core/device/limits.h"
+#include "core/device/memory_model.h"
 
 namespace gg {
 namespace {
 
 constexpr int registerUnit = 8; // Per thread: a warp gets its registers in units of 256.
-constexpr int maxRegistersPerThread = 255;
-constexpr int schedulersPerSm = 4; // Each has a quarter of the registers, and a warp cannot straddle two.
 
 std::optional<int> registerLimit(const DeviceInfo& device, std::int64_t registersPerWarp, std::int64_t warps) {
     if (registersPerWarp == 0) return std::nullopt;
-    return static_cast<int>(device.registersPerSm / schedulersPerSm / registersPerWarp * schedulersPerSm / warps);
+    // Each scheduler has its share of the registers, and a warp cannot straddle two.
+    return static_cast<int>(device.registersPerSm / model::schedulers / registersPerWarp * model::schedulers / warps);
 }
 
 std::optional<int> barrierLimit(const DeviceInfo& device, int barriers) {
@@ -47,6 +48,7 @@ Occupancy occupancyOf(const DeviceInfo& device, const KernelResources& kernel, c
     result.blocksPerSm = device.blocksPerSm;
     for (const auto& limit : result.limits)
         result.blocksPerSm = std::min(result.blocksPerSm, limit.blocks.value_or(result.blocksPerSm));
+    result.blocksPerGpu = std::int64_t{result.blocksPerSm} * device.smCount;
     result.warpsPerSm = result.blocksPerSm * static_cast<int>(warps);
     return result;
 }

@@ -18,6 +18,7 @@ struct Limit {
 struct Occupancy {
     int blocksPerSm = 0;
     int warpsPerSm = 0;
+    std::int64_t blocksPerGpu = 0;
     std::int64_t registersPerBlock = 0; ///< As allocated, so rounded up
     std::int64_t sharedPerBlock = 0;    ///< As allocated, with the driver's reserve
     std::vector<Limit> limits;

@@ -29,7 +29,7 @@ const DeviceInfo& preset(std::string_view id) {
 }
 
 std::string presetLike(const DeviceInfo& device) {
-    if (device.isPreset()) return device.id.substr(device.id.find('/') + 1);
+    if (device.isPreset()) return withoutHost(device.id);
     const auto distance = [&](const DeviceInfo& other) {
         return std::pair(std::abs(other.architecture() - device.architecture()),
                          std::abs(other.l2Bytes - device.l2Bytes));

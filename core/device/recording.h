@@ -2,6 +2,7 @@
 
 #include "core/detail/detail.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -18,6 +19,11 @@ struct BlockRecord {
     std::int64_t durationNs() const { return endNs - startNs; }
     bool operator==(const BlockRecord&) const = default;
 };
+
+/// When the last of them ends; 0 if there are none.
+inline std::int64_t lastEndNs(const std::vector<BlockRecord>& blocks) {
+    return blocks.empty() ? 0 : std::ranges::max(blocks, {}, &BlockRecord::endNs).endNs;
+}
 
 /// How far a recording can be trusted.
 struct ProbeReport {

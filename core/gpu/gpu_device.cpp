@@ -2,17 +2,14 @@
 
 #include "core/base/error.h"
 #include "core/base/numbers.h"
-#include "core/base/text.h"
 #include "core/gpu/detail_recorder.h"
 #include "core/gpu/gpu_texture.h"
 #include "core/gpu/recorder.h"
 #include "core/gpu/stamps.h"
 
 #include <bit>
-#include <chrono>
 #include <cmath>
 #include <deque>
-#include <thread>
 
 namespace gg {
 namespace {
@@ -65,10 +62,7 @@ public:
     Recording record(const KernelImage& image, const Shape& shape, const std::vector<std::string>& arguments,
                      const RecordOptions& options, const RecordHooks& hooks) override {
         const Loaded& loaded = load(image);
-        auto values = arguments;
-        std::vector<void*> pointers;
-        pointers.reserve(values.size() + 2);
-        for (auto& value : values) pointers.push_back(value.data());
+        auto pointers = pointersTo(arguments);
         const auto run = [&](const LoadedKernel& kernel) {
             hooks.restore();
             kernel.module.resetGlobals();

@@ -58,6 +58,13 @@ void GpuModule::resetGlobals() const {
     for (const auto& [address, initial] : globals_) queueCopy(address, initial.pointer.get(), initial.size);
 }
 
+std::vector<void*> pointersTo(const std::vector<std::string>& arguments) {
+    std::vector<void*> pointers;
+    pointers.reserve(arguments.size());
+    for (const auto& argument : arguments) pointers.push_back(std::bit_cast<void*>(argument.data()));
+    return pointers;
+}
+
 void queueLaunch(CUfunction function, const Shape& shape, std::vector<void*> arguments, bool cooperative,
                  CUstream stream) {
     const auto& [grid, block, shared] = shape;

@@ -33,6 +33,8 @@ private:
     std::vector<Global> globals_;
 };
 
+/// Arguments as the driver takes them.
+std::vector<void*> pointersTo(const std::vector<std::string>& arguments);
 void queueLaunch(CUfunction function, const Shape& shape, std::vector<void*> arguments, bool cooperative = false,
                  CUstream stream = nullptr);
 

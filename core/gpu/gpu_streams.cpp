@@ -139,9 +139,7 @@ public:
         }
         slots.address = slotMemory_.pointer.get() + std::exchange(slotsUsed_, slotsUsed_ + slots.bytes());
 
-        auto values = call.arguments;
-        std::vector<void*> pointers;
-        for (auto& value : values) pointers.push_back(value.data());
+        auto pointers = pointersTo(call.arguments);
         pointers.insert(pointers.end(), {static_cast<void*>(&slots.address), &slots.perBlock});
         queueLaunch(function, call.shape, pointers, call.isCooperative, streams_[stream]);
         queued_.push_back({number, nullptr, nullptr, slots});
@@ -214,7 +212,7 @@ private:
                 continue;
             }
             auto [blocks, stamp] = recorder_.readBlocks(*slots, timerStepNs());
-            const std::int64_t duration = std::ranges::max(blocks, {}, &BlockRecord::endNs).endNs;
+            const std::int64_t duration = lastEndNs(blocks);
             timings_.push_back({number, nsBetweenStamps(originStamp_, stamp), duration, std::move(blocks)});
         }
     }

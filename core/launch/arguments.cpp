@@ -73,14 +73,15 @@ std::optional<std::vector<std::string>> partsOf(std::string_view spec, std::stri
 
 bool isBufferSpec(std::string_view spec) { return spec.starts_with('@') || spec.find('[') != std::string::npos; }
 
-/// The values within braces, however they are nested.
-void flatten(std::string_view spec, std::vector<std::string>& values) {
+/// The values within nested braces.
+void flatten(std::string_view spec, std::vector<std::string>& values, int depth = 0) {
+    if (depth > 16) throw Refusal("its braces are nested more than 16 deep");
     if (!spec.starts_with('{')) {
         if (!spec.empty()) values.emplace_back(spec);
         return;
     }
     if (!spec.ends_with('}')) throw Refusal("'{}' lacks its closing brace", spec);
-    for (const auto& part : splitList(spec.substr(1, spec.size() - 2), "()[]{}")) flatten(part, values);
+    for (const auto& part : splitList(spec.substr(1, spec.size() - 2), "()[]{}")) flatten(part, values, depth + 1);
 }
 
 class Binder {
@@ -93,7 +94,7 @@ public:
         if (const auto parts = partsOf(spec, "texture")) {
             if (parameter.kind == Pointer || sizeOf(parameter.element) != 8)
                 throw Refusal("it is not a cudaTextureObject_t");
-            if (parts->empty()) throw Refusal("a texture needs a buffer, as in texture(f32[64]:i)");
+            if (parts->front().empty()) throw Refusal("a texture needs a buffer, as in texture(f32[64]:i)");
             const Contents& texels = argument.buffer.emplace(bufferOf(parts->front(), scope_, position));
             argument.texture = textureOf(texels.element, texels.count, std::span(*parts).subspan(1), scope_);
         } else if (parameter.kind != Aggregate && parameter.kind != Scalar && isBufferSpec(spec) &&

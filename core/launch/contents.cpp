@@ -29,6 +29,8 @@ template <class T> void fillRange(const Contents& contents, std::int64_t first, 
             const auto bits = randomBits(contents.seed, static_cast<std::uint64_t>(i));
             if constexpr (std::is_integral_v<T>)
                 elements[i] = static_cast<T>(bits % 100);
+            else if constexpr (sizeof(T) == 2) // More bits could round up to 1.
+                elements[i] = static_cast<T>(static_cast<double>(bits >> 56) * 0x1p-8);
             else
                 elements[i] = static_cast<T>(static_cast<double>(bits >> 40) * 0x1p-24);
         }

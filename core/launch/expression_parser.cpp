@@ -71,7 +71,7 @@ private:
         if (node.hasRealOperands &&
             isAnyOf(Complement, BitOr, BitXor, BitAnd, ShiftLeft, ShiftRight, Remainder, CeilDiv))
             fail(i18n("{} needs whole numbers", spelling));
-        if (node.depth > maxDepth) fail(translated("it is nested too deeply"));
+        if (node.depth > maxDepth) fail(i18n("it is nested more than {} deep", maxDepth));
         node.hasRealOperands = node.hasRealOperands || isAnyOf(Sqrt, Exp, Log, Sin, Cos, Floor);
         node.isReal =
             node.hasRealOperands && !isAnyOf(Not, Or, And, Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual);
@@ -88,7 +88,7 @@ private:
     }
 
     std::size_t nested(std::size_t (ExpressionParser::*rule)()) {
-        if (++nesting_ > maxDepth) fail(translated("it is nested too deeply"));
+        if (++nesting_ > maxDepth) fail(i18n("it is nested more than {} deep", maxDepth));
         const auto node = (this->*rule)();
         --nesting_;
         return node;

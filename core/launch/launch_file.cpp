@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 
-#include "core/launch/toml_table.h"
+#include "core/launch/launch_keys.h"
 #include <algorithm>
 #include <sstream>
 

@@ -48,6 +48,7 @@ Contents readNpy(const Path& path) {
     contents.data = file.substr(dataStart);
     if (count * static_cast<double>(sizeOf(*element)) != static_cast<double>(contents.data.size()))
         throw refusal(translated("its size does not match its shape"));
+    if (count == 0) throw refusal(translated("it has no elements"));
     contents.count = static_cast<std::int64_t>(count);
     return contents;
 }

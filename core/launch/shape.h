@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/fields.h"
+#include "core/base/lanes.h"
 
 #include <array>
 #include <cstdint>
@@ -23,7 +24,7 @@ struct Dim3 {
 };
 
 constexpr std::array<const char*, 3> axisNames{"x", "y", "z"};
-constexpr std::int64_t threadsPerWarp = 32;
+constexpr std::int64_t threadsPerWarp = laneCount; ///< As wide as the sizes that it meets
 
 /// What stands between <<< and >>>.
 struct Shape {

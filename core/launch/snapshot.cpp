@@ -24,6 +24,17 @@ void nameBuffer(BoundArgument& target, const std::string& name, const Parameter&
     contents.element = element;
 }
 
+bool isWithin(const TextureLayout& layout, std::int64_t bytes) {
+    const auto isUpTo = [](std::int64_t value, std::int64_t most) { return value >= 1 && value <= most; };
+    const auto& [x, y, z] = layout.size;
+    if (layout.element > Element::F64 || !isUpTo(layout.channels, 4) || layout.dimensions < 0 ||
+        layout.dimensions > 3 || !isUpTo(x, bytes) || !isUpTo(y, bytes / x) || !isUpTo(z, bytes / x / y) ||
+        layout.pitch < 0 || layout.pitch > 1 << 30)
+        return false;
+    const std::int64_t row = x * layout.texelBytes();
+    return (y * z - 1) * std::max(layout.pitch, row) + row <= bytes;
+}
+
 } // namespace
 
 std::int64_t bytesOf(const Snapshot& snapshot) {
@@ -39,12 +50,12 @@ void checkSnapshot(const Snapshot& snapshot) {
         const auto bytes = std::ssize(heldBy(argument));
         const auto& buffer = argument.buffer;
         bool fits = !argument.expected && !(buffer && argument.role == BoundArgument::Role::Variable) &&
-                    (buffer || !argument.texture) &&
+                    (!argument.texture || (buffer && isWithin(*argument.texture, bytes))) &&
                     (!buffer || (buffer->fill.empty() && buffer->element <= Element::F64 && buffer->count > 0 &&
                                  buffer->count <= bytes && buffer->bytes() == bytes));
         for (const auto& [at, target, offset] : argument.pointers)
             fits = fits && at >= 0 && at <= bytes - 8 && target >= 0 && target < std::ssize(snapshot) &&
-                   snapshot[target].buffer;
+                   snapshot[target].buffer && std::llabs(offset / 2) < std::int64_t{1} << 40;
         if (!fits) throw Refusal("it is damaged: a launch's arguments do not agree with each other");
     }
 }

@@ -32,7 +32,6 @@ void publish(const Dim3& size, std::string_view what, Scope& scope) {
 
 Source Source::read(const Path& path) {
     std::string text = readFile(path, mostTextBytes);
-    constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
     if (text.starts_with(byteOrderMark)) text.erase(0, byteOrderMark.size());
     if (text.find('\0') != std::string::npos) throw Refusal("{} is not UTF-8 text; save it as UTF-8", path.string());
     return {path.filename().string(), std::move(text), std::filesystem::absolute(path).parent_path()};
@@ -62,7 +61,8 @@ void LaunchSpec::move(const std::string& name, const std::string& value) {
 }
 
 AxisExpressions parseAxes(std::string_view text) {
-    std::string list(trim(text).substr(0, 2000));
+    if (text.size() > 2000) throw Refusal("a size may have at most 2,000 characters");
+    std::string list(trim(text));
     static const std::regex product(R"(([1-9]\d*)\s*(?:x|X|×)\s*(\d+)(?:\s*(?:x|X|×)\s*(\d+))?)");
     static const std::regex wrapped(R"((?:dim3)?\s*\((.*)\))");
     if (std::smatch match; std::regex_match(list, match, product)) {
@@ -93,7 +93,7 @@ Argument parseArgument(std::string_view text) {
     return {std::string(trim(text.substr(0, equals))), std::string(trim(text.substr(equals + 1)))};
 }
 
-Evaluated evaluate(const LaunchSpec& spec) {
+Evaluated evaluateVariables(const LaunchSpec& spec) {
     Evaluated result;
     result.defines = spec.defines;
     for (const auto& variable : spec.variables) {
@@ -105,6 +105,11 @@ Evaluated evaluate(const LaunchSpec& spec) {
         result.scope[variable.name] = value;
         if (variable.isMacro) result.defines.push_back(variable.name + "=" + numberText(value));
     }
+    return result;
+}
+
+Evaluated evaluate(const LaunchSpec& spec) {
+    Evaluated result = evaluateVariables(spec);
     Shape& shape = result.shape;
     shape.block = evaluateAxes(spec.block, "block", result.scope);
     publish(shape.block, "block", result.scope);

@@ -9,6 +9,9 @@
 
 namespace gg {
 
+/// A source's text is without it.
+constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
+
 struct Source {
     std::string name; ///< The file's name, whose ending gives the language
     std::string text;
@@ -16,6 +19,7 @@ struct Source {
     GG_FIELDS(name, text)
 
     static Source read(const Path& path);
+    bool isOfSameFile(const Source& other) const { return name == other.name && folder == other.folder; }
     bool operator==(const Source&) const = default;
 };
 
@@ -96,5 +100,7 @@ struct Evaluated {
 };
 
 Evaluated evaluate(const LaunchSpec& spec);
+/// Without the shape, which a whole program does not use.
+Evaluated evaluateVariables(const LaunchSpec& spec);
 
 } // namespace gg

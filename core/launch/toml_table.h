@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/launch/spec.h"
+#include "core/base/files.h"
+#include "core/base/i18n.h"
+#include "core/launch/expression.h"
 
 #include <toml++/toml.h>
 
@@ -71,13 +73,5 @@ auto readTomlFile(const Path& path, const auto& read) {
         throw Refusal("{}: {}", path.string(), refusal.what());
     }
 }
-
-/// The keys that say what to run, and then the given ones.
-std::vector<std::string_view> launchKeysAnd(std::vector<std::string_view> more);
-/// Changes what the table has keys for. Its paths start at `folder`.
-void readLaunchKeys(const TomlTable& table, const Path& folder, LaunchSpec& spec);
-/// The top table of a launch file or a lesson.
-TomlTable launchTableOf(const toml::table& document);
-LaunchSpec launchIn(const TomlTable& document, const Path& folder);
 
 } // namespace gg

@@ -2,16 +2,34 @@
 
 #include "core/analysis/facts.h"
 #include "core/base/text.h"
-#include "core/launch/toml_table.h"
+#include "core/launch/launch_keys.h"
 
 #include <cctype>
 
 namespace gg {
 namespace {
 
-constexpr std::array lessonViews{"grid",   "gpu",       "timeline", "hierarchy",  "placement", "occupancy",
-                                 "warps",  "latency",   "source",   "coalescing", "banks",     "data",
-                                 "device", "staircase", "roofline", "program",    "sweep"};
+constexpr std::array lessonViews{"grid",
+                                 "gpu",
+                                 "timeline",
+                                 "hierarchy",
+                                 "placement",
+                                 "occupancy",
+                                 "warps",
+                                 "latency",
+                                 "source",
+                                 "coalescing",
+                                 "banks",
+                                 "data",
+                                 "device",
+                                 "staircase",
+                                 "roofline",
+                                 "program",
+                                 "sweep",
+                                 "requests",
+                                 "occupancy-block",
+                                 "occupancy-registers",
+                                 "occupancy-shared"};
 constexpr std::array lessonColourings{"wave", "sm", "start", "duration", "state"};
 
 std::string oneOf(const TomlTable& table, const char* key, std::span<const char* const> allowed,
@@ -52,7 +70,7 @@ void change(Setup& setup, const toml::node& node, const Path& folder) {
 
 LessonStep stepOf(const toml::node& node, const LaunchSpec& launch, const Path& folder) {
     const TomlTable table(node, {"from", "change", "program", "text", "question", "choices", "right", "try", "answer",
-                                 "claim", "measured", "view", "at", "colour", "sweep", "zoom", "compare"});
+                                 "claim", "measured", "view", "at", "colour", "sweep", "zoom", "last", "compare"});
     LessonStep step{.before = {launch},
                     .runsProgram = table.flag("program"),
                     .text = table.text("text", ""),
@@ -64,6 +82,7 @@ LessonStep stepOf(const toml::node& node, const LaunchSpec& launch, const Path& 
                     .colouring = oneOf(table, "colour", lessonColourings, ""),
                     .sweep = table.text("sweep", ""),
                     .zooms = table.flag("zoom"),
+                    .showsLastBlock = table.flag("last"),
                     .compares = table.flag("compare")};
     const std::int64_t right = table.whole("right", 0);
     if (step.choices.size() < 2 || right < 1 || right > std::ssize(step.choices))
@@ -86,12 +105,6 @@ LessonStep stepOf(const toml::node& node, const LaunchSpec& launch, const Path& 
     return step;
 }
 
-/// The learner's own edit may differ from the lesson's in its spacing.
-std::string withoutBlanks(std::string text) {
-    std::erase_if(text, [](unsigned char character) { return std::isspace(character) != 0; });
-    return text;
-}
-
 } // namespace
 
 LaunchSpec Setup::specOn(const DeviceInfo& target) const {
@@ -109,6 +122,7 @@ LaunchSpec Setup::specOn(const DeviceInfo& target) const {
 }
 
 bool Setup::isShownBy(const Trace& trace) const {
+    // The learner's own edit may differ from the lesson's in its spacing.
     if ((!device.empty() && device != trace.device.id) ||
         withoutBlanks(spec.source.text) != withoutBlanks(trace.spec.source.text))
         return false;

@@ -37,6 +37,7 @@ struct LessonStep {
     int line = 0; ///< Where in the source the view goes, after the change
     std::string colouring, sweep;
     bool zooms = false;
+    bool showsLastBlock = false;
     bool compares = false; ///< Whether the view is shown of both runs
 };
 

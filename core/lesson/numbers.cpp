@@ -1,5 +1,6 @@
 #include "core/lesson/numbers.h"
 
+#include "core/analysis/comparison.h"
 #include "core/analysis/narration.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
@@ -10,8 +11,7 @@ LessonNumbers::LessonNumbers(const Trace& now, const Trace* before) {
     add(now, "");
     if (!before) return;
     add(*before, "before.");
-    if (const auto same = now.program || before->program ? std::nullopt : samePlacement(before->launch(), now.launch()))
-        add("samePlace", *same, Fact::Unit::Share);
+    if (const auto same = samePlacement(*before, now)) add("samePlace", *same, Fact::Unit::Share);
 }
 
 void LessonNumbers::add(const std::string& name, double value, Fact::Unit unit) {

@@ -10,12 +10,6 @@
 namespace gg {
 namespace {
 
-std::string withoutBlanks(std::string_view text) {
-    std::string result(text);
-    std::erase(result, ' ');
-    return result;
-}
-
 std::string withoutTemplate(const std::string& name) { return name.substr(0, name.find('<')); }
 
 std::string withoutNamespaces(const std::string& name) {
@@ -52,7 +46,7 @@ std::string readableName(const std::string& entry) {
 
 std::vector<const ptx::Function*> entriesNamed(const ptx::Module& module, std::string_view name) {
     auto entries = module.entries();
-    const std::string wanted = withoutBlanks(name);
+    const std::string wanted = withoutBlanks(std::string(name));
     std::erase_if(entries, [&](const ptx::Function* entry) {
         const std::string readable = readableName(entry->name);
         const std::array spellings{std::string(),

@@ -137,6 +137,8 @@ private:
             if (qualifier == ".align") qualifier += " " + take(Number, translated("an alignment"));
             if (qualifier == ".attribute") qualifier += textThrough(")");
             variable.qualifiers.push_back(qualifier);
+            // Each name of a declaration gets a copy.
+            if (variable.qualifiers.size() > 16 || qualifier.size() > 256) fail(translated("a name"));
         }
         return variable;
     }
@@ -217,7 +219,7 @@ private:
     }
 
     std::vector<Operand> operands(std::string_view end, bool inCall, int depth) {
-        if (depth > maxNesting) fail(translated("fewer nested brackets"));
+        if (depth > maxNesting) fail(i18n("at most {} nested brackets", maxNesting));
         std::vector<Operand> list;
         if (accept(end)) return list;
         do {

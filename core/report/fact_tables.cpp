@@ -1,5 +1,6 @@
 #include "core/report/fact_tables.h"
 
+#include "core/analysis/comparison.h"
 #include "core/analysis/narration.h"
 #include "core/base/i18n.h"
 #include "core/trace/trace_json.h"
@@ -35,7 +36,7 @@ Json sweepJson(const Sweep& sweep) {
 } // namespace
 
 std::string of(const Sweep& sweep, Format format) {
-    if (format == Format::Json) return jsonText(sweepJson(sweep), 2) + "\n";
+    if (format == Format::Json) return printed(sweepJson(sweep));
     const Trace* any = sweep.anyTrace();
     if (!any) return "";
     const auto row = [](const std::array<std::string, 7>& cells) {
@@ -101,12 +102,11 @@ std::string comparing(const Trace& first, const Trace& second, Format format) {
         text += fmt::format("{:<28} {:>14} {:>14}  {}\n", row.first.label, markedText(row.first),
                             markedText(row.second), row.text());
     }
-    if (const auto same =
-            first.program || second.program ? std::nullopt : samePlacement(first.launch(), second.launch())) {
+    if (const auto same = samePlacement(first, second)) {
         json["samePlace"] = *same;
         text += placementText(*same) + '\n';
     }
-    return format == Format::Json ? jsonText(json, 2) + "\n" : text;
+    return format == Format::Json ? printed(json) : text;
 }
 
 } // namespace gg::report

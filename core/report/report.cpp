@@ -14,8 +14,6 @@
 namespace gg::report {
 namespace {
 
-std::string printed(const Json& json) { return jsonText(json, 2) + "\n"; }
-
 Json axesJson(const Dim3& size) { return {size.x, size.y, size.z}; }
 
 Json deviceJson(const DeviceInfo& device) {
@@ -66,12 +64,12 @@ Json launchJson(const Launch& launch, const Trace& trace) {
               {"durationNs", launch.durationNs()},
               {"findings", launch.findings},
               {"results", launch.verdicts}};
-    if (launch.blocks.empty()) return json;
-    const Schedule schedule(launch, device);
-    json["findings"] = findingsOf(launch, device, schedule);
     json["hazardsChecked"] = launch.hazardsChecked;
     json["notes"] = countingNotes(launch);
     if (!launch.sourceNote.empty()) json["notes"].push_back(launch.sourceNote);
+    if (launch.blocks.empty()) return json;
+    const Schedule schedule(launch, device);
+    json["findings"] = findingsOf(launch, device, schedule);
     if (launch.detail) addDetail(json, launch, device, schedule);
     json["schedule"] = {{"waves", schedule.waveCount()},
                         {"smsUsed", schedule.smsUsed()},

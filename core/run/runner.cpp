@@ -2,13 +2,11 @@
 
 #include "core/base/i18n.h"
 #include "core/base/text.h"
-#include "core/compile/source_text.h"
 #include "core/device/limits.h"
 #include "core/device/presets.h"
 #include "core/gpu/stamps.h"
-#include "core/ptx/names.h"
-#include "core/ptx/parser.h"
 #include "core/run/microbenchmarks.h"
+#include "core/trace/checks.h"
 
 namespace gg {
 namespace {
@@ -23,13 +21,6 @@ std::vector<Operation> operationsOf(const std::vector<Copy>& copies, Launch laun
     operations.emplace_back().work = std::move(launch);
     addCopies(Direction::DeviceToHost);
     return operations;
-}
-
-/// All that the PTX depends on, but for the headers' contents.
-std::string keyOf(const LaunchSpec& spec, const Evaluated& values, const DeviceInfo& device) {
-    return join({device.computeCapability(), spec.kernel.ends_with('>') ? spec.kernel : "", join(values.defines, "\n"),
-                 join(spec.includes, "\n"), spec.source.folder / spec.source.name, spec.source.text},
-                std::string(1, '\0'));
 }
 
 /// Drops what the launch does not have, and adds the blocks that every trace shows.
@@ -48,29 +39,41 @@ void complete(DetailOptions& options, const Dim3& grid, const std::vector<BoundA
     if (!isThere) options.watched.reset();
 }
 
+void checkAnswer(const Recording& recording, const Shape& shape, bool hasRecords) {
+    try {
+        if (hasRecords) checkRecords(recording.blocks, shape);
+        if (recording.detail) checkDetail(*recording.detail, shape);
+    } catch (const Refusal& refusal) {
+        throw WorkerLost("the run's record cannot be used, since {}", refusal.what());
+    }
+}
+
 } // namespace
+
+std::vector<DeviceInfo> Runner::listGpus(const std::string& host, const std::stop_token& stop) {
+    auto list = worker(host, stop).ask<protocol::GpuList>(protocol::ListGpus{}, stop).gpus;
+    for (auto& gpu : list) {
+        if (!host.empty()) gpu.id = fmt::format("ssh:{}/{}", host, gpu.id);
+        gpu.l1Bytes = l1BytesOf(gpu.architecture());
+    }
+    return list;
+}
 
 const Runner::Gpus& Runner::gpus() {
     if (gpus_) return *gpus_;
-    Gpus found;
     try {
-        found.list = worker("", {}).ask<protocol::GpuList>(protocol::ListGpus{}).gpus;
+        return gpus_.emplace(Gpus{listGpus("", {})});
     } catch (const Refusal& refusal) {
-        found.whyNone = refusal.what();
         worker_.reset();
+        return gpus_.emplace(Gpus{{}, refusal.what()});
     }
-    for (auto& gpu : found.list) gpu.l1Bytes = l1BytesOf(gpu.architecture());
-    return gpus_.emplace(std::move(found));
 }
 
 const std::vector<DeviceInfo>& Runner::gpusOn(const std::string& host, const std::stop_token& stop) {
     if (remoteGpus_.contains(host)) return remoteGpus_[host];
-    Worker& remote = worker(host, stop);
+    worker(host, stop); // A failure to connect speaks for itself.
     try {
-        auto list = remote.ask<protocol::GpuList>(protocol::ListGpus{}, stop).gpus;
-        for (auto& gpu : list)
-            gpu.id = fmt::format("ssh:{}/{}", host, gpu.id), gpu.l1Bytes = l1BytesOf(gpu.architecture());
-        return remoteGpus_[host] = std::move(list);
+        return remoteGpus_[host] = listGpus(host, stop);
     } catch (const Refusal& refusal) {
         worker_.reset();
         throw Refusal("there is no GPU to run on at {}: {}", host, refusal.what());
@@ -80,7 +83,7 @@ const std::vector<DeviceInfo>& Runner::gpusOn(const std::string& host, const std
 DeviceInfo Runner::device(const std::string& id, const std::stop_token& stop) {
     if (const std::string host = hostOf(id); !host.empty()) {
         if (isPresetId(id)) {
-            DeviceInfo simulated = preset(id.substr(id.find('/') + 1));
+            DeviceInfo simulated = preset(withoutHost(id));
             simulated.id = id;
             return simulated;
         }
@@ -107,7 +110,7 @@ Runner::Prepared Runner::prepareRun(const LaunchSpec& spec, const RunOptions& op
         throw Refusal("a GPU runs every block; only the simulator estimates from a sample");
     if (options.record.sampleBlocks > 0 && !options.dumps.empty())
         throw Refusal("a sample of blocks leaves no result to dump");
-    const auto compiled = kernel(spec, values, target);
+    const auto compiled = kernels.kernel(spec, values, target);
     compiled->checkBounds(values.shape.block);
     checkFit(target, compiled->resources(), values.shape);
     auto arguments = bindArguments(spec, values.scope, compiled->parameters(), compiled->signature().variables);
@@ -189,67 +192,8 @@ protocol::RunResult Runner::recordDetail(const Prepared& run, const ProgressList
 }
 
 Measurements Runner::measure(const std::string& id, const std::stop_token& stop) {
-    const DeviceInfo gpu = device(id);
+    const DeviceInfo gpu = device(id, stop);
     return measurements_[gpu.id] = runMicrobenchmarks(*this, gpu, stop);
-}
-
-void Runner::prepare(const Trace& trace, const std::stop_token& stop) {
-    std::vector specs{trace.spec};
-    for (const auto& variable : trace.spec.variables)
-        for (const auto choice : variable.isMacro ? variable.choices : std::vector<std::int64_t>())
-            specs.emplace_back(trace.spec).set(variable.name, std::to_string(choice));
-    for (const auto& spec : specs) {
-        try {
-            if (stop.stop_requested()) return;
-            const auto compiled = kernel(spec, evaluate(spec), trace.device);
-            for (int dimensions = 1; dimensions <= 3 && !trace.device.isPreset(); ++dimensions)
-                compiled->probed(dimensions, trace.launch().probes.usedCycles);
-            if (!trace.device.isPreset()) compiled->detailed();
-        } catch (const Refusal&) {
-            continue; // The run that needs this kernel will say why it cannot be had.
-        }
-    }
-}
-
-Compiled Runner::compile(const LaunchSpec& spec, const Evaluated& values, const DeviceInfo& device) {
-    const CompileOptions options{device.compiledArchitecture(), spec.includes, values.defines,
-                                 spec.kernel.ends_with('>') ? spec.kernel : ""};
-    return sources_.get(keyOf(spec, values, device), [&] { return compileToPtx(spec.source, options); });
-}
-
-void Runner::adopt(const LaunchSpec& spec, const DeviceInfo& device, std::string ptx) {
-    sources_.get(keyOf(spec, evaluate(spec), device), [&] { return Compiled{std::move(ptx)}; });
-}
-
-std::shared_ptr<const Kernel> Runner::kernel(const LaunchSpec& spec, const Evaluated& values,
-                                             const DeviceInfo& device) {
-    return kernels_.get(fmt::format("{} {}\n{}", device.isPreset(), spec.kernel, keyOf(spec, values, device)),
-                        [&] { return std::make_shared<const Kernel>(spec, compile(spec, values, device), device); });
-}
-
-Runner::Description Runner::describe(LaunchSpec spec, const DeviceInfo& device) {
-    const Evaluated values = evaluate(spec);
-    const auto templates = templateKernelsIn(codeOf(spec.source.text));
-    const auto isOfTemplate = [](const std::string& name, const std::string& guessed) {
-        return name.starts_with(guessed.substr(0, guessed.find('<') + 1));
-    };
-    const ptx::Module module = ptx::parse(compile(spec, values, device).ptx);
-    Description found;
-    for (const auto* entry : module.entries()) {
-        const std::string name = readableName(entry->name);
-        found.kernels.push_back(entriesNamed(module, name).size() == 1 && !name.ends_with('>') ? name
-                                                                                               : fullName(entry->name));
-        if (spec.kernel.ends_with('>') && entriesNamed(module, spec.kernel) == std::vector{entry})
-            found.kernels.back() = spec.kernel;
-    }
-    for (const auto& guessed : templates)
-        if (std::ranges::none_of(found.kernels, [&](const std::string& name) { return isOfTemplate(name, guessed); }))
-            found.kernels.push_back(guessed);
-    const bool isChosen = spec.kernel.ends_with('>') || entriesNamed(module, spec.kernel).size() == 1;
-    if (!isChosen && !found.kernels.empty()) spec.kernel = found.kernels[0];
-    found.kernel = spec.kernel;
-    found.signature = kernel(spec, values, device)->signature();
-    return found;
 }
 
 Worker& Runner::worker(const std::string& host, const std::stop_token& stop) {
@@ -261,21 +205,16 @@ Worker& Runner::worker(const std::string& host, const std::stop_token& stop) {
     return *worker_;
 }
 
-std::string Runner::recorderFor(const DeviceInfo& device) {
-    if (device.isPreset()) return "";
-    return recorders_.get(device.computeCapability(), [&] {
-        const auto compiled = compileToPtx(Source::read(dataPath("kernels/recorder.cu")), {device.architecture()});
-        return assemble(compiled.ptx, "", device.architecture()).cubin;
-    });
-}
-
-/// Returns the timer's step.
 std::int64_t Runner::open(const DeviceInfo& device, const std::stop_token& stop) {
     if (worker_ && openDevice_ == device.id) return timerStepNs_;
     openDevice_.clear();
-    timerStepNs_ = worker(hostOf(device.id), stop)
-                       .ask<protocol::DeviceOpened>(protocol::OpenDevice{device, recorderFor(device)})
-                       .timerStepNs;
+    try {
+        const protocol::OpenDevice request{device, kernels.recorderFor(device)};
+        timerStepNs_ = worker(hostOf(device.id), stop).ask<protocol::DeviceOpened>(request, stop).timerStepNs;
+    } catch (const WorkerLost&) {
+        worker_.reset();
+        throw;
+    }
     openDevice_ = device.id;
     return timerStepNs_;
 }
@@ -288,11 +227,14 @@ protocol::RunResult Runner::runInWorker(const DeviceInfo& device, const Kernel& 
                       : request.options.detail ? Kernel::Probed{kernel.detailed()}
                                                : kernel.probed(request.shape.dimensions(), countsCycles);
         request.kernel = std::move(probed.image);
+        const Shape shape = request.shape;
+        const bool hasRecords = device.isPreset() || !request.options.detail;
         auto result = worker_->ask<protocol::RunResult>(std::move(request), stop, progress);
         result.recording.probes.addedSpillBytes =
             std::max<std::int64_t>(0, probed.resources.spillBytes - kernel.resources().spillBytes);
         if (result.recording.detail) result.recording.detail->listing = kernel.listing();
         if (result.fault && !device.isPreset()) worker_.reset();
+        if (!result.fault) checkAnswer(result.recording, shape, hasRecords);
         return result;
     } catch (const WorkerLost&) {
         worker_.reset();

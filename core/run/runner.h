@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/run/kernel.h"
+#include "core/run/kernel_cache.h"
 #include "core/worker/client.h"
 
 #include <map>
@@ -25,7 +25,7 @@ struct RunOutcome {
 };
 
 /// Turns launch specs into traces. It keeps compiled kernels and a worker between runs, which is what makes a slider
-/// live. Only `prepare`, `describe` and `forgetKernels` may be called while another call is under way.
+/// live. It takes one call at a time.
 class Runner {
 public:
     struct Gpus {
@@ -38,20 +38,10 @@ public:
     DeviceInfo device(const std::string& id, const std::stop_token& stop = {});
     /// Starts the worker there. Throws Refusal or WorkerNeeded.
     void connect(const std::string& host) { worker(host, {}); }
+    /// Readies the device, which on a GPU takes as long as compiling does. Returns its timer's step.
+    std::int64_t open(const DeviceInfo& device, const std::stop_token& stop);
     /// The GPUs of another computer. Throws Refusal if it has none, and WorkerNeeded.
     const std::vector<DeviceInfo>& gpusOn(const std::string& host, const std::stop_token& stop = {});
-
-    struct Description {
-        std::vector<std::string> kernels; ///< With a guess at the arguments of each template that has no instance
-        std::string kernel;               ///< The spec's if the source still has it, and else the first
-        Signature signature;
-    };
-    /// Compiles the source. Throws Refusal.
-    Description describe(LaunchSpec spec, const DeviceInfo& device);
-    /// Takes PTX for what the spec's source compiles to.
-    void adopt(const LaunchSpec& spec, const DeviceInfo& device, std::string ptx);
-    /// The cubin of kernels/recorder.cu, which the simulator does not need.
-    std::string recorderFor(const DeviceInfo& device);
 
     /// A kernel's fault ends up in the trace. Anything that keeps the kernel from running is thrown as a Refusal.
     RunOutcome run(const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop = {});
@@ -62,14 +52,7 @@ public:
     /// Runs the microbenchmarks. Later traces from that GPU hold their results.
     Measurements measure(const std::string& id, const std::stop_token& stop = {});
 
-    /// Compiles what the sliders of a launch that has run could ask for next.
-    void prepare(const Trace& trace, const std::stop_token& stop);
-
-    /// Makes the next run compile again, for when a header has changed.
-    void forgetKernels() {
-        sources_.clear();
-        kernels_.clear();
-    }
+    KernelCache kernels;
 
 private:
     struct Prepared {
@@ -78,18 +61,13 @@ private:
         protocol::Run request;
     };
     Prepared prepareRun(const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop);
-    Compiled compile(const LaunchSpec& spec, const Evaluated& values, const DeviceInfo& device);
     protocol::RunResult recordDetail(const Prepared& run, const ProgressListener& progress,
                                      const std::stop_token& stop);
-    std::shared_ptr<const Kernel> kernel(const LaunchSpec& spec, const Evaluated& values, const DeviceInfo& device);
+    std::vector<DeviceInfo> listGpus(const std::string& host, const std::stop_token& stop);
     Worker& worker(const std::string& host, const std::stop_token& stop);
-    std::int64_t open(const DeviceInfo& device, const std::stop_token& stop);
     protocol::RunResult runInWorker(const DeviceInfo& device, const Kernel& kernel, protocol::Run request,
                                     const ProgressListener& progress, const std::stop_token& stop);
 
-    Memo<Compiled> sources_;
-    Memo<std::shared_ptr<const Kernel>> kernels_;
-    Memo<std::string> recorders_;
     std::optional<Gpus> gpus_;
     std::map<std::string, std::vector<DeviceInfo>> remoteGpus_; ///< By host
     std::map<std::string, Measurements> measurements_;          ///< By device id

@@ -2,10 +2,10 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/compile/source_text.h"
 
 #include <algorithm>
 #include <cmath>
-#include <regex>
 
 namespace gg {
 namespace {
@@ -15,7 +15,7 @@ bool isUsedBy(const LaunchSpec& spec, const std::string& name) {
     for (const AxisExpressions& axes : {spec.grid, spec.block}) texts.insert(texts.end(), axes.begin(), axes.end());
     std::ranges::transform(spec.arguments, std::back_inserter(texts), &Argument::spec);
     std::ranges::transform(spec.variables, std::back_inserter(texts), &Variable::value);
-    return std::regex_search(join(texts), std::regex("\\b" + name + "\\b"));
+    return hasWord(join(texts), name);
 }
 
 /// A name that has no value yet becomes a variable, and so does a macro of the launch.
@@ -70,17 +70,14 @@ Sweep::Point Sweep::run(Runner& runner, const Number& value, const RunOptions& o
         if (launch.fault()) {
             point.problem = launch.fault()->message;
         } else {
-            const auto lengthOf = [](const auto& blocks) {
-                return std::ranges::max(blocks, {}, &BlockRecord::endNs).endNs;
-            };
-            std::ranges::sort(runs, {}, lengthOf);
-            std::ranges::transform(runs, std::back_inserter(point.timesNs), lengthOf);
+            std::ranges::sort(runs, {}, lastEndNs);
+            std::ranges::transform(runs, std::back_inserter(point.timesNs), lastEndNs);
             launch.blocks = std::move(runs[runs.size() / 2]);
         }
         point.facts = factsOf(trace);
         point.trace = std::move(trace);
-    } catch (const Refusal& refusal) {
-        point.problem = refusal.what();
+    } catch (const std::exception& error) {
+        point.problem = error.what();
     }
     return point;
 }

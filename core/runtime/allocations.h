@@ -12,6 +12,11 @@ struct Allocation {
     std::span<char> bytes;
     Memory owner; ///< Empty for a module's variable. For registered memory, it is the device's view.
     bool isRegistered = false;
+
+    /// Where kernels find an address of pinned memory.
+    void* onDevice(const void* onHost) const {
+        return owner.pointer.get() + (static_cast<const char*>(onHost) - bytes.data());
+    }
 };
 
 /// The memory that the program has from the runtime, by address.

@@ -22,7 +22,7 @@ std::optional<std::int64_t> presetAttribute(const DeviceInfo& device, cudaDevice
     case cudaDevAttrMaxPitch: return maxGrid.x;
     case cudaDevAttrMaxGridDimY:
     case cudaDevAttrMaxGridDimZ: return maxGrid.y;
-    case cudaDevAttrMaxSharedMemoryPerBlock: return 48 << 10;
+    case cudaDevAttrMaxSharedMemoryPerBlock: return usualSharedBytes;
     case cudaDevAttrMaxSharedMemoryPerBlockOptin: return device.sharedPerBlock;
     case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return device.sharedPerSm;
     case cudaDevAttrReservedSharedMemoryPerBlock: return device.sharedReservedPerBlock;

@@ -80,7 +80,7 @@ cudaError_t cudaHostGetDevicePointer(void** onDevice, void* onHost, unsigned) {
     return call([&](Runtime& it) {
         const Allocation* found = it.allocations.find(onHost);
         require(found && found->kind == MemoryKind::Pinned);
-        result(onDevice) = found->owner.pointer.get() + (static_cast<char*>(onHost) - found->bytes.data());
+        result(onDevice) = found->onDevice(onHost);
     });
 }
 
@@ -91,7 +91,10 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
         void* same = std::bit_cast<void*>(pointer);
         // The two lists of kinds are in the same order.
         result(attributes) = {static_cast<cudaMemoryType>(kind), found ? 0 : cudaInvalidDeviceId,
-                              found ? same : nullptr, kind == MemoryKind::Device ? nullptr : same};
+                              kind == MemoryKind::Pinned ? found->onDevice(pointer)
+                              : found                    ? same
+                                                         : nullptr,
+                              kind == MemoryKind::Device ? nullptr : same};
     });
 }
 

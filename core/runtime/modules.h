@@ -4,6 +4,7 @@
 #include "core/ptx/module.h"
 #include "core/runtime/allocations.h"
 
+#include "core/device/limits.h"
 #include <deque>
 
 namespace gg::runtime {
@@ -38,7 +39,9 @@ struct Function {
     /// The module must be loaded.
     void prepare(const DeviceInfo& device);
     int mostThreads(const DeviceInfo& device) const;
-    std::int64_t dynamicSharedLimit() const { return mostDynamicShared.value_or((48 << 10) - resources.sharedBytes); }
+    std::int64_t dynamicSharedLimit() const {
+        return mostDynamicShared.value_or(usualSharedBytes - resources.sharedBytes);
+    }
 };
 
 /// What the program's start-up code has registered, by the addresses that the host knows them by.

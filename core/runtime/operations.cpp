@@ -35,9 +35,10 @@ void Runtime::transfer(Transfer transfer, cudaMemcpyKind kind, cudaStream_t stre
     streams->transfer(number, operations_, transfer);
     ++operations_;
     write(capture::Queued{number, now, Copy{transfer.direction, name, static_cast<std::int64_t>(transfer.bytes())}});
+    const Allocation* target = allocations.find(transfer.to.first);
     for (const auto& [handle, bound] : textures)
-        if (bound.layout.pitch == 0 && bound.layout.dimensions > 0 &&
-            allocations.find(bound.texels.data()) == allocations.find(transfer.to.first))
+        if (target && bound.layout.pitch == 0 && bound.layout.dimensions > 0 &&
+            allocations.find(bound.texels.data()) == target)
             awaitStream(stream), bound.texture.reload();
 }
 
@@ -57,8 +58,7 @@ void Runtime::launch(const void* host, dim3 grid, dim3 block, void** arguments, 
                 shape.grid[axis] <= maxGrid[axis]);
     require(shape.block.volume() <= kernel.code->blockBound().value_or(Dim3{maxThreadsPerBlock}).volume());
     require(sharedBytes <= static_cast<std::size_t>(kernel.dynamicSharedLimit()));
-    const std::int64_t room =
-        std::int64_t{occupancyOf(device(), kernel.resources, shape).blocksPerSm} * device().smCount;
+    const std::int64_t room = occupancyOf(device(), kernel.resources, shape).blocksPerGpu;
     require(room > 0, cudaErrorLaunchOutOfResources);
     require(!isCooperative || shape.grid.volume() <= room, cudaErrorCooperativeLaunchTooLarge);
     checkShape(shape);

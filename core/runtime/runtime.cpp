@@ -141,6 +141,7 @@ void Runtime::collect() {
 
 void Runtime::finish() {
     hasEnded_ = true;
+    if (const auto polled = std::exchange(lastCall_, {})) write(*polled);
     streams->awaitAll();
     collect();
 }

@@ -49,7 +49,8 @@ void Snapshots::consider(int stream, std::int64_t number, const Function& functi
     constexpr std::size_t mostParts = 512;
     if (taken_ == mostLaunches) return;
     const bool isNew = seen_.insert(call.entry + chevronText(call.shape)).second;
-    auto parts = isNew || taken_ < firstLaunches ? partsOf(function, call) : std::vector<Part>(mostParts + 1);
+    if (!isNew && taken_ >= firstLaunches) return;
+    auto parts = partsOf(function, call);
     std::int64_t bytes = 0;
     for (const Part& part : parts) bytes += std::ssize(part.memory);
     // Repeats leave half of the room to kernels that are yet to come.

@@ -4,7 +4,6 @@
 #include "core/sim/form.h"
 
 #include "core/base/i18n.h"
-#include <cstdio>
 #include <utility>
 
 namespace gg::sim {
@@ -163,8 +162,13 @@ private:
         if (form.is("atom") ||
             std::ranges::any_of(form.reads, [&](Slot slot) { return symbols_.varying.contains(slot.word); }))
             for (const Slot& slot : form.writes) symbols_.varying.insert(slot.word);
-        for (const Slot& slot : form.writes)
-            writtenIn_.try_emplace(slot.word, form.instruction.guard ? SIZE_MAX : costedOps_);
+        for (const Slot& slot : form.writes) {
+            const auto [written, isFirst] =
+                writtenIn_.try_emplace(slot.word, form.instruction.guard ? SIZE_MAX : costedOps_);
+            if (!isFirst || slot.word >= program_.wordsRead.size() || !program_.wordsRead[slot.word]) continue;
+            program_.maybeUnset.push_back(slot); // It is read further up.
+            written->second = form.routine.start;
+        }
     }
 
     [[noreturn]] void refuse(const ptx::Instruction& instruction, const std::string& detail) const {

@@ -63,7 +63,12 @@ public:
                 execution_.instructions += tools.traffic.instructions;
                 if (tools.observer) tools.observer->addTo(execution_.detail.value());
             }));
-        watch(parts);
+        try {
+            watch(parts);
+        } catch (...) {
+            mustStop_ = true; // Or the other threads would run on, with no one to keep the time.
+            throw;
+        }
         return !collided_;
     }
 

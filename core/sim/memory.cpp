@@ -61,7 +61,7 @@ Memory GlobalMemory::allocateOwned(std::uint64_t size, const std::string& name, 
 }
 
 Texture GlobalMemory::createTexture(const TextureLayout& layout, const char* texels) {
-    Bits handle = 1;
+    Bits handle = Bits{0x7e70} << 16; // Unlike any small argument, since snapshots know a texture by its handle
     while (textures.contains(handle)) ++handle;
     textures[handle] = {layout, std::bit_cast<Bits>(texels)};
     return {handle, {nullptr, [this, handle](void*) { textures.erase(handle); }}};
@@ -101,7 +101,7 @@ std::function<void()> GlobalMemory::backUp() const {
 Footprint GlobalMemory::takeFootprint(std::int64_t scale) {
     Footprint footprint;
     for (const auto& allocation : allocations_) {
-        if (!allocation) continue;
+        if (!allocation || !std::exchange(allocation->region.isClaimed, false)) continue;
         auto& claims = allocation->claims;
         const auto count = [&](auto holds) {
             return std::min(std::ssize(claims), scale * std::ranges::count_if(claims, holds));

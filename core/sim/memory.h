@@ -21,6 +21,7 @@ struct Region {
     std::uint32_t* claims = nullptr; ///< In global memory: for each sector, how the launch has used it; 0 if not at all
     int area = OtherGlobalArea;
     bool isReadOnly = false;
+    mutable bool isClaimed = false; ///< Whether any of its claims may be set
 };
 
 struct BoundTexture {

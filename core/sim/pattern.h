@@ -48,7 +48,7 @@ struct Pattern {
     /// The cost also depends on where in its line or word the first lane lies.
     static constexpr Bits unknownPhase = ~Bits{0};
     Bits phase = unknownPhase;
-    int cost = 0;  ///< Sectors or wavefronts
+    int cost = 0;  ///< Wavefronts
     LineUse lines; ///< Counted from the first lane's
 
     Bits countedPhase = unknownPhase; ///< The same again, for the observer

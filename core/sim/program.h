@@ -66,7 +66,7 @@ struct Program {
     std::vector<Region> shared;   ///< By window, from 1; `bytes` is unset, since each block has its own
     std::uint64_t sharedBytes = 0;
     std::size_t memoryInstructions = 0;
-    bool blocksInteract = false; ///< Through atomics or volatile accesses to global memory
+    bool blocksInteract = false; ///< Through the heap, or atomic or volatile accesses that may be global
 
     std::vector<std::shared_ptr<Region>> arguments;
     std::map<Bits, std::uint32_t>

@@ -47,7 +47,7 @@ public:
             parsedText_ = kernel.plain;
         }
         const Occupancy occupancy = occupancyOf(info_, kernel.resources, shape);
-        const std::int64_t resident = std::int64_t{occupancy.blocksPerSm} * info_.smCount;
+        const std::int64_t resident = occupancy.blocksPerGpu;
         const bool isSampled = options.sampleBlocks > 0 && options.sampleBlocks < shape.grid.volume();
         if (kernel.isCooperative && shape.grid.volume() > resident)
             throw Refusal(

@@ -77,7 +77,7 @@ public:
         Timing& timing = timings_.emplace_back(Timing{number, readyAt(stream) + callNs});
         const Occupancy occupancy = occupancyOf(info_, call.resources, call.shape);
         try {
-            const sim::Execution execution = execute(call, std::int64_t{occupancy.blocksPerSm} * info_.smCount);
+            const sim::Execution execution = execute(call, occupancy.blocksPerGpu);
             timing.instructions = execution.instructions;
             place(timing, occupancy, execution);
         } catch (const KernelFault& fault) {
@@ -164,7 +164,7 @@ private:
     void place(Timing& timing, const Occupancy& occupancy, const sim::Execution& execution) {
         const auto schedule = [&](const std::vector<sim::HeldRoom>& held) {
             timing.blocks = sim::schedule(info_, occupancy, execution, held);
-            timing.durationNs = std::ranges::max(timing.blocks, {}, &BlockRecord::endNs).endNs;
+            timing.durationNs = lastEndNs(timing.blocks);
         };
         schedule({});
         std::erase_if(placed_, [&](const Placed& kernel) { return kernel.endNs <= hostNs_; });

@@ -6,11 +6,11 @@ namespace gg::sim {
 
 void Traffic::learnLines(Pattern& pattern, Bits first, int bytes) {
     pattern.lines = linesOf(pattern.addressesFrom(first), pattern.lanes, bytes);
-    pattern.cost = pattern.lines.sectors();
     for (auto& line : pattern.lines.lines) line -= first / lineBytes;
 }
 
 void Traffic::visitLines(Tally& tally, Use use, const Region& region, Bits baseLine, const LineUse& lines) {
+    if (const std::atomic_ref isClaimed(region.isClaimed); !isClaimed.load(std::memory_order_relaxed)) isClaimed = true;
     bool missed = false;
     for (int at = 0; at < lines.count; ++at) {
         const Bits line = baseLine + lines.lines[at];

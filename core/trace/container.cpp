@@ -12,7 +12,19 @@ namespace {
 
 constexpr std::string_view traceMagic{"GGTRACE\0", 8};
 constexpr std::size_t tagBytes = 4;
-constexpr std::uint64_t maxSectionBytes = std::uint64_t{1} << 30;
+
+/// Counts the unpacked bytes of a trace that is read or written.
+class Room {
+public:
+    void take(std::uint64_t sectionBytes) {
+        if (sectionBytes > 1 << 30) throw Refusal("a section of the trace takes more than 1 GiB");
+        if ((taken_ += sectionBytes) > std::uint64_t{4} << 30)
+            throw Refusal("the trace takes more than 4 GiB unpacked");
+    }
+
+private:
+    std::uint64_t taken_ = 0;
+};
 
 void appendWord(std::string& file, std::uint32_t word) {
     file.append(reinterpret_cast<const char*>(&word), sizeof word);
@@ -41,14 +53,11 @@ std::string compressed(const std::string& bytes) {
     return frame;
 }
 
-/// Takes its size from `room`.
-std::string decompressed(std::string_view frame, std::uint64_t& room) {
+std::string decompressed(std::string_view frame, Room& room) {
     const auto size = ZSTD_getFrameContentSize(frame.data(), frame.size());
-    if (size < tagBytes || size > maxSectionBytes) throw Refusal("it is damaged: a section's header is not valid");
     // No frame shrinks by more than this, even if it is all zeros.
-    if (size / 65536 > frame.size()) throw Refusal("it is damaged: a section's header is not valid");
-    if (size > room) throw Refusal("it would take more than 4 GiB to unpack");
-    room -= size;
+    if (size < tagBytes || size / 65536 > frame.size()) throw Refusal("it is damaged: a section's header is not valid");
+    room.take(size);
     std::string bytes(size, '\0');
     if (ZSTD_decompress(bytes.data(), bytes.size(), frame.data(), frame.size()) != size)
         throw Refusal("it is damaged: a section does not match its checksum");
@@ -61,7 +70,8 @@ std::string packSections(const std::vector<Section>& sections) {
     std::string file(traceMagic);
     appendWord(file, traceVersion);
     appendWord(file, sections.size());
-    for (const auto& [tag, bytes] : sections) {
+    for (Room room; const auto& [tag, bytes] : sections) {
+        room.take(tagBytes + bytes.size());
         const std::string frame = compressed(tag + bytes); // The tag is inside, so the checksum covers it.
         appendWord(file, frame.size());
         file += frame;
@@ -78,7 +88,7 @@ std::vector<Section> unpackSections(std::string_view file) {
                       traceVersion);
     if (version == 0) throw Refusal("it is damaged: there is no format version 0");
     std::vector<Section> sections;
-    std::uint64_t room = std::uint64_t{4} << 30;
+    Room room;
     for (auto count = takeWord(file); count > 0; --count) {
         const auto size = takeWord(file);
         std::string bytes = decompressed(takeBytes(file, size), room);

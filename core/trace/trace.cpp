@@ -2,13 +2,9 @@
 
 #include "core/base/error.h"
 
-#include <algorithm>
-
 namespace gg {
 
-std::int64_t Launch::durationNs() const {
-    return blocks.empty() ? spanNs : std::ranges::max(blocks, {}, &BlockRecord::endNs).endNs;
-}
+std::int64_t Launch::durationNs() const { return blocks.empty() ? spanNs : lastEndNs(blocks); }
 
 const Finding* Launch::fault() const { return blocks.empty() && !findings.empty() ? findings.data() : nullptr; }
 

@@ -21,7 +21,7 @@ inline void to_json(Json& json, const Operation& operation) {
 }
 
 inline void from_json(const Json& json, Operation& operation) {
-    json.at("stream").get_to(operation.stream);
+    operation.stream = json.value("stream", 0);
     operation.startNs = json.value("startNs", std::int64_t{0});
     operation.isTimed = json.value("isTimed", false);
     if (json.contains("copy"))

@@ -6,6 +6,18 @@
 #include <chrono>
 
 namespace gg {
+namespace {
+
+/// After a damaged frame the stream is out of step for good.
+bool receiveReply(const Descriptor& from, protocol::Reply& reply) {
+    try {
+        return protocol::receive(from, reply);
+    } catch (const Refusal& refusal) {
+        throw WorkerLost("{}", refusal.what());
+    }
+}
+
+} // namespace
 
 Worker::Worker(std::string host, const std::stop_token& stop)
     : host_(std::move(host)),
@@ -22,7 +34,7 @@ protocol::Reply Worker::exchange(const protocol::Request& request, const std::st
         while (sent && !process_->output().readableWithin(50))
             if (stop.stop_requested() && std::chrono::steady_clock::now() > patienceEnds)
                 throw WorkerLost("the run was cancelled");
-        if (!sent || !protocol::receive(process_->output(), reply)) {
+        if (!sent || !receiveReply(process_->output(), reply)) {
             const int status = process_->wait();
             if (host_.empty()) throw WorkerLost("the worker process ended unexpectedly, with status {}", status);
             throw WorkerLost(

@@ -29,7 +29,9 @@ public:
     template <class Reply>
     Reply ask(const protocol::Request& request, const std::stop_token& stop = {},
               const ProgressListener& listener = {}) {
-        return std::get<Reply>(exchange(request, stop, listener));
+        protocol::Reply reply = exchange(request, stop, listener);
+        if (!std::holds_alternative<Reply>(reply)) throw WorkerLost("the worker answered another question");
+        return std::get<Reply>(std::move(reply));
     }
 
 private:

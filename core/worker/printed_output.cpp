@@ -26,10 +26,7 @@ void PrintedOutput::clear() const {
 
 std::string PrintedOutput::text() const {
     std::fflush(nullptr);
-    ::lseek(file_.number(), 0, SEEK_SET);
-    std::string printed;
-    file_.readToEnd(printed);
-    return printed;
+    return file_.contents();
 }
 
 } // namespace gg

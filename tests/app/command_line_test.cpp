@@ -29,6 +29,8 @@ TEST_CASE("capture passes on arguments, reports a failure, and names what is not
 
     writeFile(source, "int main() { cudaGraph_t graph; return cudaGraphCreate(&graph, 0); }");
     CHECK_THAT(refusalOf({"capture", source}), has("calls cudaGraphCreate") && has("does not cover"));
+    writeFile(source, "extern \"C\" int cube(int); int main() { return cube(0); }");
+    CHECK_THAT(refusalOf({"capture", source}), has("nothing defines cube"));
     writeFile(source, "__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }\nint main() {}");
     CHECK_THAT(refusalOf({"capture", source}), has("dynamic parallelism"));
 }

@@ -1,4 +1,6 @@
 #include "app/figures/focus.h"
+#include "app/figures/grid_layout.h"
+#include "app/figures/stops.h"
 #include "core/lesson/course.h"
 #include "core/run/runner.h"
 #include "tests/support/catch.h"
@@ -40,6 +42,19 @@ TEST_CASE("The last warp of 1,000 elements is drawn with 8 lanes, in one sector"
                has("load from in, 8 lanes × 4 B") && has("1 sector in 1 line|32 of 32 bytes used"));
     CHECK_THAT(allText(drawn(figures::banks, run, view)), has("does not use shared memory"));
     CHECK_THAT(allText(drawn(figures::warps, run, inside(run, 2, 0))), has("Run it again"));
+
+    ViewState zoomed = view;
+    zoomed.grid = GridLayout(run.launch.shape, figureSize, {}).focusedOn(3);
+    CHECK_THAT(allText(drawn(figures::grid, run, zoomed)), has("block 3 · 24 idle"));
+}
+
+TEST_CASE("A long line of source goes on in the next row") {
+    LaunchSpec spec{.source = {"k.cu", "__global__ void k(int* x) { x[0] = " +
+                                           join(std::vector<std::string>(14, "x[1]"), " + ") + " + 777; }"},
+                    .arguments = {{"x", "i32[2]:0"}}};
+    const Run run(simulated(spec));
+    CHECK_THAT(allText(drawn(figures::source, run, inside(run, 0, 0))),
+               has("x[1] +|    x[1]") || has("x[1]|    + x[1]"));
 }
 
 TEST_CASE("A conflict replays a wavefront at a time, a broadcast is named, and back undoes each step") {

@@ -9,6 +9,7 @@
 #include <QSvgRenderer>
 #include <QXmlStreamReader>
 
+#include "tests/support/drawn.h"
 #include <random>
 
 namespace gg::test {
@@ -54,11 +55,7 @@ TEST_CASE("An SVG draws what the PNG does") {
     QImage drawn(png.size(), png.format());
     QPainter painter(&drawn);
     QSvgRenderer(qt((folder / "f.svg").string())).render(&painter);
-    int different = 0;
-    for (int y = 0; y < png.height(); ++y)
-        for (int x = 0; x < png.width(); ++x)
-            different += int{std::abs(qGray(png.pixel(x, y)) - qGray(drawn.pixel(x, y))) > 96};
-    CHECK(different < png.width() * png.height() / 200);
+    CHECK(shareDifferent(png, drawn, 96) < 0.005);
 }
 
 TEST_CASE("Names stay text in an SVG and a PDF, and the origin outlasts the caption and the legend") {

@@ -80,7 +80,7 @@ TEST_CASE("A figure's cost follows its pixels, not its blocks") {
         const Run run(madeUpTrace({grid, {32}}));
         for (const auto* kind : figures::all)
             for (const int rows : {0, 40})
-                if (kind->draw)
+                if (kind->draw && !kind->needsLanes)
                     CHECK(drawn(*kind, run, {.playheadNs = 1e4, .timeline = {.rows = rows}}).quadCount() < 40'000);
     }
 }

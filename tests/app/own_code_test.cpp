@@ -130,5 +130,24 @@ TEST_CASE_METHOD(OwnFile, "A program runs when asked, and a picked launch follow
     CHECK(session.program()->timeline.launches.size() == 4);
 }
 
+TEST_CASE_METHOD(OwnFile, "Going back to a run from before a save counts as an edit", "[window]") {
+    drop(path);
+    const auto earlier = std::make_shared<Run>(session.run()->trace);
+    typeOnLine3("/* newer */");
+    REQUIRE(shows("newer"));
+    press(QKeySequence("Ctrl+S"));
+    session.showLive(earlier);
+    CHECK(session.spec().source.text == original);
+    CHECK_THAT(session.savedText(), has("newer"));
+}
+
+TEST_CASE_METHOD(OwnFile, "A program runs whatever its kernel's sliders say, and can be stopped", "[window]") {
+    drop(fixture("programs/hello.cu"));
+    session.edit([](LaunchSpec& spec) { spec.grid[0] = "1 +"; });
+    session.runProgram({.sources = {session.spec().source}, .input = ""});
+    CHECK(find<QPushButton>("runProgram").text() == "Stop");
+    CHECK(eventually([&] { return session.program() != nullptr; }));
+}
+
 } // namespace
 } // namespace gg::test

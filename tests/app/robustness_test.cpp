@@ -30,10 +30,23 @@ TEST_CASE("A trace that is nested without end, or claims more blocks than it hol
         std::ranges::find(changed, tag, &Section::tag)->bytes = bytes;
         return traceOf(changed);
     };
-    CHECK_THROWS_WITH(with("DETL", std::string(1'000'000, '\x91')), has("nested too deeply"));
-    CHECK_THROWS_WITH(with("META", "{\"a\":" + std::string(1'000'000, '[')), has("nested too deeply"));
+    CHECK_THROWS_WITH(with("DETL", std::string(1'000'000, '\x91')), has("nested more than 64 deep"));
+    CHECK_THROWS_WITH(with("META", "{\"a\":" + std::string(1'000'000, '[')), has("nested more than 64 deep"));
     CHECK_THROWS_WITH(with("META", R"({"device": {"smCount": 1e300}})"), has("stands for a whole number"));
+    CHECK_THROWS_WITH(with("META", R"({"operations": [{"copy": 0}]})"), has("stands for an object"));
+    CHECK_THROWS_WITH(with("DETL", std::string("\xdd\0\x50\0\0", 5) + std::string(0x500000, '\x80')),
+                      has("more than 4,194,304 objects"));
+    Json filled = Json::parse(sections[0].bytes);
+    filled["operations"][0]["copy"]["direction"] = "fill";
+    CHECK_THROWS_WITH(with("META", filled.dump()), has("its copies do not fit"));
     CHECK_THROWS_WITH(with("BLKS", "1"), has("do not match its grid"));
+}
+
+TEST_CASE("Braces without end are refused") {
+    const TempFolder folder;
+    writeFile(folder / "k.cu", "struct Pair { int a, b; }; __global__ void k(Pair pair) {}");
+    CHECK_THAT(refusalOf({"run", folder / "k.cu", "--arg", std::string(50'000, '{') + std::string(50'000, '}')}),
+               has("more than 16 deep"));
 }
 
 TEST_CASE("A full disk, or a kill during a save, leaves the old trace whole") {

@@ -9,6 +9,7 @@
 
 #include <QtWidgets>
 
+#include "app/figures/block_colours.h"
 #include <Qsci/qsciscintilla.h>
 #include <clocale>
 
@@ -100,6 +101,19 @@ TEST_CASE_METHOD(Classroom, "A teacher's words stay text, a borrowed device goes
     press(Qt::Key_F5);
     CHECK(eventually([&] { return words("remark").starts_with("On this device it comes out otherwise"); }));
     CHECK(words("answer").empty());
+}
+
+TEST_CASE("A lesson may name each figure and each colouring") {
+    const TempFolder folder;
+    writeFile(folder / "k.cu", "");
+    const auto stepWith = [&](const char* key, const std::string& id) {
+        writeFile(folder / "l.toml", fmt::format("source = 'k.cu'\ngrid = 1\nblock = 1\n[[step]]\nquestion = "
+                                                 "'Q'\nchoices = [1, 2]\nright = 1\ntry = 'T'\nanswer = 'A'\n{} = '{}'",
+                                                 key, id));
+        return readLesson(folder / "l.toml").steps.at(0);
+    };
+    for (const FigureKind* kind : figures::all) CHECK(stepWith("view", kind->id).view == kind->id);
+    for (const auto& name : colouringNames) CHECK(stepWith("colour", name.id).colouring == name.id);
 }
 
 TEST_CASE_METHOD(Classroom, "A pinned run stands beside the next on one time scale, and beside its recording",

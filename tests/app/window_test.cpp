@@ -8,6 +8,7 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/window_driver.h"
 
+#include "tests/support/drawn.h"
 #include <QtWidgets>
 
 namespace gg::test {
@@ -236,12 +237,8 @@ TEST_CASE_METHOD(LiveWindow, "OpenGL shows what QPainter would export", "[render
         painted.fill(session.theme().card);
         QPainter painter(&painted);
         paint(painter, view.drawList());
-        int different = 0;
-        for (int y = 0; y < screen.height(); ++y)
-            for (int x = 0; x < screen.width(); ++x)
-                different += int{std::abs(qGray(screen.pixel(x, y)) - qGray(painted.pixel(x, y))) > 64};
         CAPTURE(name);
-        CHECK(different < screen.width() * screen.height() / 200);
+        CHECK(shareDifferent(screen, painted, 64) < 0.005);
     }
 }
 

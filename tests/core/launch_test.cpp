@@ -66,7 +66,7 @@ TEST_CASE("A bad expression names its cause") {
     CHECK_THROWS_WITH(valueOf("1 2"), has("'2' is not expected"));
     CHECK_THROWS_WITH(valueOf("1<<64"), has("shift"));
     CHECK_THROWS_WITH(valueOf("i"), has("only in a buffer's fill"));
-    CHECK_THROWS_WITH(valueOf(std::string(100000, '(')), has("nested too deeply"));
+    CHECK_THROWS_WITH(valueOf(std::string(100000, '(')), has("nested more than 200 deep"));
 }
 
 TEST_CASE("A bound expression keeps its meaning without its variables") {
@@ -86,6 +86,8 @@ TEST_CASE("Buffers are filled as C would") {
     CHECK(random == elementsOf<float>({Element::F32, 1000, "random", 1}));
     CHECK(random != elementsOf<float>({Element::F32, 1000, "random", 2}));
     CHECK(std::ranges::max(random) < 1);
+    CHECK(std::ranges::max(elementsOf<std::uint16_t>({Element::F16, 100'000, "random"})) < 0x3c00);
+    CHECK(std::ranges::max(elementsOf<std::uint16_t>({Element::BF16, 100'000, "random"})) < 0x3f80);
 }
 
 TEST_CASE("A verdict counts the wrong elements and shows the first") {
@@ -107,6 +109,7 @@ TEST_CASE("Sizes are read in all their spellings") {
     CHECK(parseAxes("0x10")[0] == "0x10");
     CHECK(parseAxes("(N+1)/2, min(N,(3))") == AxisExpressions{"(N+1)/2", "min(N,(3))", "1"});
     CHECK_THROWS_WITH(parseAxes("1,2,3,4"), has("not a size"));
+    CHECK_THROWS_WITH(parseAxes("1" + std::string(2000, ' ') + "+1"), has("at most 2,000"));
 }
 
 TEST_CASE("Arguments are bound by name and by position") {
@@ -133,6 +136,8 @@ TEST_CASE("NumPy files are written and read") {
     CHECK(readNpy(folder / "a.npy") == Contents{Element::I16, 3, "", 0, "aabbcc"});
     writeFile(folder / "a.npy", file.substr(0, file.size() - 1));
     CHECK_THROWS_WITH(readNpy(folder / "a.npy"), has("does not match its shape"));
+    writeFile(folder / "a.npy", npyBytes(Element::I16, ""));
+    CHECK_THROWS_WITH(readNpy(folder / "a.npy"), has("no elements"));
 }
 
 TEST_CASE("A lesson's variables drive its shape and its macros") {

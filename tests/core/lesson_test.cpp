@@ -1,3 +1,4 @@
+#include "core/analysis/comparison.h"
 #include "core/device/presets.h"
 #include "core/launch/launch_file.h"
 #include "core/lesson/course.h"
@@ -43,7 +44,8 @@ TEST_CASE("Launch files that point at the first release's lesson kernels still o
         writeFile(folder / "old.toml",
                   fmt::format("source = '{}/{}.cu'\ngrid = 1\nblock = 1", dataPath("kernels/lessons").string(), name));
         // Such a file names no kernel, so there must be just one.
-        CHECK(Runner().describe(readLaunchFile(folder / "old.toml"), preset(defaultPreset)).kernels.size() == 1);
+        CHECK(Runner().kernels.describe(readLaunchFile(folder / "old.toml"), preset(defaultPreset)).kernels.size() ==
+              1);
     }
 }
 
@@ -118,8 +120,8 @@ TEST_CASE("Two runs are compared by their facts and their placement") {
     Trace second = first;
     for (BlockRecord& block : std::span(second.launch().blocks).first(25))
         block.sm = block.exitSm = (block.sm + 1) % 40;
-    CHECK(samePlacement(first.launch(), second.launch()) == 0.75);
-    CHECK(!samePlacement(first.launch(), madeUpTrace({{99}, {32}}).launch()));
+    CHECK(samePlacement(first, second) == 0.75);
+    CHECK(!samePlacement(first, madeUpTrace({{99}, {32}})));
 }
 
 TEST_CASE("A sweep varies what the launch uses, and its table keeps names as text") {

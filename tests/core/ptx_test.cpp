@@ -58,7 +58,9 @@ TEST_CASE("Bad PTX is refused with its line") {
     CHECK_THROWS_WITH(ptx::parse(".version 8.0\n.entry k() {\n mov.u32 %r1 %r2; }"), has("line 3"));
     CHECK_THROWS_WITH(ptx::parse(".entry k() { ret;"), has("the end of the file"));
     CHECK_THROWS_WITH(ptx::parse("/* open"), has("not closed"));
-    CHECK_THROWS_WITH(ptx::parseStatements("ld a, " + std::string(5000, '[')), has("nested"));
+    CHECK_THROWS_WITH(ptx::parseStatements("ld a, " + std::string(5000, '[')), has("16 nested"));
+    CHECK_THROWS_WITH(ptx::parseStatements(".reg " + join(std::vector<std::string>(99, ".b32"), " ") + " x;"),
+                      has("a name"));
 }
 
 TEST_CASE("A buffer counts as written unless it certainly is not") {

@@ -12,7 +12,7 @@ namespace gg::test {
 namespace {
 
 LaunchSpec fitted(Runner& runner, LaunchSpec spec) {
-    const auto found = runner.describe(spec, preset(defaultPreset));
+    const auto found = runner.kernels.describe(spec, preset(defaultPreset));
     spec.kernel = found.kernel;
     fitLaunch(spec, found.signature);
     return spec;

@@ -6,6 +6,9 @@ static void squareInPlace(int* host) {
     int* device;
     for (int i = 0; i < 64; ++i) host[i] = i;
     OK(cudaHostGetDevicePointer(&device, host, 0));
+    cudaPointerAttributes attributes;
+    OK(cudaPointerGetAttributes(&attributes, host));
+    EXPECT(attributes.devicePointer == device);
     square<<<1, 64>>>(device);
     OK(cudaDeviceSynchronize());
     FOR_ALL(i, 64, host[i] == i * i);

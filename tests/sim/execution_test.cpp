@@ -51,6 +51,21 @@ TEST_CASE("An instruction that the simulator lacks is refused by name and line")
                       has(fmt::format("lacks the instruction pmevent, on line {}", lineOf(spec, "not simulated"))));
 }
 
+TEST_CASE("A register that is read before it is written holds nothing of the block before") {
+    const LaunchSpec spec{.source = {"k.ptx", R"(.version 8.0
+        .target sm_75
+        .address_size 64
+        .visible .entry k(.param .u64 out) {
+            .reg .b32 %r<2>; .reg .b64 %d<2>;
+            ld.param.u64 %d0, [out]; mov.u32 %r1, %ctaid.x; mad.wide.u32 %d1, %r1, 4, %d0;
+            add.u32 %r0, %r0, 1; st.global.u32 [%d1], %r0; ret;
+        })"},
+                          .grid = {"3", "1", "1"},
+                          .arguments = {{"", "i32[3]:0"}},
+                          .expected = {{"0", "1"}}};
+    CHECK(runOnDevice(spec, {}, {.threads = 1}).trace.launch().verdicts.at(0).wrong == 0);
+}
+
 TEST_CASE("Any number of threads gives the same trace and result, even for a kernel that races") {
     for (const auto& [spec, buffer] :
          {std::pair{mistake("lostUpdates", "20000", "32", {"i32[1]:0"}), "total"},

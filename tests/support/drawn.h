@@ -16,6 +16,15 @@ inline std::size_t quadCount(const DrawList& list, const QColor& colour) {
     return count;
 }
 
+/// The share of the pixels whose lightness differs by more than `tolerance`.
+inline double shareDifferent(const QImage& one, const QImage& other, int tolerance) {
+    int different = 0;
+    for (int y = 0; y < one.height(); ++y)
+        for (int x = 0; x < one.width(); ++x)
+            different += int{std::abs(qGray(one.pixel(x, y)) - qGray(other.pixel(x, y))) > tolerance};
+    return ratioOf(different, one.width() * one.height());
+}
+
 /// With a bar between two pieces.
 inline std::string allText(const DrawList& list) {
     QStringList texts;
