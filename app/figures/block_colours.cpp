@@ -6,8 +6,6 @@
 namespace gg {
 namespace {
 
-constexpr std::int64_t rampShades = 64;
-
 /// Swatches with labels, centred in a row.
 void drawKeys(DrawList& list, const QRectF& row, const std::vector<std::pair<QRgb, QString>>& keys,
               const Theme& theme) {
@@ -61,30 +59,6 @@ BlockColours::BlockColours(const Scene& scene)
         const QColor colour = theme_.ramp(shade / (rampShades - 1.0));
         addShade(colour, colour);
     }
-}
-
-std::size_t BlockColours::shadeOf(BlockId block) const {
-    const auto onRamp = [&](std::int64_t value) {
-        return (value - least_) * (rampShades - 1) / std::max<std::int64_t>(most_ - least_, 1);
-    };
-    switch (colouring_) {
-    case Colouring::Wave: return run_.schedule.wave(block) % theme_.series.size();
-    case Colouring::Sm: return onRamp(run_.launch.blocks[block].sm);
-    case Colouring::Start: return onRamp(run_.launch.blocks[block].startNs);
-    case Colouring::Duration: return onRamp(run_.launch.blocks[block].durationNs());
-    default: return 0;
-    }
-}
-
-QRgb BlockColours::now(BlockId block) const {
-    const BlockState state = run_.schedule.state(block, playheadNs_);
-    if (state == BlockState::Waiting) return waiting_;
-    return (state == BlockState::Done && !isRamp() ? pale_ : full_)[shadeOf(block)];
-}
-
-QRgb BlockColours::onTimeline(BlockId block) const {
-    if (colouring_ == Colouring::State) return now(block);
-    return (run_.schedule.state(block, playheadNs_) == BlockState::Waiting ? pale_ : full_)[shadeOf(block)];
 }
 
 void BlockColours::drawLegend(DrawList& list, const QRectF& box) const {

@@ -33,6 +33,8 @@ public:
     void drawLegend(DrawList& list, const QRectF& box) const;
 
 private:
+    static constexpr std::int64_t rampShades = 64;
+
     std::size_t shadeOf(BlockId block) const;
     void drawRamp(DrawList& list, const QRectF& row) const;
     void drawWaves(DrawList& list, const QRectF& row) const;
@@ -47,5 +49,30 @@ private:
     std::vector<QRgb> full_, pale_;     ///< By shade
     QRgb waiting_;
 };
+
+// These run for each pixel of a large grid.
+inline std::size_t BlockColours::shadeOf(BlockId block) const {
+    const auto onRamp = [&](std::int64_t value) {
+        return (value - least_) * (rampShades - 1) / std::max<std::int64_t>(most_ - least_, 1);
+    };
+    switch (colouring_) {
+    case Colouring::Wave: return run_.schedule.wave(block) % theme_.series.size();
+    case Colouring::Sm: return onRamp(run_.launch.blocks[block].sm);
+    case Colouring::Start: return onRamp(run_.launch.blocks[block].startNs);
+    case Colouring::Duration: return onRamp(run_.launch.blocks[block].durationNs());
+    default: return 0;
+    }
+}
+
+inline QRgb BlockColours::now(BlockId block) const {
+    const BlockState state = run_.schedule.state(block, playheadNs_);
+    if (state == BlockState::Waiting) return waiting_;
+    return (state == BlockState::Done && !isRamp() ? pale_ : full_)[shadeOf(block)];
+}
+
+inline QRgb BlockColours::onTimeline(BlockId block) const {
+    if (colouring_ == Colouring::State) return now(block);
+    return (run_.schedule.state(block, playheadNs_) == BlockState::Waiting ? pale_ : full_)[shadeOf(block)];
+}
 
 } // namespace gg

@@ -89,12 +89,6 @@ void GridLayout::arrange() {
     down_.sheets = ceilDiv(grid.z, across_.sheets);
 }
 
-std::optional<BlockId> GridLayout::blockAt(Axis::Place column, Axis::Place row) const {
-    const auto sheet = row.sheet * across_.sheets + column.sheet;
-    const auto block = (sheet * down_.cells + row.cell) * across_.cells + column.cell;
-    return block < shape_.grid.volume() ? std::optional<BlockId>(block) : std::nullopt;
-}
-
 std::optional<BlockId> GridLayout::blockAt(QPointF point) const {
     const auto column = across_.placeAt(point.x());
     const auto row = down_.placeAt(point.y());

@@ -33,7 +33,12 @@ public:
     const Axis& down() const { return down_; }
     QRectF bounds() const { return {across_.origin, down_.origin, across_.length(), down_.length()}; }
 
-    std::optional<BlockId> blockAt(Axis::Place column, Axis::Place row) const;
+    std::optional<BlockId> blockAt(Axis::Place column, Axis::Place row) const {
+        const auto sheet = row.sheet * across_.sheets + column.sheet;
+        const auto block = (sheet * down_.cells + row.cell) * across_.cells + column.cell;
+        return block < shape_.grid.volume() ? std::optional<BlockId>(block) : std::nullopt;
+    }
+
     std::optional<BlockId> blockAt(QPointF point) const;
     QRectF blockBox(BlockId block) const;
 

@@ -78,6 +78,7 @@ private:
             auto rest =
                 schedule_.notEnded(schedule_.lane(schedule_.sms()[row], slot), layout_.timeAt(area_.left()) - 1);
             while (!rest.empty()) {
+                if (constexpr std::size_t ahead = 8; rest.size() > ahead) schedule_.prefetch(rest[ahead]);
                 const BlockId first = rest.front();
                 const double left = layout_.xOf(static_cast<double>(blocks_[first].startNs));
                 if (left > area_.right()) break;

@@ -14,6 +14,9 @@ TimelineLayout::TimelineLayout(const Schedule& schedule, QSizeF figure, const Ti
     const double clearRow = std::max(16.0, slotCount * (slotCount > 12 ? 2.0 : 3.0) * 8 / 7);
     rows_ = std::clamp(camera.rows > 0 ? camera.rows : static_cast<int>(area_.height() / clearRow), 1, sms);
     camera_.firstRow = std::clamp(camera.firstRow, 0, sms - rows_);
+    const double betweenSms = std::min(rowHeight() / 8, 6.0);
+    const double height = (rowHeight() - betweenSms) / slotCount;
+    slotHeight_ = height < 3 ? height : std::floor(height); // Thin bars look uneven unless all have the same pixels.
 }
 
 std::optional<int> TimelineLayout::rowAt(double y) const {
@@ -25,20 +28,16 @@ int TimelineLayout::rowOf(int sm) const {
     return static_cast<int>(std::ranges::lower_bound(schedule_.sms(), sm) - schedule_.sms().begin());
 }
 
-double TimelineLayout::slotHeight() const {
-    const double betweenSms = std::min(rowHeight() / 8, 6.0);
-    const double height = (rowHeight() - betweenSms) / slotsShown();
-    return height < 3 ? height : std::floor(height); // Thin bars look uneven unless all have the same pixels.
-}
-
 QRectF TimelineLayout::blockBox(int row, int slot, double startNs, double endNs) const {
     const double height = slotHeight();
     const double top = topOf(row) + slot * height;
     const double gap = height < 2.6 ? 0 : std::max(1.0, std::floor(height / 8));
     // Far outside the view, a float would lose the edge that is inside it.
-    const double left = std::round(std::max(xOf(startNs), area_.left() - 8));
-    const double right = std::clamp(std::round(xOf(endNs)) - 1, left + 1, std::max(left + 1, area_.right() + 8));
-    return {QPointF(left, std::round(top)), QPointF(right, std::round(top + height) - gap)};
+    const auto pixelOf = [&](double timeNs) {
+        return qRound(std::clamp(xOf(timeNs), area_.left() - 8, area_.right() + 8));
+    };
+    const int left = pixelOf(startNs);
+    return {QPointF(left, qRound(top)), QPointF(std::max(pixelOf(endNs) - 1, left + 1), qRound(top + height) - gap)};
 }
 
 TimelineCamera TimelineLayout::zoomedInTime(double factor, double aboutX) const {

@@ -24,7 +24,7 @@ public:
     bool showsSlots() const { return slotHeight() >= 1; }
     /// Beyond eight, slots that stay empty on every SM are left out.
     int slotsShown() const { return std::max(schedule_.slotsUsed(), std::min(schedule_.slotsPerSm(), 8)); }
-    double slotHeight() const;
+    double slotHeight() const { return slotHeight_; }
     QRectF blockBox(int row, int slot, double startNs, double endNs) const;
 
     double xOf(double timeNs) const { return area_.left() + (timeNs - fromNs_) / spanNs_ * area_.width(); }
@@ -42,6 +42,7 @@ private:
     TimelineCamera camera_;
     int rows_ = 1;
     double durationNs_, fromNs_, spanNs_;
+    double slotHeight_ = 0;
 };
 
 } // namespace gg

@@ -1,6 +1,7 @@
 #include "app/window/main_window.h"
 
 #include "app/figures/block_colours.h"
+#include "app/render/gl_quads.h"
 #include "app/window/compare_page.h"
 #include "app/window/launch_panel.h"
 #include "app/window/lesson_panel.h"
@@ -74,6 +75,9 @@ MainWindow::MainWindow(Session& session)
     connect(&session, &Session::themeChanged, this, [this] { applyTheme(session_.theme()); });
     connect(&session, &Session::specChanged, this,
             [this] { setWindowTitle(qt(session_.spec().source.name) + " – Gridglass"); });
+    // OpenGL is slow to start, and this thread has nothing to do while the first kernel compiles.
+    connect(&session, &Session::statusChanged, this, &GlQuads::shared,
+            static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection));
     restoreLayout();
     pages_->schedule->grid().setFocus();
     reportCourseProblems();

@@ -1,5 +1,6 @@
 #include "core/analysis/schedule.h"
 
+#include "core/device/limits.h"
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -12,22 +13,33 @@ std::int64_t countUpTo(const std::vector<std::int64_t>& times, double timeNs) {
     return std::ranges::upper_bound(times, static_cast<std::int64_t>(std::floor(timeNs))) - times.begin();
 }
 
-/// A stable radix sort of the blocks by one of their times: a slider waits for this, and times have few digits.
-std::vector<BlockId> orderBy(std::span<const BlockRecord> blocks, std::int64_t BlockRecord::* time) {
+constexpr int idBits = 24;
+static_assert(maxRecordedBlocks <= 1 << idBits);
+
+std::int64_t timeOf(std::int64_t key) { return static_cast<std::int64_t>(static_cast<std::uint64_t>(key) >> idBits); }
+
+/// One time of each block, with its id in the bits below, in order. It is a radix sort, since a slider waits for this
+/// and times have few digits.
+std::vector<std::int64_t> sortedTimes(std::span<const BlockRecord> blocks, std::int64_t BlockRecord::* time,
+                                      std::vector<std::int64_t>& spare) {
     constexpr int digitBits = 11;
-    std::vector<BlockId> order(blocks.size());
-    std::vector<BlockId> sorted(blocks.size());
-    std::iota(order.begin(), order.end(), 0);
-    const std::int64_t latest = std::ranges::max(blocks, {}, time).*time;
-    for (int shift = 0; latest >> shift != 0; shift += digitBits) {
-        const auto digit = [&](BlockId block) { return blocks[block].*time >> shift & ((1 << digitBits) - 1); };
-        std::vector<BlockId> places(1 << digitBits);
-        for (BlockId block = 0; block < blocks.size(); ++block) ++places[digit(block)];
-        std::exclusive_scan(places.begin(), places.end(), places.begin(), BlockId{0});
-        for (const BlockId block : order) sorted[places[digit(block)]++] = block;
-        order.swap(sorted);
+    std::vector<std::int64_t> keys;
+    keys.reserve(blocks.size());
+    std::int64_t latest = 0;
+    for (const BlockRecord& block : blocks) {
+        keys.push_back(block.*time << idBits | std::ssize(keys));
+        latest = std::max(latest, block.*time);
     }
-    return order;
+    spare.resize(keys.size());
+    for (int shift = 0; latest >> shift != 0; shift += digitBits) {
+        const auto digit = [&](std::int64_t key) { return timeOf(key) >> shift & ((1 << digitBits) - 1); };
+        std::vector<BlockId> places(1 << digitBits);
+        for (const std::int64_t key : keys) ++places[digit(key)];
+        std::exclusive_scan(places.begin(), places.end(), places.begin(), BlockId{0});
+        for (const std::int64_t key : keys) spare[places[digit(key)]++] = key;
+        keys.swap(spare);
+    }
+    return keys;
 }
 
 } // namespace
@@ -35,18 +47,22 @@ std::vector<BlockId> orderBy(std::span<const BlockRecord> blocks, std::int64_t B
 Schedule::Schedule(const Launch& launch, const DeviceInfo& device)
     : blocks_(launch.blocks), occupancy_(occupancyOf(device, launch.resources, launch.shape)),
 
-      byStart_(orderBy(blocks_, &BlockRecord::startNs)), waves_(blocks_.size()),
-      shortestNs_(std::ranges::min(blocks_, {}, &BlockRecord::durationNs).durationNs()),
+      waves_(blocks_.size()), shortestNs_(std::ranges::min(blocks_, {}, &BlockRecord::durationNs).durationNs()),
       longestNs_(std::ranges::max(blocks_, {}, &BlockRecord::durationNs).durationNs()) {
-    starts_.reserve(blocks_.size());
-    ends_.reserve(blocks_.size());
-    for (const BlockId block : orderBy(blocks_, &BlockRecord::endNs)) ends_.push_back(blocks_[block].endNs);
+    std::vector<std::int64_t> spare;
+    starts_ = sortedTimes(blocks_, &BlockRecord::startNs, spare);
+    ends_ = sortedTimes(blocks_, &BlockRecord::endNs, spare);
+    spare = std::vector<std::int64_t>();
+    for (std::int64_t& end : ends_) end = timeOf(end);
+    byStart_.reserve(blocks_.size());
     auto ended = ends_.begin();
-    for (const BlockId block : byStart_) {
-        waves_[block] = static_cast<BlockId>(starts_.size()) / static_cast<BlockId>(capacity());
-        starts_.push_back(blocks_[block].startNs);
-        while (ended != ends_.end() && *ended <= starts_.back()) ++ended;
-        peakResident_ = std::max(peakResident_, std::ssize(starts_) - (ended - ends_.begin()));
+    for (std::int64_t& start : starts_) {
+        const auto block = static_cast<BlockId>(start & ((1 << idBits) - 1));
+        start = timeOf(start);
+        waves_[block] = static_cast<BlockId>(byStart_.size()) / static_cast<BlockId>(capacity());
+        byStart_.push_back(block);
+        while (ended != ends_.end() && *ended <= start) ++ended;
+        peakResident_ = std::max(peakResident_, std::ssize(byStart_) - (ended - ends_.begin()));
     }
     assignSlots();
 

@@ -54,6 +54,10 @@ public:
     std::span<const BlockId> lane(int sm, int slot) const;
     /// The first blocks of a lane left out: what remains has not ended by `timeNs`.
     std::span<const BlockId> notEnded(std::span<const BlockId> lane, double timeNs) const;
+    /// The blocks of a lane lie far apart in memory, so whoever walks along one asks for them ahead.
+    void prefetch(BlockId block) const {
+        __builtin_prefetch(&blocks_[block].endNs), __builtin_prefetch(&waves_[block]);
+    }
     std::optional<BlockId> blockAt(int sm, int slot, double timeNs) const;
     int residentOn(int sm, double timeNs) const;
     std::int64_t blocksRunOn(int sm) const;

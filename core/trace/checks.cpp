@@ -11,8 +11,12 @@ namespace {
 
 constexpr std::int64_t aYearNs = 32'000'000'000'000'000;
 
+[[noreturn]] void refuseValue(std::int64_t value, const char* what) {
+    throw Refusal("it is damaged: {} is {}", translated(what), value);
+}
+
 void inRange(std::int64_t value, std::int64_t least, std::int64_t most, const char* what) {
-    if (value < least || value > most) throw Refusal("it is damaged: {} is {}", translated(what), value);
+    if (value < least || value > most) refuseValue(value, what);
 }
 
 void checkDevice(const DeviceInfo& device) {

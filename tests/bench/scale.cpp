@@ -35,9 +35,7 @@ void reportStartAndIdle(test::WindowDriver& driver, Clock::time_point start, dou
         QTimer::singleShot(milliseconds, &loop, &QEventLoop::quit);
         loop.exec();
     };
-    rest(1000);
-    driver.press(QKeySequence("Ctrl+End"));
-    rest(3000);
+    rest(1000 * static_cast<int>(Playback::secondsPerLaunch + 2)); // The first start plays the launch once.
     const std::clock_t before = std::clock();
     rest(3000);
     fmt::print("idle: {:.2f}% of one core\n", 100 * ratioOf(std::clock() - before, 3 * CLOCKS_PER_SEC));
@@ -65,6 +63,7 @@ Opening saveAndOpen(const Trace& trace) {
     std::vector<double> times;
     for (int turn = 0; turn < 3; ++turn) {
         opening.run.reset();
+        ::malloc_trim(0); // Or only the larger trace would pay for fresh pages.
         const double heap = heapBytes();
         const auto start = Clock::now();
         opening.run = std::make_shared<Run>(openTrace(folder / "t.ggtrace"));
