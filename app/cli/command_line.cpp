@@ -107,7 +107,7 @@ void describe(CLI::App& app, ExportCommand& command) {
     app.add_option("--against", command.against, translated("An earlier trace, to stand beside this one"))
         ->type_name("TRACE");
     app.add_option("--launch", command.launch, translated("The launch, counted from 0"))->type_name("K");
-    app.add_option("--at", command.at, translated("The playhead: a share such as 50%, or a time such as 12us"))
+    app.add_option("--at", command.at, translated("The playhead: a share such as 50%, a time such as 12us, or worst"))
         ->capture_default_str();
     addFigureOptions(app, command.figure);
     app.add_option("--colour,--color", command.colour, translated("wave, sm, start, duration or state"))

@@ -3,6 +3,7 @@
 #include "app/cli/application.h"
 #include "app/figures/block_colours.h"
 #include "app/figures/focus.h"
+#include "app/figures/stops.h"
 #include "app/render/sheet_file.h"
 #include "core/base/text.h"
 #include "core/report/block_tables.h"
@@ -25,7 +26,7 @@ double playheadAt(const std::string& text, std::int64_t startNs, std::int64_t le
     const double value = std::strtod(text.c_str(), &end);
     const auto unit = units.find(trim(end));
     if (end == text.c_str() || unit == units.end())
-        throw Refusal("--at takes a share such as 50% or a time such as 12us, not '{}'", text);
+        throw Refusal("--at takes a share such as 50%, a time such as 12us, or worst, not '{}'", text);
     const double timeNs = value * unit->second;
     if (!(timeNs >= 0 && timeNs <= durationNs * 1.000001))
         throw Refusal("--at {} is outside the launch, which took {}", text, timeText(durationNs));
@@ -64,7 +65,9 @@ void saveOffscreen(const std::function<Sheet()>& makeSheet, const FigureOptions&
     for (const char* scaling : {"QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS", "QT_FONT_DPI"}) qunsetenv(scaling);
     const auto application = startQt();
     const Sheet sheet = makeSheet();
-    saveSheet(sheet, styleFor(options, sheet), path);
+    const SheetStyle style = styleFor(options, sheet);
+    saveSheet(sheet, style, path);
+    if (const QString warning = typeWarning(style); !warning.isEmpty()) fmt::print(stderr, "gridglass: {}\n", warning);
 }
 
 Sheet sheetOfProgram(const ExportCommand& command, const Trace& trace) {
@@ -88,7 +91,7 @@ ViewState viewFor(const ExportCommand& command, const FigureKind* kind, const Ru
         throw Refusal("there is no warp {}: a block has {}, counted from 0", command.warp,
                       run.launch.shape.warpsPerBlock());
     view.selection.warp = command.warp;
-    view.playheadNs = playheadAt(command.at, 0, lengthNs);
+    view.playheadNs = playheadAt(command.at == "worst" ? "50%" : command.at, 0, lengthNs);
     if (kind && kind->needsLanes) {
         if (!focusOf(run, view)) throw Refusal("cannot draw {}. {}", kind->id, whyNoFocus(run, view));
         const BlockRecord& block = run.launch.blocks[shownBlock(run, view)];
@@ -97,6 +100,19 @@ ViewState viewFor(const ExportCommand& command, const FigureKind* kind, const Ru
     if (kind == &figures::staircase && !run.trace.measurements)
         throw Refusal("the trace holds no measurements of its GPU; record it with `gridglass run --measure`");
     return view;
+}
+
+/// `other` is in a comparison. Its advice gives the line if the run itself has none.
+void seekWorst(const FigureKind* kind, const Run& run, const Run& other, ViewState& view) {
+    Finding sought{kind == &figures::banks         ? "bank-conflict"
+                   : !kind || !kind->needsLanes    ? "tail"
+                   : kind->stride == Stride::Steps ? "divergence"
+                                                   : "uncoalesced"};
+    for (const Run* advised : {&other, &run})
+        if (const auto found = std::ranges::find(advised->findings, sought.kind, &Finding::kind);
+            found != advised->findings.end() && advised->launch.kernel == run.launch.kernel)
+            sought.line = found->line;
+    seekEvidence(run, sought, view);
 }
 
 Sheet sheetOf(const ExportCommand& command, const Trace& trace) {
@@ -110,11 +126,11 @@ Sheet sheetOf(const ExportCommand& command, const Trace& trace) {
     if (id == "program") return sheetOfProgram(command, trace);
 
     const SharedRun run = std::make_shared<Run>(launchOf(trace, command.launch.value_or(0)));
-    if (!compares) return runSheet(run, kind, viewFor(command, kind, *run, run->schedule.durationNs()));
-    const SharedRun earlier = std::make_shared<Run>(launchOf(openTrace(command.against), command.launch.value_or(0)));
-    return comparisonSheet(
-        earlier, run, *kind,
-        viewFor(command, kind, *run, std::max(run->schedule.durationNs(), earlier->schedule.durationNs())));
+    const SharedRun earlier =
+        compares ? std::make_shared<Run>(launchOf(openTrace(command.against), command.launch.value_or(0))) : run;
+    ViewState view = viewFor(command, kind, *run, std::max(run->schedule.durationNs(), earlier->schedule.durationNs()));
+    if (command.at == "worst") seekWorst(kind, *run, *earlier, view);
+    return compares ? comparisonSheet(earlier, run, *kind, view) : runSheet(run, kind, view);
 }
 
 } // namespace

@@ -48,8 +48,8 @@ private:
         }));
     }
 
-    QColor served() const { return mixed(theme_.series[0], theme_.card, 0.68); }
-    QColor waiting() const { return mixed(theme_.series[1], theme_.card, 0.35); }
+    QColor served() const { return mixed(theme_.series[0], theme_.card, 0.76); }
+    QColor waiting() const { return mixed(theme_.series[1], theme_.card, 0.15); }
     QColor colourOf(int lane) const {
         if (use_.wavefrontOf[lane] != request_.wavefront)
             return use_.wavefrontOf[lane] < request_.wavefront ? served() : waiting();

@@ -6,9 +6,10 @@
 namespace gg {
 namespace {
 
-/// Swatches with labels, centred in a row.
-void drawKeys(DrawList& list, const QRectF& row, const std::vector<std::pair<QRgb, QString>>& keys,
-              const Theme& theme) {
+using Keys = std::vector<std::pair<std::vector<QRgb>, QString>>;
+
+/// Swatches with labels, centred in a row. Several colours share a swatch as stripes.
+void drawKeys(DrawList& list, const QRectF& row, const Keys& keys, const Theme& theme) {
     constexpr double swatch = 10;
     constexpr double indent = swatch + 5;
     TextStyle style{theme.muted, 12};
@@ -21,8 +22,12 @@ void drawKeys(DrawList& list, const QRectF& row, const std::vector<std::pair<QRg
     const auto gaps = static_cast<double>(keys.size() - 1);
     const double gap = std::clamp((row.width() - needed) / std::max(gaps, 1.0), 3.0, 18.0);
     double x = std::max(row.left(), row.center().x() - (needed + gap * gaps) / 2);
-    for (const auto& [colour, label] : keys) {
-        list.fill({qRound(x) * 1.0, qRound(row.center().y() - swatch / 2) * 1.0, swatch, swatch}, colour, 2);
+    for (const auto& [colours, label] : keys) {
+        QRectF rest(qRound(x), qRound(row.center().y() - swatch / 2), swatch, swatch);
+        for (const QRgb colour : colours) {
+            list.fill(rest, colour, colours.size() == 1 ? 2 : 0);
+            rest.setLeft(rest.left() + swatch / static_cast<double>(colours.size()));
+        }
         list.text({x + indent, row.top(), row.right() - x - indent + 1, row.height()}, label, style);
         x += indent + style.widthOf(label) + gap;
     }
@@ -61,7 +66,7 @@ BlockColours::BlockColours(const Scene& scene)
     }
 }
 
-void BlockColours::drawLegend(DrawList& list, const QRectF& box) const {
+void BlockColours::drawLegend(DrawList& list, const QRectF& box, Strength strength) const {
     // A low box takes the two parts side by side.
     const bool isLow = box.height() < legendHeight;
     const QRectF first(box.topLeft(),
@@ -69,7 +74,14 @@ void BlockColours::drawLegend(DrawList& list, const QRectF& box) const {
     list.legend([&] {
         if (isRamp()) drawRamp(list, first);
         if (colouring_ == Colouring::Wave) drawWaves(list, first);
-        drawStates(list, isLow ? first.translated(first.width(), 0) : first.translated(0, first.height()));
+        const QRectF second = isLow ? first.translated(first.width(), 0) : first.translated(0, first.height());
+        if (strength == Strength::State || colouring_ == Colouring::State) return drawStates(list, second);
+        const std::size_t shade = isRamp() ? rampShades / 2 : 0;
+        drawKeys(list, second,
+                 {{{full_[shade]}, strength == Strength::Fullness ? translated("a full SM") : translated("started")},
+                  {{pale_[shade]},
+                   strength == Strength::Fullness ? translated("less full, or to come") : translated("to come")}},
+                 theme_);
     });
 }
 
@@ -91,11 +103,11 @@ void BlockColours::drawRamp(DrawList& list, const QRectF& row) const {
 void BlockColours::drawWaves(DrawList& list, const QRectF& row) const {
     const int waves = run_.schedule.waveCount();
     const int shades = static_cast<int>(full_.size());
-    std::vector<std::pair<QRgb, QString>> keys;
+    Keys keys;
     for (int wave = 1; wave <= std::min(waves, shades); ++wave) {
         QString label = wave == 1 || waves <= shades ? qi18n("wave {}", wave) : QString::number(wave);
         if (wave + shades <= waves) label += QString(wave + 2 * shades <= waves ? ", %1…" : ", %1").arg(wave + shades);
-        keys.emplace_back(full_[wave - 1], label);
+        keys.push_back({{full_[wave - 1]}, label});
     }
     drawKeys(list, row, keys, theme_);
 }
@@ -105,19 +117,18 @@ void BlockColours::drawStates(DrawList& list, const QRectF& row) const {
     const auto label = [](std::int64_t count, const char* state) { return qt(grouped(count)) + " " + state; };
     if (isRamp()) {
         drawKeys(list, row,
-                 {{waiting_, label(waiting, translated("waiting")) + " · " + label(running, translated("running")) +
-                                 " · " + label(done, translated("done"))}},
+                 {{{waiting_},
+                   label(waiting, translated("waiting")) + " · " + label(running, translated("running")) + " · " +
+                       label(done, translated("done"))}},
                  theme_);
         return;
     }
-    // Among waves, strength tells the state, so the keys take the colour of the wave that each state has reached.
-    const auto shadeAt = [&](std::int64_t rank) {
-        return std::max<std::int64_t>(rank - 1, 0) / run_.schedule.capacity() % full_.size();
-    };
+    // Among waves, strength tells the state.
+    const auto shades = std::min<std::ptrdiff_t>(run_.schedule.waveCount(), std::ssize(full_));
     drawKeys(list, row,
-             {{pale_[shadeAt(done)], label(done, translated("done"))},
-              {full_[shadeAt(done + running)], label(running, translated("running"))},
-              {waiting_, label(waiting, translated("waiting"))}},
+             {{{pale_.begin(), pale_.begin() + shades}, label(done, translated("done"))},
+              {{full_.begin(), full_.begin() + shades}, label(running, translated("running"))},
+              {{waiting_}, label(waiting, translated("waiting"))}},
              theme_);
 }
 

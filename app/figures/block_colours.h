@@ -30,7 +30,9 @@ public:
     QRgb onTimeline(BlockId block) const;
 
     static constexpr double legendHeight = 38;
-    void drawLegend(DrawList& list, const QRectF& box) const;
+    /// What a colour's strength tells: in the grid, on the timeline, and where that merges an SM's slots.
+    enum class Strength { State, Started, Fullness };
+    void drawLegend(DrawList& list, const QRectF& box, Strength strength = Strength::State) const;
 
 private:
     static constexpr std::int64_t rampShades = 64;

@@ -44,14 +44,17 @@ void drawThreads(DrawList& list, const Scene& scene, const GridLayout& layout, B
         const QRectF row(box.left() + 6, box.top() + 1, box.width() - 12, 18);
         const auto idlers = std::ranges::count_if(std::views::iota(std::int64_t{0}, shape.block.volume()), isIdle);
         const QString name = box.width() < 190 ? index : qi18n("block {}", index);
-        const QString withIdlers = qi18n("{} · {} idle", name, idlers);
-        list.text(row, idlers > 0 && heading.widthOf(withIdlers) < row.width() - 48 ? withIdlers : name, heading);
-        if (box.width() > 130)
+        const auto unused = shape.warpsPerBlock() * laneCount - shape.block.volume();
+        const QString whole = name + (idlers > 0 ? qi18n(" · {} idle", idlers) : "") +
+                              (unused > 0 ? qi18n(" · {} unused", counted(unused, "lane")) : "");
+        const bool hasRoomForSm = heading.widthOf(whole) < row.width() - 48;
+        list.text(row, heading.widthOf(whole) < row.width() ? whole : name, heading);
+        if (box.width() > 130 && (hasRoomForSm || heading.widthOf(whole) >= row.width()))
             list.text(row, qi18n("SM {}", scene.run.launch.blocks[block].sm), {heading.colour, 11}, Qt::AlignRight);
     }
 
     // Neighbouring warps differ in lightness, which shows their shape whatever the block's colour means.
-    const std::array shades{mixed(colour, scene.theme.card, 0.85), mixed(colour, scene.theme.card, 0.45)};
+    const std::array shades{mixed(colour, Qt::white, 0.88), mixed(colour, Qt::white, 0.5)};
     const QSizeF threadSize = layout.threadBox(box, 0).size();
     const int fontSize = threadSize.width() > 44 ? 11 : 9;
     const int axes = axesThatFit(shape.block, threadSize, {{}, fontSize});
@@ -66,13 +69,18 @@ void drawThreads(DrawList& list, const Scene& scene, const GridLayout& layout, B
             freeFrom = cell.top() + 11;
         }
         if (!cell.intersects(layout.area())) continue;
-        const QColor shade = isIdle(thread) ? mixed(scene.theme.muted, scene.theme.ink, 0.3) : shades[warp % 2];
+        const QColor shade = isIdle(thread) ? mixed(colour, Qt::black, 0.6) : shades[warp % 2];
         list.fill(cell, shade, threadSize.width() > 12 ? 2 : 0);
-        if (axes == 0) continue;
         const Dim3 index = shape.block.indexAt(thread);
+        if (index.z > 0 && index.y == 0)
+            list.fill({cell.left(), cell.top() - 2, cell.width() + 1, 3}, mixed(colour, Qt::black, 0.8));
+        if (axes == 0) continue;
         QString label = QString::number(index.x);
         for (int axis = 1; axis < axes; ++axis) label += "," + QString::number(index[axis]);
-        list.text(cell.adjusted(-2, 0, 2, 0), label, {inkOn(shade), fontSize}, Qt::AlignHCenter);
+        const bool namesLayer =
+            axes < 3 && shape.block.z > 1 && index.y == 0 && index.x == shape.block.x - 1 && cell.width() >= 20;
+        list.text(cell.adjusted(-2, 0, 2, 0), namesLayer ? QString("z=%1").arg(index.z) : label,
+                  {inkOn(shade), fontSize, namesLayer}, Qt::AlignHCenter);
     }
 }
 

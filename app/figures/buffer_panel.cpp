@@ -102,7 +102,7 @@ private:
         const std::string size =
             map_.isMatrix ? fmt::format("{} × {}", map_.height(), map_.width) : grouped(map_.count);
         const std::string range = !scene_.view.data.showsReuse
-                                      ? (least_ > most_ ? "" : i18n("{:.7g} to {:.7g}", least_, most_))
+                                      ? (least_ > most_ ? "" : i18n("values {:.7g} to {:.7g}", least_, most_))
                                   : !map_.countsUses ? translated("too large to count")
                                   : mostUses_ == 0   ? translated("not used")
                                                      : i18n("up to {}", counted(mostUses_, "use"));

@@ -3,6 +3,7 @@
 #include "app/figures/figures.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
+#include <set>
 
 namespace gg {
 namespace {
@@ -62,8 +63,9 @@ void drawTouches(DrawList& list, const Scene& scene, const QRectF& box, ElementI
     list.fill(box, scene.theme.tile, 6);
     QRectF row(box.left() + 8, box.top() + 3, box.width() - 16, 15);
     list.text(row, elementText(detail.buffers[element.buffer], element.index), {scene.theme.selection, 11, true});
-    constexpr std::size_t listed = 3;
-    for (const Touch& touch : std::span(touches).first(std::min(touches.size(), listed))) {
+    std::set<std::tuple<std::int64_t, int, int>> listed;
+    for (const Touch& touch : touches) {
+        if (listed.size() == 3 || !listed.emplace(touch.block, touch.thread, touch.site).second) continue;
         const Site& site = detail.sites[touch.site];
         row.translate(0, row.height());
         list.text(row,
@@ -84,8 +86,7 @@ void drawTouches(DrawList& list, const Scene& scene, const QRectF& box, ElementI
                       view.data.scope = DataView::Scope::Thread;
                   }});
     }
-    const auto more = std::ssize(touches) - std::ssize(std::span(touches).first(std::min(touches.size(), listed))) +
-                      (isWhole ? detail.omittedTouches : 0);
+    const auto more = std::ssize(touches) - std::ssize(listed) + (isWhole ? detail.omittedTouches : 0);
     QString rest = touches.empty() ? translated("No thread touched it")
                    : more > 0      ? qi18n("And {} more", grouped(more))
                    : isWhole       ? ""
@@ -93,6 +94,10 @@ void drawTouches(DrawList& list, const Scene& scene, const QRectF& box, ElementI
     if (!isWhole)
         rest = scene.view.fetchesDetail ? translated("Running again to ask all blocks…")
                                         : qi18n("{} in the blocks that this trace holds", rest);
+    for (const Verdict& verdict : launch.verdicts)
+        if (verdict.wrong > 0 && verdict.firstWrong == element.index &&
+            verdict.buffer == detail.buffers[element.buffer].name)
+            rest = qi18n("It should be {}. {}", verdict.expected, rest);
     list.text(row.translated(0, row.height()), rest, {scene.theme.muted, 11});
 }
 

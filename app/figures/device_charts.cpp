@@ -84,15 +84,22 @@ void rooflineChart(QCustomPlot& plot, const Scene& scene) {
     chart.label({across.upper, peak}, qi18n("{} GFLOP/s in f32", plain(peak)), theme.ink,
                 Qt::AlignRight | Qt::AlignBottom);
     for (int k = 0; const auto& [name, gbPerSecond, bytes] : roofs) {
+        // Told apart without colour too
+        constexpr std::array lines{Qt::DotLine, Qt::DashLine, Qt::SolidLine};
+        constexpr std::array shapes{QCPScatterStyle::ssTriangle, QCPScatterStyle::ssSquare, QCPScatterStyle::ssCircle};
+        constexpr std::array lineSigns{"····", "– –", "——"};
+        constexpr std::array shapeSigns{"▲", "■", "●"};
         const QColor& colour = theme.series[k];
         const bool hasPoint = speed > 0 && bytes > 0 && gbPerSecond > 0;
         if (gbPerSecond > 0)
             chart.line({across.lower, peak / gbPerSecond, across.upper}, {across.lower * gbPerSecond, peak, peak},
-                       QPen(colour, 2));
-        if (hasPoint) chart.line({ratioOf(flops, bytes)}, {speed}, QPen(colour), 12);
+                       QPen(colour, 2, lines[k]));
+        if (hasPoint)
+            chart.line({ratioOf(flops, bytes)}, {speed}, QPen(colour))
+                .setScatterStyle({shapes[k], QPen(theme.card), colour, 12});
         QStringList facts;
-        if (gbPerSecond > 0) facts << qi18n("roof {} GB/s", plain(gbPerSecond));
-        if (hasPoint) facts << qi18n("● {:.3g} flops a byte", ratioOf(flops, bytes));
+        if (gbPerSecond > 0) facts << qi18n("{} roof {} GB/s", lineSigns[k], plain(gbPerSecond));
+        if (hasPoint) facts << qi18n("{} {:.3g} flops a byte", shapeSigns[k], ratioOf(flops, bytes));
         chart
             .label({1, 1},
                    facts.isEmpty()

@@ -27,12 +27,15 @@ void drawDifference(DrawList& list, const Theme& theme, const QRectF& box, const
 
 } // namespace
 
-DrawList differencesFigure(const Run& first, const Run& second, const Theme& theme, QSizeF size) {
+DrawList differencesFigure(const Run& first, const Run& second, const Theme& theme, QSizeF size,
+                           const QStringList& stressed) {
     auto rows = differencesOf(factsOf(first.trace, first.schedule), factsOf(second.trace, second.schedule));
     // The time stays on top, and what has not changed is the first to give way.
     std::ranges::stable_partition(
         rows, [](const Difference& row) { return !row.isNone() || row.first.id == std::string_view("time"); });
 
+    const auto rankOf = [&](const Difference& row) { return static_cast<std::size_t>(stressed.indexOf(row.first.id)); };
+    std::ranges::stable_sort(rows, {}, rankOf); // Those that are not stressed rank last, as -1.
     const TextStyle small{theme.muted, 11};
     QStringList notes;
     if (const auto same = samePlacement(first.trace, second.trace))
@@ -46,6 +49,8 @@ DrawList differencesFigure(const Run& first, const Run& second, const Theme& the
     QStringList hidden;
     QStringList footer;
     for (const Difference& row : rows) {
+        if (box.bottom() <= notesTop && stressed.contains(row.first.id))
+            list.fill(box.adjusted(-6, 1, 6, 0), mixed(theme.accent, theme.card, 0.9));
         if (box.bottom() <= notesTop)
             drawDifference(list, theme, box, row);
         else if (!row.isNone())

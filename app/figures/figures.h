@@ -30,7 +30,8 @@ void occupancyByRegistersChart(QCustomPlot& plot, const Scene& scene);
 void occupancyBySharedChart(QCustomPlot& plot, const Scene& scene);
 
 /// How two runs differ, in numbers.
-DrawList differencesFigure(const Run& first, const Run& second, const Theme& theme, QSizeF size);
+DrawList differencesFigure(const Run& first, const Run& second, const Theme& theme, QSizeF size,
+                           const QStringList& stressed = {});
 
 /// The curve from the selected block in the grid to its place on the GPU. The boxes are the two figures' anchors.
 DrawList linkFigure(const Scene& scene, const QRectF& inGrid, const QRectF& onGpu);

@@ -94,6 +94,7 @@ DrawList gpuFigure(const Scene& scene) {
     const BlockColours colours(scene);
     const TextStyle label{theme.muted, static_cast<int>(std::min(layout.labelHeight - 1, 12.0))};
 
+    const QRgb freeSlot = mixed(theme.track, theme.muted, 0.12).rgb();
     DrawList list;
     auto blockBoxes = drawQueue(list, scene);
     for (int row = 0; const int sm : schedule.sms()) {
@@ -109,7 +110,7 @@ DrawList gpuFigure(const Scene& scene) {
                 list.fill(cell, block == selection.block ? theme.selection.rgb() : colours.now(*block), radius);
                 blockBoxes.emplace_back(cell, *block);
             } else if (slot < schedule.occupancy().blocksPerSm) {
-                list.fill(cell, theme.track, radius);
+                list.fill(cell, freeSlot, radius);
             }
         }
         if (selection.sm != sm) continue;

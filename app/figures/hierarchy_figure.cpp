@@ -79,12 +79,17 @@ private:
     void drawSm() {
         const KernelResources& kernel = scene_.run.launch.resources;
         const int sm = scene_.view.selection.sm.value_or(schedule_.sms().front());
-        const int resident = schedule_.residentOn(sm, scene_.view.playheadNs);
+        // An empty SM would say nothing about a launch that is over.
+        const bool isOver = scene_.view.playheadNs >= static_cast<double>(schedule_.durationNs());
+        int resident = schedule_.residentOn(sm, scene_.view.playheadNs);
+        while (isOver && !schedule_.lane(sm, resident).empty()) ++resident;
         const QRectF registers(6, 22, width_ - 12, 44 + spare_);
         const QRectF caches(6, registers.bottom() + 50 + 2 * spare_, width_ - 12, 66 + spare_);
         const QRectF box(0, 0, width_, caches.bottom() + 18);
         list_.panel(box, theme_.tile, theme_.border, 8);
-        heading({10, 2, width_ - 20, 19}, qi18n("SM {}", sm), qt(counted(resident, "resident block")));
+        heading({10, 2, width_ - 20, 19}, qi18n("SM {}", sm),
+                isOver ? qi18n("at its fullest, {}", counted(resident, "block"))
+                       : qt(counted(resident, "resident block")));
 
         list_.panel(registers, theme_.card, theme_.border, 6);
         const QRectF row(registers.left() + 8, std::round(registers.center().y() - 20), registers.width() - 16, 16);
@@ -203,8 +208,8 @@ private:
         heads.addPolygon(
             QPolygonF({{x - half - 4, shaft.bottom()}, {x, room.bottom()}, {x + half + 4, shaft.bottom()}}));
         list_.add(Outline{heads, QPen(Qt::NoPen), moved < 1 ? pale : theme_.accent});
-        list_.target(room, {.tip = qi18n("{}: {}\nAbout {:.0f}% of it by the playhead", tip.toStdString(),
-                                         bytesText(bytes), 100 * moved)});
+        list_.target(room,
+                     {.tip = qi18n("{}: {}\nAbout {:.0f}% of it by the playhead", tip, bytesText(bytes), 100 * moved)});
     }
 
     void level(const QString& name, const std::string& size, const QString& remark, Level which, const QString& tip) {

@@ -24,6 +24,22 @@ std::string reasonFor(const Limit& limit, const Run& run) {
     return i18n("An SM holds at most {} blocks, however small.", device.blocksPerSm);
 }
 
+void drawSum(DrawList& list, const Scene& scene, double width) {
+    const Occupancy& occupancy = scene.run.schedule.occupancy();
+    const Theme& theme = scene.theme;
+    const int room = scene.run.trace.device.warpsPerSm();
+    const double share = ratioOf(occupancy.warpsPerSm, room);
+    const QRectF head(0, 0, width, 20);
+    list.text(head,
+              qi18n("{} × {} = {} of {} warps", counted(occupancy.blocksPerSm, "block"),
+                    counted(scene.run.launch.shape.warpsPerBlock(), "warp"), occupancy.warpsPerSm, room),
+              {theme.ink, 12, true});
+    list.text(head, qi18n("{:.0f}%", 100 * share), {theme.ink, 12, true}, Qt::AlignRight);
+    list.fill({0, 23, width, 12}, theme.track, 3);
+    list.fill({0, 23, width * share, 12}, theme.series[0], 3);
+    list.text({0, 44, width, 18}, translated("The blocks that each limit allows:"), {theme.muted, 11});
+}
+
 } // namespace
 
 DrawList occupancyFigure(const Scene& scene) {
@@ -36,12 +52,15 @@ DrawList occupancyFigure(const Scene& scene) {
 
     DrawList list;
     list.scale =
-        std::clamp(scene.size.height() / 110, 1.0, std::max(1.0, scene.size.width() / (scene.other ? 480 : 300)));
+        std::clamp(scene.size.height() / 170, 1.0, std::max(1.0, scene.size.width() / (scene.other ? 480 : 300)));
     const QSizeF size = scene.size / list.scale;
-    const double rowHeight = std::floor(size.height() / static_cast<double>(limits.size()));
+    // Where there is room, the sum that the limits come to stands above them.
+    const double top = size.height() < 130 ? 0 : 62;
+    if (top > 0) drawSum(list, scene, size.width());
+    const double rowHeight = std::floor(std::min(44.0, (size.height() - top) / static_cast<double>(limits.size())));
     const double fullScale =
         1.25 * std::max(scene.run.trace.device.blocksPerSm, scene.other ? scene.other->trace.device.blocksPerSm : 0);
-    for (QRectF row(0, 0, size.width(), rowHeight); const auto& limit : limits) {
+    for (QRectF row(0, top, size.width(), rowHeight); const auto& limit : limits) {
         const bool limiting = limit.blocks == occupancy.blocksPerSm;
         list.text(row, qt(limit.label), {limiting ? theme.ink : theme.muted, 12});
         list.text(row, limit.blocks ? QString::number(*limit.blocks) : translated("any"),
@@ -49,10 +68,12 @@ DrawList occupancyFigure(const Scene& scene) {
         const double share = std::min(1.0, limit.blocks ? *limit.blocks / fullScale : 1);
         list.fill({104, std::round(row.center().y() - 6), std::max(3.0, share * (row.width() - 134)), 12},
                   limiting ? theme.accent : mixed(theme.track, theme.muted, 0.18), 3);
+        if (share == 1)
+            list.fill({row.width() - 44, std::round(row.center().y() - 6), 3, 12}, theme.card); // It goes on.
         row.translate(0, rowHeight);
     }
-    list.pick = [limits, pitch = rowHeight * list.scale, &run = scene.run](QPointF point) {
-        const auto row = static_cast<std::size_t>(std::max(0.0, point.y() / pitch));
+    list.pick = [limits, top, rowHeight, scale = list.scale, &run = scene.run](QPointF point) {
+        const auto row = static_cast<std::size_t>(std::max(0.0, (point.y() / scale - top) / rowHeight));
         return row < limits.size() ? Hit{{}, {}, qt(reasonFor(limits[row], run))} : Hit();
     };
     return list;

@@ -53,7 +53,7 @@ QColor ProgramFigure::colourOf(std::size_t operation) const {
 QString ProgramFigure::labelOf(std::size_t operation) const {
     const auto& work = timeline_.trace.operations[operation].work;
     const auto* copy = std::get_if<Copy>(&work);
-    return qt(copy ? fmt::format("{} {}, {}", nameOf(copy->direction), copy->buffer, bytesText(copy->bytes))
+    return qt(copy ? fmt::format("{} {}, {}", nameOf(copy->direction), bytesText(copy->bytes), copy->buffer)
                    : std::get<Launch>(work).kernel);
 }
 
@@ -133,11 +133,13 @@ DrawList ProgramFigure::draw() const {
         list.text(label.translated(0, smBox_.height() - 14), qi18n("SM {}", timeline_.sms.size() - 1),
                   {theme_.muted, 11}, Qt::AlignRight);
     const bool hasStreams = timeline_.streams.size() > 1;
-    list.keys({labelWidth, plot_.bottom() + 6, plot_.width(), 16},
-              {{theme_.series[0],
-                hasStreams ? translated("kernel, in its stream's colour") : translated("kernel, each in its colour")},
-               {mixed(hasStreams ? theme_.series[0] : theme_.muted, theme_.card, 0.55), translated("copy")},
-               {theme_.bad, translated("failed")}},
+    std::vector<std::pair<QColor, QString>> keys{
+        {theme_.series[0],
+         hasStreams ? translated("kernel, in its stream's colour") : translated("kernel, each in its colour")},
+        {mixed(hasStreams ? theme_.series[0] : theme_.muted, theme_.card, 0.55), translated("copy")}};
+    if (std::ranges::any_of(list.layers[0].quads, [&](const Quad& quad) { return quad.colour == theme_.bad.rgba(); }))
+        keys.emplace_back(theme_.bad, translated("failed"));
+    list.keys({labelWidth, plot_.bottom() + 6, plot_.width(), 16}, keys,
               timeline_.trace.origin == Origin::Simulated
                   ? translated("stripes: kernels share an SM · modelled, with no time for the host's own work")
                   : translated("stripes: kernels share an SM"),
@@ -189,7 +191,7 @@ QString ProgramFigure::tipAt(QPointF point) const {
 
 QString programSummary(const ProgramTimeline& timeline) {
     const auto launches = timeline.launches.size();
-    return qi18n("{} {} · PCIe busy {} · kernels {} · both at once {}", grouped(launches),
+    return qi18n("{} {} · PCIe busy {} · kernels {} · copying during a kernel {}", grouped(launches),
                  translated("launch", "launches", launches), timeText(timeline.copyingNs),
                  timeText(timeline.computingNs), timeText(timeline.bothNs));
 }

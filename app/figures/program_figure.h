@@ -51,7 +51,7 @@ private:
     std::vector<Band> bands_;
 };
 
-/// "3 launches · copies 1.2 ms, kernels 840 µs, both at once 610 µs"
+/// "3 launches · PCIe busy 1.2 ms · kernels 840 µs · copying during a kernel 610 µs"
 QString programSummary(const ProgramTimeline& timeline);
 
 } // namespace gg

@@ -19,11 +19,18 @@ public:
         const double pitch = std::min(170.0, (scene_.size.width() - 4) / static_cast<double>(requests.size()));
         const Moment* current = focus_.request([](const Event&) { return true; });
         DrawList list;
+        const bool standsAlone = scene_.size.height() > 70;
+        const double height = standsAlone ? std::min(scene_.size.height() - 30, 90.0) : scene_.size.height() - 6;
+        if (standsAlone)
+            list.keys({2, height + 10, scene_.size.width() - 4, 18},
+                      {{theme.series[0], translated("load")},
+                       {theme.series[1], translated("store or atomic")},
+                       {theme.series[2], translated("not global memory")}},
+                      translated("pale: to come"), theme.muted);
         for (int k = 0; const Moment* request : requests) {
             const Event& event = focus_.events()[request->event];
             const double left = std::round(2 + k * pitch);
-            const QRectF box(left, 3, std::round(2 + ++k * pitch) - left - (pitch > 5 ? 2 : 0),
-                             scene_.size.height() - 6);
+            const QRectF box(left, 3, std::round(2 + ++k * pitch) - left - (pitch > 5 ? 2 : 0), height);
             const QColor colour = mixed(areaOf(event.first) < OtherGlobalArea                      ? theme.series[2]
                                         : focus_.detail.sites[event.site].kind == Site::Kind::Load ? theme.series[0]
                                                                                                    : theme.series[1],

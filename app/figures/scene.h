@@ -86,6 +86,7 @@ struct ViewState {
     DataView data;
     double cyclesShown = 5000;  ///< By the figure of latency hiding
     int sourceScroll = 0;       ///< In lines, from those around the playhead
+    QStringList stressedFacts;  ///< Their ids. In a comparison they come first.
     bool fetchesDetail = false; ///< Whether what the trace lacks is on its way
 };
 

@@ -53,7 +53,9 @@ public:
         if (run_.sourceLineCount() == 0) {
             drawListing(all, true);
         } else if (all.width() < 800) { // Side by side, neither's lines would fit.
-            const double split = all.height() - rowHeight * (all.height() < 400 ? 3 : 7);
+            // The PTX also gets what a short source leaves, if its lines take two rows each.
+            const double split = std::min(all.height() - rowHeight * (all.height() < 400 ? 3 : 7),
+                                          top + 4 + 2 * rowHeight * run_.sourceLineCount());
             drawSource({all.width(), split - 4});
             drawListing(all.adjusted(0, split, 0, 0), false);
         } else {

@@ -10,7 +10,7 @@ namespace {
 /// How well a moment shows the finding; 0 if not at all.
 int strengthOf(const Focus& focus, const Finding& finding) {
     const WarpStep& step = focus.step();
-    if (step.line != finding.line) return 0;
+    if (finding.line > 0 && step.line != finding.line) return 0;
     if (finding.kind == "divergence") return step.taken != 0 ? 2 : 1;
     if (finding.thread >= 0 && finding.thread / laneCount != focus.warp) return 0;
     if (finding.kind == "divergent-barrier") return step.isBarrier ? 2 : 1;
@@ -46,10 +46,12 @@ std::vector<double> framesOf(const Run& run, ViewState view, Stride stride) {
             frames.push_back(ratioOf(k * run.schedule.durationNs(), mostFrames - 1));
         return frames;
     }
-    for (view.playheadNs = focus->moments().front().timeNs;
-         frames.size() < mostFrames && (frames.empty() || view.playheadNs > frames.back());
+    for (view.playheadNs = focus->moments().front().timeNs; frames.empty() || view.playheadNs > frames.back();
          view.playheadNs = nextStop(run, view, stride, 1))
         frames.push_back(view.playheadNs);
+    if (frames.size() <= mostFrames) return frames;
+    for (std::size_t k = 0; k < mostFrames; ++k) frames[k] = frames[k * (frames.size() - 1) / (mostFrames - 1)];
+    frames.resize(mostFrames);
     return frames;
 }
 

@@ -116,7 +116,7 @@ private:
                 }
             }
             for (int x = 0; x < image.width(); ++x) {
-                const int alpha = std::min(255, 40 + 215 * resident[x] / schedule_.occupancy().blocksPerSm);
+                const int alpha = std::min(255, 90 + 165 * resident[x] / schedule_.occupancy().blocksPerSm);
                 image.setPixel(
                     x, y,
                     resident[x] == 0 ? 0 : qPremultiply((colours_.onTimeline(newest[x]) & RGB_MASK) | alpha << 24));
@@ -139,7 +139,7 @@ private:
         }
         QPainterPath bar;
         bar.addRect(box);
-        list_.add(Outline{bar, QPen(scene_.theme.selection, 1), scene_.theme.selection});
+        list_.add(Outline{bar, QPen(scene_.theme.selection, box.height() < 4 ? 2 : 1), scene_.theme.selection});
     }
 
     const Scene& scene_;

@@ -17,6 +17,11 @@ public:
         drawWarps();
         drawWaits();
         y_ += 4;
+        if (std::ranges::any_of(focus_.story.paths,
+                                [](const auto& path) { return std::ranges::any_of(path, &WarpStep::taken); }) &&
+            lanesLeft_ > 150)
+            list_.keys({labelWidth, y_ - 1, lanesLeft_, 14}, {{colourOf(State::Masked), translated("it splits")}}, "",
+                       theme_.muted);
         list_.text({0, y_, lanesLeft_ - 8, 14}, translated("lane", "lanes", 1), {theme_.muted, 10}, Qt::AlignRight);
         for (const int lane : {0, 8, 16, 24, 31})
             list_.text({lanesLeft_ + (lane + 0.5) * cell_ - 10, y_, 20, 14}, QString::number(lane), {theme_.muted, 10},
@@ -66,6 +71,10 @@ private:
         y_ += 22;
     }
 
+    std::ptrdiff_t barriersUpTo(int step) const {
+        return std::ranges::count_if(std::span(focus_.path()).first(step + 1), &WarpStep::isBarrier);
+    }
+
     /// Each warp's wait at the barrier that the selected one is at or heading for.
     void drawWaits() {
         const auto& path = focus_.path();
@@ -89,17 +98,42 @@ private:
         y_ += 18;
     }
 
-    void drawSteps(double top, double bottom) {
-        const auto count = static_cast<int>(focus_.path().size());
-        const double height = std::floor(std::clamp((bottom - top) / count, 19.0, 30.0));
-        const int rows = std::min(count, static_cast<int>((bottom - top) / height));
-        const int first = std::clamp(focus_.moment.step - rows / 2, 0, count - std::max(rows, 0));
-        for (int row = 0; row < rows; ++row) drawStep(first + row, {0, top + row * height, width_, height});
+    /// Steps that look alike, such as the rounds of a loop on one line.
+    struct Stretch {
+        int first, count;
+    };
+
+    std::vector<Stretch> stretches() const {
+        constexpr int fewestFolded = 5;
+        const auto& path = focus_.path();
+        const auto isLike = [](const WarpStep& one, const WarpStep& other) {
+            return one.line > 0 && one.line == other.line && one.active == other.active && one.live == other.live &&
+                   other.taken == 0 && !other.rejoins && !other.isBarrier;
+        };
+        std::vector<Stretch> all;
+        for (int first = 0; first < std::ssize(path); first += all.back().count) {
+            int count = 0;
+            while (first + count < std::ssize(path) && isLike(path[first], path[first + count])) ++count;
+            all.push_back({first, count < fewestFolded ? 1 : count});
+        }
+        return all;
     }
 
-    void drawStep(int number, const QRectF& row) {
+    void drawSteps(double top, double bottom) {
+        const std::vector<Stretch> all = stretches();
+        const auto count = static_cast<int>(all.size());
+        const auto now =
+            static_cast<int>(std::ranges::upper_bound(all, focus_.moment.step, {}, &Stretch::first) - all.begin() - 1);
+        const double height = scene_.other ? 19 : std::floor(std::clamp((bottom - top) / count, 19.0, 30.0));
+        const int rows = std::min(count, static_cast<int>((bottom - top) / height));
+        const int first = std::clamp(now - rows / 2, 0, count - std::max(rows, 0));
+        for (int row = 0; row < rows; ++row)
+            drawStep(all[first + row], first + row == now, {0, top + row * height, width_, height});
+    }
+
+    void drawStep(Stretch stretch, bool isNow, const QRectF& row) {
+        const int number = stretch.first;
         const WarpStep& step = focus_.path()[number];
-        const bool isNow = number == focus_.moment.step;
         if (isNow) list_.fill(row, mixed(theme_.accent, theme_.card, 0.87), 4);
         const QString code = scene_.run.sourceLine(step.line).trimmed();
         list_.text({0, row.top(), 26, row.height()}, step.line > 0 ? QString::number(step.line) : "",
@@ -127,11 +161,13 @@ private:
         const StepTimes& times = focus_.story.timesOf(focus_.warp)[number];
         const int active = std::popcount(step.active);
         const int taken = std::popcount(step.taken);
-        const QString remark = taken > 0        ? qi18n("splits {} | {}", active - taken, taken)
-                               : step.rejoins   ? translated("rejoins")
-                               : step.isBarrier ? qi18n("waits ≈ {}", qRound(times.end - times.stalled))
-                               : active < lanes ? qi18n("{} active", active)
-                                                : "";
+        if (step.isBarrier) list_.fill({32, row.bottom() - 1, width_ - 32, 2}, theme_.series[3]);
+        const QString remark = stretch.count > 1 ? qi18n("{} times", grouped(stretch.count))
+                               : step.isBarrier  ? qi18n("barrier {}", barriersUpTo(number))
+                               : taken > 0       ? qi18n("splits {} | {}", active - taken, taken)
+                               : step.rejoins    ? translated("rejoins")
+                               : active < lanes  ? qi18n("{} active", active)
+                                                 : "";
         list_.text(row.adjusted(width_ - remarkWidth + 5, 0, 0, 0), remark,
                    {taken > 0 || step.rejoins ? theme_.caution : theme_.muted, 10, taken > 0 || step.rejoins});
         QString tip =

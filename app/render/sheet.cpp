@@ -51,7 +51,10 @@ std::optional<QRectF> drawFigure(Canvas& canvas, QRect box, const FigureKind& ki
     list.clipTo(std::nullopt);
     if (keysHeight > 0)
         BlockColours(scene).drawLegend(
-            list, QRectF(0, box.height() + (isTimeline ? ResidentChart::chartHeight : 0) + 2, box.width(), keysHeight));
+            list, QRectF(0, box.height() + (isTimeline ? ResidentChart::chartHeight : 0) + 2, box.width(), keysHeight),
+            !isTimeline                                                            ? BlockColours::Strength::State
+            : TimelineLayout(run.schedule, box.size(), view.timeline).showsSlots() ? BlockColours::Strength::Started
+                                                                                   : BlockColours::Strength::Fullness);
     canvas.draw(std::move(list), box.topLeft());
     if (isTimeline) {
         ResidentChart chart;
@@ -73,6 +76,16 @@ void drawSchedule(Canvas& canvas, const QRectF& box, const Run& run, const ViewS
 }
 
 QString launchLine(const Run& run) { return qt(run.launch.kernel + chevronText(run.launch.shape)); }
+
+/// The variables that tell a run from the other, or else its kernel.
+QString titleBeside(const Run& run, const Run& other) {
+    QStringList parts;
+    for (const Variable& own : run.trace.spec.variables)
+        if (const Variable* theirs = other.trace.spec.variable(own.name); theirs && theirs->value != own.value)
+            parts << qt(own.name + " = " + own.value);
+    if (parts.isEmpty() || run.launch.kernel != other.launch.kernel) parts.prepend(qt(run.launch.kernel));
+    return parts.join(", ");
+}
 
 /// The view of one run, carried over to another: the same time, or inside a block the same stop of the same warp.
 ViewState carriedOver(ViewState view, const Run& from, const Run& to, const FigureKind& kind) {
@@ -153,13 +166,14 @@ Sheet comparisonSheet(const SharedRun& first, const SharedRun& second, const Fig
             const double from = side / 2.0;
             const QRect inside =
                 canvas.card(isWide ? partOf(pair, 0, 1, from, from + 0.5) : partOf(pair, from, from + 0.5),
-                            (side == 0 ? "A · " : "B · ") + qt(run.launch.kernel),
+                            (side == 0 ? "A · " : "B · ") + titleBeside(run, side == 0 ? *second : *first),
                             qt(provenanceText(run.trace)).remove("NVIDIA "), qt(chevronText(run.launch.shape)));
             drawFigure(canvas, inside, kind, run, own, true, side == 0 ? second.get() : first.get());
         }
         const QRect table =
             canvas.card({box.right() - tableWidth, box.top(), tableWidth, box.height()}, qi18n("From A to B"), "");
-        canvas.draw(differencesFigure(*first, *second, canvas.theme, table.size()), table.topLeft());
+        canvas.draw(differencesFigure(*first, *second, canvas.theme, table.size(), view.stressedFacts),
+                    table.topLeft());
     };
     return sheet;
 }

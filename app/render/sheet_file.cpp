@@ -107,6 +107,14 @@ QImage sheetImage(const Sheet& sheet, const SheetStyle& style, std::optional<dou
     return image;
 }
 
+QString typeWarning(const SheetStyle& style) {
+    constexpr double usualPixels = 11, pointsPerMm = 72 / 25.4;
+    const double points = usualPixels * pointsPerMm * style.widthMm / style.size.width();
+    return points > 0 && points < 4.5
+               ? qi18n("At this width most text is only {:.1f} points. Take a wider size, or a single figure.", points)
+               : "";
+}
+
 void checkAnimation(const Sheet& sheet, const SheetStyle& style) {
     if (constexpr int most = 4096; std::max(style.pixels().width(), style.pixels().height()) > most)
         throw Refusal("an animation may be at most {0}x{0}", most);

@@ -38,6 +38,9 @@ inline constexpr std::array figureEndings{".png", ".svg", ".pdf", ".gif"};
 void checkSize(const SheetStyle& style);
 void checkAnimation(const Sheet& sheet, const SheetStyle& style);
 
+/// Empty unless the figure is for paper, and its text would be too small to read there.
+QString typeWarning(const SheetStyle& style);
+
 /// Draws the sheet and its caption at the style's size.
 void paintSheet(Canvas& canvas, const Sheet& sheet, const SheetStyle& style, double playheadNs);
 QImage sheetImage(const Sheet& sheet, const SheetStyle& style, std::optional<double> playheadNs = {});

@@ -12,7 +12,7 @@ ComparePage::ComparePage(Session& session, Playback& playback) : session_(sessio
     kinds_->setObjectName("comparedView");
     kinds_->setAccessibleName(qi18n("The view that is compared"));
     kinds_->setMaxVisibleItems(20);
-    kinds_->setFixedWidth(150);
+    kinds_->setFixedWidth(196);
     kinds_->view()->setMinimumWidth(220);
     for (const FigureKind* kind : figures::all)
         if (kind->draw) kinds_->addItem(kind->title(), kind->id);

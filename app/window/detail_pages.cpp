@@ -84,9 +84,14 @@ QWidget* makeWarpsPage(Session& session, Playback& playback) {
 }
 
 QWidget* makeMemoryPage(Session& session, Playback& playback) {
-    auto* requests = makeSplitter(
-        "memoryRequests", Qt::Vertical,
-        {{makeFigureCard(session, figures::coalescing), 50}, {makeFigureCard(session, figures::banks), 50}});
+    Card* banks = makeFigureCard(session, figures::banks);
+    for (const auto signal : {&Session::runChanged, &Session::detailChanged})
+        QObject::connect(&session, signal, banks, [&session, banks] {
+            if (const auto& counters = session.run()->counters)
+                banks->setVisible(counters->launch.sharedRequests() > 0);
+        });
+    auto* requests =
+        makeSplitter("memoryRequests", Qt::Vertical, {{makeFigureCard(session, figures::coalescing), 50}, {banks, 50}});
     auto* columns =
         makeSplitter("memoryColumns", Qt::Horizontal,
                      {{requests, 39}, {makeDataCard(session), 36}, {makeFigureCard(session, figures::hierarchy), 25}});

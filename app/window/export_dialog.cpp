@@ -150,10 +150,11 @@ void ExportDialog::showPreview() {
     for (QPushButton* button : {save_, copy_}) button->setEnabled(problem.isEmpty());
     setRole(*outcome_, problem.isEmpty() ? "note" : "wrong");
     const QString pixels = qi18n("{} × {} pixels", style.pixels().width(), style.pixels().height());
-    outcome_->setText(!problem.isEmpty()  ? problem
-                      : isAnimation       ? qi18n("{} in {} frames", pixels, sheet_.frames.size())
-                      : ending() == "png" ? pixels
-                                          : qi18n("Text stays text, and shapes stay shapes."));
+    outcome_->setText(!problem.isEmpty()                     ? problem
+                      : !typeWarning(sheetStyle()).isEmpty() ? typeWarning(sheetStyle())
+                      : isAnimation                          ? qi18n("{} in {} frames", pixels, sheet_.frames.size())
+                      : ending() == "png"                    ? pixels
+                                                             : qi18n("Text stays text, and shapes stay shapes."));
 
     const QSizeF room = QSizeF(preview_->size() - QSize(16, 16)).expandedTo({100, 100}) * devicePixelRatio();
     style.scale = std::min(room.width() / style.size.width(), room.height() / style.size.height());

@@ -86,6 +86,8 @@ LaunchPanel::LaunchPanel(Session& session)
 
     connect(kernels_, &QComboBox::textActivated, this,
             [this](const QString& name) { session_.chooseKernel(name.toStdString()); });
+    rest_.setSingleShot(true);
+    connect(&rest_, &QTimer::timeout, this, &LaunchPanel::showStory);
     connect(runAll_, &QPushButton::clicked, this, [this] { session_.setSample(0); });
     connect(runAgain_, &QPushButton::clicked, &session, &Session::runAgain);
     connect(&session, &Session::specChanged, this, &LaunchPanel::showSpec);
@@ -122,6 +124,21 @@ void LaunchPanel::showRun() {
     const Run& run = *session_.run();
     showSpec();
     results_->show();
+    // Wrapping these takes a tenth of a slider's move, so out of sight they wait until it rests.
+    const auto isDragged = std::ranges::any_of(findChildren<QSlider*>(), &QSlider::isSliderDown);
+    if (isDragged && results_->visibleRegion().boundingRect().bottom() < sentences_[0]->y())
+        rest_.start(100);
+    else
+        showStory();
+    runAll_->setVisible(run.launch.sampledBlocks > 0 && !session_.isRecording());
+    const bool isGuessed = std::ranges::any_of(run.trace.spec.arguments, &Argument::isGuessed);
+    say(*warning_,
+        (qt(caveatText(run.launch)) + (isGuessed ? translated(" Some arguments are guessed; see the Code page.") : ""))
+            .trimmed());
+}
+
+void LaunchPanel::showStory() {
+    const Run& run = *session_.run();
     auto story = narrate(run.launch, run.schedule);
     story.resize(sentences_.size());
     for (std::size_t k = 0; k < story.size(); ++k) say(*sentences_[k], unbroken(story[k]));
@@ -129,11 +146,6 @@ void LaunchPanel::showRun() {
     auto notes = countingNotes(run.launch);
     notes.insert(notes.begin(), methodText(run.trace, run.launch));
     say(*method_, unbroken(join(notes, " ")));
-    runAll_->setVisible(run.launch.sampledBlocks > 0 && !session_.isRecording());
-    const bool isGuessed = std::ranges::any_of(run.trace.spec.arguments, &Argument::isGuessed);
-    say(*warning_,
-        (qt(caveatText(run.launch)) + (isGuessed ? translated(" Some arguments are guessed; see the Code page.") : ""))
-            .trimmed());
 }
 
 void LaunchPanel::showStatus() {

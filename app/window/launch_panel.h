@@ -14,6 +14,7 @@ public:
 private:
     void showSpec();
     void showRun();
+    void showStory();
     void showStatus();
 
     Session& session_;
@@ -23,6 +24,7 @@ private:
     QComboBox* kernels_;
     QPushButton *runAgain_, *runAll_;
     QWidget* results_ = new QWidget;
+    QTimer rest_;
 };
 
 } // namespace gg

@@ -28,9 +28,18 @@ QString sliderOf(const LessonStep& step) {
     return before.shared != after.shared ? "shared" : before.grid != after.grid ? "gridFollows" : "chevrons";
 }
 
+QScrollArea* scrollAreaOf(QWidget* widget) {
+    while (widget && !qobject_cast<QScrollArea*>(widget)) widget = widget->parentWidget();
+    return qobject_cast<QScrollArea*>(widget);
+}
+
 void scrollTo(QWidget* widget) {
-    for (QWidget* parent = widget; parent; parent = parent->parentWidget())
-        if (auto* area = qobject_cast<QScrollArea*>(parent)) area->ensureWidgetVisible(widget, 0, 40);
+    if (QScrollArea* area = scrollAreaOf(widget)) area->ensureWidgetVisible(widget, 0, 40);
+}
+
+/// A question has one run, so it is asked with the step's figure alone.
+QString questionView(const LessonStep* step) {
+    return !step || step->view == "sweep" || step->view == figures::placement.id ? "schedule" : qt(step->view);
 }
 
 } // namespace
@@ -85,17 +94,16 @@ MainWindow::MainWindow(Session& session)
 
 void MainWindow::followTutor() {
     connect(&tutor_, &Tutor::predicted, this, [this] { scrollTo(findChild<QWidget*>(sliderOf(*tutor_.step()))); });
+    connect(&tutor_, &Tutor::asked, this, [this] { pages_->prepareFor(*tutor_.step()); });
     connect(&tutor_, &Tutor::answered, this, [this] {
-        const QString view = pages_->pointAt(*tutor_.step());
+        const QString view = pages_->pointAt(*tutor_.step(), *tutor_.before());
         spotlight(view);
         if (presentation_->isVisible()) presentation_->present(view);
     });
     connect(&tutor_, &Tutor::started, this, [this] {
         spotlight({});
-        // The view of the step before would show this one's run beside a stranger.
-        const QString view = tutor_.step() && !tutor_.step()->compares && tutor_.step()->view != "sweep"
-                                 ? qt(tutor_.step()->view)
-                                 : "schedule";
+        scrollAreaOf(findChild<QWidget*>("chevrons"))->ensureVisible(0, 0);
+        const QString view = questionView(tutor_.step());
         presentation_->isVisible() ? presentation_->present(view) : pages_->turnTo(view == "program" ? "editor" : view);
     });
     connect(&tutor_, &Tutor::courseChanged, this, [this] {

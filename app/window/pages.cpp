@@ -32,6 +32,14 @@ std::optional<ElementId> firstWrongElement(const Launch& launch) {
     return std::nullopt;
 }
 
+/// The first name in each of a lesson text's placeholders.
+QStringList namesIn(const std::string& text) {
+    static const QRegularExpression placeholder(R"(\{(?:before\.)?(\w+))");
+    QStringList names;
+    for (const auto& match : placeholder.globalMatch(qt(text))) names << match.captured(1);
+    return names;
+}
+
 } // namespace
 
 Pages::Pages(Session& session, Playback& playback)
@@ -86,7 +94,22 @@ void Pages::turnTo(const QString& view) {
     setCurrentIndex(Schedule);
 }
 
-QString Pages::pointAt(const LessonStep& step) {
+void Pages::goToPlace(const LessonStep& step, int line) {
+    const FigureKind* kind = figures::named(step.view);
+    if (step.zooms) schedule->grid().focusOn(shownBlock(*session_.run(), session_.view()));
+    if (kind == &figures::banks || kind == &figures::coalescing)
+        session_.seek({kind == &figures::banks ? "bank-conflict" : "uncoalesced", line});
+    else if (line > 0)
+        session_.seek({"divergence", line});
+    if (step.warp > 0 && step.warp < session_.run()->launch.shape.warpsPerBlock())
+        session_.changeView([&](ViewState& view) { view.selection.warp = step.warp; });
+}
+
+void Pages::prepareFor(const LessonStep& step) {
+    if (!step.runsProgram) goToPlace(step, step.before.spec.kernel == step.after.spec.kernel ? step.line : 0);
+}
+
+QString Pages::pointAt(const LessonStep& step, const Trace& before) {
     // A sweep is made of live runs, so for a recording the step's two runs stand in.
     const bool lacksSweep = step.view == "sweep" && session_.isRecording();
     const FigureKind* kind = lacksSweep ? &figures::timeline : figures::named(step.view);
@@ -96,9 +119,17 @@ QString Pages::pointAt(const LessonStep& step) {
     if (kind && view == "compare") compare->setKind(*kind);
     turnTo(view);
     if (!step.sweep.empty() && !session_.isRecording()) sweep->start(qt(step.sweep));
+    if (before.program && session_.program()) { // On the same scale as before, so that faster looks shorter
+        const ProgramTimeline then(before);
+        const ProgramTimeline& now = session_.program()->timeline;
+        ProgramView framed = session_.programView();
+        framed.frame(now.workStartNs, std::max(now.workEndNs, now.workStartNs + then.workEndNs - then.workStartNs));
+        session_.lookAtProgram(framed);
+    }
     if (!kind || !session_.run()) return view;
 
     session_.changeView([&](ViewState& state) {
+        state.stressedFacts = namesIn(step.answer.text);
         if (!step.colouring.empty()) state.colouring = colouringNamed(step.colouring);
         const Run& run = *session_.run();
         const auto& blocks = run.launch.blocks;
@@ -107,15 +138,13 @@ QString Pages::pointAt(const LessonStep& step) {
                 selectionOf(run, std::ranges::max_element(blocks, {}, &BlockRecord::endNs) - blocks.begin());
         if (step.showsLastBlock) state.selection = selectionOf(run, blocks.size() - 1);
         if (kind == &figures::data) state.selection.element = firstWrongElement(run.launch);
-        // These tell most once everything has happened.
-        if (kind == &figures::timeline || kind == &figures::hierarchy) state.playheadNs = HUGE_VAL;
+        // The hierarchy tells most once everything has happened, and a timeline during its tail.
+        if (kind == &figures::hierarchy || (kind == &figures::timeline && view == "compare"))
+            state.playheadNs = HUGE_VAL;
+        else if (kind == &figures::timeline)
+            state.playheadNs = static_cast<double>(run.schedule.lastStartNs() + run.schedule.durationNs()) / 2;
     });
-    if (step.zooms) schedule->grid().focusOn(shownBlock(*session_.run(), session_.view()));
-    if (step.line > 0)
-        session_.seek({kind == &figures::banks        ? "bank-conflict"
-                       : kind == &figures::coalescing ? "uncoalesced"
-                                                      : "divergence",
-                       step.line});
+    goToPlace(step, step.line);
     return view;
 }
 

@@ -30,7 +30,9 @@ public:
     /// Turns to the page that has the view with this id.
     void turnTo(const QString& view);
     /// Shows where a step's answer can be seen. Returns the view's id.
-    QString pointAt(const LessonStep& step);
+    QString pointAt(const LessonStep& step, const Trace& before);
+    /// Goes to the place in the run that the step's question is about.
+    void prepareFor(const LessonStep& step);
 
     std::vector<SheetSource> sheets() const;
     /// The id of the one that stands for the page in front.
@@ -43,6 +45,7 @@ public:
     ComparePage* const compare;
 
 private:
+    void goToPlace(const LessonStep& step, int line);
     void followPage();
 
     Session& session_;

@@ -25,7 +25,7 @@ SourceCard::SourceCard(Session& session)
     body->addWidget(makeSearchBar());
     notify({});
 
-    for (auto [timer, milliseconds] : {std::pair{&typing_, 50}, {&settling_, 100}}) {
+    for (auto [timer, milliseconds] : {std::pair{&typing_, 20}, {&settling_, 100}}) {
         timer->setSingleShot(true);
         timer->setInterval(milliseconds);
     }
@@ -104,9 +104,10 @@ void SourceCard::showSpec() {
     const LaunchSpec& spec = session_.spec();
     status_->setText(qt(spec.source.name) + (session_.hasEdits() ? translated(" · edited") : ""),
                      session_.theme().muted);
-    save_->setText(file().empty() ? translated("Save as…") : translated("Save"));
-    save_->setEnabled(session_.hasEdits() || file().empty());
-    if (const QString path = qt(file().string()); !watcher_.files().contains(path)) {
+    const QString path = qt(file().string());
+    save_->setText(path.isEmpty() ? translated("Save as…") : translated("Save"));
+    save_->setEnabled(session_.hasEdits() || path.isEmpty());
+    if (!watcher_.files().contains(path)) {
         if (const auto watched = watcher_.files() + watcher_.directories(); !watched.isEmpty())
             watcher_.removePaths(watched);
         if (QFileInfo::exists(path)) watcher_.addPaths({path, QFileInfo(path).path()});

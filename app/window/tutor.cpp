@@ -163,6 +163,7 @@ void Tutor::followRun() {
     // A GPU's counts come a moment after its picture.
     const bool isWhole =
         now->program || now->launch().detail || !now->launch().whyNoDetail.empty() || !session_.view().fetchesDetail;
+    const bool hadQuestion = before_ != nullptr;
     const bool hadAnswer = after_ != nullptr;
     if (isWhole && !hasPredicted_ && step()->before.isShownBy(*now)) {
         takeAsBefore(now);
@@ -174,7 +175,9 @@ void Tutor::followRun() {
         if (session_.hasEdits() && session_.spec().source.text == now->spec.source.text)
             session_.noteSaved(now->spec.source.text);
     }
+    if (after_ && !hadAnswer && step()->needsGpu && after_->origin == Origin::Simulated) showRecording();
     emit changed();
+    if (before_ && !hadQuestion) emit asked();
     if (after_ && !hadAnswer) emit answered();
 }
 

@@ -42,6 +42,8 @@ public:
     }
     const std::optional<Lesson>& lesson() const { return lesson_; }
     int stepIndex() const { return stepIndex_; }
+    /// The run that the question is about, once it is there.
+    const Trace* before() const { return before_.get(); }
     LessonPage page();
 
     void open(Lesson lesson, int stepIndex = 0);
@@ -58,6 +60,8 @@ signals:
     void changed();
     void courseChanged();
     void started();
+    /// The run that the question is about is up.
+    void asked();
     void predicted();
     /// The step's view should now be shown.
     void answered();

@@ -92,7 +92,9 @@ void Tutor::fillAnswer(LessonPage& page) {
         page.remark =
             qi18n("On this device it comes out otherwise than the lesson expects. The Compare page shows how.");
     else if (!isAllShown && !isMeasured)
-        page.remark += ' ' + qi18n("The model leaves out part of this.");
+        page.remark += ' ' + qi18n("Only a GPU shows the rest.");
+    else if (own.needsGpu && isRecorded_)
+        page.remark = qi18n("The simulator does not model this, so these runs are recordings.") + ' ' + page.remark;
     if (current() != after_) page.remark += ' ' + qi18n("The launch has changed since.");
 
     const bool isLastStep = stepIndex_ + 1 == std::ssize(lesson_->steps);

@@ -69,8 +69,9 @@ void change(Setup& setup, const toml::node& node, const Path& folder) {
 }
 
 LessonStep stepOf(const toml::node& node, const LaunchSpec& launch, const Path& folder) {
-    const TomlTable table(node, {"from", "change", "program", "text", "question", "choices", "right", "try", "answer",
-                                 "claim", "measured", "view", "at", "colour", "sweep", "zoom", "last", "compare"});
+    const TomlTable table(node,
+                          {"from", "change", "program", "text", "question", "choices", "right", "try", "answer",
+                           "claim", "measured", "view", "at", "colour", "sweep", "zoom", "last", "warp", "compare"});
     LessonStep step{.before = {launch},
                     .runsProgram = table.flag("program"),
                     .text = table.text("text", ""),
@@ -89,12 +90,14 @@ LessonStep stepOf(const toml::node& node, const LaunchSpec& launch, const Path& 
         throw Refusal("line {}: a step needs two choices or more, and in right the number of one, from 1",
                       table.line());
     step.right = static_cast<int>(right) - 1;
+    step.warp = static_cast<int>(std::clamp<std::int64_t>(table.whole("warp", 0), 0, 31));
 
     if (const toml::node* from = table.find("from")) change(step.before, *from, folder);
     step.after = step.before;
     if (const toml::node* next = table.find("change")) change(step.after, *next, folder);
     if (const toml::node* more = table.find("measured")) {
-        const TomlTable measured(*more, {"answer", "claim"});
+        const TomlTable measured(*more, {"answer", "claim", "needed"});
+        step.needsGpu = measured.flag("needed");
         step.measured = {measured.text("answer"), measured.text("claim", "1")};
     }
     if (const toml::node* at = table.find("at")) {

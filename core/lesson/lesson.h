@@ -32,9 +32,11 @@ struct LessonStep {
     std::string instruction;
     Statement answer;
     std::optional<Statement> measured; ///< What only a real GPU shows
+    bool needsGpu = false;             ///< Whether the model's pictures would mislead
 
     std::string view;
     int line = 0; ///< Where in the source the view goes, after the change
+    int warp = 0;
     std::string colouring, sweep;
     bool zooms = false;
     bool showsLastBlock = false;

@@ -58,6 +58,16 @@ TEST_CASE("An SVG draws what the PNG does") {
     CHECK(shareDifferent(png, drawn, 96) < 0.005);
 }
 
+TEST_CASE("An export finds the worst request, and warns of text too small to print") {
+    const TempFolder folder;
+    const auto recording = [](const char* name) { return dataPath("resources/lessons/recordings") / name; };
+    const auto [exitCode, output] = gridglass({"export", recording("transpose-2-after.ggtrace"), "--against",
+                                               recording("transpose-2-before.ggtrace"), "--view", "banks", "--at",
+                                               "worst", "--size", "column", "-o", folder / "f.svg"});
+    CHECK_THAT(readFile(folder / "f.svg"), has("31 conflicts") && has("no conflict") && has("B · PAD = 1"));
+    CHECK_THAT(output, has("most text is only"));
+}
+
 TEST_CASE("Names stay text in an SVG and a PDF, and the origin outlasts the caption and the legend") {
     const TempFolder folder;
     Trace trace = madeUpTrace({{200}, {256}});

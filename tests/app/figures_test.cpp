@@ -72,7 +72,8 @@ TEST_CASE("A selected block is where the link, the picking and the timeline say"
 TEST_CASE("The hierarchy counts the resident blocks' registers") {
     const Run run(madeUpTrace({{80}, {256}})); // Two blocks an SM, of 16 registers a thread
     CHECK_THAT(allText(drawn(figures::hierarchy, run, {.playheadNs = 10})), has("Registers|32 of 256 KiB"));
-    CHECK_THAT(allText(drawn(figures::hierarchy, run, {.playheadNs = 900})), has("Registers|0 of 256 KiB"));
+    CHECK_THAT(allText(drawn(figures::hierarchy, run, {.playheadNs = 900})),
+               has("at its fullest, 2 blocks|Registers|32 of 256 KiB"));
 }
 
 TEST_CASE("A figure's cost follows its pixels, not its blocks") {

@@ -4,6 +4,7 @@
 #include "core/base/numbers.h"
 #include "core/base/text.h"
 #include "core/trace/trace_file.h"
+#include "tests/bench/measure.h"
 #include "tests/support/window_driver.h"
 
 #include <QtWidgets>
@@ -14,13 +15,8 @@
 namespace {
 
 using namespace gg;
+using test::heapBytes, test::millisecondsSince;
 using Clock = std::chrono::steady_clock;
-
-double millisecondsSince(Clock::time_point start) {
-    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
-
-double heapBytes() { return static_cast<double>(::mallinfo2().uordblks + ::mallinfo2().hblkhd); }
 
 /// `loadingMs` is what came before main().
 void reportStartAndIdle(test::WindowDriver& driver, Clock::time_point start, double loadingMs) {

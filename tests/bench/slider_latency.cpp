@@ -1,6 +1,7 @@
 // From a pointer event on the block slider until the display has the frame that shows the new run, over shapes not yet
 // run. With a GPU, Nsight Compute is timed on the same kernel. Usage: bench-slider [DEVICE]
 #include "app/render/gl_quads.h"
+#include "tests/bench/measure.h"
 #include "tests/support/window_driver.h"
 
 #include <QApplication>
@@ -28,12 +29,15 @@ public:
     }
 
     int frames = 0;
+    std::vector<double> drawingMs; ///< For each new run, from its arrival to its picture
 };
 
 double millisecondsToPicture(FrameCounter& application, Session& session, const std::function<void()>& act) {
     std::optional<int> framesAtRun;
+    std::chrono::steady_clock::time_point arrival;
     const QObject listener;
-    QObject::connect(&session, &Session::runChanged, &listener, [&] { framesAtRun = application.frames; });
+    QObject::connect(&session, &Session::runChanged, &listener,
+                     [&] { framesAtRun = application.frames, arrival = std::chrono::steady_clock::now(); });
     const auto start = std::chrono::steady_clock::now();
     act();
     while (!framesAtRun || application.frames == *framesAtRun) {
@@ -41,7 +45,8 @@ double millisecondsToPicture(FrameCounter& application, Session& session, const 
         QApplication::processEvents(QEventLoop::WaitForMoreEvents);
     }
     QCursor::pos(); // A round trip to the display, which answers once it has taken the frame.
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    application.drawingMs.push_back(test::millisecondsSince(arrival));
+    return test::millisecondsSince(start);
 }
 
 /// Returns the median.
@@ -62,9 +67,10 @@ double dragAndReport(FrameCounter& application, test::WindowDriver& driver, std:
         QTest::mouseRelease(&slider, Qt::LeftButton, {}, test::WindowDriver::handleAt(slider, slider.value()));
     }
     std::ranges::sort(times);
-    fmt::print(
-        "slider to {} page, over {} block shapes: median {:.1f} ms, 90th percentile {:.1f} ms, worst {:.1f} ms\n", page,
-        times.size(), median(times), times[times.size() * 9 / 10], times.back());
+    fmt::print("slider to {} page, over {} block shapes: median {:.1f} ms, 90th percentile {:.1f} ms, worst {:.1f} ms; "
+               "drawing takes {:.1f} ms\n",
+               page, times.size(), median(times), times[times.size() * 9 / 10], times.back(),
+               median(std::exchange(application.drawingMs, {})));
     return median(times);
 }
 
@@ -86,7 +92,7 @@ double millisecondsToProfile() {
     const auto timed = [](const std::vector<std::string>& command) {
         const auto start = std::chrono::steady_clock::now();
         if (const auto result = runCommand(command); result.exitCode != 0) throw Refusal("{}", result.output);
-        return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+        return test::millisecondsSince(start);
     };
     timed(
         {toolkitPath("bin/nvcc"), "-arch=native", dataPath("tests/bench/matrix_add_program.cu"), "-o", folder / "add"});

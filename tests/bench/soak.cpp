@@ -1,13 +1,13 @@
 // Random changes in the real window, with its workers killed now and then: soak DEVICE CHANGES [SEED]
 #include "core/base/process.h"
 #include "core/base/text.h"
+#include "tests/bench/measure.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/window_driver.h"
 
 #include <QtWidgets>
 
 #include <csignal>
-#include <malloc.h>
 #include <random>
 #include <unistd.h>
 
@@ -56,7 +56,7 @@ public:
     void check() {
         if (!QTest::qWaitFor([&] { return !session_.isBusy(); }, 1500)) session_.cancel();
         const bool isExplained = !session_.problem().isEmpty();
-        ++tally[isExplained ? "rests with a message" : "rests with a picture"];
+        ++tally["rests with " + (isExplained ? session_.problem().section(' ', 0, 3).toStdString() : "a picture")];
         if (workersOf(::getpid()).size() > 2) throw Refusal("workers are piling up");
         if (isExplained)
             return driver_.window.openLesson(course_.lessons[below(course_.lessons.size())]); // Or it would linger
@@ -73,7 +73,7 @@ public:
         driver_.settle();
         if (!session_.problem().isEmpty()) throw Refusal("a good launch failed: {}", session_.problem());
         device_ = session_.device();
-        return static_cast<std::int64_t>(::mallinfo2().uordblks + ::mallinfo2().hblkhd);
+        return std::llround(test::heapBytes());
     }
 
     std::map<std::string, int> tally;

@@ -27,8 +27,8 @@ const std::map<std::string, Trace>& programs() {
         for (const Path& path : std::filesystem::recursive_directory_iterator(fixture("programs")))
             if (path.extension() == ".cu" || path.extension() == ".cpp")
                 sources[path.lexically_relative(fixture("programs")).begin()->stem()].push_back(Source::read(path));
-        // Those whose times count have the device to themselves.
-        const std::set<std::string> timed{"concurrent_kernels", "events", "overlap"};
+        // Those that look at times or at the free memory have the device to themselves.
+        const std::set<std::string> alone{"concurrent_kernels", "device_query", "events", "overlap"};
         std::map<std::string, Trace> all;
         std::deque<std::pair<std::string, std::future<Trace>>> running;
         const auto finishTo = [&](std::size_t most) {
@@ -37,12 +37,12 @@ const std::map<std::string, Trace>& programs() {
         };
         for (auto& [name, files] : sources) {
             std::ranges::sort(files, {}, &Source::name);
-            if (!timed.contains(name))
+            if (!alone.contains(name))
                 running.emplace_back(name, std::async(std::launch::async, captured, files, std::nullopt));
             finishTo(std::thread::hardware_concurrency());
         }
         finishTo(0);
-        for (const auto& name : timed) all[name] = captured(sources[name]);
+        for (const auto& name : alone) all[name] = captured(sources[name]);
         return all;
     }();
     return traces;

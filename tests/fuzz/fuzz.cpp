@@ -9,6 +9,7 @@
 #include "core/trace/trace_file.h"
 #include "core/worker/protocol.h"
 
+#include "core/trace/checks.h"
 #include <cstdlib>
 #include <map>
 
@@ -35,17 +36,7 @@ void readExpression(std::string_view text) {
     parseAxes(text);
 }
 
-/// A checksum would turn nearly every change away, so the input may also be the sections themselves: each a tag and
-/// its bytes, with "\n--\n" between them.
-void readTrace(std::string_view bytes) {
-    std::vector<Section> sections;
-    if (bytes.starts_with("GGTRACE")) sections = unpackSections(bytes), bytes = {};
-    while (bytes.size() >= 4) {
-        const auto end = std::min(bytes.find("\n--\n", 4), bytes.size());
-        sections.push_back({std::string(bytes.substr(0, 4)), std::string(bytes.substr(4, end - 4))});
-        bytes.remove_prefix(std::min(end + 4, bytes.size()));
-    }
-    const Trace trace = traceOf(sections);
+void analyse(const Trace& trace) {
     report::of(trace, report::Format::Json);
     report::comparing(trace, trace, report::Format::Text);
     blocksAsCsv(trace, {0});
@@ -56,10 +47,33 @@ void readTrace(std::string_view bytes) {
     for (const BlockDetail& block : launch.detail->blocks) BlockStory(launch, block, schedule, traffic).cycles();
 }
 
+/// A checksum would turn nearly every change away, so the input may also be the sections themselves: each a tag and
+/// its bytes, with "\n--\n" between them.
+void readTrace(std::string_view bytes) {
+    std::vector<Section> sections;
+    if (bytes.starts_with("GGTRACE")) sections = unpackSections(bytes), bytes = {};
+    while (bytes.size() >= 4) {
+        const auto end = std::min(bytes.find("\n--\n", 4), bytes.size());
+        sections.push_back({std::string(bytes.substr(0, 4)), std::string(bytes.substr(4, end - 4))});
+        bytes.remove_prefix(std::min(end + 4, bytes.size()));
+    }
+    analyse(traceOf(sections));
+}
+
+/// A request starts with ">".
 void readMessage(std::string_view bytes) {
     protocol::Request request;
     protocol::Reply reply;
-    bytes.size() % 2 == 0 ? protocol::decode(bytes, request) : protocol::decode(bytes, reply);
+    if (bytes.starts_with('>')) return protocol::decode(bytes.substr(1), request);
+    protocol::decode(bytes, reply);
+    const auto* result = std::get_if<protocol::RunResult>(&reply);
+    if (!result) return;
+    const Shape shape{{1}, {2}}; // The seed's
+    const Launch launch{.shape = shape, .blocks = result->recording.blocks, .detail = result->recording.detail};
+    checkRecords(launch.blocks, shape);
+    if (launch.detail) checkDetail(*launch.detail, shape);
+    analyse({.device = {.smCount = 2, .threadsPerSm = 1024, .blocksPerSm = 16, .registersPerSm = 65536},
+             .operations = {{.work = launch}}});
 }
 
 } // namespace
