@@ -79,7 +79,7 @@ void GridLayout::arrange() {
     const auto misfit = [&](double cellAspect) {
         return std::abs(std::log(real(grid.x) * cellAspect / real(grid.y) / areaAspect));
     };
-    const double blockAspect = real(shape_.block.x) / real(shape_.block.y);
+    const double blockAspect = real(shape_.block.x) / real(shape_.block.y * shape_.block.z);
     across_.cell = misfit(blockAspect) < misfit(1) ? blockAspect : 1;
     if (grid.z == 1) return;
     const QSizeF sheet(across_.length(), down_.length());

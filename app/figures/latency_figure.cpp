@@ -7,15 +7,24 @@
 namespace gg {
 namespace {
 
+/// The block whose scales this one shares in a comparison, or else itself.
+const BlockStory& besideOf(const Scene& scene, const BlockStory& own) {
+    if (!scene.other) return own;
+    const auto theirs =
+        focusOf(*scene.other, scene.other->launch.shape.grid == scene.run.launch.shape.grid ? scene.view : ViewState());
+    return theirs ? theirs->story : own;
+}
+
 class LatencyPainter {
 public:
     LatencyPainter(const Scene& scene, const Focus& focus)
-        : scene_(scene), theme_(scene.theme), focus_(focus), story_(focus.story),
+        : scene_(scene), theme_(scene.theme), focus_(focus), story_(focus.story), beside_(besideOf(scene, story_)),
           area_(92, 24, scene.size.width() - 100, scene.size.height() - 24 - 50),
-          span_(std::min(story_.cycles(), scene.view.cyclesShown)),
+          span_(std::min(std::max(story_.cycles(), beside_.cycles()), scene.view.cyclesShown)),
           now_(std::clamp(story_.cycleAt(scene.view.playheadNs), 0.0, story_.cycles())),
-          from_(std::min(std::floor(now_ / span_) * span_, story_.cycles() - span_)),
-          rowHeight_(std::min(16.0, area_.height() / static_cast<double>(story_.smTimes.size()))),
+          from_(std::min(std::floor(now_ / span_) * span_, std::max(0.0, story_.cycles() - span_))),
+          rowHeight_(std::min(16.0, area_.height() /
+                                        static_cast<double>(std::max(story_.smTimes.size(), beside_.smTimes.size())))),
           issuing_(static_cast<std::size_t>(std::max(1.0, area_.width()))) {}
 
     DrawList draw() && {
@@ -132,7 +141,7 @@ private:
     const Scene& scene_;
     const Theme& theme_;
     const Focus& focus_;
-    const BlockStory& story_;
+    const BlockStory &story_, &beside_;
     QRectF area_;
     double span_, now_, from_, rowHeight_; ///< The first three in cycles
     std::vector<double> issuing_;          ///< By pixel: how many warps

@@ -129,6 +129,20 @@ TEST_CASE("export gives the same SVG each time, a GIF that moves, and the sizes 
     CHECK_THAT(textOfSvg(folder / "c.svg"), has("Bank conflicts|gone|"));
 }
 
+TEST_CASE("Two runs' latency figures share their axis") {
+    const TempFolder folder;
+    const Path recordings = dataPath("resources/lessons/recordings");
+    REQUIRE(gridglass({"export", recordings / "occupancy-2-after.ggtrace", "--against",
+                       recordings / "occupancy-2-before.ggtrace", "--view", "latency", "--at", "0%", "-o",
+                       folder / "a.svg"})
+                .exitCode == 0);
+    QStringList axes;
+    for (const auto& match : QRegularExpression(R"(\|cycle(\|[\d,]+)+)").globalMatch(qt(textOfSvg(folder / "a.svg"))))
+        axes << match.captured();
+    REQUIRE(axes.size() == 2);
+    CHECK(axes[0].toStdString() == axes[1].toStdString());
+}
+
 TEST_CASE("sweep, compare and rehearse answer on the command line") {
     const TempFolder folder;
     const std::vector<std::string> sweep{"sweep", "lesson:vector-add", "--set", "N=4096", "--json", "--vary"};

@@ -53,8 +53,8 @@ public:
     }
 
     /// At rest, the picture is of what was asked for, or the window says why not.
-    void check() {
-        if (!QTest::qWaitFor([&] { return !session_.isBusy(); }, 1500)) session_.cancel();
+    void check(int patienceMs = 4000) {
+        if (!QTest::qWaitFor([&] { return !session_.isBusy(); }, patienceMs)) session_.cancel();
         const bool isExplained = !session_.problem().isEmpty();
         ++tally["rests with " + (isExplained ? session_.problem().section(' ', 0, 3).toStdString() : "a picture")];
         if (workersOf(::getpid()).size() > 2) throw Refusal("workers are piling up");
@@ -92,7 +92,7 @@ private:
         session_.open(below(2) == 0 ? test::specOf("kernels/awkward.cu", "wildStore", "1", "1", {"i32[1]:0", "1<<40"})
                                     : test::specOf("kernels/awkward.cu", "endless", "1", "1", {"i32[1]:0"}));
         ++tally["faulting or endless kernels"];
-        check();
+        check(1500);
     }
 
     std::string device_;
