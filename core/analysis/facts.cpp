@@ -25,7 +25,7 @@ public:
         addTime("time", translated("Time"), schedule.durationNs());
         add("blocks", translated("Blocks"), schedule.blockCount());
         add("threads", translated("Threads in a block"), launch.shape.block.volume());
-        add("waves", translated("Waves"), schedule.waves(), Ratio);
+        add("waves", translated("Waves"), schedule.waves(), Waves);
         add("occupancy", translated("Occupancy"), ratioOf(occupancy.warpsPerSm, trace_.device.warpsPerSm()), Share);
         std::int64_t wrong = 0;
         for (const Verdict& verdict : launch.verdicts) wrong += verdict.wrong;
@@ -131,6 +131,7 @@ std::string roundedText(double value) {
 
 std::string Fact::text() const {
     switch (unit) {
+    case Unit::Waves: return roundedText(roundedWaves(value));
     case Unit::Time: return timeText(value);
     case Unit::Bytes: return bytesText(std::llround(value));
     case Unit::Share: return fmt::format("{:.{}f}%", 100 * value, value != 0 && std::abs(value) < 0.01 ? 2 : 0);

@@ -6,7 +6,7 @@ namespace gg {
 
 /// One number about a run. Lessons, comparisons and sweeps all take theirs from here.
 struct Fact {
-    enum class Unit { Count, Ratio, Share, Time, Bytes };
+    enum class Unit { Count, Ratio, Waves, Share, Time, Bytes };
 
     const char* id = ""; ///< Its name in a lesson's text, in JSON and in CSV
     const char* label = "";

@@ -18,7 +18,7 @@ std::string roomSentence(const Schedule& schedule) {
     const std::string room =
         fmt::format("{} × {} = {}", schedule.occupancy().blocksPerSm, sms, grouped(schedule.capacity()));
     if (blocks > schedule.capacity()) {
-        const double waves = schedule.waves();
+        const double waves = roundedWaves(schedule.waves());
         return i18n("{} blocks, but room for only {} at a time. That is {:.{}f} waves.", grouped(blocks), room, waves,
                     waves < 100 ? 2 : 0);
     }

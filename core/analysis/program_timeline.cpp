@@ -79,6 +79,8 @@ ProgramTimeline::ProgramTimeline(const Trace& recorded)
         for (Row& row : *rows) std::ranges::sort(row.spans, {}, &Span::startNs);
 
     std::ranges::sort(changes);
+    // On a GPU copies and kernels are timed by two clocks, so one that follows the other can seem to overlap it.
+    const std::int64_t leastOverlapNs = trace.origin == Origin::Simulated ? 0 : 1000;
     std::int64_t before = 0;
     int copies = 0;
     int running = 0;
@@ -86,7 +88,7 @@ ProgramTimeline::ProgramTimeline(const Trace& recorded)
         const std::int64_t passed = time - std::exchange(before, time);
         copyingNs += copies > 0 ? passed : 0;
         computingNs += running > 0 ? passed : 0;
-        bothNs += copies > 0 && running > 0 ? passed : 0;
+        bothNs += copies > 0 && running > 0 && passed >= leastOverlapNs ? passed : 0;
         copies += moreCopies, running += moreKernels;
     }
     startNs = host.spans.empty() ? workStartNs : std::min(workStartNs, host.spans.front().startNs);

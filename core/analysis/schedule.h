@@ -4,6 +4,7 @@
 #include "core/trace/trace.h"
 
 #include "core/base/numbers.h"
+#include <cmath>
 #include <span>
 
 namespace gg {
@@ -11,6 +12,9 @@ namespace gg {
 using BlockId = std::uint32_t; ///< A block's linear index
 
 enum class BlockState { Waiting, Running, Done };
+
+/// To two places and up, so that one block over a whole wave does not read as 1.00.
+inline double roundedWaves(double waves) { return std::ceil(100 * waves - 1e-6) / 100; }
 
 /// What follows from a launch's records: slots, waves, and who is resident when. Every query is a binary search.
 /// It refers to the launch, which must outlive it and must not have faulted.
@@ -23,8 +27,7 @@ public:
     /// The blocks that the whole GPU has room for at once.
     std::int64_t capacity() const { return occupancy_.blocksPerGpu; }
     int waveCount() const { return static_cast<int>((blockCount() - 1) / capacity()) + 1; }
-    /// To two places and rounded up, so that one block over a whole wave does not read as 1.00.
-    double waves() const { return ratioOf(ceilDiv(100 * blockCount(), capacity()), 100); }
+    double waves() const { return ratioOf(blockCount(), capacity()); }
     /// If not, blocks end about as fast as the GPU can start them.
     bool fillsGpu() const { return ratioOf(peakResident_, capacity()) >= 0.7; }
     std::int64_t durationNs() const { return ends_.back(); }

@@ -160,6 +160,15 @@ TEST_CASE_METHOD(LiveWindow, "A saved trace opens as a recording, and runs only 
     CHECK(shown().grid == Dim3{4, 4});
 }
 
+TEST_CASE_METHOD(LiveWindow, "An open list marks its current entry", "[window]") {
+    auto& list = find<QComboBox>("lesson");
+    list.showPopup();
+    QAbstractItemView& view = *list.view();
+    const QImage entry = view.viewport()->grab(view.visualRect(view.currentIndex())).toImage();
+    CHECK(entry.pixelColor(entry.width() - 8, entry.height() / 2).saturation() > 100);
+    list.hidePopup();
+}
+
 TEST_CASE_METHOD(LiveWindow, "The theme and the layout are remembered", "[window]") {
     press(QKeySequence("Ctrl+D"));
     const Theme* chosen = &session.theme();

@@ -1,4 +1,5 @@
 #include "core/analysis/comparison.h"
+#include "core/analysis/program_timeline.h"
 #include "core/device/presets.h"
 #include "core/launch/launch_file.h"
 #include "core/lesson/course.h"
@@ -36,6 +37,12 @@ TEST_CASE("Each step of the course ships with recordings from a real GPU that be
         }
     }
     CHECK(readGlossary(dataPath("resources/lessons") / glossaryName).size() > 40);
+}
+
+TEST_CASE("A copy that waited for the kernels does not count as overlapping them") {
+    const Path recordings = dataPath("resources/lessons/recordings");
+    CHECK(ProgramTimeline(openTrace(recordings / "streams-2-after.ggtrace")).bothNs == 0);
+    CHECK(ProgramTimeline(openTrace(recordings / "streams-1-after.ggtrace")).bothNs > 10'000);
 }
 
 TEST_CASE("Launch files that point at the first release's lesson kernels still open") {
@@ -115,6 +122,12 @@ TEST_CASE("Two runs are compared by their facts and their placement") {
     CHECK(std::vector{change(4, 4), change(4, 5), change(4, 3), change(4, 32), change(32, 4), change(0, 1),
                       change(1, 0)} ==
           std::vector<std::string>{"the same", "+25%", "−25%", "▲ 8×", "▼ 8×", "new", "gone"});
+
+    // Waves are rounded where they are written, and not before they are compared.
+    const auto rows = differencesOf(factsOf(madeUpTrace({{640}, {32}})), factsOf(madeUpTrace({{641}, {32}})));
+    const auto waves = std::ranges::find(rows, std::string_view("waves"), [](const auto& row) { return row.first.id; });
+    REQUIRE(waves != rows.end());
+    CHECK(waves->second.text() + " " + waves->text() == "1.01 +0.16%");
 
     const Trace first = madeUpTrace({{100}, {32}});
     Trace second = first;
