@@ -82,6 +82,8 @@ public:
 
     /// A blocking stream and the default stream wait for each other. Returns its number.
     virtual int addStream(bool isBlocking, int priority) = 0;
+    /// The work that is queued on it still runs.
+    virtual void removeStream(int) {}
     virtual void transfer(int stream, std::int64_t number, const Transfer& transfer) = 0;
     virtual void launch(int stream, std::int64_t number, const KernelCall& call) = 0;
     /// Sets aside what the memory holds when the stream gets here. The result gives that once the device is idle.

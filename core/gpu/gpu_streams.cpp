@@ -1,10 +1,10 @@
 #include "core/gpu/gpu_streams.h"
 
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 #include "core/gpu/gpu_texture.h"
 #include "core/gpu/recorder.h"
 
-#include "core/base/i18n.h"
 #include <deque>
 
 namespace gg {
@@ -112,9 +112,14 @@ public:
     std::span<char> variable(int module, const std::string& name) override { return modules_[module].variable(name); }
 
     int addStream(bool isBlocking, int priority) override {
-        GG_CUDA(cuStreamCreateWithPriority, &streams_.emplace_back(),
+        GG_CUDA(cuStreamCreateWithPriority, &streams_[++newestStream_],
                 isBlocking ? CU_STREAM_DEFAULT : CU_STREAM_NON_BLOCKING, priority);
-        return static_cast<int>(streams_.size()) - 1;
+        return newestStream_;
+    }
+    void removeStream(int stream) override {
+        endsOfRemoved_.push_back(mark(stream));
+        GG_CUDA(cuStreamDestroy, streams_.extract(stream).mapped());
+        areRemovedDone();
     }
 
     void transfer(int stream, std::int64_t number, const Transfer& transfer) override {
@@ -177,7 +182,7 @@ public:
     }
 
     bool canCollect() override {
-        return std::ranges::all_of(streams_, [](CUstream stream) { return isDone(driver().cuStreamQuery(stream)); });
+        return areRemovedDone() && std::ranges::all_of(streams_, [&](const auto& it) { return isIdle(it.first); });
     }
     std::vector<Timing> collect() override {
         readRecords();
@@ -192,6 +197,12 @@ private:
     };
 
     static CUevent eventOf(const Marker& marker) { return static_cast<CUevent>(marker.get()); }
+
+    /// Forgets those that are.
+    bool areRemovedDone() {
+        while (!endsOfRemoved_.empty() && hasPassed(endsOfRemoved_.front())) endsOfRemoved_.pop_front();
+        return endsOfRemoved_.empty();
+    }
 
     /// A wait may be for many launches, and each has its time.
     double patience() const { return timeoutSeconds_ * std::max(1, launchesInFlight_); }
@@ -228,7 +239,9 @@ private:
     std::size_t keptBytes_ = 0, slotsUsed_ = 0;
     std::deque<GpuModule> modules_;
     std::map<std::pair<int, std::string>, CUfunction> functions_;
-    std::vector<CUstream> streams_{nullptr};
+    std::map<int, CUstream> streams_{{0, nullptr}};
+    int newestStream_ = 0;
+    std::deque<Marker> endsOfRemoved_;
     std::vector<Queued> queued_;
     int launchesInFlight_ = 0;
     std::vector<Timing> timings_;

@@ -20,8 +20,9 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
 cudaError_t cudaStreamCreate(cudaStream_t* stream) { return cudaStreamCreateWithFlags(stream, cudaStreamDefault); }
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     return call([&](Runtime& it) {
-        require(stream && stream != cudaStreamLegacy && it.streamsByHandle.erase(stream) > 0,
+        require(stream && stream != cudaStreamLegacy && it.streamsByHandle.contains(stream),
                 cudaErrorInvalidResourceHandle);
+        it.streams->removeStream(it.streamsByHandle.extract(stream).mapped().number);
     });
 }
 

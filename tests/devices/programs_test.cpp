@@ -61,6 +61,7 @@ TEST_CASE("Every program passes its own checks, and its first launch is counted"
     }
     CHECK(programs().at("hello").output.starts_with("Hello from the host\nHello from thread 0 of block 0\n"));
     CHECK(programs().at("many_launches").all<Launch>().size() == 10000);
+    CHECK(programs().at("stream_per_task").launch(299).blocks.size() == 1);
     CHECK(programs().at("several_files").launch(1).header.value().name == "shift.cuh");
     CHECK_THAT(join(programNotes(programs().at("errors"))), has("cudaMalloc failed with cudaErrorMemoryAllocation"));
 }
