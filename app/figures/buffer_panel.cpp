@@ -128,8 +128,10 @@ private:
         };
         const double all = fit(map_.width, map_.height());
         const double natural = all >= 7 ? all : fit(high[0] - low[0] + 3, high[1] - low[1] + 3);
-        const double cell = std::floor(
-            std::clamp(std::clamp(natural, 7.0, 36.0) * scene_.view.data.zoom, 4.0, std::min(room.height(), 64.0)));
+        constexpr double least = 4;
+        const double unzoomed = natural < least ? 7 : std::min(natural, 36.0); // What cannot fit may as well be clear.
+        const double cell =
+            std::floor(std::clamp(unzoomed * scene_.view.data.zoom, least, std::min(room.height(), 64.0)));
         const auto place = [&](int axis, double length, std::int64_t size) {
             const auto count = std::clamp<std::int64_t>(static_cast<std::int64_t>(length / cell), 1, size);
             const bool fits = high[axis] - low[axis] < count;
@@ -189,14 +191,17 @@ private:
 
     void drawCell(const QRectF& box, std::int64_t index, unsigned flags) {
         const Cell* cell = map_.find(index);
-        const QColor own = cell ? QColor(colourOf(*cell)) : mixed(theme_.track, theme_.card, 0.6);
+        const bool hasRoomForText = box.width() >= 20;
+        // A sample's scattered cells would look like a pattern of access.
+        const bool isShaded = cell && (map_.pitch == 1 || hasRoomForText || showsReuse());
+        const QColor own = isShaded ? QColor(colourOf(*cell)) : mixed(theme_.track, theme_.card, 0.3);
         const QColor colour = flags != 0 && !showsReuse() ? useColour(theme_, flags) : own;
         const bool isWrong = cell && cell->isWrong;
         const bool isFramed = isWrong || (flags & ElementUse::Now) != 0;
         if (isFramed) list_.fill(box.adjusted(-1, -1, 1, 1), isWrong ? theme_.bad : theme_.ink);
-        const double inset = !isWrong ? 0 : box.width() >= 20 ? 1 : std::floor(box.width() / 3);
+        const double inset = !isWrong ? 0 : hasRoomForText ? 1 : std::floor(box.width() / 3);
         list_.fill(box.adjusted(inset, inset, -inset, -inset), colour);
-        if (cell && box.width() >= 20)
+        if (cell && hasRoomForText)
             list_.text(box.adjusted(-2, 0, 2, 0),
                        showsReuse() ? QString::number(std::int64_t{cell->reads} + cell->writes)
                                     : shortText(map_.valueOf(*cell), box.width() > 34 ? 5 : 4),

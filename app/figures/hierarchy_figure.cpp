@@ -17,6 +17,18 @@ std::int64_t bytesCopied(const Run& run) {
     return bytes;
 }
 
+/// The bytes or the time of the copies in, and of those out.
+std::array<std::int64_t, 2> copyTotals(const Run& run, const auto& amountOf) {
+    std::array<std::int64_t, 2> totals{};
+    for (const auto* copy : run.trace.all<Copy>())
+        totals[static_cast<int>(copy->direction)] += std::invoke(amountOf, *copy);
+    return totals;
+}
+
+std::int64_t longestStep(const Run& run) {
+    return std::max(run.schedule.durationNs(), std::ranges::max(copyTotals(run, &Copy::durationNs)));
+}
+
 std::int64_t widestFlow(const Run& run) {
     const auto& it = run.traffic;
     return std::max(bytesCopied(run),
@@ -39,6 +51,7 @@ public:
         moved_ = ratioOf(2 * done + running, 2 * schedule_.blockCount());
         copied_ = bytesCopied(scene.run);
         mostBytes_ = std::max(widestFlow(scene.run), scene.other ? widestFlow(*scene.other) : 0);
+        longestNs_ = std::max(longestStep(scene.run), scene.other ? longestStep(*scene.other) : 0);
     }
 
     DrawList draw() && {
@@ -238,6 +251,9 @@ private:
         const QRectF badge(row.left(), std::round(row.center().y() - 7.5), 15, 15);
         list_.fill(badge, theme_.accent, 7.5);
         list_.text(badge, QString::number(number), {theme_.card, 10, true}, Qt::AlignHCenter);
+        if (const double length = (row.width() - 15) * ratioOf(timeNs, longestNs_); timeNs > 0)
+            list_.fill({row.left() + 18, badge.top(), std::max(length, 1.0), badge.height()},
+                       mixed(theme_.accent, theme_.card, 0.78), 2);
         list_.text(row.adjusted(20, 0, -52, 0), name, {theme_.ink, 11});
         list_.text(row, timeNs > 0 ? qt(timeText(timeNs)) : "", {theme_.ink, 11, true}, Qt::AlignRight);
         list_.target(
@@ -250,12 +266,8 @@ private:
     }
 
     void drawCopySteps() {
-        std::array<std::int64_t, 2> bytes{};
-        std::array<std::int64_t, 2> times{};
-        for (const auto* copy : scene_.run.trace.all<Copy>()) {
-            bytes[static_cast<int>(copy->direction)] += copy->bytes;
-            times[static_cast<int>(copy->direction)] += copy->durationNs;
-        }
+        const auto bytes = copyTotals(scene_.run, &Copy::bytes);
+        const auto times = copyTotals(scene_.run, &Copy::durationNs);
         const QRectF room = connect(46 + spare_, copied_, translated("Copied over PCIe, before and after the launch"),
                                     moved_ < 1 ? ratioOf(bytes[0], copied_) : 1);
         for (const int out : {0, 1})
@@ -275,7 +287,7 @@ private:
     double spare_ = 0; ///< Height to add to each part
     double y_ = 0;
     double moved_ = 0; ///< The share of the traffic that is done at the playhead
-    std::int64_t copied_ = 0, mostBytes_ = 0;
+    std::int64_t copied_ = 0, mostBytes_ = 0, longestNs_ = 0;
 };
 
 } // namespace

@@ -51,7 +51,7 @@ const Theme& Theme::grey() {
                              .good = 0x3a3a3a,
                              .bad = Qt::black,
                              .caution = 0x5a5a5a,
-                             .series = {0x383838, 0x808080, 0x5c5c5c, 0xa4a4a4},
+                             .series = {0x303030, 0x707070, 0x505050, 0x909090}, // Darker than any of them paled
                              .rampStops = {0x141414, 0x393939, 0x5e5e5e, 0x838383, 0xa8a8a8, 0xcdcdcd}};
     return theme;
 }

@@ -24,21 +24,53 @@ QRectF partOf(const QRectF& box, double left, double right, double top = 0, doub
     return {corner(left, top), corner(right, bottom) - QPointF(cardGap, cardGap)};
 }
 
+/// Takes a row off the bottom of the box.
+QRect cutOff(QRect& box, int height) {
+    box.adjust(0, 0, 0, -height);
+    return {box.left(), box.top() + box.height(), box.width(), height};
+}
+
+void drawBlockLegend(Canvas& canvas, const QRect& row, const Scene& scene, BlockColours::Strength strength) {
+    if (row.isEmpty()) return;
+    DrawList list;
+    BlockColours(scene).drawLegend(list, row.translated(0, 2), strength);
+    canvas.draw(std::move(list));
+}
+
+void drawTimeline(Canvas& canvas, QRect box, const QRect& legend, const Run& run, ViewState view, const Run* other) {
+    const auto layoutOf = [&](const Run& it) { return TimelineLayout(it.schedule, box.size(), view.timeline); };
+    const Run& partner = other && view.timeline.rows == 0 ? *other : run;
+    const auto rows = [&] { return std::min(layoutOf(run).rows(), layoutOf(partner).rows()); };
+    const auto hiddenSms = [&] { return std::ssize(run.schedule.sms()) - rows(); };
+    const QRect chartBox = cutOff(box, ResidentChart::chartHeight);
+    const QRect rest = cutOff(box, hiddenSms() > 0 ? 14 : 0); // A sheet has no scroll bar to tell that there are more.
+    view.timeline.rows = rows();
+    if (view.selection.sm) view.timeline = layoutOf(run).showing(*view.selection.sm);
+
+    const Scene scene{run, view, canvas.theme, box.size(), {}, other};
+    DrawList list = timelineFigure(scene);
+    list.clipTo(std::nullopt);
+    if (!rest.isEmpty())
+        list.text(rest.translated(-box.topLeft()), qi18n("and {}", counted(hiddenSms(), "other SM")),
+                  {canvas.theme.muted, 10});
+    canvas.draw(std::move(list), box.topLeft());
+    using enum BlockColours::Strength;
+    drawBlockLegend(canvas, legend, scene, layoutOf(run).showsSlots() ? Started : Fullness);
+    ResidentChart chart;
+    chart.present(scene);
+    canvas.plot(chart, chartBox);
+}
+
 /// Returns the figure's anchor, in the canvas's coordinates. On their own, some figures need the legend that the grid
 /// has.
-std::optional<QRectF> drawFigure(Canvas& canvas, QRect box, const FigureKind& kind, const Run& run, ViewState view,
-                                 bool standsAlone = true, const Run* other = nullptr) {
-    const bool isTimeline = &kind == &figures::timeline;
-    const int keysHeight = !standsAlone || !(isTimeline || &kind == &figures::gpu) ? 0
-                           : box.width() < 680                                     ? BlockColours::legendHeight
-                                                                                   : 20;
-    box.adjust(0, 0, 0, -keysHeight - (isTimeline ? ResidentChart::chartHeight : 0));
-    if (isTimeline && other && view.timeline.rows == 0)
-        view.timeline.rows = std::min(TimelineLayout(run.schedule, box.size(), view.timeline).rows(),
-                                      TimelineLayout(other->schedule, box.size(), view.timeline).rows());
-    if (isTimeline && view.selection.sm)
-        view.timeline = TimelineLayout(run.schedule, box.size(), view.timeline).showing(*view.selection.sm);
-
+std::optional<QRectF> drawFigure(Canvas& canvas, QRect box, const FigureKind& kind, const Run& run,
+                                 const ViewState& view, bool standsAlone = true, const Run* other = nullptr) {
+    const bool needsLegend = standsAlone && (&kind == &figures::timeline || &kind == &figures::gpu);
+    const QRect legend = cutOff(box, !needsLegend ? 0 : box.width() < 680 ? BlockColours::legendHeight : 20);
+    if (&kind == &figures::timeline) {
+        drawTimeline(canvas, box, legend, run, view, other);
+        return std::nullopt;
+    }
     const Scene scene{run, view, canvas.theme, box.size(), {}, other};
     if (kind.plot) {
         QCustomPlot chart;
@@ -48,19 +80,8 @@ std::optional<QRectF> drawFigure(Canvas& canvas, QRect box, const FigureKind& ki
     }
     DrawList list = kind.draw(scene);
     const auto anchor = list.anchor;
-    list.clipTo(std::nullopt);
-    if (keysHeight > 0)
-        BlockColours(scene).drawLegend(
-            list, QRectF(0, box.height() + (isTimeline ? ResidentChart::chartHeight : 0) + 2, box.width(), keysHeight),
-            !isTimeline                                                            ? BlockColours::Strength::State
-            : TimelineLayout(run.schedule, box.size(), view.timeline).showsSlots() ? BlockColours::Strength::Started
-                                                                                   : BlockColours::Strength::Fullness);
     canvas.draw(std::move(list), box.topLeft());
-    if (isTimeline) {
-        ResidentChart chart;
-        chart.present(scene);
-        canvas.plot(chart, {box.left(), box.top() + box.height(), box.width(), ResidentChart::chartHeight});
-    }
+    drawBlockLegend(canvas, legend, scene, BlockColours::Strength::State);
     return anchor ? std::optional(anchor->translated(box.topLeft())) : std::nullopt;
 }
 

@@ -3,6 +3,7 @@
 #include "app/figures/stops.h"
 #include "core/lesson/course.h"
 #include "core/run/runner.h"
+#include "core/trace/trace_file.h"
 #include "tests/support/catch.h"
 #include "tests/support/drawn.h"
 #include "tests/support/fixtures.h"
@@ -105,6 +106,14 @@ TEST_CASE("The source's margin and the hierarchy's arrows carry the launch's cou
     CHECK_THAT(allText(drawn(figures::source, run, view)), has("384|12.3K") && has("ld.global"));
     CHECK_THAT(allText(drawn(figures::coalescing, run, view)), has("32 sectors in 32 lines|128 of 1,024 bytes used"));
     CHECK_THAT(allText(drawn(figures::hierarchy, run, view)), has("global|384 KiB") && has("≈ modelled"));
+}
+
+TEST_CASE("The Data view makes its cells smaller before it crops a block's tile") {
+    const Run run(openTrace(dataPath("resources/lessons/recordings/transpose-2-after.ggtrace")));
+    ViewState view = inside(run, shownBlock(run, {}), 0);
+    view.playheadNs = static_cast<double>(run.schedule.durationNs());
+    const DrawList list = figures::data.draw({run, view, Theme::light(), {900, 390}, {}});
+    CHECK(quadCount(list, Theme::light().series[1]) == 32 * 32 + 1); // And the legend's key
 }
 
 TEST_CASE("Elements that a short grid leaves wrong are marked") {

@@ -2,6 +2,7 @@
 #include "app/render/sheet_file.h"
 #include "core/trace/trace_file.h"
 #include "tests/support/command.h"
+#include "tests/support/drawn.h"
 #include "tests/support/fixtures.h"
 
 #include <QImageReader>
@@ -9,7 +10,6 @@
 #include <QSvgRenderer>
 #include <QXmlStreamReader>
 
-#include "tests/support/drawn.h"
 #include <random>
 
 namespace gg::test {
@@ -45,6 +45,18 @@ TEST_CASE("Every view is an SVG with its caption as text, and in the greyscale t
                    has("throughShared<<<dim3(32,32), dim3(32,8)>>>") && has("Measured on NVIDIA H100"));
         CHECK(sheetImage(sheet, {&Theme::grey(), sheet.size}).allGray());
     }
+}
+
+TEST_CASE("A timeline that leaves out SMs says how many") {
+    const TempFolder folder;
+    const auto textWith = [&](int rows) {
+        const Sheet sheet =
+            runSheet(std::make_shared<Run>(openTrace(lessonTrace())), &figures::timeline, {.timeline = {.rows = rows}});
+        saveSheet(sheet, {.size = sheet.size}, folder / "f.svg");
+        return textOfSvg(folder / "f.svg");
+    };
+    CHECK_THAT(textWith(10), has("and 122 other SMs"));
+    CHECK_THAT(textWith(132), !has("other SM"));
 }
 
 TEST_CASE("An SVG draws what the PNG does") {

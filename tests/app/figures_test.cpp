@@ -1,3 +1,4 @@
+#include "app/figures/block_colours.h"
 #include "app/figures/block_detail.h"
 #include "app/figures/figures.h"
 #include "app/figures/timeline_layout.h"
@@ -74,6 +75,30 @@ TEST_CASE("The hierarchy counts the resident blocks' registers") {
     CHECK_THAT(allText(drawn(figures::hierarchy, run, {.playheadNs = 10})), has("Registers|32 of 256 KiB"));
     CHECK_THAT(allText(drawn(figures::hierarchy, run, {.playheadNs = 900})),
                has("at its fullest, 2 blocks|Registers|32 of 256 KiB"));
+}
+
+TEST_CASE("The hierarchy draws the copies and the launch to one scale") {
+    Trace trace = madeUpTrace({{80}, {256}});
+    const std::int64_t launchNs = Run(trace).schedule.durationNs();
+    trace.operations.push_back({.work = Copy{Direction::HostToDevice, "in", 1024, 4 * launchNs}});
+    std::vector<float> lengths;
+    const Run run(trace);
+    for (const DrawList list = drawn(figures::hierarchy, run, {}); const auto& layer : list.layers)
+        for (const Quad& quad : layer.quads)
+            if (quad.height == 15 && quad.radius == 2) lengths.push_back(quad.width);
+    REQUIRE(lengths.size() == 2);
+    CHECK(lengths[1] == Approx(4 * lengths[0]));
+}
+
+TEST_CASE("In greyscale, every running block is darker than every finished one") {
+    const Run run(madeUpTrace({{640}, {256}})); // Four waves of 160, each 1,000 ns after the last
+    const auto lightnessAt = [&](double timeNs, BlockId block) {
+        const ViewState view{.playheadNs = timeNs};
+        return qGray(BlockColours({run, view, Theme::grey(), figureSize, {}}).now(block));
+    };
+    for (BlockId running = 0; running < 4; ++running)
+        for (BlockId done = 0; done < 4; ++done)
+            CHECK(lightnessAt(1000.0 * running + 10, 160 * running) + 30 <= lightnessAt(5000, 160 * done));
 }
 
 TEST_CASE("A figure's cost follows its pixels, not its blocks") {
