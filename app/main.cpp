@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
-
 #include "core/base/i18n.h"
+
 #include <cstdio>
 
 int main(int count, char** words) {

@@ -1,10 +1,10 @@
 #include "app/cli/command_line.h"
 
+#include "app/cli/commands.h"
 #include "core/base/text.h"
+#include "core/device/limits.h"
 #include "core/lesson/course.h"
 
-#include "app/cli/commands.h"
-#include "core/device/limits.h"
 #include <CLI/CLI.hpp>
 
 namespace gg::cli {

@@ -1,20 +1,21 @@
 #include "app/cli/commands.h"
 
 #include "core/analysis/narration.h"
+#include "core/analysis/program_timeline.h"
 #include "core/base/text.h"
+#include "core/capture/capture.h"
 #include "core/device/limits.h"
 #include "core/device/presets.h"
 #include "core/launch/launch_file.h"
 #include "core/launch/npy.h"
+#include "core/lesson/course.h"
 #include "core/report/report.h"
 #include "core/trace/trace_file.h"
 
-#include "core/analysis/program_timeline.h"
-#include "core/capture/capture.h"
-#include "core/lesson/course.h"
+#include <unistd.h>
+
 #include <cstdio>
 #include <iostream>
-#include <unistd.h>
 
 namespace gg::cli {
 namespace {

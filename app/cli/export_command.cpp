@@ -1,18 +1,17 @@
-#include "app/cli/commands.h"
-
 #include "app/cli/application.h"
+#include "app/cli/commands.h"
 #include "app/figures/block_colours.h"
 #include "app/figures/focus.h"
 #include "app/figures/stops.h"
+#include "app/figures/sweep_chart.h"
 #include "app/render/sheet_file.h"
 #include "core/base/text.h"
+#include "core/capture/capture.h"
 #include "core/report/block_tables.h"
 #include "core/trace/trace_file.h"
 
 #include <QApplication>
 
-#include "app/figures/sweep_chart.h"
-#include "core/capture/capture.h"
 #include <numeric>
 
 namespace gg::cli {

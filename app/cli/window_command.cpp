@@ -1,6 +1,5 @@
-#include "app/cli/commands.h"
-
 #include "app/cli/application.h"
+#include "app/cli/commands.h"
 #include "app/window/main_window.h"
 #include "core/trace/trace_file.h"
 

@@ -1,4 +1,5 @@
 #include "app/figures/block_detail.h"
+
 #include <ranges>
 
 namespace gg {

@@ -3,6 +3,7 @@
 #include "app/figures/figures.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
+
 #include <set>
 
 namespace gg {

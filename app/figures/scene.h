@@ -2,12 +2,13 @@
 
 #include "app/figures/draw_list.h"
 #include "app/figures/theme.h"
-
 #include "core/analysis/advice.h"
 #include "core/analysis/block_story.h"
 #include "core/analysis/counters.h"
+
 #include <QPointF>
 #include <QStringList>
+
 #include <memory>
 
 namespace gg {

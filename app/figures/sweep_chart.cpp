@@ -2,6 +2,7 @@
 
 #include "app/figures/chart.h"
 #include "core/base/text.h"
+
 #include <ranges>
 #include <set>
 

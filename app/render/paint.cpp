@@ -1,6 +1,7 @@
 #include "app/render/paint.h"
 
 #include "app/render/svg.h"
+
 #include <QCache>
 #include <QFontMetricsF>
 #include <QPainter>

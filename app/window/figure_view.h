@@ -1,9 +1,9 @@
 #pragma once
 
 #include "app/figures/figures.h"
+#include "app/window/pointed_view.h"
 #include "app/window/session.h"
 
-#include "app/window/pointed_view.h"
 #include <QWidget>
 
 namespace gg {

@@ -3,11 +3,11 @@
 #include "app/window/export_dialog.h"
 #include "app/window/save_dialog.h"
 #include "app/window/sweep_page.h"
+#include "core/launch/launch_file.h"
 #include "core/report/block_tables.h"
+#include "core/report/fact_tables.h"
 #include "core/trace/trace_file.h"
 
-#include "core/launch/launch_file.h"
-#include "core/report/fact_tables.h"
 #include <QClipboard>
 #include <QFileDialog>
 #include <QGuiApplication>

@@ -1,8 +1,8 @@
 #include "app/window/presentation.h"
 
 #include "app/window/style.h"
-
 #include "app/window/sweep_page.h"
+
 #include <QtWidgets>
 
 namespace gg {

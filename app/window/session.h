@@ -1,11 +1,11 @@
 #pragma once
 
 #include "app/figures/focus.h"
+#include "app/figures/program_figure.h"
 #include "app/window/latest_job.h"
+#include "core/capture/capture.h"
 #include "core/run/runner.h"
 
-#include "app/figures/program_figure.h"
-#include "core/capture/capture.h"
 #include <QTimer>
 
 namespace gg {

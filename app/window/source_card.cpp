@@ -1,9 +1,9 @@
 #include "app/window/source_card.h"
 
 #include "app/window/code_editor.h"
+#include "app/window/save_dialog.h"
 #include "app/window/style.h"
 
-#include "app/window/save_dialog.h"
 #include <QtWidgets>
 
 namespace gg {

@@ -2,6 +2,7 @@
 
 #include "app/window/card.h"
 #include "app/window/playback.h"
+
 #include <QToolButton>
 
 namespace gg {

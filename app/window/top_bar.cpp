@@ -1,10 +1,10 @@
 #include "app/window/top_bar.h"
 
+#include "app/window/card.h"
 #include "app/window/style.h"
+#include "core/analysis/narration.h"
 #include "core/lesson/course.h"
 
-#include "app/window/card.h"
-#include "core/analysis/narration.h"
 #include <QComboBox>
 #include <QHBoxLayout>
 #include <QPushButton>

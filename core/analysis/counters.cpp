@@ -1,9 +1,9 @@
 #include "core/analysis/counters.h"
 
 #include "core/analysis/requests.h"
+#include "core/base/i18n.h"
 #include "core/base/text.h"
 
-#include "core/base/i18n.h"
 #include <set>
 
 namespace gg {

@@ -1,11 +1,11 @@
 #include "core/analysis/narration.h"
 
+#include "core/base/i18n.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
 
 #include <fmt/core.h>
 
-#include "core/base/i18n.h"
 #include <algorithm>
 #include <cmath>
 

@@ -1,8 +1,8 @@
 #include "core/analysis/program_timeline.h"
 
+#include "core/base/i18n.h"
 #include "core/base/text.h"
 
-#include "core/base/i18n.h"
 #include <algorithm>
 #include <cstring>
 #include <map>

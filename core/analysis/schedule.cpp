@@ -1,6 +1,7 @@
 #include "core/analysis/schedule.h"
 
 #include "core/device/limits.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>

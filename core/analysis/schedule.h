@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/base/numbers.h"
 #include "core/device/occupancy.h"
 #include "core/trace/trace.h"
 
-#include "core/base/numbers.h"
 #include <cmath>
 #include <span>
 

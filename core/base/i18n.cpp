@@ -1,7 +1,8 @@
 #include "core/base/i18n.h"
 
-#include <clocale>
 #include <libintl.h>
+
+#include <clocale>
 
 namespace gg {
 namespace {

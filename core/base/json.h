@@ -1,11 +1,11 @@
 #pragma once
 
+#include "core/base/error.h"
 #include "core/base/fields.h"
 #include "core/base/text.h"
 
 #include <nlohmann/json.hpp>
 
-#include "core/base/error.h"
 #include <optional>
 
 namespace gg {

@@ -1,8 +1,9 @@
 #include "core/base/text.h"
 
+#include "core/base/i18n.h"
+
 #include <fmt/format.h>
 
-#include "core/base/i18n.h"
 #include <algorithm>
 #include <array>
 #include <cctype>

@@ -1,12 +1,12 @@
 #include "core/capture/build.h"
 
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 #include "core/base/text.h"
 #include "core/capture/log.h"
 #include "core/compile/nvcc.h"
 #include "core/compile/source_text.h"
 
-#include "core/base/i18n.h"
 #include <future>
 #include <set>
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/device/device_info.h"
+
 #include <map>
 
 namespace gg {

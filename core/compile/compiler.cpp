@@ -1,6 +1,7 @@
 #include "core/compile/compiler.h"
 
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 #include "core/base/text.h"
 #include "core/compile/nvcc.h"
 #include "core/compile/source_text.h"
@@ -8,7 +9,6 @@
 
 #include <nvrtc.h>
 
-#include "core/base/i18n.h"
 #include <memory>
 #include <optional>
 #include <regex>

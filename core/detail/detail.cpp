@@ -1,6 +1,7 @@
 #include "core/detail/detail.h"
 
 #include "core/base/i18n.h"
+
 #include <algorithm>
 #include <cstring>
 

@@ -6,8 +6,9 @@
 #include "core/ptx/parser.h"
 #include "kernels/detail_layout.h"
 
-#include <algorithm>
 #include <fmt/format.h>
+
+#include <algorithm>
 #include <map>
 #include <utility>
 

@@ -1,9 +1,9 @@
 #include "core/gpu/driver.h"
 
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 #include "core/device/device.h"
 
-#include "core/base/i18n.h"
 #include <dlfcn.h>
 
 namespace gg {

@@ -1,12 +1,12 @@
 #include "core/gpu/probes.h"
 
+#include "core/device/occupancy.h"
 #include "core/ptx/exits.h"
 #include "core/ptx/parser.h"
+#include "core/ptx/printer.h"
 
 #include <fmt/core.h>
 
-#include "core/device/occupancy.h"
-#include "core/ptx/printer.h"
 #include <algorithm>
 #include <set>
 #include <utility>

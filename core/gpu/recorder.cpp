@@ -1,8 +1,9 @@
 #include "core/gpu/recorder.h"
 
+#include "core/base/i18n.h"
+
 #include <fmt/format.h>
 
-#include "core/base/i18n.h"
 #include <thread>
 
 namespace gg {

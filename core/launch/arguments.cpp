@@ -1,12 +1,12 @@
 #include "core/launch/arguments.h"
 
 #include "core/base/error.h"
-#include "core/base/text.h"
-#include "core/launch/npy.h"
-
 #include "core/base/i18n.h"
 #include "core/base/numbers.h"
+#include "core/base/text.h"
+#include "core/launch/npy.h"
 #include "core/launch/snapshot.h"
+
 #include <algorithm>
 
 namespace gg {

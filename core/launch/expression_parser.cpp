@@ -1,8 +1,8 @@
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 #include "core/base/text.h"
 #include "core/launch/expression.h"
 
-#include "core/base/i18n.h"
 #include <algorithm>
 #include <array>
 #include <charconv>

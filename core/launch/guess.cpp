@@ -1,9 +1,9 @@
 #include "core/launch/guess.h"
 
+#include "core/base/i18n.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
 
-#include "core/base/i18n.h"
 #include <algorithm>
 
 namespace gg {

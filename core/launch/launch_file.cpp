@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-
 #include "core/launch/launch_keys.h"
+
 #include <algorithm>
 #include <sstream>
 

@@ -1,10 +1,10 @@
 #include "core/launch/npy.h"
 
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
 
-#include "core/base/i18n.h"
 #include <cstring>
 #include <regex>
 

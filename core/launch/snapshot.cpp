@@ -1,9 +1,9 @@
 #include "core/launch/snapshot.h"
 
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 #include "core/base/text.h"
 
-#include "core/base/i18n.h"
 #include <algorithm>
 #include <cstring>
 

@@ -1,11 +1,11 @@
 #include "core/launch/spec.h"
 
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
 
-#include "core/base/i18n.h"
 #include <algorithm>
 #include <regex>
 

@@ -1,6 +1,7 @@
 #include "core/ptx/module.h"
 
 #include "core/base/text.h"
+
 #include <algorithm>
 #include <charconv>
 

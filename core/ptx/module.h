@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/launch/shape.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>

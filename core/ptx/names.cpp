@@ -2,9 +2,10 @@
 
 #include "core/base/text.h"
 
+#include <cxxabi.h>
+
 #include <algorithm>
 #include <array>
-#include <cxxabi.h>
 #include <memory>
 
 namespace gg {

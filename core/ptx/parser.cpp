@@ -1,9 +1,9 @@
 #include "core/ptx/parser.h"
 
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 #include "core/ptx/lexer.h"
 
-#include "core/base/i18n.h"
 #include <algorithm>
 #include <cstdlib>
 

@@ -4,11 +4,11 @@
 #include "core/analysis/counters.h"
 #include "core/analysis/memory_traffic.h"
 #include "core/analysis/narration.h"
+#include "core/analysis/program_timeline.h"
+#include "core/base/i18n.h"
 #include "core/base/numbers.h"
 #include "core/trace/trace_json.h"
 
-#include "core/analysis/program_timeline.h"
-#include "core/base/i18n.h"
 #include <fmt/core.h>
 
 namespace gg::report {

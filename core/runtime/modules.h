@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/compile/assembler.h"
+#include "core/device/limits.h"
 #include "core/ptx/module.h"
 #include "core/runtime/allocations.h"
 
-#include "core/device/limits.h"
 #include <deque>
 
 namespace gg::runtime {

@@ -2,12 +2,13 @@
 
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/i18n.h"
 #include "core/gpu/gpu_streams.h"
 #include "core/ptx/names.h"
 #include "core/sim/sim_streams.h"
 
-#include "core/base/i18n.h"
 #include <fcntl.h>
+
 #include <mutex>
 
 namespace gg::runtime {

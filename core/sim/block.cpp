@@ -1,8 +1,8 @@
 #include "core/sim/block.h"
 
+#include "core/base/i18n.h"
 #include "core/base/numbers.h"
 
-#include "core/base/i18n.h"
 #include <algorithm>
 #include <cmath>
 #include <utility>

@@ -1,9 +1,9 @@
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 #include "core/base/text.h"
 #include "core/detail/sites.h"
 #include "core/sim/form.h"
 
-#include "core/base/i18n.h"
 #include <utility>
 
 namespace gg::sim {

@@ -1,9 +1,9 @@
 #include "core/sim/grid.h"
 
+#include "core/base/i18n.h"
 #include "core/base/numbers.h"
 #include "core/sim/block.h"
 
-#include "core/base/i18n.h"
 #include <chrono>
 #include <future>
 #include <list>

@@ -1,10 +1,10 @@
 #include "core/sim/library.h"
 
+#include "core/base/i18n.h"
 #include "core/base/numbers.h"
 #include "core/sim/access.h"
 #include "core/sim/real.h"
 
-#include "core/base/i18n.h"
 #include <fmt/printf.h>
 
 namespace gg::sim {

@@ -1,12 +1,13 @@
 #include "core/sim/memory.h"
 
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 #include "core/base/text.h"
 
-#include "core/base/i18n.h"
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstdlib>
-#include <sys/mman.h>
 #include <utility>
 
 namespace gg::sim {

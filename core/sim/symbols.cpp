@@ -1,11 +1,10 @@
 #include "core/sim/symbols.h"
 
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
 #include "core/launch/expression.h"
-
-#include "core/base/i18n.h"
 #include "core/ptx/names.h"
 
 namespace gg::sim {

@@ -1,11 +1,11 @@
 #include "core/sim/warp.h"
 
+#include "core/base/i18n.h"
 #include "core/device/device.h"
 #include "core/sim/block.h"
 
 #include <fmt/core.h>
 
-#include "core/base/i18n.h"
 #include <algorithm>
 #include <limits>
 #include <utility>

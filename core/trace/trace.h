@@ -6,6 +6,7 @@
 #include "core/device/streams.h"
 #include "core/launch/contents.h"
 #include "core/launch/spec.h"
+
 #include <utility>
 
 namespace gg {

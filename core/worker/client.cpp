@@ -1,8 +1,8 @@
 #include "core/worker/client.h"
 
 #include "core/base/files.h"
-
 #include "core/base/text.h"
+
 #include <chrono>
 
 namespace gg {

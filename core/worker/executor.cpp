@@ -1,12 +1,12 @@
 #include "core/worker/executor.h"
 
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 #include "core/base/text.h"
 #include "core/worker/buffer_map.h"
 
 #include <unistd.h>
 
-#include "core/base/i18n.h"
 #include <cstring>
 #include <regex>
 

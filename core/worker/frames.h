@@ -2,9 +2,8 @@
 
 // How messages become bytes. Only the files that instantiate `send` and `receive` include this, since it is slow to
 // compile.
-#include "core/worker/protocol.h"
-
 #include "core/base/error.h"
+#include "core/worker/protocol.h"
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>

@@ -1,6 +1,8 @@
 // The process that kernels run in. A fault spoils it and a hung kernel cannot be cancelled, so the cure for both is
 // that Gridglass starts another.
 #include "core/base/error.h"
+#include "core/base/files.h"
+#include "core/base/i18n.h"
 #include "core/gpu/gpu_device.h"
 #include "core/gpu/query.h"
 #include "core/sim/sim_device.h"
@@ -9,8 +11,6 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "core/base/files.h"
-#include "core/base/i18n.h"
 #include <cstdlib>
 #include <thread>
 

@@ -1,11 +1,11 @@
 #include "core/base/process.h"
 #include "core/trace/trace_file.h"
 #include "tests/support/catch.h"
+#include "tests/support/command.h"
 #include "tests/support/fixtures.h"
 
 #include <fmt/core.h>
 
-#include "tests/support/command.h"
 #include <set>
 
 namespace gg::test {

@@ -4,6 +4,7 @@
 #include "core/trace/trace_file.h"
 #include "tests/support/command.h"
 #include "tests/support/fixtures.h"
+
 #include <sstream>
 
 namespace gg::test {

@@ -7,9 +7,10 @@
 #include <QTest>
 #include <QtWidgets>
 
-#include <csignal>
 #include <netinet/in.h>
 #include <unistd.h>
+
+#include <csignal>
 
 namespace gg::test {
 namespace {

@@ -1,3 +1,4 @@
+#include "app/figures/block_colours.h"
 #include "app/window/compare_page.h"
 #include "app/window/export_dialog.h"
 #include "app/window/figure_view.h"
@@ -7,10 +8,9 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/window_driver.h"
 
+#include <Qsci/qsciscintilla.h>
 #include <QtWidgets>
 
-#include "app/figures/block_colours.h"
-#include <Qsci/qsciscintilla.h>
 #include <clocale>
 
 namespace gg::test {

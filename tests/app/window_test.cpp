@@ -5,10 +5,10 @@
 #include "core/lesson/course.h"
 #include "core/trace/trace_file.h"
 #include "tests/support/catch.h"
+#include "tests/support/drawn.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/window_driver.h"
 
-#include "tests/support/drawn.h"
 #include <QtWidgets>
 
 namespace gg::test {
@@ -164,7 +164,8 @@ TEST_CASE_METHOD(LiveWindow, "An open list marks its current entry", "[window]")
     auto& list = find<QComboBox>("lesson");
     list.showPopup();
     QAbstractItemView& view = *list.view();
-    const QImage entry = view.viewport()->grab(view.visualRect(view.currentIndex())).toImage();
+    const QImage entry =
+        view.viewport()->grab(view.visualRect(view.currentIndex()) & view.viewport()->rect()).toImage();
     CHECK(entry.pixelColor(entry.width() - 8, entry.height() / 2).saturation() > 100);
     list.hidePopup();
 }

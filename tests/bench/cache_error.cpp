@@ -1,12 +1,13 @@
 // The modelled hit rates beside Nsight Compute's, for the launches of the three files of timings.
 #include "core/analysis/memory_traffic.h"
+#include "core/base/numbers.h"
 #include "core/base/process.h"
 #include "core/compile/toolkit.h"
 #include "core/run/runner.h"
 #include "tests/support/fixtures.h"
 
-#include "core/base/numbers.h"
 #include <fmt/ranges.h>
+
 #include <regex>
 
 namespace {

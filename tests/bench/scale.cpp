@@ -9,8 +9,9 @@
 
 #include <QtWidgets>
 
-#include <chrono>
 #include <malloc.h>
+
+#include <chrono>
 
 namespace {
 

@@ -1,15 +1,15 @@
 // From a pointer event on the block slider until the display has the frame that shows the new run, over shapes not yet
 // run. With a GPU, Nsight Compute is timed on the same kernel. Usage: bench-slider [DEVICE]
 #include "app/render/gl_quads.h"
+#include "core/base/numbers.h"
+#include "core/base/process.h"
+#include "core/compile/toolkit.h"
 #include "tests/bench/measure.h"
 #include "tests/support/window_driver.h"
 
 #include <QApplication>
 #include <QTemporaryDir>
 
-#include "core/base/numbers.h"
-#include "core/base/process.h"
-#include "core/compile/toolkit.h"
 #include <chrono>
 
 namespace {

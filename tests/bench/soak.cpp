@@ -7,9 +7,10 @@
 
 #include <QtWidgets>
 
+#include <unistd.h>
+
 #include <csignal>
 #include <random>
-#include <unistd.h>
 
 namespace {
 

@@ -3,6 +3,7 @@
 #include "core/base/json.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
+
 #include <regex>
 #include <set>
 

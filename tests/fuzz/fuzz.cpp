@@ -5,11 +5,11 @@
 #include "core/ptx/printer.h"
 #include "core/report/block_tables.h"
 #include "core/report/fact_tables.h"
+#include "core/trace/checks.h"
 #include "core/trace/container.h"
 #include "core/trace/trace_file.h"
 #include "core/worker/protocol.h"
 
-#include "core/trace/checks.h"
 #include <cstdlib>
 #include <map>
 

@@ -3,10 +3,11 @@
 
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
-#include <cuda/barrier>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <cuda_pipeline.h>
+
+#include <cuda/barrier>
 
 namespace cg = cooperative_groups;
 

@@ -4,6 +4,7 @@
 #include "tests/support/fixtures.h"
 
 #include <fmt/ranges.h>
+
 #include <regex>
 #include <sstream>
 

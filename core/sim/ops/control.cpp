@@ -1,10 +1,10 @@
 // Branches, calls and exits.
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 #include "core/sim/block.h"
 #include "core/sim/form.h"
 #include "core/sim/library.h"
 
-#include "core/base/i18n.h"
 #include <algorithm>
 
 namespace gg::sim {

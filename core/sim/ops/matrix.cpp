@@ -1,8 +1,8 @@
 // The tensor cores' instructions: wmma, mma and ldmatrix.
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 #include "core/sim/access.h"
 
-#include "core/base/i18n.h"
 #include <cstdio>
 
 namespace gg::sim {

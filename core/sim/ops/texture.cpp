@@ -1,8 +1,8 @@
 // tex, on texture objects.
 #include "core/base/error.h"
+#include "core/base/i18n.h"
 #include "core/sim/access.h"
 
-#include "core/base/i18n.h"
 #include <cmath>
 #include <ranges>
 

@@ -1,6 +1,6 @@
-#include <cuda_runtime.h>
-
 #include "../check.h"
+
+#include <cuda_runtime.h>
 
 void scale(float* data, int count, float factor);
 void shift(float* data, int count);
