@@ -23,6 +23,7 @@ struct Pattern {
         step = addresses[1] - first;
         phase = countedPhase = unknownPhase;
         Bits irregular = ~active;
+        Bits irregularRun = ~active;
         for (Bits lane = 0; lane < laneCount; ++lane) {
             const Bits distance = distances[lane] = (addresses[lane] - first) & -(Bits{active} >> lane & 1);
             lowest = std::min(lowest, static_cast<std::int64_t>(distance));
@@ -30,6 +31,9 @@ struct Pattern {
             together |= distance;
             irregular |= distance ^ lane * step;
         }
+        for (Bits lane = 0; lane < laneCount; ++lane)
+            irregularRun |= (distances[lane] - distances[lane / run * run]) ^ lane % run * step;
+        runStep = irregularRun == 0 ? step : 1;
         if (irregular != 0) step = 1;
     }
 
@@ -44,6 +48,9 @@ struct Pattern {
     std::int64_t lowest = 0, highest = 0;
     Bits together = 0; ///< The bits that any distance has
     Bits step = 1;     ///< If above 1, all lanes are active and this far apart
+    /// In a 2-D block a warp has several rows, so the same may hold only within each run of lanes. It may be 0 there.
+    static constexpr int run = 8;
+    Bits runStep = 1;
 
     /// The cost also depends on where in its line or word the first lane lies.
     static constexpr Bits unknownPhase = ~Bits{0};

@@ -19,10 +19,11 @@ class Registers {
 public:
     explicit Registers(std::uint32_t* words) : words_(words) {}
 
-    /// These two need -fno-strict-aliasing. Copies in their place would halve the simulator's speed.
+    /// These three need -fno-strict-aliasing. Copies in their place would halve the simulator's speed.
     template <class T> const Lanes<T>& read(Slot slot) const {
         return *reinterpret_cast<const Lanes<T>*>(words_ + slot.word);
     }
+    template <class T> Lanes<T>& whole(Slot slot) { return *reinterpret_cast<Lanes<T>*>(words_ + slot.word); }
     /// `valueOf` runs for inactive lanes too, and may read the slot's old value in its own lane alone.
     template <class T> void write(Slot slot, Mask mask, const auto& valueOf) {
         T* values = reinterpret_cast<T*>(words_ + slot.word);

@@ -45,6 +45,17 @@ Action loadArgument(Form& form, const Access& access, Bits address, Slot target)
     });
 }
 
+/// For a pattern whose runs each read one element, or a row of them. Lane by lane takes several times as long.
+template <class T> void loadRuns(Lanes<T>& values, const T* first, const Pattern& pattern) {
+    for (int lane = 0; lane < laneCount; lane += Pattern::run) {
+        const T* place = std::bit_cast<const T*>(std::bit_cast<Bits>(first) + pattern.distances[lane]);
+        if (pattern.runStep == 0)
+            std::fill_n(&values[lane], Pattern::run, T{*place});
+        else
+            std::memcpy(&values[lane], place, Pattern::run * sizeof(T));
+    }
+}
+
 Action loadOrStore(Form& form, bool loads) {
     const bool isShared = takeOrdering(form);
     form.takeOneOf({".v2", ".v4", ".v8"});
@@ -79,6 +90,7 @@ Action loadOrStore(Form& form, bool loads) {
         return withBestInstructions([=](Warp& warp, Mask lanes) {
             const auto places = access.locate(warp, lanes);
             const bool isRow = places.pattern.step == sizeof(T);
+            const bool hasRuns = places.pattern.runStep == 0 || places.pattern.runStep == sizeof(T);
             for (std::size_t k = 0; k < slots.size(); ++k) {
                 T* first = std::bit_cast<T*>(places.first) + k;
                 const auto at = [first, &distances = places.pattern.distances](int lane) -> T& {
@@ -87,6 +99,8 @@ Action loadOrStore(Form& form, bool loads) {
                 const auto& values = warp.read<T>(slots[k]);
                 if (loads && isRow)
                     warp.write<T>(slots[k], allLanes, [=](int lane) { return first[lane]; });
+                else if (loads && hasRuns)
+                    loadRuns<T>(warp.whole<T>(slots[k]), first, places.pattern);
                 else if (loads)
                     warp.write<T>(slots[k], lanes, at);
                 else if (isRow)
