@@ -63,8 +63,8 @@ private:
         }
     }
 
-    QRectF boxOf(int row, BlockId first, BlockId last) const {
-        return layout_.blockBox(row, schedule_.slot(first), static_cast<double>(blocks_[first].startNs),
+    QRectF boxOf(int row, int slot, BlockId first, BlockId last) const {
+        return layout_.blockBox(row, slot, static_cast<double>(blocks_[first].startNs),
                                 static_cast<double>(blocks_[last].endNs));
     }
 
@@ -78,19 +78,20 @@ private:
             auto rest =
                 schedule_.notEnded(schedule_.lane(schedule_.sms()[row], slot), layout_.timeAt(area_.left()) - 1);
             while (!rest.empty()) {
-                if (constexpr std::size_t ahead = 8; rest.size() > ahead) schedule_.prefetch(rest[ahead]);
                 const BlockId first = rest.front();
                 const double left = layout_.xOf(static_cast<double>(blocks_[first].startNs));
                 if (left > area_.right()) break;
                 const auto folded =
                     rest.size() - schedule_.notEnded(rest.subspan(1), layout_.timeAt(left + narrowest)).size();
-                const QRectF box = boxOf(row, first, rest[folded - 1]);
+                const QRectF box = boxOf(row, slot, first, rest[folded - 1]);
                 const QRgb colour = colours_.onTimeline(first);
                 list_.fill(box, colour, box.height() < 3 || box.width() < 6 ? 0 : std::min(box.height() / 3, 3.0));
                 if (box.height() >= 12 && box.width() >= 70)
                     list_.text((box & area_).adjusted(4, 0, -2, 0), qt(indexText(grid.indexAt(first), grid)),
                                {inkOn(colour), 10});
                 rest = rest.subspan(folded);
+                if (constexpr std::size_t ahead = 32; folded <= ahead / 2 && rest.size() > ahead)
+                    for (const BlockId coming : rest.first(ahead).last(folded)) schedule_.prefetch(coming);
             }
         }
     }
@@ -130,7 +131,7 @@ private:
         const auto& sm = scene_.view.selection.sm;
         if (!block || !sm) return;
         const int row = layout_.rowOf(*sm);
-        QRectF box = boxOf(row, *block, *block);
+        QRectF box = boxOf(row, schedule_.slot(*block), *block, *block);
         if (!layout_.showsSlots())
             box = {box.left(), layout_.topOf(row), box.width(), std::max(layout_.rowHeight(), 2.0)};
         if (box.height() >= 12) {
