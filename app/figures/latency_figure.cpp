@@ -8,17 +8,17 @@ namespace gg {
 namespace {
 
 /// The block whose scales this one shares in a comparison, or else itself.
-const BlockStory& besideOf(const Scene& scene, const BlockStory& own) {
-    if (!scene.other) return own;
+const BlockStory& besideOf(const Scene& scene, const Focus& own) {
+    if (!scene.other) return own.story;
     const auto theirs =
         focusOf(*scene.other, scene.other->launch.shape.grid == scene.run.launch.shape.grid ? scene.view : ViewState());
-    return theirs ? theirs->story : own;
+    return theirs ? theirs->story : own.story;
 }
 
 class LatencyPainter {
 public:
     LatencyPainter(const Scene& scene, const Focus& focus)
-        : scene_(scene), theme_(scene.theme), focus_(focus), story_(focus.story), beside_(besideOf(scene, story_)),
+        : scene_(scene), theme_(scene.theme), focus_(focus), story_(focus.story), beside_(besideOf(scene, focus)),
           area_(92, 24, scene.size.width() - 100, scene.size.height() - 24 - 50),
           span_(std::min(std::max(story_.cycles(), beside_.cycles()), scene.view.cyclesShown)),
           now_(std::clamp(story_.cycleAt(scene.view.playheadNs), 0.0, story_.cycles())),

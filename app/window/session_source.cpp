@@ -86,7 +86,7 @@ void Session::fit() {
         try {
             if (device.id.empty()) device = runner_.device(id, stop);
             // Meanwhile. If this fails, the run tries again and says why.
-            const auto opened =
+            [[maybe_unused]] const auto opened =
                 std::async(std::launch::async, [&] { return hostOf(id).empty() ? runner_.open(device, stop) : 0; });
             return [this, spec, id, device, found = runner_.kernels.describe(spec, device)] {
                 if (spec.source != spec_.source || spec.kernel != spec_.kernel || id != options_.device) return;

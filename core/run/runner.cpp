@@ -130,7 +130,7 @@ RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const 
     protocol::Run timed = request;
     if (!target.isPreset()) timed.options.detail.reset(); // A GPU's detail probes would spoil its times.
     // They are assembled meanwhile. If that fails, their own run says so.
-    const auto assembling =
+    [[maybe_unused]] const auto assembling =
         std::async(request.options.detail && !target.isPreset() ? std::launch::async : std::launch::deferred,
                    &Kernel::detailed, compiled);
     auto result = runInWorker(target, *compiled, std::move(timed), options.progress, stop);

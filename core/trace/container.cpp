@@ -18,8 +18,8 @@ class Room {
 public:
     void take(std::uint64_t sectionBytes) {
         if (sectionBytes > 1 << 30) throw Refusal("a section of the trace takes more than 1 GiB");
-        if ((taken_ += sectionBytes) > std::uint64_t{4} << 30)
-            throw Refusal("the trace takes more than 4 GiB unpacked");
+        taken_ += sectionBytes;
+        if (taken_ > std::uint64_t{4} << 30) throw Refusal("the trace takes more than 4 GiB unpacked");
     }
 
 private:
