@@ -1,5 +1,7 @@
 #include "app/figures/block_detail.h"
 
+#include "core/base/text.h"
+
 #include <ranges>
 
 namespace gg {
