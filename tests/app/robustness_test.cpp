@@ -105,7 +105,7 @@ TEST_CASE("Installed, it runs from any folder; without nvcc, for files of kernel
         CHECK_THAT(manual, has(".B " + name) || has(".BI " + name));
 
     const Path own = folder / "usr/lib/gridglass/cuda";
-    remove_all(own);
+    for (const char* part : {"include", "bin"}) remove_all(own / part); // With NVIDIA's wheels, NVRTC lies there too.
     create_directories(own / "bin");
     for (const char* part : {"include", "bin/ptxas"}) create_symlink(toolkitPath(part), own / part);
     CHECK_THAT(installed({"run", "lesson:vector-add", "--set", "N=64"}), has("c is right"));
