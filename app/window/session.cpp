@@ -237,13 +237,13 @@ void Session::show(std::shared_ptr<Run> run) {
         view_.playheadNs *= ratioOf(lengthWith(*run_), lengthWith(*before));
     }
     view_.playheadNs = std::min(view_.playheadNs, lengthNs());
-    if (showsLanes_) keepPlayheadInBlock();
 
     Selection& selection = view_.selection;
     if (afresh || selection.block) selection = {block, now.sm, selection.warp, selection.lane};
     if (selection.sm && std::ranges::count(run_->schedule.sms(), *selection.sm) == 0) selection = {};
     selection.warp = std::min(selection.warp, static_cast<int>(run_->launch.shape.warpsPerBlock()) - 1);
     selection.element.reset();
+    if (showsLanes_) keepPlayheadInBlock(); // Not sooner: the selection was of another grid.
     view_.fetchesDetail = !isRecording_ && options_.record.detail && backend_.inspect;
     idle_.start(120);
 

@@ -104,6 +104,17 @@ TEST_CASE_METHOD(LiveWindow, "A click selects a block in every view, and a doubl
     CHECK(layout().blockAt(layout().area().center()) == 1234);
 }
 
+TEST_CASE_METHOD(LiveWindow, "In another grid, the playhead goes with the selection to its new block", "[window]") {
+    session.setShowsLanes(true);
+    for (const char* size : {"1000", "40"}) { // The first grid still has a block of the old index, the second has none.
+        session.changeView([&](ViewState& view) { view.selection = selectionOf(*session.run(), 3000); });
+        type("N", size);
+        const BlockId block = session.view().selection.block.value();
+        CHECK(block == firstShownBlock(shown().grid));
+        CHECK(session.run()->schedule.state(block, session.view().playheadNs) == BlockState::Running);
+    }
+}
+
 TEST_CASE_METHOD(LiveWindow, "The playhead steps, scrubs and plays", "[window]") {
     const auto now = [&] { return session.view().playheadNs; };
     const auto end = static_cast<double>(session.run()->schedule.durationNs());
