@@ -3,7 +3,8 @@ find_package(Qt6 REQUIRED COMPONENTS Widgets Svg Test)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/share/gridglass/tests SYMBOLIC)
 add_compile_options(-O0) # Tests spend their time in the libraries, and compile twice as fast.
 
-add_library(test-support STATIC support/catch_runner.cpp support/fixtures.cpp support/opcode_forms.cpp)
+add_library(test-support STATIC support/catch_runner.cpp support/fixtures.cpp support/opcode_forms.cpp
+    support/workers.cpp)
 target_link_libraries(test-support PUBLIC gridglass-core Catch2::Catch2)
 
 add_library(window-driver STATIC support/window_driver.cpp)
@@ -25,7 +26,7 @@ target_precompile_headers(device-tests PRIVATE support/catch.h <filesystem> <fut
 
 add_executable(sim-tests sim/main.cpp
     sim/detail_probes_test.cpp sim/execution_test.cpp sim/hazards_test.cpp sim/opcode_test.cpp sim/property_test.cpp
-    sim/timing_test.cpp)
+    sim/timing_test.cpp sim/worker_test.cpp)
 target_link_libraries(sim-tests PRIVATE device-tests gridglass-sim)
 add_test(NAME sim COMMAND sim-tests ~[programs])
 add_test(NAME programs COMMAND sim-tests [programs])

@@ -201,7 +201,7 @@ Measurements Runner::measure(const std::string& id, const std::stop_token& stop)
 }
 
 Worker& Runner::worker(const std::string& host, const std::stop_token& stop) {
-    if (!worker_ || worker_->host() != host) {
+    if (!worker_ || worker_->host() != host || worker_->hasEnded()) {
         openDevice_.clear();
         worker_.reset();
         worker_ = std::make_unique<Worker>(host, stop);
@@ -210,11 +210,12 @@ Worker& Runner::worker(const std::string& host, const std::stop_token& stop) {
 }
 
 std::int64_t Runner::open(const DeviceInfo& device, const std::stop_token& stop) {
-    if (worker_ && openDevice_ == device.id) return timerStepNs_;
+    Worker& living = worker(hostOf(device.id), stop);
+    if (openDevice_ == device.id) return timerStepNs_;
     openDevice_.clear();
     try {
         const protocol::OpenDevice request{device, kernels.recorderFor(device)};
-        timerStepNs_ = worker(hostOf(device.id), stop).ask<protocol::DeviceOpened>(request, stop).timerStepNs;
+        timerStepNs_ = living.ask<protocol::DeviceOpened>(request, stop).timerStepNs;
     } catch (const WorkerLost&) {
         worker_.reset();
         throw;

@@ -23,6 +23,8 @@ public:
     Worker(std::string host, const std::stop_token& stop);
 
     const std::string& host() const { return host_; }
+    /// Between requests a worker writes nothing, so all there can be to read is the pipe's end.
+    bool hasEnded() const { return process_->output().readableWithin(0); }
 
     /// Throws Refusal with the worker's message, or WorkerLost. A stop takes effect only once the request has run for
     /// a while, since a new worker costs more than most requests do.

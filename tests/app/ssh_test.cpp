@@ -88,10 +88,11 @@ TEST_CASE_METHOD(Lab, "The window offers to copy the worker, and outlives a lost
     driver.window.findChild<QMessageBox*>()->button(QMessageBox::Yes)->click();
     REQUIRE(eventually([&] { return driver.session.run()->trace.device.smCount == 108 && !driver.session.isBusy(); }));
 
+    driver.session.open(specOf("kernels/awkward.cu", "endless", "1", "1", {"i32[1]:0"}));
+    REQUIRE(eventually([&] { return driver.session.progress().has_value(); }));
     ::kill(std::stoi(readFile(folder / "session")), SIGKILL);
-    driver.session.edit([](LaunchSpec& spec) { spec.block[0] = "96"; });
     REQUIRE(eventually([&] { return driver.session.problem().contains("connection to lab was lost"); }));
-    driver.session.runAgain();
+    driver.session.open(specOf("kernels/awkward.cu", "bounded", "2", "96", {"i32[192]:0"}));
     CHECK(eventually([&] { return driver.session.run()->launch.shape.block.x == 96; }));
 }
 

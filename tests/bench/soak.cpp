@@ -1,29 +1,17 @@
 // Random changes in the real window, with its workers killed now and then: soak DEVICE CHANGES [SEED]
-#include "core/base/process.h"
 #include "core/base/text.h"
 #include "tests/bench/measure.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/window_driver.h"
+#include "tests/support/workers.h"
 
 #include <QtWidgets>
 
-#include <unistd.h>
-
-#include <csignal>
 #include <random>
 
 namespace {
 
 using namespace gg;
-
-/// Those that have ended but were not waited for are among them.
-std::vector<int> workersOf(int parent) {
-    std::vector<int> workers;
-    for (const QString& id : qt(runCommand({"pgrep", "-P", std::to_string(parent), "gridglass-work"}).output)
-                                 .split('\n', Qt::SkipEmptyParts))
-        workers.push_back(id.toInt());
-    return workers;
-}
 
 class Soak {
 public:
@@ -48,8 +36,8 @@ public:
             session_.setDevice(below(2) == 0 ? device_ : session_.devices()[below(session_.devices().size())].id);
         else if (dice < 96)
             openBadKernel();
-        else if (const auto workers = workersOf(::getpid()); !workers.empty())
-            ::kill(workers[below(workers.size())], SIGKILL), ++tally["workers killed"];
+        else if (const auto workers = test::workers(); !workers.empty())
+            test::killWorker(workers[below(workers.size())]), ++tally["workers killed"];
         QTest::qWait(static_cast<int>(below(40)));
     }
 
@@ -58,7 +46,7 @@ public:
         if (!QTest::qWaitFor([&] { return !session_.isBusy(); }, patienceMs)) session_.cancel();
         const bool isExplained = !session_.problem().isEmpty();
         ++tally["rests with " + (isExplained ? session_.problem().section(' ', 0, 3).toStdString() : "a picture")];
-        if (workersOf(::getpid()).size() > 2) throw Refusal("workers are piling up");
+        if (test::workers().size() > 2) throw Refusal("workers are piling up");
         if (isExplained)
             return driver_.window.openLesson(course_.lessons[below(course_.lessons.size())]); // Or it would linger
         const Trace& shown = session_.run()->trace;
@@ -121,7 +109,7 @@ int main(int count, char** words) try {
         }
         for (const auto& [what, times] : soak.tally) fmt::print("{}: {}\n", what, times);
     }
-    if (!workersOf(::getpid()).empty()) throw Refusal("a worker outlived the window");
+    if (!test::workers().empty()) throw Refusal("a worker outlived the window");
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;
