@@ -11,6 +11,7 @@ namespace {
 
 constexpr int coarseBits = 3; // Four stops to each doubling, so that 32 and 256 are easy to hit
 constexpr int fineBits = 6;
+constexpr std::size_t usualFields = 12;
 
 bool namesAnything(const AxisExpressions& axes) {
     return std::ranges::any_of(join({axes.begin(), axes.end()}), [](char c) { return isName({&c, 1}); });
@@ -62,6 +63,8 @@ LaunchControls::LaunchControls(Session& session)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(5);
+    // Tab goes by the order of making, so fields that are made later come last in the window.
+    while (fields_.size() < usualFields) addField();
     layout->addWidget(follows_);
     connect(follows_, &QCheckBox::clicked, this, &LaunchControls::setGridFollows);
     connect(&session, &Session::specChanged, this, &LaunchControls::refresh);
@@ -113,36 +116,37 @@ std::vector<LaunchControls::Control> LaunchControls::controls() const {
 
 void LaunchControls::refresh() {
     const LaunchSpec& spec = session_.spec();
-    const auto wanted = controls();
-    QStringList description;
-    for (const auto& control : wanted)
-        description << QString("%1 %2 %3").arg(control.label).arg(control.stops.size()).arg(control.stops.back());
-    if (std::exchange(built_, description) != description) rebuild(wanted);
-
     const Scope scope = scopeAsFarAsItGoes(spec);
-    for (std::size_t k = 0; k < wanted.size(); ++k)
-        if (const auto value = wholeValueOf(wanted[k].expression, scope)) fields_[k]->setValue(*value);
+    shown_ = controls();
+    while (fields_.size() < shown_.size()) addField();
+    for (std::size_t k = 0; k < fields_.size(); ++k) {
+        SliderField& field = *fields_[k];
+        field.setVisible(k < shown_.size());
+        if (k >= shown_.size()) continue;
+        field.describe(shown_[k].name, shown_[k].label, shown_[k].stops);
+        if (const auto value = wholeValueOf(shown_[k].expression, scope)) field.setValue(*value);
+    }
+    auto* column = static_cast<QVBoxLayout*>(layout());
+    const auto aboveGrid =
+        std::ranges::count_if(shown_, [](const Control& it) { return !it.name.startsWith("grid."); });
+    if (column->indexOf(follows_) != aboveGrid) {
+        column->removeWidget(follows_);
+        column->insertWidget(static_cast<int>(aboveGrid), follows_);
+    }
     follows_->setVisible(namesAnything(spec.grid));
     follows_->setChecked(!spec.freeGrid);
     setEnabled(!session_.isRecording());
 }
 
-void LaunchControls::rebuild(const std::vector<Control>& wanted) {
-    for (auto* field : std::exchange(fields_, {})) {
-        field->setParent(nullptr);
-        field->deleteLater();
-    }
-    auto* column = static_cast<QVBoxLayout*>(layout());
-    QWidget* before = nullptr;
-    for (const auto& control : wanted) {
-        auto* field = fields_.emplace_back(new SliderField(control.name, control.label, control.stops));
-        column->insertWidget(control.name.startsWith("grid.") ? -1 : column->indexOf(follows_), field);
-        if (before) setTabOrder(before, field);
-        before = field;
-        connect(field, &SliderField::edited, this, [this, set = control.set](std::int64_t value) {
-            session_.edit([&](LaunchSpec& spec) { set(spec, value); });
-        });
-    }
+void LaunchControls::addField() {
+    const std::size_t place = fields_.size();
+    auto* field = fields_.emplace_back(new SliderField);
+    layout()->addWidget(field);
+    field->hide();
+    connect(field, &SliderField::edited, this, [this, place](std::int64_t value) {
+        if (place >= shown_.size()) return; // Hiding a field enters what was being typed in it.
+        session_.edit([set = shown_[place].set, value](LaunchSpec& spec) { set(spec, value); });
+    });
 }
 
 void LaunchControls::setGridFollows(bool follows) {

@@ -23,13 +23,14 @@ private:
 
     std::vector<Control> controls() const;
     void refresh();
-    void rebuild(const std::vector<Control>& wanted);
+    void addField();
     void setGridFollows(bool follows);
 
     Session& session_;
     QCheckBox* follows_;
+    std::vector<Control> shown_;
+    /// Those beyond `shown_` wait hidden, since under a style sheet Qt 6.4 never frees all of a number field.
     std::vector<SliderField*> fields_;
-    QStringList built_; ///< What the fields were built for, so that a drag does not replace its own slider
 };
 
 } // namespace gg

@@ -40,31 +40,38 @@ std::vector<std::int64_t> sliderStops(std::int64_t least, std::int64_t most, std
     return stops;
 }
 
-SliderField::SliderField(const QString& name, const QString& label, std::vector<std::int64_t> stops)
-    : stops_(std::move(stops)), slider_(new WheelWhenFocused<QSlider>), field_(new WheelWhenFocused<QSpinBox>) {
-    setObjectName(name);
-    slider_->setAccessibleName(label);
+SliderField::SliderField()
+    : caption_(plainLabel("note")), slider_(new WheelWhenFocused<QSlider>), field_(new WheelWhenFocused<QSpinBox>) {
+    caption_->setMinimumWidth(1);
     slider_->setOrientation(Qt::Horizontal);
-    slider_->setRange(0, static_cast<int>(stops_.size()) - 1);
-    slider_->setPageStep(std::max(1, slider_->maximum() / 9));
-    field_->setAccessibleName(label);
-    field_->setRange(stops_.front() < 0 ? std::numeric_limits<int>::min() : 0, std::numeric_limits<int>::max());
     field_->setButtonSymbols(QAbstractSpinBox::NoButtons);
     field_->setKeyboardTracking(false);
     field_->setAlignment(Qt::AlignRight);
-    field_->setFixedWidth(stops_.back() >= 1'000'000 ? 86 : 64);
 
-    auto* caption = plainLabel("note", label);
-    caption->setMinimumWidth(1);
     auto* layout = new QGridLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(1);
-    layout->addWidget(caption, 0, 0);
+    layout->addWidget(caption_, 0, 0);
     layout->addWidget(field_, 0, 1);
     layout->addWidget(slider_, 1, 0, 1, 2);
 
     connect(slider_, &QSlider::valueChanged, this, [this](int stop) { emit edited(stops_[stop]); });
     connect(field_, &QSpinBox::valueChanged, this, &SliderField::edited);
+}
+
+void SliderField::describe(const QString& name, const QString& label, const std::vector<std::int64_t>& stops) {
+    if (name == objectName() && label == caption_->text() && stops == stops_) return;
+    const QSignalBlocker quiet(this);
+    setObjectName(name);
+    stops_ = stops;
+    caption_->setText(label);
+    slider_->setAccessibleName(label);
+    slider_->setRange(0, static_cast<int>(stops_.size()) - 1);
+    slider_->setPageStep(std::max(1, slider_->maximum() / 9));
+    field_->setAccessibleName(label);
+    field_->setRange(stops_.front() < 0 ? std::numeric_limits<int>::min() : 0, std::numeric_limits<int>::max());
+    field_->setFixedWidth(stops_.back() >= 1'000'000 ? 86 : 64);
+    setValue(0);
 }
 
 void SliderField::setValue(std::int64_t value) {

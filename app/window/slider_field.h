@@ -17,8 +17,10 @@ class SliderField : public QWidget {
     Q_OBJECT
 
 public:
-    SliderField(const QString& name, const QString& label, std::vector<std::int64_t> stops);
+    SliderField();
 
+    /// Says which number it stands for, without emitting `edited`.
+    void describe(const QString& name, const QString& label, const std::vector<std::int64_t>& stops);
     /// Shows a value without emitting `edited`.
     void setValue(std::int64_t value);
 
@@ -27,6 +29,7 @@ signals:
 
 private:
     std::vector<std::int64_t> stops_;
+    QLabel* caption_;
     QSlider* slider_;
     QSpinBox* field_;
 };

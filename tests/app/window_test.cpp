@@ -87,6 +87,28 @@ TEST_CASE_METHOD(LiveWindow, "A macro variable drives both block sliders through
     CHECK_THAT(text("problem"), has("must be one of 4, 8, 16, 32"));
 }
 
+TEST_CASE_METHOD(LiveWindow, "Another launch takes over the sliders, with its own stops", "[window]") {
+    const auto openWith = [&](std::vector<std::int64_t> choices) {
+        LaunchSpec spec = openSource("lesson:matrix-multiply");
+        std::ranges::find(spec.variables, "TILE", &Variable::name)->choices = std::move(choices);
+        session.open(spec);
+        settle();
+    };
+    const auto fields = window.findChildren<QSpinBox*>();
+    openWith({4, 16, 32});
+    openWith({8, 16, 32});
+    QTest::keyClick(&slider("block.x"), Qt::Key_Left);
+    settle();
+    CHECK(shown().block == Dim3{8, 8});
+    CHECK(window.findChildren<QSpinBox*>() == fields);
+}
+
+TEST_CASE_METHOD(LiveWindow, "Tab comes to the sliders where they stand", "[window]") {
+    slider("shared").setFocus();
+    QTest::keyClick(&slider("shared"), Qt::Key_Tab);
+    CHECK(find("gridFollows").hasFocus());
+}
+
 TEST_CASE_METHOD(LiveWindow, "A click selects a block in every view, and a double click shows its threads",
                  "[window]") {
     const auto layout = [&] { return GridLayout(shown(), find("grid").size(), session.view().grid); };
