@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/compile/toolkit.h"
 
+#include <optional>
 #include <regex>
 #include <sstream>
 
@@ -23,6 +24,15 @@ std::string targetName(std::string_view ptx, int architecture) {
     return ptx.find(".target " + name + "a") == std::string_view::npos ? name : name + "a";
 }
 
+/// Triton names the newest version of PTX that its own ptxas knows, whatever the kernel uses. Returns the module under
+/// this ptxas's version, if that is what the log complains of.
+std::optional<std::string> withKnownVersion(std::string_view ptx, const std::string& log) {
+    std::smatch known;
+    if (!std::regex_search(log, known, std::regex(R"(current version is '([\d.]+)')"))) return std::nullopt;
+    return std::regex_replace(std::string(ptx), std::regex(R"(\.version[ \t]{1,80}[\d.]{3,8})"),
+                              ".version " + known.str(1));
+}
+
 } // namespace
 
 Assembled assemble(std::string_view ptx, const std::string& entry, int architecture) {
@@ -36,7 +46,12 @@ Assembled assemble(std::string_view ptx, const std::string& entry, int architect
                                      "-o",
                                      folder / "kernel.cubin"};
     if (!entry.empty()) command.push_back("--entry=" + entry);
-    auto [exitCode, log] = runCommand(command);
+    CommandResult result = runCommand(command);
+    if (const auto older = withKnownVersion(ptx, result.output)) {
+        writeFile(input, *older);
+        result = runCommand(command);
+    }
+    auto& [exitCode, log] = result;
     if (exitCode != 0) {
         for (std::size_t at = 0; (at = log.find(input)) != std::string::npos;) log.replace(at, input.size(), "PTX");
         throw Refusal("the kernel does not assemble for sm_{}:\n{}", architecture, trim(log));

@@ -59,6 +59,14 @@ TEST_CASE("Probes can hold a kernel to any register count") {
     }
 }
 
+TEST_CASE("PTX of a newer version is refused only for what it uses") {
+    const auto newer = [](const std::string& body) {
+        return assemble(".version 19.4\n.target sm_90a\n.address_size 64\n.entry k() {\n" + body + "}", "k", 90);
+    };
+    CHECK(newer("ret;").resources.contains("k"));
+    CHECK_THROWS_WITH(newer("teleport;"), has("line 5") && has("teleport"));
+}
+
 TEST_CASE("Resources are the assembler's, for the kernel without probes") {
     const auto spec = openSource("lesson:matrix-multiply");
     const Kernel kernel(spec, compileToPtx(spec.source, {90, {}, {"TILE=32"}}), preset("sim:h100"));
