@@ -26,7 +26,7 @@ target_precompile_headers(device-tests PRIVATE support/catch.h <filesystem> <fut
 
 add_executable(sim-tests sim/main.cpp
     sim/detail_probes_test.cpp sim/execution_test.cpp sim/hazards_test.cpp sim/opcode_test.cpp sim/property_test.cpp
-    sim/timing_test.cpp sim/worker_test.cpp)
+    sim/runtime_test.cpp sim/timing_test.cpp sim/worker_test.cpp)
 target_link_libraries(sim-tests PRIVATE device-tests gridglass-sim)
 add_test(NAME sim COMMAND sim-tests ~[programs])
 add_test(NAME programs COMMAND sim-tests [programs])
