@@ -54,6 +54,7 @@ SliderField::SliderField()
     layout->addWidget(caption_, 0, 0);
     layout->addWidget(field_, 0, 1);
     layout->addWidget(slider_, 1, 0, 1, 2);
+    describe({}, {}, {0});
 
     connect(slider_, &QSlider::valueChanged, this, [this](int stop) { emit edited(stops_[stop]); });
     connect(field_, &QSpinBox::valueChanged, this, &SliderField::edited);

@@ -103,6 +103,15 @@ TEST_CASE_METHOD(LiveWindow, "Another launch takes over the sliders, with its ow
     CHECK(window.findChildren<QSpinBox*>() == fields);
 }
 
+TEST_CASE_METHOD(LiveWindow, "A slider that is not in use moves nothing", "[window]") {
+    const Shape before = shown();
+    const auto sliders = find("N").parentWidget()->findChildren<QSlider*>();
+    REQUIRE_FALSE(sliders.back()->isVisible());
+    QTest::keyClick(sliders.back(), Qt::Key_End);
+    settle();
+    CHECK(shown() == before);
+}
+
 TEST_CASE_METHOD(LiveWindow, "Tab comes to the sliders where they stand", "[window]") {
     slider("shared").setFocus();
     QTest::keyClick(&slider("shared"), Qt::Key_Tab);

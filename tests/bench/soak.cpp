@@ -71,7 +71,8 @@ private:
     std::size_t below(std::size_t count) { return random_() % count; }
 
     void moveSlider() {
-        const auto sliders = driver_.window.findChildren<QSlider*>();
+        auto sliders = driver_.window.findChildren<QSlider*>();
+        sliders.removeIf([](const QSlider* slider) { return slider->parentWidget()->isHidden(); });
         const std::array keys{Qt::Key_Left, Qt::Key_Right, Qt::Key_PageDown, Qt::Key_PageUp, Qt::Key_Home};
         if (!sliders.isEmpty())
             QTest::keyClick(sliders[static_cast<qsizetype>(below(sliders.size()))], keys[below(keys.size())]);
