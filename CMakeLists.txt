@@ -12,6 +12,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 include(cmake/BuildSpeed.cmake)
 include(cmake/Cuda.cmake)
+include(cmake/Folders.cmake)
 include(cmake/Translations.cmake)
 
 # The programs look for their data in share/gridglass.

@@ -10,10 +10,10 @@ file(GLOB appSources CONFIGURE_DEPENDS */*.cpp)
 add_library(gridglass-app STATIC ${appSources})
 set_target_properties(gridglass-app PROPERTIES AUTOMOC ON)
 target_link_libraries(gridglass-app
-    PUBLIC gridglass-core Qt6::Widgets Qt6::OpenGL ${GRIDGLASS_QSCINTILLA}
+    PUBLIC gridglass-lesson Qt6::Widgets Qt6::OpenGL ${GRIDGLASS_QSCINTILLA}
     PRIVATE CLI11::CLI11 PkgConfig::cgif Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
 target_compile_definitions(gridglass-app PRIVATE GRIDGLASS_VERSION="${PROJECT_VERSION}")
-target_precompile_headers(gridglass-app PRIVATE <filesystem> <future> <fmt/format.h> <QtWidgets>)
+set_target_properties(gridglass-app PROPERTIES UNITY_BUILD_BATCH_SIZE 24)
 
 add_executable(gridglass main.cpp)
 target_link_libraries(gridglass PRIVATE gridglass-app)

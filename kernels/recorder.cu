@@ -1,4 +1,4 @@
-// Gridglass's own kernels around a recorded launch. core/gpu/stamps.h describes the stamps.
+// Gridglass's own kernels around a recorded launch. core/probes/stamps.h describes the stamps.
 using Word = unsigned long long;
 
 __device__ Word timerNs() {

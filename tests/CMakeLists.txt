@@ -5,7 +5,8 @@ add_compile_options(-O0) # Tests spend their time in the libraries, and compile 
 
 add_library(test-support STATIC support/catch_runner.cpp support/fixtures.cpp support/opcode_forms.cpp
     support/workers.cpp)
-target_link_libraries(test-support PUBLIC gridglass-core Catch2::Catch2)
+set_source_files_properties(support/catch_runner.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(test-support PUBLIC gridglass-lesson Catch2::Catch2)
 
 add_library(window-driver STATIC support/window_driver.cpp)
 target_link_libraries(window-driver PUBLIC gridglass-app Qt6::Test)
@@ -14,7 +15,6 @@ add_executable(core-tests support/main.cpp
     core/kernel_test.cpp core/launch_test.cpp core/lesson_test.cpp core/occupancy_test.cpp core/ptx_test.cpp
     core/schedule_test.cpp core/source_test.cpp core/stamps_test.cpp core/trace_file_test.cpp)
 target_link_libraries(core-tests PRIVATE test-support cuda::headers)
-target_precompile_headers(core-tests PRIVATE support/catch.h <nlohmann/json.hpp> <fmt/format.h>)
 add_test(NAME core COMMAND core-tests)
 
 add_library(device-tests OBJECT
@@ -22,7 +22,6 @@ add_library(device-tests OBJECT
     devices/lessons_test.cpp devices/programs_test.cpp devices/results_test.cpp)
 target_link_libraries(device-tests PUBLIC test-support)
 add_dependencies(device-tests gridglass-worker gridglass-runtime)
-target_precompile_headers(device-tests PRIVATE support/catch.h <filesystem> <future> <nlohmann/json.hpp> <fmt/format.h>)
 
 add_executable(sim-tests sim/main.cpp
     sim/detail_probes_test.cpp sim/execution_test.cpp sim/hazards_test.cpp sim/opcode_test.cpp sim/property_test.cpp
@@ -67,7 +66,7 @@ endforeach()
 
 # Without libFuzzer it is only compiled, so that it keeps up with the code.
 add_library(fuzz-readers OBJECT fuzz/fuzz.cpp)
-target_link_libraries(fuzz-readers PUBLIC gridglass-core)
+target_link_libraries(fuzz-readers PUBLIC gridglass-lesson)
 if(CMAKE_CXX_FLAGS MATCHES fuzzer)
     add_executable(fuzz)
     target_link_libraries(fuzz PRIVATE fuzz-readers -fsanitize=fuzzer)

@@ -103,10 +103,10 @@ ViewState viewFor(const ExportCommand& command, const FigureKind* kind, const Ru
 
 /// `other` is in a comparison. Its advice gives the line if the run itself has none.
 void seekWorst(const FigureKind* kind, const Run& run, const Run& other, ViewState& view) {
-    Finding sought{kind == &figures::banks         ? "bank-conflict"
-                   : !kind || !kind->needsLanes    ? "tail"
-                   : kind->stride == Stride::Steps ? "divergence"
-                                                   : "uncoalesced"};
+    Finding sought{kind == &figures::banks         ? FindingKind::BankConflict
+                   : !kind || !kind->needsLanes    ? FindingKind::Tail
+                   : kind->stride == Stride::Steps ? FindingKind::Divergence
+                                                   : FindingKind::Uncoalesced};
     for (const Run* advised : {&other, &run})
         if (const auto found = std::ranges::find(advised->findings, sought.kind, &Finding::kind);
             found != advised->findings.end() && advised->launch.kernel == run.launch.kernel)

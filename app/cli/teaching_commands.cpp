@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/capture/capture.h"
 #include "core/lesson/course.h"
+#include "core/lesson/lesson_list.h"
 #include "core/lesson/rehearsal.h"
 #include "core/report/fact_tables.h"
 #include "core/trace/trace_file.h"
@@ -35,7 +36,7 @@ bool rehearseStep(Runner& runner, const LessonStep& step, const RehearseCommand&
 } // namespace
 
 int execute(const LessonsCommand& command) {
-    return print(report::of(courseAfterWarnings().lessons, formatOf(command.json)));
+    return print(listOf(courseAfterWarnings().lessons, formatOf(command.json)));
 }
 
 int execute(const RehearseCommand& command) {

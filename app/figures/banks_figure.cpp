@@ -1,8 +1,8 @@
 // One request's lanes, joined to the banks of shared memory, a wavefront at a time.
 #include "app/figures/figures.h"
 #include "app/figures/request_diagram.h"
-#include "core/analysis/requests.h"
 #include "core/base/text.h"
+#include "core/detail/requests.h"
 
 namespace gg {
 namespace {

@@ -1,9 +1,9 @@
 // One request's lanes, joined to the sectors and lines that they touch.
 #include "app/figures/figures.h"
 #include "app/figures/request_diagram.h"
-#include "core/analysis/requests.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
+#include "core/detail/requests.h"
 
 namespace gg {
 namespace {

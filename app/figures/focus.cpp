@@ -1,8 +1,8 @@
 #include "app/figures/focus.h"
 
-#include "core/analysis/requests.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
+#include "core/detail/requests.h"
 
 namespace gg {
 

@@ -9,19 +9,21 @@ namespace {
 
 struct Column {
     const char* name;
-    const char* adviceKind;
+    std::optional<FindingKind> adviceKind;
     std::int64_t (*valueOf)(const Counters&);
 };
 
 constexpr std::array<Column, 4> allColumns{
-    {{forTranslation("requests"), "",
+    {{forTranslation("requests"),
+      {},
       [](const Counters& c) {
           return c.globalRequests() + c.sharedRequests() + c.localRequests + c.constantRequests + c.textureRequests +
                  c.untracedRequests;
       }},
-     {forTranslation("sectors"), "uncoalesced", [](const Counters& c) { return c.globalSectors() + c.localSectors; }},
-     {forTranslation("conflicts"), "bank-conflict", [](const Counters& c) { return c.sharedBankConflicts; }},
-     {forTranslation("diverged"), "divergence", [](const Counters& c) { return c.divergentBranches; }}}};
+     {forTranslation("sectors"), FindingKind::Uncoalesced,
+      [](const Counters& c) { return c.globalSectors() + c.localSectors; }},
+     {forTranslation("conflicts"), FindingKind::BankConflict, [](const Counters& c) { return c.sharedBankConflicts; }},
+     {forTranslation("diverged"), FindingKind::Divergence, [](const Counters& c) { return c.divergentBranches; }}}};
 
 /// "9,216", "98.3K", "1.77M"
 QString shortCount(std::int64_t count) {
@@ -135,7 +137,7 @@ private:
             const auto counters = run_.counters->byLine.find(line);
             const bool hasRun = counters != run_.counters->byLine.end();
             if (hasRun) drawMargin(row, &counters->second, line);
-            const bool isHazard = finding != run_.findings.end() && !isAdvice(*finding);
+            const bool isHazard = finding != run_.findings.end() && !finding->isAdvice();
             list_.text({margin, row.top(), 30, rowHeight}, QString::number(line),
                        {isHazard          ? theme_.bad
                         : line == current ? theme_.accent

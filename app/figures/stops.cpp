@@ -1,8 +1,8 @@
 #include "app/figures/stops.h"
 
 #include "app/figures/focus.h"
-#include "core/analysis/requests.h"
 #include "core/base/numbers.h"
+#include "core/detail/requests.h"
 
 namespace gg {
 namespace {
@@ -11,13 +11,14 @@ namespace {
 int strengthOf(const Focus& focus, const Finding& finding) {
     const WarpStep& step = focus.step();
     if (finding.line > 0 && step.line != finding.line) return 0;
-    if (finding.kind == "divergence") return step.taken != 0 ? 2 : 1;
+    if (finding.kind == FindingKind::Divergence) return step.taken != 0 ? 2 : 1;
     if (finding.thread >= 0 && finding.thread / laneCount != focus.warp) return 0;
-    if (finding.kind == "divergent-barrier") return step.isBarrier ? 2 : 1;
+    if (finding.kind == FindingKind::DivergentBarrier) return step.isBarrier ? 2 : 1;
     if (focus.moment.event < 0) return 1;
     const Event& event = focus.events()[focus.moment.event];
     const Site& site = focus.detail.sites[event.site];
-    const bool wantsShared = finding.kind == "bank-conflict" || finding.kind.find("shared") != std::string::npos;
+    const bool wantsShared = finding.kind == FindingKind::BankConflict || finding.kind == FindingKind::SharedRace ||
+                             finding.kind == FindingKind::UninitializedShared;
     if ((areaOf(event.first) == SharedArea) != wantsShared) return 1;
     return 1 + costOf(focus.detail.placesOf(event), event.acting, site.bytes, site.kind == Site::Kind::Load).cost;
 }
@@ -56,10 +57,10 @@ std::vector<double> framesOf(const Run& run, ViewState view, Stride stride) {
 }
 
 void seekEvidence(const Run& run, const Finding& finding, ViewState& view) {
-    if (finding.kind == "tail")
+    if (finding.kind == FindingKind::Tail)
         view.playheadNs = static_cast<double>(run.schedule.lastStartNs() + 3 * run.schedule.durationNs()) / 4;
     const BlockStory* story = run.story(shownBlock(run, view));
-    if (!story || finding.kind == "tail" || finding.kind == "low-occupancy") return;
+    if (!story || finding.kind == FindingKind::Tail || finding.kind == FindingKind::LowOccupancy) return;
     int best = 0;
     for (int warp = 0; warp < std::ssize(story->moments); ++warp) {
         for (const Moment& moment : story->moments[warp]) {

@@ -3,7 +3,7 @@
 #include "app/window/export_dialog.h"
 #include "app/window/save_dialog.h"
 #include "app/window/sweep_page.h"
-#include "core/launch/launch_file.h"
+#include "core/launch_file/launch_file.h"
 #include "core/report/block_tables.h"
 #include "core/report/fact_tables.h"
 #include "core/trace/trace_file.h"

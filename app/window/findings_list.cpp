@@ -41,7 +41,7 @@ void FindingsList::showFindings() {
     for (std::size_t k = 0; k < labels_.size(); ++k) {
         labels_[k]->setVisible(k < findings.size());
         if (k >= findings.size()) continue;
-        setRole(*labels_[k], isAdvice(findings[k]) ? "caution" : "wrong");
+        setRole(*labels_[k], findings[k].isAdvice() ? "caution" : "wrong");
         labels_[k]->setText(qt(findings[k].message) + ' ' + qi18n("Show ›"));
     }
     showCheck();

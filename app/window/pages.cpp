@@ -18,8 +18,9 @@ namespace gg {
 namespace {
 
 Pages::Page pageFor(const Finding& finding) {
-    if (finding.kind == "tail" || finding.kind == "low-occupancy") return Pages::Schedule;
-    return finding.kind == "uncoalesced" || finding.kind == "bank-conflict" || finding.kind == "global-race"
+    if (finding.kind == FindingKind::Tail || finding.kind == FindingKind::LowOccupancy) return Pages::Schedule;
+    return finding.kind == FindingKind::Uncoalesced || finding.kind == FindingKind::BankConflict ||
+                   finding.kind == FindingKind::GlobalRace
                ? Pages::Memory
                : Pages::Warps;
 }
@@ -98,9 +99,9 @@ void Pages::goToPlace(const LessonStep& step, int line) {
     const FigureKind* kind = figures::named(step.view);
     if (step.zooms) schedule->grid().focusOn(shownBlock(*session_.run(), session_.view()));
     if (kind == &figures::banks || kind == &figures::coalescing)
-        session_.seek({kind == &figures::banks ? "bank-conflict" : "uncoalesced", line});
+        session_.seek({kind == &figures::banks ? FindingKind::BankConflict : FindingKind::Uncoalesced, line});
     else if (line > 0)
-        session_.seek({"divergence", line});
+        session_.seek({FindingKind::Divergence, line});
     if (step.warp > 0 && step.warp < session_.run()->launch.shape.warpsPerBlock())
         session_.changeView([&](ViewState& view) { view.selection.warp = step.warp; });
 }

@@ -2,10 +2,10 @@
 
 #include "core/analysis/counters.h"
 #include "core/analysis/narration.h"
-#include "core/analysis/requests.h"
 #include "core/base/i18n.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
+#include "core/detail/requests.h"
 
 namespace gg {
 namespace {
@@ -38,7 +38,7 @@ void adviseOnCoalescing(const Detail& detail, const Counters& launch, Findings& 
             continue;
         worstOfLine[accesses.line] = excess;
         byLine[accesses.line] = {
-            "uncoalesced", accesses.line,
+            FindingKind::Uncoalesced, accesses.line,
             i18n("On line {}, a warp's {} {} takes {:.3g} sectors where neighbouring elements would take {:.3g}. "
                  "Only {:.0f}% of the bytes moved are used.",
                  accesses.line, accesses.loads ? translated("load from") : translated("store to"),
@@ -62,7 +62,7 @@ void adviseOnBanks(const Detail& detail, const Counters& launch, Findings& findi
             ratioOf(conflicts, launch.sharedLoadWavefronts + launch.sharedStoreWavefronts) < 0.05)
             continue;
         findings.push_back(
-            {"bank-conflict", line,
+            {FindingKind::BankConflict, line,
              i18n("On line {}, a request to shared memory takes {:.3g} wavefronts where {:.3g} would "
                   "do, because lanes want different words of one bank: {} in all.",
                   line, ratioOf(sum.cost, sum.count), ratioOf(sum.need, sum.count), counted(conflicts, "conflict"))});
@@ -84,7 +84,7 @@ void adviseOnDivergence(const Detail& detail, const Counters& counters, const Sh
     if (!worst || idle < 0.2) return;
     const int line = detail.sites[worst->site].line;
     findings.push_back(
-        {"divergence", line,
+        {FindingKind::Divergence, line,
          i18n("On line {}, a warp's lanes went both ways at one branch {} of {}. Over the whole kernel, {:.0f}% of "
               "the lanes sit idle.",
               line, grouped(worst->cost), counted(worst->count, "time"), 100 * idle)});
@@ -95,14 +95,14 @@ void adviseOnTail(const Schedule& schedule, int line, Findings& findings) {
     const auto duration = static_cast<double>(schedule.durationNs());
     if (schedule.waveCount() > 1 && schedule.fillsGpu() && ratioOf(schedule.blockCount(), room) <= 0.7) {
         findings.push_back(
-            {"tail", line,
+            {FindingKind::Tail, line,
              i18n("The last of {} waves has {} where there is room for {}, so much of the GPU idles "
                   "while it runs.",
                   schedule.waveCount(), counted(schedule.blockCount() - room + schedule.capacity(), "block"),
                   grouped(schedule.capacity()))});
     } else if (const auto left = schedule.countsAt(duration / 2).running;
                duration > 1e4 && schedule.countsAt(duration / 2).waiting == 0 && 8 * left < schedule.peakResident()) {
-        findings.push_back({"tail", line,
+        findings.push_back({FindingKind::Tail, line,
                             i18n("Half way through, only {} of {} still {}. The GPU waits for the slowest, which "
                                  "takes {}.",
                                  grouped(left), counted(schedule.blockCount(), "block"),
@@ -115,7 +115,7 @@ void adviseOnOccupancy(const Schedule& schedule, const DeviceInfo& device, int l
     const double share = ratioOf(occupancy.warpsPerSm, device.warpsPerSm());
     const bool blocksAreSmall = occupancy.blocksPerSm == device.blocksPerSm;
     if (schedule.waveCount() == 1 || share > 0.5 || (share == 0.5 && !blocksAreSmall)) return;
-    findings.push_back({"low-occupancy", line,
+    findings.push_back({FindingKind::LowOccupancy, line,
                         i18n("An SM holds {} of its {} warps, limited by {}, so fewer can run while others wait for "
                              "memory.",
                              occupancy.warpsPerSm, device.warpsPerSm(), limiterText(occupancy))});
@@ -136,11 +136,6 @@ std::vector<Finding> findingsOf(const Launch& launch, const DeviceInfo& device, 
     adviseOnTail(schedule, firstLine, findings);
     adviseOnOccupancy(schedule, device, firstLine, findings);
     return findings;
-}
-
-bool isAdvice(const Finding& finding) {
-    constexpr std::array kinds{"uncoalesced", "bank-conflict", "divergence", "tail", "low-occupancy"};
-    return std::ranges::count(kinds, finding.kind) > 0;
 }
 
 } // namespace gg

@@ -8,6 +8,4 @@ namespace gg {
 /// the thresholds.
 std::vector<Finding> findingsOf(const Launch& launch, const DeviceInfo& device, const Schedule& schedule);
 
-bool isAdvice(const Finding& finding);
-
 } // namespace gg

@@ -1,6 +1,6 @@
 #include "core/analysis/block_story.h"
 
-#include "core/analysis/requests.h"
+#include "core/detail/requests.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include "core/analysis/counters.h"
 
-#include "core/analysis/requests.h"
 #include "core/base/i18n.h"
 #include "core/base/text.h"
+#include "core/detail/requests.h"
 
 #include <set>
 

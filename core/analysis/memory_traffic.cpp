@@ -1,7 +1,7 @@
 #include "core/analysis/memory_traffic.h"
 
-#include "core/analysis/requests.h"
 #include "core/base/numbers.h"
+#include "core/detail/requests.h"
 #include "core/device/memory_model.h"
 
 #include <map>

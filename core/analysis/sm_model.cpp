@@ -1,6 +1,6 @@
 #include "core/analysis/sm_model.h"
 
-#include "core/analysis/requests.h"
+#include "core/detail/requests.h"
 #include "core/device/memory_model.h"
 
 #include <cmath>

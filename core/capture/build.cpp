@@ -3,9 +3,9 @@
 #include "core/base/error.h"
 #include "core/base/i18n.h"
 #include "core/base/text.h"
-#include "core/capture/log.h"
 #include "core/compile/nvcc.h"
 #include "core/compile/source_text.h"
+#include "core/protocol/capture_log.h"
 
 #include <future>
 #include <set>

@@ -3,9 +3,9 @@
 #include "core/base/i18n.h"
 #include "core/base/text.h"
 #include "core/capture/build.h"
-#include "core/capture/log.h"
 #include "core/capture/log_reader.h"
-#include "core/compile/toolkit.h"
+#include "core/protocol/capture_log.h"
+#include "core/toolkit/toolkit.h"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/i18n.h"
-#include "core/capture/log.h"
+#include "core/protocol/capture_log.h"
 #include "core/ptx/names.h"
 
 namespace gg {

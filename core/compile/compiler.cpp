@@ -2,16 +2,16 @@
 
 #include "core/base/error.h"
 #include "core/base/i18n.h"
+#include "core/base/regex.h"
 #include "core/base/text.h"
 #include "core/compile/nvcc.h"
 #include "core/compile/source_text.h"
-#include "core/compile/toolkit.h"
+#include "core/toolkit/toolkit.h"
 
 #include <nvrtc.h>
 
 #include <memory>
 #include <optional>
-#include <regex>
 #include <sstream>
 
 namespace gg {
@@ -126,7 +126,7 @@ std::string compilableText(const Source& source) {
 
 std::vector<Diagnostic> diagnosticsIn(const std::string& log, const std::string& file) {
     // NVIDIA's compilers write "a.cu(7): error: ", GCC "a.cu:7:1: fatal error: ", and ptxas "PTX, line 7; error : ".
-    static const std::regex pattern(
+    static const Regex pattern(
         R"(^(?:\(|:|, line )(\d{1,8})[\d:);]* (?:fatal |catastrophic )?(error|warning|fatal)[^:]*: (.*))");
     const std::string name = endingOf(file) == ".ptx" ? "PTX" : file;
     std::vector<Diagnostic> found;
@@ -135,8 +135,8 @@ std::vector<Diagnostic> diagnosticsIn(const std::string& log, const std::string&
         if (line.starts_with("ptxas ")) line.erase(0, 6);
         if (!line.starts_with(name)) continue;
         line = line.substr(name.size(), 1000);
-        if (std::smatch match; std::regex_search(line, match, pattern))
-            found.push_back({std::stoi(match[1]), match[2] != "warning", match[3]});
+        if (const auto match = pattern.find(line))
+            found.push_back({std::stoi(match->at(1)), match->at(2) != "warning", match->at(3)});
     }
     return found;
 }
@@ -147,10 +147,9 @@ Compiled compileToPtx(const Source& source, const CompileOptions& options) {
     if (auto compiled = compileWithNvrtc(source, options, log)) return *std::move(compiled);
     // NVRTC has no host headers, not even those that nvcc always includes, and takes no host code. Its other complaints
     // would be nvcc's too, and come sooner.
-    static const std::regex ofHostHeader(
+    static const Regex ofHostHeader(
         R"re(JIT mode|identifier "(u_?(int|char|short|long)|\w+_t|INFINITY|NAN|NULL|M_\w+|[A-Z]+_M(AX|IN)|__\w+|cuda\w+|std)")re");
-    const bool needsHost =
-        source.text.find("#include") != std::string::npos || std::regex_search(log.substr(0, 20000), ofHostHeader);
+    const bool needsHost = source.text.find("#include") != std::string::npos || ofHostHeader.find(log.substr(0, 20000));
     if (needsHost) return compileWithNvcc(source, options);
     throw Refusal("{} does not compile:\n{}", source.name, trim(log));
 }

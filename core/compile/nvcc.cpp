@@ -2,9 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/compile/toolkit.h"
-
-#include <regex>
+#include "core/toolkit/toolkit.h"
 
 namespace gg {
 namespace {

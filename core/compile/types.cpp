@@ -3,22 +3,23 @@
 #include "core/base/error.h"
 #include "core/base/i18n.h"
 #include "core/base/numbers.h"
+#include "core/base/regex.h"
 #include "core/base/text.h"
 #include "core/compile/source_text.h"
 
 #include <map>
-#include <regex>
 
 namespace gg {
 namespace {
 
 /// "unsigned long" for "const unsigned long int __restrict__"
 std::string bareType(std::string_view type) {
-    static const std::regex noise(
+    static const Regex noise(
         R"(\b(const|volatile|struct|static|extern|signed|__restrict_*|__grid_constant__|__constant__|__device__|__managed__)\b|\bstd::|\b(public|private):|(__align__|alignas)\s*\(\w+\))");
-    static const std::regex longInt(R"(\b(long|short) int\b)");
-    const std::string bare = std::regex_replace(std::string(type.substr(0, 2000)), noise, " ");
-    return std::regex_replace(std::string(trim(std::regex_replace(bare, std::regex(R"(\s+)"), " "))), longInt, "$1");
+    static const Regex longInt(R"(\b(long|short) int\b)");
+    static const Regex blanks(R"(\s+)");
+    const std::string bare = noise.replaceAll(std::string(type.substr(0, 2000)), " ");
+    return longInt.replaceAll(std::string(trim(blanks.replaceAll(bare, " "))), "$1");
 }
 
 std::optional<Element> builtIn(std::string name) {

@@ -70,9 +70,11 @@ struct RecordHooks {
 /// A kernel went wrong. A real GPU cannot be used again in this process.
 class KernelFault : public std::runtime_error {
 public:
-    KernelFault(std::string faultKind, const std::string& message, int sourceLine = 0)
-        : std::runtime_error(message), kind(std::move(faultKind)), line(sourceLine) {}
-    std::string kind;
+    KernelFault(FindingKind faultKind, const std::string& message, int sourceLine = 0)
+        : std::runtime_error(message), kind(faultKind), line(sourceLine) {}
+    Finding finding() const { return {kind, line, what()}; }
+
+    FindingKind kind;
     int line;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/detail/detail.h"
+#include "core/device/finding.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -40,17 +41,6 @@ struct ProbeReport {
 
     double cost() const { return plainNs > 0 ? probedNs / plainNs : 1; }
     bool operator==(const ProbeReport&) const = default;
-};
-
-/// Something to tell the user about a launch.
-struct Finding {
-    std::string kind;
-    int line = 0; ///< In the user's file; 0 if not known
-    std::string message;
-    std::int64_t block = -1; ///< Where it was seen, if that was one place
-    int thread = -1;
-    GG_FIELDS(kind, line, message, block, thread)
-    bool operator==(const Finding&) const = default;
 };
 
 /// Races are looked for in so many pieces of each buffer, a piece being as wide as its narrowest access.

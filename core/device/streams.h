@@ -1,13 +1,12 @@
 #pragma once
 
+#include "core/device/copy.h"
 #include "core/device/device.h"
 
 #include <cstring>
 #include <utility>
 
 namespace gg {
-
-enum class Direction { HostToDevice, DeviceToHost, DeviceToDevice, HostToHost, Fill };
 
 enum class MemoryKind { Pageable, Pinned, Device, Managed };
 
@@ -37,6 +36,14 @@ struct KernelCall {
     Shape shape;
     std::vector<std::string> arguments;
     bool isCooperative = false;
+};
+
+/// A call of the CUDA runtime API.
+struct HostCall {
+    std::string name;
+    std::int64_t startNs = 0, endNs = 0;
+    std::string error;
+    GG_FIELDS(name, startNs, endNs, error)
 };
 
 /// When one transfer or launch ran.

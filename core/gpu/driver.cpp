@@ -51,21 +51,22 @@ void checkCuda(CUresult result, std::string_view call) {
     case CUDA_SUCCESS: return;
     case CUDA_ERROR_ILLEGAL_ADDRESS:
     case CUDA_ERROR_INVALID_ADDRESS_SPACE:
-        throw KernelFault("out-of-bounds",
+        throw KernelFault(FindingKind::OutOfBounds,
                           translated("The kernel used an illegal address: an index ran outside its buffer or "
                                      "shared array, or a pointer was not valid."));
     case CUDA_ERROR_MISALIGNED_ADDRESS:
         throw KernelFault(
-            "misaligned",
+            FindingKind::Misaligned,
             translated("The kernel used an address that is not a multiple of the size of what it read or wrote."));
-    case CUDA_ERROR_ASSERT: throw KernelFault("assert", translated("An assert in the kernel failed."));
+    case CUDA_ERROR_ASSERT: throw KernelFault(FindingKind::Assert, translated("An assert in the kernel failed."));
     case CUDA_ERROR_LAUNCH_TIMEOUT:
-        throw KernelFault("timeout", translated("The display's watchdog stopped the kernel, because it ran too long."));
+        throw KernelFault(FindingKind::Timeout,
+                          translated("The display's watchdog stopped the kernel, because it ran too long."));
     case CUDA_ERROR_HARDWARE_STACK_ERROR:
     case CUDA_ERROR_ILLEGAL_INSTRUCTION:
     case CUDA_ERROR_INVALID_PC:
     case CUDA_ERROR_LAUNCH_FAILED:
-        throw KernelFault("crash", i18n("The kernel crashed: {}.", errorText(driver(), result)));
+        throw KernelFault(FindingKind::Crash, i18n("The kernel crashed: {}.", errorText(driver(), result)));
     case CUDA_ERROR_OUT_OF_MEMORY: throw Refusal("there is not enough free memory for this launch ({})", call);
     case CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE:
         throw Refusal(

@@ -2,10 +2,10 @@
 
 #include "core/base/error.h"
 #include "core/base/numbers.h"
-#include "core/gpu/detail_recorder.h"
 #include "core/gpu/gpu_texture.h"
 #include "core/gpu/recorder.h"
-#include "core/gpu/stamps.h"
+#include "core/probes/detail_recorder.h"
+#include "core/probes/stamps.h"
 
 #include <bit>
 #include <cmath>

@@ -39,7 +39,7 @@ void pollUntil(const std::function<bool()>& isDone, double timeoutSeconds) {
         const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
         if (waited.count() > timeoutSeconds)
             throw KernelFault(
-                "timeout",
+                FindingKind::Timeout,
                 i18n("The kernel was still running after {:g} s and was stopped. It may hold an endless loop.",
                      timeoutSeconds));
         if (waited > 50ms) std::this_thread::sleep_for(200us);

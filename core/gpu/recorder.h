@@ -2,7 +2,7 @@
 
 #include "core/base/numbers.h"
 #include "core/gpu/gpu_module.h"
-#include "core/gpu/stamps.h"
+#include "core/probes/stamps.h"
 
 #include <chrono>
 

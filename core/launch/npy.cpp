@@ -3,10 +3,10 @@
 #include "core/base/error.h"
 #include "core/base/i18n.h"
 #include "core/base/numbers.h"
+#include "core/base/regex.h"
 #include "core/base/text.h"
 
 #include <cstring>
-#include <regex>
 
 namespace gg {
 namespace {
@@ -14,9 +14,8 @@ namespace {
 constexpr std::string_view npyMagic = "\x93NUMPY";
 
 std::string headerField(const std::string& header, std::string_view key, std::string_view pattern) {
-    std::smatch match;
-    std::regex_search(header, match, std::regex(fmt::format(R"('{}'\s*:\s*{})", key, pattern)));
-    return match.str(1);
+    const auto match = Regex(fmt::format(R"('{}'\s*:\s*{})", key, pattern)).find(header);
+    return match ? match->at(1) : "";
 }
 
 } // namespace

@@ -2,12 +2,12 @@
 
 #include "core/base/error.h"
 #include "core/base/i18n.h"
+#include "core/base/regex.h"
 #include "core/base/text.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <regex>
 
 namespace gg {
 namespace {
@@ -63,15 +63,15 @@ void LaunchSpec::move(const std::string& name, const std::string& value) {
 AxisExpressions parseAxes(std::string_view text) {
     if (text.size() > 2000) throw Refusal("a size may have at most 2,000 characters");
     std::string list(trim(text));
-    static const std::regex product(R"(([1-9]\d*)\s*(?:x|X|×)\s*(\d+)(?:\s*(?:x|X|×)\s*(\d+))?)");
-    static const std::regex wrapped(R"((?:dim3)?\s*\((.*)\))");
-    if (std::smatch match; std::regex_match(list, match, product)) {
-        list = match.format(match[3].matched ? "$1,$2,$3" : "$1,$2");
-    } else if (std::regex_match(list, match, wrapped)) {
+    static const Regex product(R"(([1-9]\d*)\s*(?:x|X|×)\s*(\d+)(?:\s*(?:x|X|×)\s*(\d+))?)");
+    static const Regex wrapped(R"((?:dim3)?\s*\((.*)\))");
+    if (const auto sizes = product.matchWhole(list)) {
+        list = join({sizes->at(1), sizes->at(2), sizes->at(3).empty() ? "1" : sizes->at(3)});
+    } else if (const auto inner = wrapped.matchWhole(list)) {
         // In "(N+15)/16, (N+15)/(16)" the outer brackets are not a pair.
         int depth = 0;
         const auto closesEarly = [&](char c) { return (depth += c == '(' ? 1 : c == ')' ? -1 : 0) < 0; };
-        if (std::ranges::none_of(match.str(1), closesEarly)) list = match.str(1);
+        if (std::ranges::none_of(inner->at(1), closesEarly)) list = inner->at(1);
     }
     const auto parts = splitList(list);
     if (parts.size() > 3 || std::ranges::count(parts, "") > 0)

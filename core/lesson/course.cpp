@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/launch/launch_file.h"
+#include "core/launch_file/launch_file.h"
 #include "core/lesson/glossary.h"
 
 #include <algorithm>

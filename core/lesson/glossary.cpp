@@ -1,6 +1,6 @@
 #include "core/lesson/glossary.h"
 
-#include "core/launch/toml_table.h"
+#include "core/launch_file/toml_table.h"
 
 namespace gg {
 

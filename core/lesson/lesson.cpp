@@ -2,7 +2,7 @@
 
 #include "core/analysis/facts.h"
 #include "core/base/text.h"
-#include "core/launch/launch_keys.h"
+#include "core/launch_file/launch_keys.h"
 
 #include <cctype>
 

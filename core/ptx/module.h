@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/launch/shape.h"
+#include "core/base/dim3.h"
 
 #include <cstdint>
 #include <optional>

@@ -138,7 +138,7 @@ std::string launchText(const Launch& launch, const Trace& trace) {
         std::ranges::copy(countingNotes(launch), std::back_inserter(lines));
     }
     for (const auto& verdict : launch.verdicts) lines.push_back(verdictText(verdict));
-    for (const auto& finding : findings) lines.push_back(finding.kind + ": " + finding.message);
+    for (const auto& finding : findings) lines.push_back(fmt::format("{}: {}", nameOf(finding.kind), finding.message));
     std::erase(lines, "");
     return join(lines, "\n  ") + "\n";
 }
@@ -206,24 +206,6 @@ std::string of(const std::vector<DeviceInfo>& devices, Format format) {
         json.push_back(deviceJson(device));
         text += i18n("{:<12} {:<24} compute capability {:>4}, {:>3} SMs, {} of L2\n", device.id, device.name,
                      device.computeCapability(), device.smCount, bytesText(device.l2Bytes));
-    }
-    return format == Format::Json ? printed(json) : text;
-}
-
-std::string of(const std::vector<Lesson>& lessons, Format format) {
-    Json json = Json::array();
-    std::string text;
-    for (const auto& lesson : lessons) {
-        const LaunchSpec& spec = lesson.launch;
-        Json variables = Json::object();
-        for (const auto& variable : spec.variables) variables[variable.name] = variable.value;
-        json.push_back({{"id", spec.lesson.id},
-                        {"title", spec.lesson.title},
-                        {"summary", spec.lesson.summary},
-                        {"variables", variables},
-                        {"misconception", lesson.misconception},
-                        {"steps", lesson.steps.size()}});
-        text += fmt::format("{:<18} {}: {}\n", spec.lesson.id, spec.lesson.title, spec.lesson.summary);
     }
     return format == Format::Json ? printed(json) : text;
 }

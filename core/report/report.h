@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/device/occupancy.h"
-#include "core/lesson/lesson.h"
 #include "core/trace/trace.h"
 
 /// What the command line prints. The JSON is a public contract: add to it, and do not rename.
@@ -12,6 +11,5 @@ enum class Format { Text, Json };
 std::string of(const Trace& trace, Format format);
 std::string of(const Occupancy& occupancy, const DeviceInfo& device, Format format);
 std::string of(const std::vector<DeviceInfo>& devices, Format format);
-std::string of(const std::vector<Lesson>& lessons, Format format);
 
 } // namespace gg::report

@@ -2,12 +2,13 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/compile/probe_library.h"
 #include "core/compile/signature.h"
 #include "core/compile/source_text.h"
 #include "core/detail/sites.h"
 #include "core/device/occupancy.h"
-#include "core/gpu/detail_probes.h"
-#include "core/gpu/probes.h"
+#include "core/probes/block_probes.h"
+#include "core/probes/detail_probes.h"
 #include "core/ptx/names.h"
 #include "core/ptx/parser.h"
 #include "core/ptx/printer.h"
@@ -116,7 +117,9 @@ KernelImage Kernel::detailed() const {
         const int architecture = device_.compiledArchitecture();
         Probed result{image_};
         result.image.probed =
-            assemble(ptx::print(withDetailProbes(module_, entry_, architecture, most)), entry_, architecture).cubin;
+            assemble(ptx::print(withDetailProbes(module_, entry_, detailProbeLibrary(architecture), most)), entry_,
+                     architecture)
+                .cubin;
         return result;
     };
     return probed_.get("detail", assembleDetailed).image;

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "core/base/memo.h"
-#include "core/compile/assembler.h"
 #include "core/compile/compiler.h"
 #include "core/device/device.h"
 #include "core/launch/arguments.h"
 #include "core/ptx/module.h"
+#include "core/toolkit/assembler.h"
 
 namespace gg {
 

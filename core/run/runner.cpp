@@ -4,7 +4,7 @@
 #include "core/base/text.h"
 #include "core/device/limits.h"
 #include "core/device/presets.h"
-#include "core/gpu/stamps.h"
+#include "core/probes/stamps.h"
 #include "core/run/microbenchmarks.h"
 #include "core/trace/checks.h"
 
@@ -188,7 +188,7 @@ Detail Runner::inspect(const LaunchSpec& spec, RunOptions options, const std::st
 protocol::RunResult Runner::recordDetail(const Prepared& run, const ProgressListener& progress,
                                          const std::stop_token& stop) {
     auto result = runInWorker(run.device, *run.kernel, run.request, progress, stop);
-    if (result.fault && result.fault->kind == "timeout")
+    if (result.fault && result.fault->kind == FindingKind::Timeout)
         throw Refusal("There are no counts: the probes for them slow this launch so much that its time ran out. Allow "
                       "more with --timeout.");
     if (result.fault) throw Refusal("There are no counts, because the run for them failed. {}", result.fault->message);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/run/kernel_cache.h"
-#include "core/worker/client.h"
+#include "core/run/worker_client.h"
 
 #include <map>
 

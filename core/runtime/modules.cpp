@@ -1,11 +1,11 @@
 #include "core/runtime/modules.h"
 
 #include "core/base/text.h"
-#include "core/capture/log.h"
 #include "core/device/limits.h"
 #include "core/device/occupancy.h"
-#include "core/gpu/probes.h"
-#include "core/gpu/stamps.h"
+#include "core/probes/block_probes.h"
+#include "core/probes/stamps.h"
+#include "core/protocol/capture_log.h"
 #include "core/ptx/parser.h"
 
 namespace gg::runtime {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/compile/assembler.h"
 #include "core/device/limits.h"
 #include "core/ptx/module.h"
 #include "core/runtime/allocations.h"
+#include "core/toolkit/assembler.h"
 
 #include <deque>
 

@@ -120,12 +120,12 @@ void Runtime::noteCall(HostCall call) {
 }
 
 void Runtime::noteFault(const KernelFault& fault) {
-    write(Finding{fault.kind, fault.line, fault.what()});
-    fault_ = fault.kind == "out-of-bounds" ? cudaErrorIllegalAddress
-             : fault.kind == "misaligned"  ? cudaErrorMisalignedAddress
-             : fault.kind == "assert"      ? cudaErrorAssert
-                                           : cudaErrorLaunchFailure;
-    if (fault.kind != "timeout" && fault.kind != "deadlock") return;
+    write(fault.finding());
+    fault_ = fault.kind == FindingKind::OutOfBounds  ? cudaErrorIllegalAddress
+             : fault.kind == FindingKind::Misaligned ? cudaErrorMisalignedAddress
+             : fault.kind == FindingKind::Assert     ? cudaErrorAssert
+                                                     : cudaErrorLaunchFailure;
+    if (fault.kind != FindingKind::Timeout && fault.kind != FindingKind::Deadlock) return;
     std::fflush(nullptr);
     std::_Exit(3); // On a GPU the program would wait for ever.
 }

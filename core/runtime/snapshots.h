@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/capture/log.h"
+#include "core/protocol/capture_log.h"
 #include "core/runtime/modules.h"
 
 #include <set>

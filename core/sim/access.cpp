@@ -48,18 +48,19 @@ char* locateGeneric(Warp& warp, int lane, Bits address, int bytes, int elementBy
         memory = warp.localMemory(lane);
     }
     if (!region)
-        warp.fault("out-of-bounds", lane, i18n("{} address {:#x}, which is in no buffer", translated(verb), address));
+        warp.fault(FindingKind::OutOfBounds, lane,
+                   i18n("{} address {:#x}, which is in no buffer", translated(verb), address));
 
     const auto offset = static_cast<std::int64_t>(address - region->address);
     const auto size = static_cast<std::int64_t>(region->size);
     if (offset < 0 || offset + bytes > size) {
         const auto index = (offset < 0 ? offset - elementBytes + 1 : offset) / elementBytes;
-        warp.fault("out-of-bounds", lane,
+        warp.fault(FindingKind::OutOfBounds, lane,
                    i18n("{} index {} of {}, which has {} of {}", translated(verb), index, region->name,
                         counted(size / elementBytes, "element"), counted(elementBytes, "byte")));
     }
     if (address % bytes != 0)
-        warp.fault("misaligned", lane,
+        warp.fault(FindingKind::Misaligned, lane,
                    i18n("{} {} bytes at byte {} of {}, which is not a multiple of {}", translated(verb), bytes, offset,
                         region->name, bytes));
     return memory + offset;

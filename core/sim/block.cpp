@@ -53,7 +53,7 @@ void Block::reportDeadlock() {
     Warp& warp = *std::ranges::find_if(warps_, [](const Warp& candidate) { return candidate.live != 0; });
     const auto group = std::ranges::min(warp.groups, {}, [](const Warp::Group& it) { return it.wait; });
     warp.pc = group.pc;
-    warp.fault("deadlock", firstLane(group.lanes),
+    warp.fault(FindingKind::Deadlock, firstLane(group.lanes),
                group.wait == Warp::Wait::Barrier ? translated("waits at a barrier that other threads never reach")
                                                  : translated("waits for lanes of its mask that never get there"));
 }
@@ -111,7 +111,7 @@ void Block::bank(Warp& warp) {
 void Block::checkTime(const Warp& warp, Mask lanes) const {
     if (mustStop_.load(std::memory_order_relaxed))
         warp.fault(
-            "timeout", firstLane(lanes),
+            FindingKind::Timeout, firstLane(lanes),
             translated(
                 "was still running when the time was up. It may be in an endless loop; if not, allow more time with "
                 "--timeout"));

@@ -132,7 +132,7 @@ private:
             if (!block.run()) return false;
             if (mustStop_)
                 throw KernelFault(
-                    "timeout",
+                    FindingKind::Timeout,
                     translated("The launch was still running when the time was up. Allow more time with --timeout."));
             std::fill(execution_.costs.begin() + sample_.firstOf(stretch),
                       execution_.costs.begin() + sample_.firstOf(stretch + 1), block.takeCost());

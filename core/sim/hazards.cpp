@@ -92,8 +92,8 @@ void Hazards::checkPiece(const Visit& visit, Shadow::Piece& piece) {
     const BlockOrder& order = visit.block.order;
     const bool reads = visit.access.use == Use::Load;
     if (visit.isShared && piece.write.time <= order.startedAt && (reads || now.sharing == Sharing::Sum) &&
-        isNew("uninitialized-shared", lineAt(now.pc), 0))
-        findings_.push_back({"uninitialized-shared", lineAt(now.pc),
+        isNew(FindingKind::UninitializedShared, lineAt(now.pc), 0))
+        findings_.push_back({FindingKind::UninitializedShared, lineAt(now.pc),
                              i18n("On line {}, {} reads {}, which no thread of its block has written. Shared "
                                   "memory starts with whatever was left in it.",
                                   lineAt(now.pc), threadText(now.thread), visit.element()),
@@ -123,7 +123,7 @@ void Hazards::reportRace(const Visit& visit, const Shadow::Stamp& earlier, bool 
     const bool reads = visit.access.use == Use::Load;
     const int line = lineAt(now.pc);
     const int otherLine = lineAt(earlier.pc);
-    const char* kind = visit.isShared ? "shared-race" : "global-race";
+    FindingKind kind = visit.isShared ? FindingKind::SharedRace : FindingKind::GlobalRace;
     if (!isNew(kind, std::min(line, otherLine), std::max(line, otherLine))) return;
     if (visit.isShared && (reads || !earlierWrote || earlier.sharing == Sharing::Sum))
         racyReadLines_.insert(reads ? line : otherLine);
@@ -177,15 +177,15 @@ void Hazards::exit(const Warp& warp, Mask lanes) {
 
 void Hazards::reportBarrier(const Block& block, BlockOrder::Place barrier, int thread, const std::string& deed) {
     const int line = lineAt(barrier.pc);
-    if (isNew("divergent-barrier", line, 0))
-        findings_.push_back({"divergent-barrier", line,
+    if (isNew(FindingKind::DivergentBarrier, line, 0))
+        findings_.push_back({FindingKind::DivergentBarrier, line,
                              i18n("On line {}, {} waits at __syncthreads(), while {} {}. All threads of a block "
                                   "must reach the same barrier.",
                                   line, threadText(barrier.thread), threadText(thread), deed),
                              block.linear, barrier.thread});
 }
 
-bool Hazards::isNew(const char* kind, int line, int otherLine) {
+bool Hazards::isNew(FindingKind kind, int line, int otherLine) {
     return reported_.emplace(kind, line, otherLine).second;
 }
 
@@ -197,7 +197,7 @@ std::vector<Finding> Hazards::findings() const {
     auto all = findings_;
     // A read that only came too early is a race, and nothing more.
     std::erase_if(all, [&](const Finding& finding) {
-        return finding.kind == "uninitialized-shared" && racyReadLines_.contains(finding.line);
+        return finding.kind == FindingKind::UninitializedShared && racyReadLines_.contains(finding.line);
     });
     std::ranges::stable_sort(all, {}, &Finding::line);
     return all;

@@ -74,14 +74,14 @@ private:
     bool isOrdered(const Visit& visit, const Shadow::Stamp& earlier) const;
     void reportRace(const Visit& visit, const Shadow::Stamp& earlier, bool earlierWrote);
     void reportBarrier(const Block& block, BlockOrder::Place barrier, int thread, const std::string& deed);
-    bool isNew(const char* kind, int line, int otherLine);
+    bool isNew(FindingKind kind, int line, int otherLine);
     int lineAt(std::uint32_t pc) const { return program_.ops[pc - 1].line; }
     std::string threadText(int thread) const;
 
     const Program& program_;
     std::uint32_t now_ = 1;
     std::map<const Region*, Shadow> global_;
-    std::set<std::tuple<std::string_view, int, int>> reported_;
+    std::set<std::tuple<FindingKind, int, int>> reported_;
     std::set<int> racyReadLines_;
     std::vector<Finding> findings_;
 };

@@ -70,12 +70,12 @@ Bits release(Warp& warp, int lane, const std::vector<Bits>& arguments) {
     if (const Region* region = warp.block.memory.regionAt(arguments.at(0)); region && warp.block.hazards)
         warp.block.hazards->forget(*region);
     if (arguments.at(0) != 0 && !warp.block.memory.releaseFromHeap(arguments[0]))
-        warp.fault("crash", lane, translated("freed what malloc did not give, or freed it twice"));
+        warp.fault(FindingKind::Crash, lane, translated("freed what malloc did not give, or freed it twice"));
     return 0;
 }
 
 Bits failAssert(Warp& warp, int lane, const std::vector<Bits>& arguments) {
-    warp.fault("assert", lane, i18n("failed assert({})", stringAt(warp, lane, arguments.at(0))));
+    warp.fault(FindingKind::Assert, lane, i18n("failed assert({})", stringAt(warp, lane, arguments.at(0))));
 }
 
 } // namespace

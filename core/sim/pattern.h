@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/requests.h"
+#include "core/detail/requests.h"
 
 #include <algorithm>
 

@@ -81,7 +81,7 @@ public:
             timing.instructions = execution.instructions;
             place(timing, occupancy, execution);
         } catch (const KernelFault& fault) {
-            timing.fault = {fault.kind, fault.line, fault.what()};
+            timing.fault = fault.finding();
             fault_ = std::current_exception();
         }
         streams_[stream].endNs = timing.startNs + timing.durationNs;

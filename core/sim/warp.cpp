@@ -148,7 +148,7 @@ void Warp::release(Wait wait, int barrier) {
     }
 }
 
-void Warp::fault(const char* kind, int lane, const std::string& what) const {
+void Warp::fault(FindingKind kind, int lane, const std::string& what) const {
     const Shape& shape = block.program.shape;
     const int line = block.program.ops[std::max(pc, 1U) - 1].line;
     const std::string thread = indexText(shape.block.indexAt(index * laneCount + lane), shape.block);

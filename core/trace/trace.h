@@ -13,16 +13,6 @@ namespace gg {
 
 enum class Origin { Measured, Simulated };
 
-struct Copy {
-    Direction direction = Direction::HostToDevice;
-    std::string buffer;
-    std::int64_t bytes = 0;
-    std::int64_t durationNs = 0;
-    GG_FIELDS(direction, buffer, bytes, durationNs)
-
-    bool operator==(const Copy&) const = default;
-};
-
 struct Launch {
     std::string kernel;
     Shape shape;
@@ -65,14 +55,6 @@ struct Operation {
     std::int64_t endNs() const { return startNs + durationNs(); }
 
     bool operator==(const Operation&) const = default;
-};
-
-/// A call of the CUDA runtime API.
-struct HostCall {
-    std::string name;
-    std::int64_t startNs = 0, endNs = 0;
-    std::string error;
-    GG_FIELDS(name, startNs, endNs, error)
 };
 
 struct ProgramRecord {

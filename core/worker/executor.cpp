@@ -2,28 +2,29 @@
 
 #include "core/base/error.h"
 #include "core/base/i18n.h"
+#include "core/base/regex.h"
 #include "core/base/text.h"
 #include "core/worker/buffer_map.h"
 
 #include <unistd.h>
 
 #include <cstring>
-#include <regex>
 
 namespace gg {
 namespace {
 
 /// The driver prints "file:7: function: block: [0,0,0], thread: [1,0,0] Assertion `x` failed." for each thread.
 Finding findingOf(const KernelFault& fault, std::string_view output) {
-    Finding finding{fault.kind, fault.line, fault.what()};
+    Finding finding = fault.finding();
     const auto failure = output.find("] Assertion `");
-    if (fault.kind != "assert" || failure == std::string_view::npos) return finding;
+    if (fault.kind != FindingKind::Assert || failure == std::string_view::npos) return finding;
     const auto start = output.rfind('\n', failure) + 1;
     const std::string line(output.substr(start, std::min<std::size_t>(output.find('\n', failure) - start, 2000)));
-    static const std::regex pattern(R"(:(\d{1,9}): .*block: \[(.*)\], thread: \[(.*)\] Assertion `(.*)` failed)");
-    if (std::smatch match; std::regex_search(line, match, pattern)) {
-        finding.line = std::stoi(match[1]);
-        finding.message = match.format(translated("assert($4) failed on line $1, in thread ($3) of block ($2)."));
+    static const Regex pattern(R"(:(\d{1,9}): .*block: \[(.*)\], thread: \[(.*)\] Assertion `(.*)` failed)");
+    if (const auto match = pattern.find(line)) {
+        finding.line = std::stoi(match->at(1));
+        finding.message = i18n("assert({}) failed on line {}, in thread ({}) of block ({}).", match->at(4),
+                               finding.line, match->at(3), match->at(2));
     }
     return finding;
 }

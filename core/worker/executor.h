@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/protocol/messages.h"
 #include "core/worker/printed_output.h"
-#include "core/worker/protocol.h"
 
 namespace gg {
 

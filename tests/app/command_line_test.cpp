@@ -57,7 +57,7 @@ TEST_CASE("report prints the fields of the contract") {
 TEST_CASE("A faulted trace still gives JSON, with exit code 3") {
     const TempFolder folder;
     Trace trace = madeUpTrace({});
-    trace.operations = {{0, Launch{.kernel = "k", .findings = {{"assert", 7, "It failed."}}}}};
+    trace.operations = {{0, Launch{.kernel = "k", .findings = {{FindingKind::Assert, 7, "It failed."}}}}};
     saveTrace(trace, folder / "t.ggtrace");
     CHECK(jsonOf({"report", folder / "t.ggtrace", "--json"}, 3)["launches"][0]["findings"][0]["line"] == 7);
     CHECK_THAT(refusalOf({"export", folder / "t.ggtrace", "-o", folder / "t.png"}), has("no blocks to draw"));

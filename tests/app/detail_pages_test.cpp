@@ -1,6 +1,6 @@
 #include "app/figures/focus.h"
 #include "app/window/figure_view.h"
-#include "core/launch/launch_file.h"
+#include "core/launch_file/launch_file.h"
 #include "tests/support/catch.h"
 #include "tests/support/drawn.h"
 #include "tests/support/fixtures.h"

@@ -1,5 +1,5 @@
 // What happens at the limits, and on computers that lack something.
-#include "core/compile/toolkit.h"
+#include "core/toolkit/toolkit.h"
 #include "core/trace/container.h"
 #include "core/trace/trace_file.h"
 #include "tests/support/command.h"

@@ -21,7 +21,7 @@ Session::Backend madeUpGpu() {
                 Trace trace = madeUpTrace(evaluate(spec).shape);
                 trace.spec = spec;
                 if (trace.launch().shape.block.x == 13)
-                    trace.operations = {{0, Launch{.findings = {{"assert", 3, "<b>It failed.</b>"}}}}};
+                    trace.operations = {{0, Launch{.findings = {{FindingKind::Assert, 3, "<b>It failed.</b>"}}}}};
                 return trace;
             }};
 }

@@ -2,13 +2,12 @@
 #include "core/analysis/memory_traffic.h"
 #include "core/base/numbers.h"
 #include "core/base/process.h"
-#include "core/compile/toolkit.h"
+#include "core/base/regex.h"
 #include "core/run/runner.h"
+#include "core/toolkit/toolkit.h"
 #include "tests/support/fixtures.h"
 
 #include <fmt/ranges.h>
-
-#include <regex>
 
 namespace {
 
@@ -26,11 +25,11 @@ std::map<std::string, std::vector<double>> profileSelf() {
          fmt::format("{}", fmt::join(metrics, ",")), programFolder() / "bench-caches", "launch"});
     if (exitCode != 0) throw Refusal("Nsight Compute failed:\n{}", output);
     std::map<std::string, std::vector<double>> values;
-    const std::regex row(R"row("(\w+\.sum)","\w*","([\d,]+)")row");
-    for (std::sregex_iterator match(output.begin(), output.end(), row); match != std::sregex_iterator(); ++match) {
-        std::string number = match->str(2);
+    const Regex row(R"row("(\w+\.sum)","\w*","([\d,]+)")row");
+    for (const auto& match : row.findAll(output)) {
+        std::string number = match[2];
         std::erase(number, ',');
-        values[match->str(1)].push_back(std::stod(number));
+        values[match[1]].push_back(std::stod(number));
     }
     return values;
 }

@@ -3,7 +3,7 @@
 #include "app/render/gl_quads.h"
 #include "core/base/numbers.h"
 #include "core/base/process.h"
-#include "core/compile/toolkit.h"
+#include "core/toolkit/toolkit.h"
 #include "tests/bench/measure.h"
 #include "tests/support/window_driver.h"
 

@@ -1,7 +1,7 @@
 #include "core/analysis/comparison.h"
 #include "core/analysis/program_timeline.h"
 #include "core/device/presets.h"
-#include "core/launch/launch_file.h"
+#include "core/launch_file/launch_file.h"
 #include "core/lesson/course.h"
 #include "core/lesson/glossary.h"
 #include "core/lesson/numbers.h"

@@ -1,4 +1,4 @@
-#include "core/gpu/stamps.h"
+#include "core/probes/stamps.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
 

@@ -17,7 +17,7 @@ TEST_CASE("A saved trace opens as it was, without the folder that it came from")
     trace.output = "printed\n";
     std::get<Launch>(trace.operations[0].work).blocks[5].exitSm = 3;
     trace.operations.push_back({2, Copy{Direction::DeviceToHost, "c", 64, 1000}});
-    trace.operations.push_back({0, Launch{.kernel = "bad", .findings = {{"assert", 7, "It failed."}}}});
+    trace.operations.push_back({0, Launch{.kernel = "bad", .findings = {{FindingKind::Assert, 7, "It failed."}}}});
     saveTrace(trace, folder / "t.ggtrace");
     const Trace opened = openTrace(folder / "t.ggtrace");
     CHECK((opened.operations == trace.operations));

@@ -14,7 +14,7 @@ std::vector<Finding> adviceOn(const LaunchSpec& spec) {
 
 std::string kindsOf(const LaunchSpec& spec) {
     std::vector<std::string> kinds;
-    for (const auto& finding : adviceOn(spec)) kinds.push_back(finding.kind);
+    for (const auto& finding : adviceOn(spec)) kinds.emplace_back(nameOf(finding.kind));
     return join(kinds);
 }
 

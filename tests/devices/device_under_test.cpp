@@ -1,10 +1,10 @@
 #include "tests/devices/device_under_test.h"
 
 #include "core/base/json.h"
+#include "core/base/regex.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
 
-#include <regex>
 #include <set>
 
 namespace gg::test {
@@ -72,13 +72,11 @@ LaunchSpec pattern(const std::string& kernel, std::string_view grid, std::string
 
 std::vector<LaunchSpec> featureCases() {
     std::vector<LaunchSpec> specs;
-    const std::regex feature(R"(FEATURE\((\w+)\))");
+    const Regex feature(R"(FEATURE\((\w+)\))");
     for (const char* file : {"kernels/features.cu", "kernels/tensor.cu"}) {
-        const std::string source = readFile(fixture(file));
-        std::sregex_iterator match(source.begin(), source.end(), feature);
-        REQUIRE(match != std::sregex_iterator());
-        for (; match != std::sregex_iterator(); ++match)
-            specs.push_back(specOf(file, match->str(1), "3", "96", {"i32[288]:0"}));
+        const auto matches = feature.findAll(readFile(fixture(file)));
+        REQUIRE(!matches.empty());
+        for (const auto& match : matches) specs.push_back(specOf(file, match[1], "3", "96", {"i32[288]:0"}));
     }
     return specs;
 }

@@ -115,10 +115,10 @@ TEST_CASE("A program's fault is sticky and named, and an endless kernel is stopp
     const Trace wild = running("data[1ll << 32] = 1;");
     CHECK(wild.output == "700 700");
     REQUIRE(wild.launch().fault());
-    CHECK(wild.launch().fault()->kind == "out-of-bounds");
+    CHECK(wild.launch().fault()->kind == FindingKind::OutOfBounds);
     const Trace endless = running("while (*data == 0) {}");
     REQUIRE(endless.launch().fault());
-    CHECK(endless.launch().fault()->kind == "timeout");
+    CHECK(endless.launch().fault()->kind == FindingKind::Timeout);
 }
 
 } // namespace

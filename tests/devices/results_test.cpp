@@ -57,19 +57,19 @@ TEST_CASE("A run has the effects of one launch") {
 }
 
 TEST_CASE("A fault is named, and the next run works") {
-    const auto checkFault = [](const LaunchSpec& spec, const std::string& kind) {
+    const auto checkFault = [](const LaunchSpec& spec, FindingKind kind) {
         const Trace trace = runOnDevice(spec, {}, {.timeoutSeconds = 0.5}).trace;
         REQUIRE(trace.launch().fault());
         CHECK(trace.launch().fault()->kind == kind);
         checkResult(awkward("bounded", "2", "64", {"i32[128]:0"}), "out", "1");
         return *trace.launch().fault();
     };
-    checkFault(awkward("wildStore", "1", "1", {"i32[1]:0", "1<<40"}), "out-of-bounds");
-    checkFault(awkward("misalignedStore", "1", "1", {"u8[8]:0"}), "misaligned");
-    checkFault(awkward("endless", "1", "1", {"i32[1]:0"}), "timeout");
+    checkFault(awkward("wildStore", "1", "1", {"i32[1]:0", "1<<40"}), FindingKind::OutOfBounds);
+    checkFault(awkward("misalignedStore", "1", "1", {"u8[8]:0"}), FindingKind::Misaligned);
+    checkFault(awkward("endless", "1", "1", {"i32[1]:0"}), FindingKind::Timeout);
 
     const auto spec = awkward("failedAssert", "1", "32", {"5"});
-    const Finding finding = checkFault(spec, "assert");
+    const Finding finding = checkFault(spec, FindingKind::Assert);
     CHECK_THAT(finding.message, has("thread (5,0,0)") || has("thread 5 "));
     CHECK(finding.line == lineOf(spec, "assert("));
 }

@@ -1,6 +1,7 @@
 // libFuzzer's entry. FUZZ names the reader: ptx, expression, trace or protocol. Each may refuse its input, and no more.
 #include "core/analysis/block_story.h"
 #include "core/base/error.h"
+#include "core/protocol/messages.h"
 #include "core/ptx/parser.h"
 #include "core/ptx/printer.h"
 #include "core/report/block_tables.h"
@@ -8,7 +9,6 @@
 #include "core/trace/checks.h"
 #include "core/trace/container.h"
 #include "core/trace/trace_file.h"
-#include "core/worker/protocol.h"
 
 #include <cstdlib>
 #include <map>

@@ -1,7 +1,8 @@
 #include "core/compile/compiler.h"
+#include "core/compile/probe_library.h"
 #include "core/device/presets.h"
-#include "core/gpu/detail_probes.h"
-#include "core/gpu/detail_recorder.h"
+#include "core/probes/detail_probes.h"
+#include "core/probes/detail_recorder.h"
 #include "core/ptx/parser.h"
 #include "core/ptx/printer.h"
 #include "core/run/kernel.h"
@@ -20,7 +21,7 @@ Detail probedDetailOf(const LaunchSpec& spec, const DetailOptions& options) {
     const Compiled compiled = compileToPtx(spec.source, {90});
     const Kernel kernel(spec, compiled, device->info());
     KernelImage image = kernel.image();
-    image.plain = ptx::print(withDetailProbes(ptx::parse(compiled.ptx), image.entry, 90, 64));
+    image.plain = ptx::print(withDetailProbes(ptx::parse(compiled.ptx), image.entry, detailProbeLibrary(90), 64));
 
     const auto bytesOf = [](const char* pointer) {
         return std::string(reinterpret_cast<const char*>(&pointer), sizeof pointer);
@@ -60,7 +61,7 @@ TEST_CASE("The detail probes record what the interpreter sees") {
 
 TEST_CASE("No probe stands within a call, whose values it would overwrite on a GPU") {
     const auto module = ptx::parse(compileToPtx(awkward("recurse", "1", "1", {}).source, {90}).ptx);
-    const std::string text = ptx::print(withDetailProbes(module, "_Z7recursePi", 90, 64));
+    const std::string text = ptx::print(withDetailProbes(module, "_Z7recursePi", detailProbeLibrary(90), 64));
     int calls = 0;
     for (auto at = text.find("[param0"); at != std::string::npos; at = text.find("[param0", at + 1), ++calls)
         CHECK(std::min(text.find("[retval0", at), text.find('}', at)) < text.find("gg_", at));

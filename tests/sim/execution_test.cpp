@@ -1,6 +1,6 @@
 #include "core/compile/compiler.h"
 #include "core/device/presets.h"
-#include "core/gpu/probes.h"
+#include "core/probes/block_probes.h"
 #include "core/ptx/names.h"
 #include "core/ptx/parser.h"
 #include "core/ptx/printer.h"
@@ -28,7 +28,7 @@ TEST_CASE("A fault names the block, the thread, the line, the buffer and the ind
     const auto global = mistake("offByOne", "4", "256", {"f32[1000]:0", "f32[1000]:0", "1000"});
     const int line = lineOf(global, "past the buffer");
     CHECK(faultOf(global) ==
-          Finding{"out-of-bounds", line,
+          Finding{FindingKind::OutOfBounds, line,
                   fmt::format(
                       "On line {}, thread 232 of block 3 wrote index 1000 of out, which has 1,000 elements of 4 bytes.",
                       line)});
@@ -41,7 +41,7 @@ TEST_CASE("A fault names the block, the thread, the line, the buffer and the ind
 TEST_CASE("A deadlock is found without waiting for the time to run out") {
     const auto spec = mistake("twoBarriers", "1", "64");
     const Finding finding = faultOf(spec, {.timeoutSeconds = 1000});
-    CHECK(finding.kind == "deadlock");
+    CHECK(finding.kind == FindingKind::Deadlock);
     CHECK(finding.line == lineOf(spec, "never met"));
 }
 

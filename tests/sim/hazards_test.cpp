@@ -1,3 +1,4 @@
+#include "core/base/regex.h"
 #include "core/lesson/course.h"
 #include "tests/devices/device_under_test.h"
 #include "tests/support/catch.h"
@@ -5,7 +6,6 @@
 
 #include <fmt/ranges.h>
 
-#include <regex>
 #include <sstream>
 
 namespace gg::test {
@@ -30,15 +30,14 @@ TEST_CASE("Each hazard is found on its line, and code that only looks risky has 
     std::string kernel;
     int number = 0;
     for (std::string line; ++number, std::getline(source, line);) {
-        std::smatch match;
-        if (std::regex_search(line, match, std::regex(R"(^__global__ void (\w+))"))) marked[kernel = match[1]] = {};
-        if (std::regex_search(line, match, std::regex(R"(; // ([a-z-]+)$)")))
-            marked[kernel].emplace_back(number, match[1]);
+        if (const auto match = Regex(R"(^__global__ void (\w+))").find(line)) marked[kernel = match->at(1)] = {};
+        if (const auto match = Regex(R"(; // ([a-z-]+)$)").find(line))
+            marked[kernel].emplace_back(number, match->at(1));
     }
     REQUIRE(marked.size() > 20);
     for (const auto& [name, expected] : marked) {
         Marks found;
-        for (const auto& finding : hazardsOf(hazardCase(name))) found.emplace_back(finding.line, finding.kind);
+        for (const auto& finding : hazardsOf(hazardCase(name))) found.emplace_back(finding.line, nameOf(finding.kind));
         CHECK(fmt::format("{} {}", name, found) == fmt::format("{} {}", name, expected));
     }
 }
@@ -52,8 +51,8 @@ TEST_CASE("A race names both threads, the element and the cure") {
 
 TEST_CASE("The races that the lessons show are found, also where the result comes out right") {
     for (const LessonStep& step : openLesson("lesson:barriers").steps)
-        CHECK(hazardsOf(step.after.spec).at(0).kind.find("shared") != std::string::npos);
-    CHECK(hazardsOf(openLesson("lesson:atomics").steps.at(0).after.spec).at(0).kind == "global-race");
+        CHECK_THAT(std::string(nameOf(hazardsOf(step.after.spec).at(0).kind)), has("shared"));
+    CHECK(hazardsOf(openLesson("lesson:atomics").steps.at(0).after.spec).at(0).kind == FindingKind::GlobalRace);
 }
 
 TEST_CASE("The reference kernels, the lessons and the features have no hazard") {

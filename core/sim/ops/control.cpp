@@ -24,9 +24,10 @@ std::uint32_t enter(Warp& warp, int lane, Bits address, const std::vector<FrameF
     auto& calls = warp.calls[lane];
     const auto found = program.routineAt.find(address);
     if (found == program.routineAt.end())
-        warp.fault("crash", lane, translated("called through a pointer that is not a function's"));
+        warp.fault(FindingKind::Crash, lane, translated("called through a pointer that is not a function's"));
     const std::uint32_t number = found->second;
-    if (calls.size() == deepest) warp.fault("crash", lane, i18n("overflowed its stack, {} calls deep", deepest));
+    if (calls.size() == deepest)
+        warp.fault(FindingKind::Crash, lane, i18n("overflowed its stack, {} calls deep", deepest));
     const Routine& callee = program.routines[number];
     Warp::Call call{warp.pc, number, warp.get(program.framePointer, lane), results, {}};
     if (std::ranges::count(calls, number, &Warp::Call::routine) > 0)
@@ -118,7 +119,9 @@ Action decodeControl(Form& form) {
     form.costs(1, 10);
     if (form.is("call")) return call(form);
     if (form.is("trap"))
-        return [](Warp& warp, Mask lanes) { warp.fault("crash", firstLane(lanes), translated("ran into a trap")); };
+        return [](Warp& warp, Mask lanes) {
+            warp.fault(FindingKind::Crash, firstLane(lanes), translated("ran into a trap"));
+        };
     if (form.is("nanosleep"))
         return [length = form.in(0)](Warp& warp, Mask lanes) {
             warp.cost.latency += static_cast<float>(warp.get(length, firstLane(lanes)));

@@ -86,7 +86,7 @@ private:
 Action byWholeWarp(std::function<void(Warp&)> step) {
     return [then = Meeting([step = std::move(step)](Warp& warp, Mask lanes, Mask) {
                 if (lanes != allLanes)
-                    warp.fault("crash", firstLane(lanes),
+                    warp.fault(FindingKind::Crash, firstLane(lanes),
                                translated("ran a matrix instruction without all 32 lanes of its warp"));
                 step(warp);
             })](Warp& warp, Mask lanes) { warp.meet(lanes, {}, then); };

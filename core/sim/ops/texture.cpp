@@ -69,7 +69,7 @@ struct Fetch {
             const Mask same = lanesWhere(lanes, [&](int lane) { return warp.get(handle, lane) == object; });
             const auto texture = warp.block.memory.textures.find(object);
             if (texture == warp.block.memory.textures.end())
-                warp.fault("out-of-bounds", firstLane(lanes),
+                warp.fault(FindingKind::OutOfBounds, firstLane(lanes),
                            translated("read through a handle that is not a texture object's"));
             read(warp, same, texture->second);
             lanes &= ~same;

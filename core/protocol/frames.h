@@ -3,7 +3,7 @@
 // How messages become bytes. Only the files that instantiate `send` and `receive` include this, since it is slow to
 // compile.
 #include "core/base/error.h"
-#include "core/worker/protocol.h"
+#include "core/protocol/messages.h"
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>

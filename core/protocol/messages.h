@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/base/descriptor.h"
+#include "core/device/copy.h"
 #include "core/device/device.h"
 #include "core/launch/arguments.h"
-#include "core/trace/trace.h"
 
 /// The messages between Gridglass and its worker. Each request gets one reply, after any number of `Progress`.
 namespace gg::protocol {

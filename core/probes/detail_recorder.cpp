@@ -1,4 +1,4 @@
-#include "core/gpu/detail_recorder.h"
+#include "core/probes/detail_recorder.h"
 
 #include "core/base/numbers.h"
 #include "core/detail/event_log.h"

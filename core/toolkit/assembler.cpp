@@ -1,12 +1,12 @@
-#include "core/compile/assembler.h"
+#include "core/toolkit/assembler.h"
 
 #include "core/base/error.h"
 #include "core/base/process.h"
+#include "core/base/regex.h"
 #include "core/base/text.h"
-#include "core/compile/toolkit.h"
+#include "core/toolkit/toolkit.h"
 
 #include <optional>
-#include <regex>
 #include <sstream>
 
 namespace gg {
@@ -14,8 +14,8 @@ namespace {
 
 /// The number before `label` in ptxas's report, which leaves out what is zero.
 int reported(const std::string& report, std::string_view label) {
-    std::smatch match;
-    return std::regex_search(report, match, std::regex(fmt::format(R"((\d+) {})", label))) ? std::stoi(match[1]) : 0;
+    const auto match = Regex(fmt::format(R"((\d+) {})", label)).find(report);
+    return match ? std::stoi(match->at(1)) : 0;
 }
 
 /// A module written for one chip alone, such as sm_90a, must be assembled under that name.
@@ -27,10 +27,9 @@ std::string targetName(std::string_view ptx, int architecture) {
 /// Triton names the newest version of PTX that its own ptxas knows, whatever the kernel uses. Returns the module under
 /// this ptxas's version, if that is what the log complains of.
 std::optional<std::string> withKnownVersion(std::string_view ptx, const std::string& log) {
-    std::smatch known;
-    if (!std::regex_search(log, known, std::regex(R"(current version is '([\d.]+)')"))) return std::nullopt;
-    return std::regex_replace(std::string(ptx), std::regex(R"(\.version[ \t]{1,80}[\d.]{3,8})"),
-                              ".version " + known.str(1));
+    const auto known = Regex(R"(current version is '([\d.]+)')").find(log);
+    if (!known) return std::nullopt;
+    return Regex(R"(\.version[ \t]{1,80}[\d.]{3,8})").replaceAll(std::string(ptx), ".version " + known->at(1));
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "core/worker/client.h"
+#include "core/run/worker_client.h"
 
 #include "core/base/files.h"
 #include "core/base/text.h"

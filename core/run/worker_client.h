@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/error.h"
-#include "core/worker/protocol.h"
-#include "core/worker/ssh.h"
+#include "core/protocol/messages.h"
+#include "core/run/ssh.h"
 
 #include <stop_token>
 

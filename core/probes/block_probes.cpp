@@ -1,4 +1,4 @@
-#include "core/gpu/probes.h"
+#include "core/probes/block_probes.h"
 
 #include "core/device/occupancy.h"
 #include "core/ptx/exits.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/launch/spec.h"
-#include "core/launch/toml_table.h"
+#include "core/launch_file/toml_table.h"
 
 /// What launch files and lessons have in common.
 namespace gg {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/trace/trace.h"
-#include "core/worker/protocol.h"
+#include "core/device/streams.h"
+#include "core/protocol/messages.h"
 
 /// What Gridglass tells a program's runtime library, and what that writes down as the program runs.
 namespace gg::capture {

@@ -1,8 +1,8 @@
-#include "core/worker/ssh.h"
+#include "core/run/ssh.h"
 
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/worker/protocol.h"
+#include "core/protocol/messages.h"
 
 #include <algorithm>
 

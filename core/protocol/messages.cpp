@@ -1,6 +1,6 @@
-#include "core/worker/protocol.h"
+#include "core/protocol/messages.h"
 
-#include "core/worker/frames.h"
+#include "core/protocol/frames.h"
 
 namespace gg::protocol {
 

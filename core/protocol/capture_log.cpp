@@ -1,6 +1,6 @@
-#include "core/capture/log.h"
+#include "core/protocol/capture_log.h"
 
-#include "core/worker/frames.h"
+#include "core/protocol/frames.h"
 
 namespace gg::protocol {
 

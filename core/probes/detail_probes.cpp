@@ -1,7 +1,5 @@
-#include "core/gpu/detail_probes.h"
+#include "core/probes/detail_probes.h"
 
-#include "core/base/memo.h"
-#include "core/compile/compiler.h"
 #include "core/detail/sites.h"
 #include "core/ptx/parser.h"
 #include "kernels/detail_layout.h"
@@ -105,7 +103,8 @@ void addLibrary(ptx::Module& module, const ptx::Module& library) {
 
 } // namespace
 
-ptx::Module withDetailProbes(ptx::Module module, const std::string& entry, int architecture, int maxRegisters) {
+ptx::Module withDetailProbes(ptx::Module module, const std::string& entry, const ptx::Module& library,
+                             int maxRegisters) {
     SiteProber prober(module, module.entry(entry));
     const bool hasCalls = module.reachableFrom(module.entry(entry)).size() > 1;
     ptx::forEach<ptx::Function>(module.items, [&](ptx::Function& function) {
@@ -119,10 +118,7 @@ ptx::Module withDetailProbes(ptx::Module module, const std::string& entry, int a
                                                 "st.global.u64 [gg_shared_state], %gg_state; }");
         if (hasCalls) function.body.insert(function.body.begin(), share.begin(), share.end());
     });
-    static Memo<ptx::Module> libraries;
-    addLibrary(module, libraries.get(std::to_string(architecture), [&] {
-        return ptx::parse(compileToPtx(Source::read(dataPath("kernels/detail_probe.cu")), {architecture}).ptx);
-    }));
+    addLibrary(module, library);
     return module;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/compile/assembler.h"
 #include "core/ptx/module.h"
+#include "core/toolkit/assembler.h"
 
 namespace gg {
 

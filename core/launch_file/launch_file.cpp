@@ -1,8 +1,8 @@
-#include "core/launch/launch_file.h"
+#include "core/launch_file/launch_file.h"
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/launch/launch_keys.h"
+#include "core/launch_file/launch_keys.h"
 
 #include <algorithm>
 #include <sstream>

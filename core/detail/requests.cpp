@@ -1,4 +1,4 @@
-#include "core/analysis/requests.h"
+#include "core/detail/requests.h"
 
 #include "core/detail/detail.h"
 
