@@ -19,12 +19,12 @@ add_test(NAME core COMMAND core-tests)
 
 add_library(device-tests OBJECT
     devices/advice_test.cpp devices/arguments_test.cpp devices/counters_test.cpp devices/device_under_test.cpp
-    devices/lessons_test.cpp devices/programs_test.cpp devices/results_test.cpp)
-target_link_libraries(device-tests PUBLIC test-support)
+    devices/generated_test.cpp generated/generator.cpp devices/lessons_test.cpp devices/programs_test.cpp devices/results_test.cpp)
+target_link_libraries(device-tests PUBLIC test-support ${CMAKE_DL_LIBS})
 add_dependencies(device-tests gridglass-worker gridglass-runtime)
 
 add_executable(sim-tests sim/main.cpp
-    sim/detail_probes_test.cpp sim/execution_test.cpp sim/hazards_test.cpp sim/opcode_test.cpp sim/property_test.cpp
+    sim/decoder_test.cpp sim/detail_probes_test.cpp sim/execution_test.cpp sim/hazards_test.cpp sim/opcode_test.cpp sim/property_test.cpp
     sim/runtime_test.cpp sim/timing_test.cpp sim/worker_test.cpp)
 target_link_libraries(sim-tests PRIVATE device-tests gridglass-sim)
 add_test(NAME sim COMMAND sim-tests ~[programs])

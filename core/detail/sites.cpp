@@ -32,18 +32,16 @@ std::optional<Site::Kind> kindOf(const ptx::Instruction& instruction) {
     if (!hasAddress || hasModifier(instruction, ".param") || isOneOf(instruction, "prefetch", "prefetchu"))
         return std::nullopt;
     if (!addressIn(instruction) || widthOf(instruction) == 0 || hasModifier(instruction, ".async")) return Untraced;
-    return isOneOf(instruction, "ld", "ldu")     ? Load
-           : isOneOf(instruction, "st")          ? Store
-           : isOneOf(instruction, "atom", "red") ? Atomic
-                                                 : Untraced;
+    if (isOneOf(instruction, "ld", "ldu")) return Load;
+    if (isOneOf(instruction, "st")) return Store;
+    return isOneOf(instruction, "atom", "red") ? Atomic : Untraced;
 }
 
 int flopsOf(const ptx::Instruction& instruction) {
     if (!hasModifier(instruction, ".f") && !hasModifier(instruction, ".bf16")) return 0;
-    const int each = isOneOf(instruction, "fma", "mad")                                ? 2
-                     : isOneOf(instruction, "add", "sub", "mul", "div", "rcp", "sqrt") ? 1
-                                                                                       : 0;
-    return instruction.modifiers.back().ends_with("x2") ? 2 * each : each;
+    const int elements = instruction.modifiers.back().ends_with("x2") ? 2 : 1;
+    if (isOneOf(instruction, "fma", "mad")) return 2 * elements;
+    return isOneOf(instruction, "add", "sub", "mul", "div", "rcp", "sqrt") ? elements : 0;
 }
 
 int registerBytesOf(const ptx::Instruction& instruction) {

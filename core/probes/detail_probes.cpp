@@ -13,6 +13,16 @@
 namespace gg {
 namespace {
 
+unsigned probeKindOf(const Site& site) {
+    switch (site.kind) {
+    case Site::Kind::Branch: return probe::Branching;
+    case Site::Kind::Load: return probe::Reading;
+    case Site::Kind::Store: return probe::Writing;
+    case Site::Kind::Atomic: return probe::Updating;
+    default: return probe::Passing;
+    }
+}
+
 class SiteProber {
 public:
     SiteProber(const ptx::Module& module, const ptx::Function& entry) : map_(findSites(module, entry)) {
@@ -60,19 +70,15 @@ private:
         code += guard && site.kind != Step
                     ? fmt::format("selp.u32 %gg_acts, {}, {};", guard->negated ? "0, 1" : "1, 0", guard->text)
                     : "mov.u32 %gg_acts, 1;";
-        const unsigned kind = site.kind == Branch  ? probe::Branching
-                              : !site.isAccess()   ? probe::Passing
-                              : site.kind == Load  ? probe::Reading
-                              : site.kind == Store ? probe::Writing
-                                                   : probe::Updating;
-        const unsigned area = site.isAccess()        ? findAddress(instruction, code)
-                              : site.kind == Texture ? probe::TextureArea
-                                                     : 0U;
+        unsigned area = 0;
+        if (site.kind == Texture) area = probe::TextureArea;
+        if (site.isAccess()) area = findAddress(instruction, code);
         return code + fmt::format(".param .b64 gg_0; .param .b32 gg_1; .param .b32 gg_2; .param .b64 gg_3;"
                                   ".param .b32 gg_4; st.param.b64 [gg_0], %gg_state; st.param.b32 [gg_1], {};"
                                   "st.param.b32 [gg_2], {}; st.param.b64 [gg_3], %gg_address;"
                                   "st.param.b32 [gg_4], %gg_acts; call gg_probe, (gg_0, gg_1, gg_2, gg_3, gg_4); }}",
-                                  number, kind | area << probe::areaShift | site.bytes << probe::bytesShift);
+                                  number,
+                                  probeKindOf(site) | area << probe::areaShift | site.bytes << probe::bytesShift);
     }
 
     SiteMap map_;

@@ -25,11 +25,23 @@ std::string Variable::type() const {
 }
 
 std::int64_t Variable::bytes() const {
-    std::int64_t total = bitsOf(type()) / 8;
-    for (const auto& qualifier : qualifiers)
-        if (qualifier == ".v2" || qualifier == ".v4" || qualifier == ".v8") total *= qualifier[2] - '0';
+    std::int64_t total = bitsOf(type()) / 8 * vectorLength();
     for (const auto extent : dimensions) total *= extent;
     return total;
+}
+
+int Variable::vectorLength() const {
+    for (const auto& qualifier : qualifiers)
+        if (qualifier == ".v2" || qualifier == ".v4" || qualifier == ".v8") return qualifier[2] - '0';
+    return 1;
+}
+
+std::int64_t Variable::alignment() const {
+    constexpr std::string_view start = ".align ";
+    for (const auto& qualifier : qualifiers)
+        if (qualifier.starts_with(start))
+            return std::max(1LL, std::strtoll(qualifier.c_str() + start.size(), nullptr, 0));
+    return 1;
 }
 
 void Function::limitRegisters(int most) {

@@ -51,6 +51,10 @@ struct Variable {
     /// The scalar type among the qualifiers, or "" for an opaque one such as .texref.
     std::string type() const;
     std::int64_t bytes() const;
+    /// From .v2, .v4 or .v8, and otherwise 1.
+    int vectorLength() const;
+    /// From .align, and otherwise 1.
+    std::int64_t alignment() const;
     bool operator==(const Variable&) const = default;
 };
 

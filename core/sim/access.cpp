@@ -19,6 +19,7 @@ Access::Access(Form& form, const ptx::Operand& address, int width, Use usedFor, 
     isUniform = written >= 4;
     isCounted = !isUniform && !form.isWidened;
 
+    form.takeOperand(address);
     ptx::Operand target = address.parts[0];
     offset = Symbols::literal(fmt::format("0{}", std::exchange(target.offset, "")), u64);
     const Symbol* named = form.symbols.find(target.text, form.routine);
@@ -30,6 +31,13 @@ Access::Access(Form& form, const ptx::Operand& address, int width, Use usedFor, 
     }
     if (named && named->kind == Symbol::Kind::Address && named->value < sharedBase) space = Space::Shared;
     base = form.in(target, space == Space::Shared ? u32 : u64);
+}
+
+bool takeCacheHints(Form& form) {
+    const bool hasPolicy = form.take(".L2::cache_hint");
+    if (hasPolicy) form.takeOperand(form.operand(form.operandCount() - 1));
+    for (const char* prefix : {".L1::", ".L2::"}) form.takeStartingWith(prefix);
+    return hasPolicy;
 }
 
 char* locateGeneric(Warp& warp, int lane, Bits address, int bytes, int elementBytes, const char* verb) {
@@ -79,10 +87,11 @@ Places Access::locateEach(Warp& warp, Pattern& pattern, Bits firstBase) const {
     Block& block = warp.block;
     const Mask lanes = pattern.lanes;
     auto addresses = pattern.addressesFrom(firstBase + offset);
-    for (auto& address : addresses)
-        address = lowBits(address, space == Space::Shared ? 32 : base.bits) + (space == Space::Shared  ? sharedBase
-                                                                               : space == Space::Local ? localBase
-                                                                                                       : 0);
+    for (auto& address : addresses) {
+        address = lowBits(address, space == Space::Shared ? 32 : base.bits);
+        if (space == Space::Shared) address += sharedBase;
+        if (space == Space::Local) address += localBase;
+    }
     Lanes<Bits> places{};
     forEachLane(lanes, [&](int lane) {
         places[lane] =

@@ -24,7 +24,7 @@ struct Access : Requests {
         return base.bits == 64 ? locate(warp, lanes, warp.read<Bits>(base))
                                : locate(warp, lanes, warp.read<std::uint32_t>(base));
     }
-    /// The same, for an instruction that works out each lane's base itself.
+    /// This form is for an instruction that works out each lane's base itself.
     template <class Address> Places locate(Warp& warp, Mask lanes, const Lanes<Address>& bases) const;
 
     Space space = Space::Generic;
@@ -44,6 +44,9 @@ private:
     Bits placeAt(const Block& block, Bits address) const;
 };
 
+/// Takes the modifiers that tune L1 and L2. Returns whether they come with a policy, which is the last operand.
+bool takeCacheHints(Form& form);
+
 /// The checked place of `bytes` bytes at a generic address. A fault counts its index in elements of `elementBytes`.
 char* locateGeneric(Warp& warp, int lane, Bits address, int bytes, int elementBytes, const char* verb);
 
@@ -58,9 +61,8 @@ template <class Address> Places Access::locate(Warp& warp, Mask lanes, const Lan
 
     // Nearly always all lanes stay within one region.
     const Bits first = bases[firstLane(lanes)] + offset;
-    const Region* region = space == Space::Shared  ? block.program.sharedAt(first)
-                           : space == Space::Local ? nullptr
-                                                   : block.memory.regionAt(first);
+    if (space == Space::Local) return locateEach(warp, pattern, first - offset);
+    const Region* region = space == Space::Shared ? block.program.sharedAt(first) : block.memory.regionAt(first);
     if (!region) return locateEach(warp, pattern, first - offset);
     const auto place = static_cast<std::int64_t>(first - region->address);
     if (pattern.lowest < -place || pattern.highest > static_cast<std::int64_t>(region->size) - bytes - place ||

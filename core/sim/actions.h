@@ -44,9 +44,11 @@ inline Action laneByLane(Slot target, std::array<Slot, 4> sources, LaneFunction 
     };
 }
 
-/// For an instruction whose sources all have its type.
-inline Action laneByLane(Form& form, LaneFunction function) {
-    return laneByLane(form.out(), {form.in(1), form.in(2), form.in(3), form.in(4)}, std::move(function));
+/// For an instruction with `count` sources that all have its type.
+inline Action laneByLane(Form& form, std::size_t count, LaneFunction function) {
+    std::array<Slot, 4> sources;
+    for (std::size_t k = 0; k < count; ++k) sources[k] = form.in(k + 1);
+    return laneByLane(form.out(), sources, std::move(function));
 }
 
 /// Calls `make` with a zero of the C++ type for a 32-bit or 64-bit integer type.

@@ -9,10 +9,10 @@
 
 namespace gg::sim {
 
-Block::Block(const Program& kernel, GlobalMemory& global, Traffic& counter, const std::atomic<bool>& mustStop,
-             Observer* watcher, Hazards* checker)
-    : program(kernel), memory(global), traffic(counter), shared(kernel.sharedBytes), observer(watcher),
-      hazards(checker), mustStop_(mustStop) {
+Block::Block(const Program& kernel, GlobalMemory& global, Traffic& counter, Printout& printed,
+             const std::atomic<bool>& mustStop, Observer* watcher, Hazards* checker)
+    : program(kernel), memory(global), traffic(counter), shared(kernel.sharedBytes), printout(printed),
+      observer(watcher), hazards(checker), mustStop_(mustStop) {
     constexpr std::size_t lineWords = 16; // Registers start on cache lines.
     const std::size_t stride = roundUp(program.words.size(), lineWords);
     const auto warps = static_cast<int>(program.shape.warpsPerBlock());
@@ -90,11 +90,11 @@ void Block::levelWarps() {
     double latency = 0;
     double loads = 0;
     for (const auto& warp : warps_) {
-        latency = std::max(latency, banked_[warp.index][1] + warp.cost.latency);
-        loads = std::max(loads, banked_[warp.index][2] + warp.cost.loads);
+        latency = std::max(latency, banked_[warp.index].latency + warp.cost.latency);
+        loads = std::max(loads, banked_[warp.index].loads + warp.cost.loads);
     }
     for (auto& warp : warps_) {
-        banked_[warp.index] = {banked_[warp.index][0], latency, loads};
+        banked_[warp.index] = {banked_[warp.index].issue, latency, loads};
         warp.cost = {warp.cost.issue, 0, 0};
     }
 }
@@ -120,15 +120,15 @@ void Block::checkTime(const Warp& warp, Mask lanes) const {
 BlockCost Block::takeCost() {
     levelWarps();
     double issue = 0;
-    for (const auto& warp : warps_) issue += banked_[warp.index][0] + warp.cost.issue;
+    for (const auto& warp : warps_) issue += banked_[warp.index].issue + warp.cost.issue;
     // Out of step, a warp waits only for its own misses in L1, and in step for any warp's. The truth lies between.
     const auto missed = static_cast<double>(tally.missedLoads);
     const double outOfStep = tally.loads > 0 ? missed / static_cast<double>(tally.loads) : 1;
-    const double inStep = std::min(1.0, missed / std::max(banked_[0][2], 1.0));
+    const double inStep = std::min(1.0, missed / std::max(banked_[0].loads, 1.0));
     const auto narrow = [](auto value) { return static_cast<float>(value); };
     return {narrow(issue),
-            narrow(banked_[0][1]),
-            narrow(banked_[0][2]),
+            narrow(banked_[0].latency),
+            narrow(banked_[0].loads),
             narrow(tally.wavefronts),
             narrow(std::sqrt(outOfStep * inStep)),
             narrow(tally.l2Sectors),

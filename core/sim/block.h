@@ -2,6 +2,7 @@
 
 #include "core/sim/hazards.h"
 #include "core/sim/observer.h"
+#include "core/sim/printout.h"
 
 #include <atomic>
 #include <deque>
@@ -12,8 +13,8 @@ namespace gg::sim {
 class Block {
 public:
     /// Once `mustStop` is set, a running block ends with a timeout.
-    Block(const Program& kernel, GlobalMemory& global, Traffic& counter, const std::atomic<bool>& mustStop,
-          Observer* watcher, Hazards* checker);
+    Block(const Program& kernel, GlobalMemory& global, Traffic& counter, Printout& printed,
+          const std::atomic<bool>& mustStop, Observer* watcher, Hazards* checker);
     Block(const Block&) = delete;
     Block& operator=(const Block&) = delete;
 
@@ -28,7 +29,7 @@ public:
     /// Moves a warp's cost so far into the block's, before a float gets too coarse for it, and watches the time.
     void bank(Warp& warp);
     /// The cycles that a warp has run, for the clock registers.
-    double cyclesOf(const Warp& warp) const { return banked_[warp.index][1] + warp.cost.latency; }
+    double cyclesOf(const Warp& warp) const { return banked_[warp.index].latency + warp.cost.latency; }
 
     struct Barrier {
         int arrived = 0, expected = 0, votes = 0;
@@ -43,7 +44,7 @@ public:
     std::vector<char> shared;
     std::array<Barrier, 16> barriers{};
     Tally tally;
-    std::string printed;
+    Printout& printout;
 
     Observer* observer = nullptr; ///< These two are null unless they were asked for.
     Hazards* hazards = nullptr;
@@ -59,7 +60,11 @@ private:
     const std::atomic<bool>& mustStop_;
     std::vector<std::uint32_t> words_;
     std::deque<Warp> warps_;
-    std::vector<std::array<double, 3>> banked_; ///< Each warp's PathCost
+    /// A PathCost that is precise enough for a long run.
+    struct BankedCost {
+        double issue = 0, latency = 0, loads = 0;
+    };
+    std::vector<BankedCost> banked_; ///< By warp
     int liveThreads_ = 0;
     unsigned awaited_ = 0; ///< One bit for each barrier that threads have arrived at
 };

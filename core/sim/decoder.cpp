@@ -24,7 +24,7 @@ public:
                   std::max(total_.loads, end.loads)};
     }
 
-    /// Whether a shared load's 16 bytes were loaded from before in this block.
+    /// Whether an earlier load of this basic block read from the same 16 bytes of shared memory.
     bool repeats(const ptx::Operand& address) {
         const auto piece = static_cast<std::int64_t>(Symbols::literal("0" + address.offset, u64)) >> 4;
         return sharedPieces_[{address.text, piece}]++ > 0;
@@ -79,24 +79,31 @@ private:
         if (!function.isEntry) place(function.parameters, routine.parameters);
         place(function.results, routine.results);
 
-        defineLabels(function.body, 0);
+        openScope(function.body, 0);
         for (std::size_t at = 0; at < function.body.size(); ++at) {
             const auto& statement = function.body[at];
             if (const auto* instruction = std::get_if<ptx::Instruction>(&statement))
                 decodeInstruction(*instruction, routine);
             else if (const auto* variable = std::get_if<ptx::Variable>(&statement))
-                symbols_.declare(*variable, &routine);
-            else if (std::holds_alternative<ptx::Directive>(statement))
-                continue;
+                declare(*variable, routine);
             else if (std::holds_alternative<ptx::Label>(statement))
                 endBasicBlock();
-            else if (std::get<ptx::Brace>(statement) == ptx::Brace::Close)
+            else if (const auto* brace = std::get_if<ptx::Brace>(&statement); brace && *brace == ptx::Brace::Open)
+                openScope(function.body, at + 1);
+            else if (brace)
                 symbols_.close();
-            else
-                symbols_.open(), defineLabels(function.body, at + 1);
         }
         decodeInstruction({.opcode = "ret"}, routine);
         symbols_.close();
+        symbols_.close();
+    }
+
+    void declare(const ptx::Variable& variable, Routine& routine) {
+        try {
+            symbols_.declare(variable, &routine);
+        } catch (const Refusal& refusal) {
+            throw Refusal("the simulator cannot hold the variable {}: {}", variable.name, refusal.what());
+        }
     }
 
     /// A barrier that reduces is two steps: arriving, and reading the result.
@@ -105,13 +112,21 @@ private:
     }
 
     /// Labels can be used before they stand, so those of a scope are defined as it opens.
-    void defineLabels(const std::vector<ptx::Statement>& body, std::size_t from) {
+    void openScope(const std::vector<ptx::Statement>& body, std::size_t from) {
+        symbols_.open();
         Bits pc = program_.ops.size();
+        const ptx::Label* label = nullptr;
         for (int depth = 0; from < body.size() && depth >= 0; ++from) {
             if (const auto* brace = std::get_if<ptx::Brace>(&body[from])) depth += *brace == ptx::Brace::Open ? 1 : -1;
             if (const auto* instruction = std::get_if<ptx::Instruction>(&body[from])) pc += stepsOf(*instruction);
-            if (const auto* label = std::get_if<ptx::Label>(&body[from]); label && depth == 0)
-                symbols_.define(label->name, {.kind = Symbol::Kind::Label, .value = pc});
+            if (depth != 0) continue;
+            const auto* directive = std::get_if<ptx::Directive>(&body[from]);
+            if (label && directive && directive->name == ".branchtargets")
+                symbols_.define(label->name,
+                                {.kind = Symbol::Kind::Table,
+                                 .labels = splitList(directive->rest.substr(0, directive->rest.rfind(';')))});
+            label = std::get_if<ptx::Label>(&body[from]);
+            if (label) symbols_.define(label->name, {.kind = Symbol::Kind::Label, .value = pc});
         }
     }
 
@@ -125,7 +140,10 @@ private:
         const auto found = marks_.find(&instruction);
         const SiteMap::Marks marks = found == marks_.end() ? SiteMap::Marks{line_} : found->second;
         Op op{.line = line_ = marks.line, .step = marks.step};
-        (marks.own >= 0 && program_.sites[marks.own].isAccess() ? form.site : op.site) = marks.own;
+        if (marks.own >= 0 && program_.sites[marks.own].isAccess())
+            form.site = marks.own;
+        else
+            op.site = marks.own;
         try {
             if (instruction.guard) op.guard = form.in(*instruction.guard, pred);
             for (const auto& [waits, after] : afterLast_)
@@ -136,10 +154,11 @@ private:
                  {decodeMove, decodeMemory, decodeAsynchronous, decodeTexture, decodeMatrix, decodeControl,
                   decodeCollective, decodeCompare, decodeConvert, decodeReal, decodeInteger, decodeBitField})
                 if (!op.act) op.act = decoder(form);
+            if (op.act) form.checkUsedUp();
         } catch (const Refusal& refusal) {
             refuse(instruction, i18n(" with {}", refusal.what()));
         }
-        if (!op.act || !form.isUsedUp()) refuse(instruction, "");
+        if (!op.act) refuse(instruction, "");
         program_.ops.push_back(op);
         if (form.afterwards) program_.ops.push_back({form.afterwards, op.guard, {}, line_});
         if (form.waits != Form::Waits::No && !form.is("bra")) afterLast_[form.waits] = program_.ops.size();
@@ -194,7 +213,7 @@ const Region* placeVariable(const ptx::Module& module, const std::string& name, 
     Symbols symbols(none, memory, variables);
     symbols.declareModule(module);
     symbols.findInModule(name);
-    return variables.contains(name) ? variables[name].region.get() : nullptr;
+    return variables.contains(name) ? variables[name].get() : nullptr;
 }
 
 Program decode(const ptx::Module& module, const std::string& entry, const Shape& shape, const DeviceInfo& device,

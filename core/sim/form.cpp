@@ -5,15 +5,36 @@
 #include <algorithm>
 
 namespace gg::sim {
+namespace {
+
+bool isLeaf(const ptx::Operand& operand) {
+    return operand.kind == ptx::Operand::Kind::Name || operand.kind == ptx::Operand::Kind::Constant;
+}
+
+void forEachLeaf(const ptx::Operand& operand, const auto& visit) {
+    if (isLeaf(operand)) visit(operand);
+    for (const auto& part : operand.parts) forEachLeaf(part, visit);
+}
+
+} // namespace
 
 Form::Form(const ptx::Instruction& parsed, Symbols& names, Routine& within)
     : instruction(parsed), symbols(names), routine(within) {
     for (const auto& modifier : instruction.modifiers) {
         if (const auto named = Type::named(modifier))
-            types_.push_back(*named);
+            types_.push_back({modifier, *named});
         else
             modifiers_.emplace_back(modifier);
     }
+    for (const auto& whole : instruction.operands)
+        forEachLeaf(whole, [&](const ptx::Operand& leaf) { untaken_.push_back(&leaf); });
+}
+
+void Form::checkUsedUp() const {
+    if (!modifiers_.empty()) throw Refusal("the modifier {}", modifiers_.front());
+    for (const auto& written : types_)
+        if (!written.isTaken) throw Refusal("the type {}", written.name);
+    if (!untaken_.empty()) throw Refusal("the operand {}", untaken_.front()->text);
 }
 
 bool Form::take(std::string_view modifier) { return std::erase(modifiers_, modifier) > 0; }
@@ -32,9 +53,14 @@ void Form::takeStartingWith(std::string_view prefix) {
     std::erase_if(modifiers_, [&](auto modifier) { return modifier.starts_with(prefix); });
 }
 
-const Type& Form::type(std::size_t position) const {
-    if (position >= types_.size()) throw Refusal("its type");
-    return types_[position];
+const Type& Form::type(std::size_t position) {
+    if (position >= types_.size()) throw Refusal("so few types");
+    types_[position].isTaken = true;
+    return types_[position].type;
+}
+
+void Form::takeType(const Type& expected) {
+    if (type() != expected) throw Refusal("the type {}", types_[0].name);
 }
 
 const ptx::Operand& Form::operand(std::size_t position) const {
@@ -42,7 +68,20 @@ const ptx::Operand& Form::operand(std::size_t position) const {
     return instruction.operands[position];
 }
 
-const Symbol& Form::symbol(const ptx::Operand& named) const {
+void Form::takeOperand(const ptx::Operand& whole) {
+    forEachLeaf(whole, [&](const ptx::Operand& leaf) { std::erase(untaken_, &leaf); });
+}
+
+Bits Form::literal(std::size_t position) {
+    const ptx::Operand& number = operand(position);
+    if (number.kind != ptx::Operand::Kind::Constant) throw Refusal("an operand that is not a number");
+    takeOperand(number);
+    return Symbols::literal(number.text, u64);
+}
+
+const Symbol& Form::symbol(const ptx::Operand& named) {
+    if (!isLeaf(named)) throw Refusal("several values as one operand");
+    takeOperand(named);
     const Symbol* found = symbols.find(named.text, routine);
     if (!found) throw Refusal("the operand {}", named.text);
     return *found;
@@ -71,21 +110,26 @@ std::optional<Slot> Form::special(const std::string& name) {
 }
 
 Slot Form::in(const ptx::Operand& source, const Type& as) {
+    takeOperand(source);
     if (source.kind == ptx::Operand::Kind::Constant)
         return symbols.constant(Symbols::literal(source.text, as), as.width());
-    if (const auto slot = special(source.text)) return reads.emplace_back(*slot);
+    if (const auto slot = special(source.text); slot && source.offset.empty()) return reads.emplace_back(*slot);
     const Symbol& named = symbol(source);
     if (named.kind == Symbol::Kind::Frame) throw Refusal("a local variable as an operand");
     if (named.kind != Symbol::Kind::Register)
         return symbols.constant(named.value + Symbols::literal("0" + source.offset, u64), as.width());
+    if (!source.offset.empty() || (source.negated && named.slot.bits != 1))
+        throw Refusal("arithmetic in the operand {}", source.text);
     reads.push_back(named.slot);
     return {named.slot.word, named.slot.bits, source.negated};
 }
 
 Slot Form::out(const ptx::Operand& target) {
+    takeOperand(target);
     if (target.text == "_") return {};
     const Symbol& named = symbol(target);
-    if (named.kind != Symbol::Kind::Register) throw Refusal("the destination {}", target.text);
+    if (named.kind != Symbol::Kind::Register || !target.offset.empty())
+        throw Refusal("the destination {}", target.text);
     return writes.emplace_back(named.slot);
 }
 

@@ -7,7 +7,6 @@
 #include <chrono>
 #include <future>
 #include <list>
-#include <map>
 #include <utility>
 
 namespace gg::sim {
@@ -73,8 +72,10 @@ public:
     }
 
     Execution finish(std::string& printed) {
-        for (const auto& [stretch, text] : printed_)
-            if (stretch <= end_ || program_.blocksInteract) printed += text;
+        // After a fault, later blocks have run only if they took turns with that one, or by the chance of another
+        // thread.
+        const bool endsAtFault = fault_ && !program_.blocksInteract;
+        printed += printout_.text(endsAtFault ? sample_.blockOf(end_) : program_.shape.grid.volume());
         if (fault_) std::rethrow_exception(fault_);
         const std::int64_t scale = ceilDiv(std::ssize(execution_.costs), sample_.count());
         execution_.footprint = memory_.takeFootprint(scale);
@@ -98,7 +99,7 @@ private:
         Block block;
         std::int64_t stretch = 0;
         Running(GridRun& run, Tools& tools)
-            : block(run.program_, run.memory_, tools.traffic, run.mustStop_,
+            : block(run.program_, run.memory_, tools.traffic, run.printout_, run.mustStop_,
                     tools.observer ? &*tools.observer : nullptr, run.hazards_ ? &*run.hazards_ : nullptr) {}
     };
 
@@ -111,7 +112,7 @@ private:
             while (part.wait_for(100ms) == std::future_status::timeout) {
                 const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
                 if (const auto ended = ended_.load(); ended != seen.done) seen = {ended, seen.total, seconds};
-                hooks_.progress({seen.done, seen.total, seconds});
+                if (hooks_.progress) hooks_.progress({seen.done, seen.total, seconds});
                 if (options_.timeoutSeconds ? seconds > *options_.timeoutSeconds
                                             : seconds - seen.seconds > defaultTimeoutSeconds)
                     mustStop_ = true;
@@ -141,14 +142,6 @@ private:
             if (stretch < end_) fault_ = std::current_exception();
             end_ = std::min(end_.load(), stretch);
         }
-        if (block.printed.empty()) return true;
-        constexpr std::size_t mostPrinted = 16 << 20;
-        const std::scoped_lock lock(mutex_);
-        printedBytes_ += block.printed.size();
-        printed_[stretch] = std::exchange(block.printed, {});
-        // Like a GPU's, the buffer is bounded. The last blocks go, whichever thread ran them.
-        for (; printedBytes_ > mostPrinted && printed_.size() > 1; printed_.erase(std::prev(printed_.end())))
-            printedBytes_ -= printed_.rbegin()->second.size();
         return true;
     }
 
@@ -201,8 +194,7 @@ private:
     std::atomic<std::int64_t> ended_ = 0;
     std::mutex mutex_;
     std::exception_ptr fault_;
-    std::map<std::int64_t, std::string> printed_;
-    std::size_t printedBytes_ = 0;
+    Printout printout_;
 };
 
 } // namespace

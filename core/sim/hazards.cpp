@@ -132,10 +132,11 @@ void Hazards::reportRace(const Visit& visit, const Shadow::Stamp& earlier, bool 
         return threadText(stamp.thread) +
                (visit.isShared ? "" : i18n(" of block {}", indexText(grid.indexAt(stamp.block), grid)));
     };
-    const char* cause = visit.isShared ? translated("No __syncthreads() stands between them, so either may come first.")
-                        : line == otherLine
-                            ? translated("Nothing orders them, so updates can be lost; an atomic would keep them.")
-                            : translated("Nothing orders them, so either may come first.");
+    const char* cause = translated("Nothing orders them, so either may come first.");
+    if (visit.isShared)
+        cause = translated("No __syncthreads() stands between them, so either may come first.");
+    else if (line == otherLine)
+        cause = translated("Nothing orders them, so updates can be lost; an atomic would keep them.");
     findings_.push_back({kind, std::max(line, otherLine),
                          i18n("On line {}, {} {} {}, which {} {} on line {}. {}", line, who(now),
                               reads ? translated("reads") : translated("writes"), visit.element(), who(earlier),

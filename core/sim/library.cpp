@@ -5,61 +5,89 @@
 #include "core/sim/access.h"
 #include "core/sim/real.h"
 
-#include <fmt/printf.h>
+#include <cstdio>
 
 namespace gg::sim {
 namespace {
 
-std::string stringAt(Warp& warp, int lane, Bits address) {
+std::string stringAt(Warp& warp, int lane, Bits address, std::size_t longest = std::string::npos) {
     std::string text;
-    while (const char character = *locateGeneric(warp, lane, address++, 1, 1, forTranslation("read")))
+    while (text.size() < longest) {
+        const char character = *locateGeneric(warp, lane, address++, 1, 1, forTranslation("read"));
+        if (character == '\0') break;
         text += character;
+    }
     return text;
 }
 
-/// The values lie one after another, each aligned to its size.
-Bits print(Warp& warp, int lane, const std::vector<Bits>& arguments) {
-    const std::string format = stringAt(warp, lane, arguments.at(0));
-    Bits next = arguments.at(1);
+/// The values that follow a printf's format. They lie one after another, each aligned to its size.
+struct PrintedValues {
+    Warp& warp;
+    int lane;
+    Bits next;
     Bits count = 0;
-    const auto take = [&](int bytes) {
-        Bits value = 0;
-        next = roundUp<Bits>(next, bytes) + bytes;
-        std::memcpy(&value, locateGeneric(warp, lane, next - bytes, bytes, bytes, forTranslation("read")), bytes);
+
+    template <class T> T take() {
+        T value{};
+        next = roundUp<Bits>(next, sizeof value);
+        std::memcpy(&value, locateGeneric(warp, lane, next, sizeof value, sizeof value, forTranslation("read")),
+                    sizeof value);
+        next += sizeof value;
         ++count;
         return value;
-    };
+    }
+};
+
+/// As on a GPU, the host's own printf does the formatting.
+std::string hostPrintf(const std::string& field, auto value) {
+    const int length = std::snprintf(nullptr, 0, field.c_str(), value);
+    if (length < 0) return field;
+    std::string text(std::min<std::size_t>(length, Printout::mostBytes + 1), ' ');
+    std::snprintf(text.data(), text.size() + 1, field.c_str(), value);
+    return text;
+}
+
+/// `field` is one conversion such as "%-*.3lf". One that printf does not know is printed as it stands.
+std::string printedField(std::string field, PrintedValues& values) {
+    const auto isOneOf = [&](std::string_view letters) { return letters.find(field.back()) != std::string_view::npos; };
+    if (!isOneOf("diouxXcspaAeEfFgG")) return field;
+    for (auto star = field.find('*'); star != std::string::npos; star = field.find('*')) {
+        const int number = values.take<int>();
+        if (field[star - 1] == '.' && number < 0)
+            field.erase(star - 1, 2); // A negative precision counts as none.
+        else
+            field.replace(star, 1, std::to_string(number));
+    }
+    if (isOneOf("diouxX")) {
+        const bool isLong = field.find_first_of("ljzt") != std::string::npos;
+        return isLong ? hostPrintf(field, values.take<std::int64_t>()) : hostPrintf(field, values.take<int>());
+    }
+    std::erase_if(field, [](char letter) { return std::string_view("hljzt").find(letter) != std::string_view::npos; });
+    if (isOneOf("c")) return hostPrintf(field, values.take<int>());
+    if (isOneOf("p")) return hostPrintf(field, std::bit_cast<const void*>(values.take<Bits>()));
+    if (!isOneOf("s")) return hostPrintf(field, values.take<double>());
+    const auto address = values.take<Bits>();
+    const auto dot = field.find('.');
+    const std::size_t longest = dot == std::string::npos ? dot : std::strtoull(&field[dot + 1], nullptr, 10);
+    return hostPrintf(field, address == 0 ? "(null)" : stringAt(values.warp, values.lane, address, longest).c_str());
+}
+
+Bits print(Warp& warp, int lane, const std::vector<Bits>& arguments) {
+    const std::string format = stringAt(warp, lane, arguments.at(0));
+    PrintedValues values{warp, lane, arguments.at(1)};
     std::string text;
     for (std::size_t at = 0; at < format.size(); ++at) {
         const auto end =
-            format[at] == '%' ? format.find_first_not_of("#0- +.123456789*hlz", at + 1) : std::string::npos;
-        if (end == std::string::npos || format[end] == '%') {
+            format[at] == '%' ? format.find_first_not_of("#0- +.123456789*hljzt", at + 1) : std::string::npos;
+        if (end == std::string::npos) {
             text += format[at];
-            at = end == std::string::npos ? at : end;
             continue;
         }
-        std::string field = format.substr(at, end + 1 - at);
+        text += format[end] == '%' ? "%" : printedField(format.substr(at, end + 1 - at), values);
         at = end;
-        for (std::size_t star = 0; (star = field.find('*')) != std::string::npos;)
-            field.replace(star, 1, std::to_string(signExtended(take(4), 32) % 1000));
-        try {
-            if (std::string_view("aAeEfFgG").find(field.back()) != std::string_view::npos)
-                text += fmt::sprintf(field, std::bit_cast<double>(take(8)));
-            else if (field.back() == 's')
-                text += fmt::sprintf(field, stringAt(warp, lane, take(8)));
-            else if (field.back() == 'p')
-                text += fmt::sprintf(field, std::bit_cast<const void*>(take(8)));
-            else if (field.find_first_of("lz") != std::string::npos)
-                text += fmt::sprintf(field, static_cast<std::int64_t>(take(8)));
-            else
-                text += fmt::sprintf(field, static_cast<int>(take(4)));
-        } catch (const fmt::format_error&) {
-            text += field;
-        }
     }
-    constexpr std::size_t mostPerBlock = 1 << 20; // An endless loop must not fill the host's memory.
-    if (warp.block.printed.size() < mostPerBlock) warp.block.printed += text;
-    return count;
+    warp.block.printout.add(warp.block.linear, text);
+    return values.count;
 }
 
 Bits allocate(Warp& warp, int, const std::vector<Bits>& arguments) {
@@ -81,11 +109,10 @@ Bits failAssert(Warp& warp, int lane, const std::vector<Bits>& arguments) {
 } // namespace
 
 LibraryFunction libraryFunction(std::string_view name) {
-    return name == "vprintf"        ? print
-           : name == "__assertfail" ? failAssert
-           : name == "malloc"       ? allocate
-           : name == "free"         ? release
-                                    : nullptr;
+    if (name == "vprintf") return print;
+    if (name == "__assertfail") return failAssert;
+    if (name == "malloc") return allocate;
+    return name == "free" ? release : nullptr;
 }
 
 } // namespace gg::sim

@@ -88,12 +88,16 @@ void GlobalMemory::clearHeap() {
     while (!heap_.empty()) releaseFromHeap(*heap_.begin());
 }
 
-std::function<void()> GlobalMemory::backUp() const {
-    auto copies = std::make_shared<std::vector<std::pair<char*, std::string>>>();
+std::vector<const Region*> GlobalMemory::regions() const {
+    std::vector<const Region*> all;
     for (const auto& allocation : allocations_)
-        if (allocation)
-            copies->emplace_back(allocation->region.bytes,
-                                 std::string(allocation->region.bytes, allocation->region.size));
+        if (allocation) all.push_back(&allocation->region);
+    return all;
+}
+
+std::function<void()> backUp(const std::vector<const Region*>& regions) {
+    auto copies = std::make_shared<std::vector<std::pair<char*, std::string>>>();
+    for (const Region* region : regions) copies->emplace_back(region->bytes, std::string(region->bytes, region->size));
     return [copies] {
         for (const auto& [place, bytes] : *copies) std::ranges::copy(bytes, place);
     };

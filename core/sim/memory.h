@@ -65,8 +65,7 @@ public:
 
     std::int64_t bytes() const { return bytes_; }
     std::int64_t deviceBytes() const { return bytes_ - mappedBytes_; }
-    /// Returns what puts all memory back as it is now.
-    std::function<void()> backUp() const;
+    std::vector<const Region*> regions() const;
 
     /// The region whose window holds the address, if any.
     Region* regionAt(Bits address) const {
@@ -93,5 +92,8 @@ private:
     std::set<Bits> heap_;
     std::uint64_t heapBytes_ = 0;
 };
+
+/// Returns what puts the regions back as they are now.
+std::function<void()> backUp(const std::vector<const Region*>& regions);
 
 } // namespace gg::sim

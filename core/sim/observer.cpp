@@ -37,7 +37,9 @@ void Observer::countUses(const Warp& warp, const Requests& from, const Pattern& 
         forEachLane(pattern.lanes, [&](int lane) {
             if (const auto [begin, end] = elementsOf(lane); watched_->index < begin || watched_->index >= end) return;
             touches_.insert({warp.block.linear, warp.index * laneCount + lane, from.site});
-            if (touches_.size() > mostTouches) touches_.erase(std::prev(touches_.end())), ++omittedTouches_;
+            if (touches_.size() <= mostTouches) return;
+            touches_.erase(std::prev(touches_.end()));
+            ++omittedTouches_;
         });
     }
     if (buffer.uses.empty()) return;

@@ -46,7 +46,7 @@ struct FrameField {
 
 struct Routine {
     std::uint32_t start = 0;
-    std::uint32_t frameBytes = 0;
+    std::uint32_t frameBytes = 0, frameAlignment = 16;
     std::vector<FrameField> parameters, results;
     std::vector<Slot> registers; ///< Saved when a call is recursive
 };
@@ -65,6 +65,7 @@ struct Program {
     std::vector<bool> wordsRead;  ///< Whether any instruction reads the register that starts there
     std::vector<Region> shared;   ///< By window, from 1; `bytes` is unset, since each block has its own
     std::uint64_t sharedBytes = 0;
+    std::size_t stackBytes = 0; ///< For each thread, if the program asked for a size
     std::size_t memoryInstructions = 0;
     bool blocksInteract = false; ///< Through the heap, or atomic or volatile accesses that may be global
 
@@ -80,13 +81,8 @@ struct Program {
     }
 };
 
-struct Variable {
-    std::shared_ptr<Region> region;
-    std::string initial; ///< Its first bytes; the rest are zero
-};
-
 /// A module's global and constant variables, by their names in the PTX. Each gets its place when it is first used.
-using Variables = std::map<std::string, Variable>;
+using Variables = std::map<std::string, std::shared_ptr<Region>>;
 
 /// Null if the module has no such variable.
 const Region* placeVariable(const ptx::Module& module, const std::string& name, GlobalMemory& memory,

@@ -25,8 +25,10 @@ struct Type {
         return isSigned() ? __int128_t{signExtended(value, bits)} : __int128_t{lowBits(value, bits)};
     }
     __int128_t clamped(__int128_t value) const;
+    bool operator==(const Type&) const = default;
 };
 
+constexpr Type b16{Type::Kind::Untyped, 16}, b32{Type::Kind::Untyped, 32}, b64{Type::Kind::Untyped, 64};
 constexpr Type u32{Type::Kind::Unsigned, 32}, u64{Type::Kind::Unsigned, 64}, pred{Type::Kind::Predicate, 1};
 constexpr Type f32{Type::Kind::Real, 32, 23}, f64{Type::Kind::Real, 64, 52};
 

@@ -2,7 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/ptx/parser.h"
-#include "core/sim/timing.h"
+#include "core/sim/simulator.h"
 
 #include <deque>
 
@@ -12,7 +12,7 @@ namespace {
 class SimStreams final : public Streams {
 public:
     SimStreams(DeviceInfo info, std::optional<double> timeoutSeconds)
-        : info_(std::move(info)), timeoutSeconds_(timeoutSeconds) {}
+        : simulator_(std::move(info)), timeoutSeconds_(timeoutSeconds) {}
 
     std::int64_t timerStepNs() const override { return 0; }
     std::int64_t nowNs() const override { return hostNs_; }
@@ -28,6 +28,7 @@ public:
     }
     std::int64_t freeBytes() const override { return info_.memoryBytes - memory_.deviceBytes(); }
     void setHeapBytes(std::size_t bytes) override { memory_.mostHeapBytes = bytes; }
+    void setStackBytes(std::size_t bytes) override { simulator_.stackBytes = bytes; }
     Texture createTexture(const TextureLayout& layout, const char* texels) override {
         return memory_.createTexture(layout, texels);
     }
@@ -75,11 +76,12 @@ public:
     void launch(int stream, std::int64_t number, const KernelCall& call) override {
         if (fault_) return;
         Timing& timing = timings_.emplace_back(Timing{number, readyAt(stream) + callNs});
-        const Occupancy occupancy = occupancyOf(info_, call.resources, call.shape);
         try {
-            const sim::Execution execution = execute(call, occupancy.blocksPerGpu);
-            timing.instructions = execution.instructions;
-            place(timing, occupancy, execution);
+            auto [startNs, recording] =
+                simulator_.launch(modules_[call.module], call, {.timeoutSeconds = timeoutSeconds_}, {},
+                                  {.readyNs = timing.startNs, .hostNs = hostNs_, .mayOverlap = streams_.size() > 1});
+            timing = {number, startNs, lastEndNs(recording.blocks), std::move(recording.blocks),
+                      recording.simulatedInstructions};
         } catch (const KernelFault& fault) {
             timing.fault = fault.finding();
             fault_ = std::current_exception();
@@ -116,18 +118,9 @@ private:
     static constexpr std::int64_t callNs = 2000; // Also from a launch's turn to its first block
     static constexpr std::size_t stagingCost = 3;
 
-    struct Module {
-        ptx::Module ptx;
-        sim::Variables variables;
-    };
     struct Stream {
         std::int64_t endNs = 0;
         bool isBlocking = true;
-    };
-    /// A kernel that later ones may have to share the GPU with.
-    struct Placed {
-        std::int64_t startNs, lastStartNs, endNs;
-        std::vector<sim::HeldRoom> held;
     };
 
     static std::int64_t timeOf(const Marker& marker) { return *static_cast<std::int64_t*>(marker.get()); }
@@ -142,65 +135,19 @@ private:
     /// As on a GPU, what kernels print and how they failed come out when the host waits.
     void awaitUntil(std::int64_t timeNs) {
         hostNs_ = std::max(hostNs_, timeNs);
-        std::fwrite(printed_.data(), 1, printed_.size(), stdout);
-        printed_.clear();
+        simulator_.flushPrinted();
         if (fault_) std::rethrow_exception(fault_);
     }
 
-    sim::Execution execute(const KernelCall& call, std::int64_t resident) {
-        Module& module = modules_[call.module];
-        const auto program =
-            sim::decode(module.ptx, call.entry, call.shape, info_, call.arguments, memory_, module.variables);
-        // All cores may be used only if the launch can be undone, and that takes a copy of all memory.
-        const std::int64_t threads = call.shape.grid.volume() * call.shape.block.volume();
-        const bool isWorthIt = !program.blocksInteract && threads >= 8192 &&
-                               memory_.bytes() <= std::min<std::int64_t>(512 * threads, 1 << 30);
-        const RecordHooks hooks{isWorthIt ? memory_.backUp() : nullptr, [](const Progress&) {}};
-        return sim::execute(program, memory_, resident,
-                            {.timeoutSeconds = timeoutSeconds_, .threads = isWorthIt ? 0U : 1U}, hooks, printed_);
-    }
-
-    /// A kernel places blocks only once those before it have placed all of theirs, in the room that they leave.
-    void place(Timing& timing, const Occupancy& occupancy, const sim::Execution& execution) {
-        const auto schedule = [&](const std::vector<sim::HeldRoom>& held) {
-            timing.blocks = sim::schedule(info_, occupancy, execution, held);
-            timing.durationNs = lastEndNs(timing.blocks);
-        };
-        schedule({});
-        std::erase_if(placed_, [&](const Placed& kernel) { return kernel.endNs <= hostNs_; });
-        std::vector<sim::HeldRoom> held;
-        for (const Placed& kernel : placed_) {
-            if (kernel.endNs <= timing.startNs || kernel.startNs >= timing.startNs + timing.durationNs) continue;
-            timing.startNs = std::max(timing.startNs, kernel.lastStartNs);
-            held.insert(held.end(), kernel.held.begin(), kernel.held.end());
-        }
-        for (auto& room : held) room.untilNs -= timing.startNs;
-        std::erase_if(held, [](const sim::HeldRoom& room) { return room.untilNs <= 0; });
-        if (!held.empty()) schedule(held);
-
-        const std::int64_t waited = timing.blocks.front().startNs;
-        timing.startNs += waited;
-        timing.durationNs -= waited;
-        for (auto& block : timing.blocks) block.startNs -= waited, block.endNs -= waited;
-        if (streams_.size() == 1) return;
-        Placed kernel{timing.startNs, timing.startNs + timing.blocks.back().startNs,
-                      timing.startNs + timing.durationNs};
-        for (const auto& block : timing.blocks)
-            if (block.endNs > timing.blocks.back().startNs)
-                kernel.held.push_back({block.sm, timing.startNs + block.endNs, 1.0 / occupancy.blocksPerSm});
-        placed_.insert(std::ranges::upper_bound(placed_, kernel.startNs, {}, &Placed::startNs), std::move(kernel));
-    }
-
-    DeviceInfo info_;
+    sim::Simulator simulator_;
+    const DeviceInfo& info_ = simulator_.info;
+    sim::GlobalMemory& memory_ = simulator_.memory;
     std::optional<double> timeoutSeconds_;
-    sim::GlobalMemory memory_;
-    std::deque<Module> modules_;
+    std::deque<sim::LoadedModule> modules_;
     std::vector<Stream> streams_{1};
     std::map<Direction, std::int64_t> engines_; ///< When each is free
-    std::vector<Placed> placed_;                ///< By start
     std::int64_t hostNs_ = 0;
     std::vector<Timing> timings_;
-    std::string printed_;
     std::exception_ptr fault_;
 };
 

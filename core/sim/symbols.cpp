@@ -59,12 +59,14 @@ Bits Symbols::literal(const std::string& text, const Type& type) {
     }
     const Number value = Expression(text, {{"WARP_SZ", laneCount}}).value();
     if (const auto* whole = std::get_if<std::int64_t>(&value); whole && !type.isReal()) return *whole;
-    return bitsOf(gg::realOf(value), type.isReal() ? type : type.bits == 64 ? f64 : f32);
+    if (type.isReal()) return bitsOf(gg::realOf(value), type);
+    return bitsOf(gg::realOf(value), type.bits == 64 ? f64 : f32);
 }
 
 Symbol Symbols::declare(const ptx::Variable& variable, Routine* routine) {
     Symbol symbol{.kind = Symbol::Kind::Address, .size = static_cast<std::uint32_t>(variable.bytes())};
     if (variable.space == ".reg" && routine) {
+        if (variable.vectorLength() > 1) throw Refusal("registers that hold vectors are not simulated");
         const int bits = variable.type().empty() ? 1 : 8 * static_cast<int>(variable.bytes());
         if (variable.range) {
             scopes_.back().ranges[variable.name] = bits;
@@ -73,8 +75,11 @@ Symbol Symbols::declare(const ptx::Variable& variable, Routine* routine) {
         symbol = {.slot = routine->registers.emplace_back(temporary(bits))};
     } else if ((variable.space == ".local" || variable.space == ".param") && routine) {
         symbol.kind = Symbol::Kind::Frame;
-        symbol.value = routine->frameBytes;
-        routine->frameBytes += roundUp(symbol.size, 16U);
+        // Compilers add to an aligned address with `or`, so the alignment that a variable asks for must hold.
+        const auto alignment = static_cast<std::uint32_t>(variable.alignment());
+        routine->frameAlignment = std::max(routine->frameAlignment, alignment);
+        symbol.value = roundUp(routine->frameBytes, alignment);
+        routine->frameBytes = symbol.value + roundUp(symbol.size, 16U);
     } else if (variable.space == ".shared") {
         symbol.value = placeShared(variable);
     } else {
@@ -112,16 +117,16 @@ Bits Symbols::placeGlobal(const ptx::Variable& variable) {
     if (!variables_.contains(variable.name)) {
         const std::string initial = initialBytes(variable);
         const bool isManaged = join(variable.qualifiers).find(".managed") != std::string::npos;
-        variables_[variable.name] = {allocate(bareName(variable.name), variable.bytes(), initial, isManaged), initial};
+        variables_[variable.name] = allocate(bareName(variable.name), variable.bytes(), initial, isManaged);
     }
-    return variables_[variable.name].region->address;
+    return variables_[variable.name]->address;
 }
 
 Bits Symbols::placeShared(const ptx::Variable& variable) {
     const bool isDynamic = variable.bytes() == 0; // Every extern array is the same memory.
     if (isDynamic && dynamicShared_) return *dynamicShared_;
     if (program.shared.size() == 255) throw Refusal("more than 255 shared variables");
-    const Bits offset = roundUp<Bits>(program.sharedBytes, 128);
+    const Bits offset = roundUp<Bits>(program.sharedBytes, std::max<Bits>(128, variable.alignment()));
     const Bits address =
         ((program.shared.size() + 1) << sharedWindowBits) + (Bits{1} << (sharedWindowBits - 1)) + offset;
     const auto size = static_cast<std::uint64_t>(isDynamic ? program.shape.sharedBytes : variable.bytes());
@@ -146,6 +151,9 @@ std::string Symbols::initialBytes(const ptx::Variable& variable) {
             named ? named->value + literal(fmt::format("0{}", text.substr(plus)), u64) : literal(text, type);
         bytes.append(reinterpret_cast<const char*>(&value), type.width() / 8);
     }
+    // Each inner list would start a row of its own.
+    if (std::ranges::count(variable.initializer, '{') > 1 && std::ssize(bytes) < variable.bytes())
+        throw Refusal("an initializer that leaves out parts of its rows");
     return bytes;
 }
 

@@ -16,12 +16,14 @@ struct Symbol {
         Frame,    ///< A local variable or a call's parameter; `value` is its offset
         Argument, ///< A kernel parameter; `value` is the address of its bytes
         Label,    ///< `value` is an instruction's number
+        Table,    ///< The targets of an indexed branch, which are in `labels`
         Routine
     };
     Kind kind = Kind::Register;
     Slot slot;
     Bits value = 0;
     std::uint32_t size = 0;
+    std::vector<std::string> labels;
 };
 
 /// Gives registers, constants and variables their places in a program, and finds them by name through nested scopes.

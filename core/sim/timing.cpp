@@ -8,7 +8,7 @@
 namespace gg::sim {
 namespace {
 
-// In cycles, but for the last. They hold for every kernel, and were fitted on Hopper.
+// The times are in cycles. These constants hold for every kernel, and were fitted on Hopper.
 constexpr double blockSetUp = 250;
 constexpr double linkBytesPerCycle = 64;
 constexpr double l2WriteInterval = 4.2; // Between one SM's requests, when all SMs write
@@ -52,7 +52,8 @@ Demand TimeModel::demandOf(const BlockCost& cost) const {
 
 std::int64_t copyNs(const DeviceInfo& device, std::size_t bytes) {
     constexpr double setUpNs = 4000;
-    const double bytesPerNs = device.major < 8 ? 12 : device.major == 8 ? 24 : 48; // What PCIe 3.0, 4.0 and 5.0 reach
+    constexpr std::array speeds{12.0, 24.0, 48.0}; // Turing has PCIe 3.0, Ampere and Ada 4.0, and later GPUs 5.0.
+    const double bytesPerNs = speeds[std::clamp(device.major - 7, 0, 2)];
     return std::llround(setUpNs + static_cast<double>(bytes) / bytesPerNs);
 }
 

@@ -56,6 +56,11 @@ TEST_CASE("A run has the effects of one launch") {
     CHECK(runInDetail(spec).output == "launch 11\n");
 }
 
+TEST_CASE("printf formats as the host's does") {
+    CHECK(runOnDevice(awkward("formats", "1", "1", {"0"})).trace.output ==
+          "   7|8  |2.50|-2|0x10000000000|9223372036854775808|x|ab|(null)|0x1p+0|+1.23e+04| 99.4%\n");
+}
+
 TEST_CASE("A fault is named, and the next run works") {
     const auto checkFault = [](const LaunchSpec& spec, FindingKind kind) {
         const Trace trace = runOnDevice(spec, {}, {.timeoutSeconds = 0.5}).trace;

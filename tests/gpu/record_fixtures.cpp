@@ -1,5 +1,4 @@
 // Not tests: `gpu-tests [record]` on an H100 or H200 writes the answers that the simulator is held against.
-#include "core/trace/container.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/opcode_forms.h"
@@ -10,8 +9,7 @@ namespace {
 TEST_CASE("Record a GPU's answers for the opcode forms", "[.][record]") {
     Runner runner;
     REQUIRE(runner.device("gpu").architecture() == 90);
-    writeFile(fixture("reference/opcode-answers.bin"),
-              packSections({{"CARD", runner.device("gpu").name}, {"BITS", runOpcodeForms(runner, "gpu")}}));
+    recordAnswers(runner.device("gpu").name, runOpcodeForms(runner, "gpu"));
 }
 
 TEST_CASE("Record a GPU's durations, unprobed and back to back", "[.][record]") {

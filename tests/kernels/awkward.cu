@@ -82,3 +82,10 @@ __global__ void handOver(const int* in, int* out) {
     piece[threadIdx.x] = in[i];
     out[i] = piece[blockDim.x - 1 - threadIdx.x];
 }
+
+__global__ void formats(size_t zero) {
+    const char* none = (const char*)zero;
+    const char unended[3] = {'a', 'b', 'c'};
+    printf("%*d|%-*d|%.*f|%hd|%#llx|%lu|%c|%.2s|%s|%a|%+.2e|%5.1f%%\n", 4, 7, 3, 8, 2, 2.5, (short)-2, 1ull << 40,
+           1ul << 63, 'x', unended, none, 1.0, 12345.678, 99.44f);
+}

@@ -157,3 +157,37 @@ FEATURE(barrierObject) {
     barrier.arrive_and_wait();
     return landing[95 - t] == 5 * (95 - t);
 }
+
+// The compiler's 128-bit division subtracts and then reads the flag with addc, where a set flag means no borrow.
+FEATURE(carriesAfterSubtracting) {
+    unsigned noBorrow, afterAdding;
+    asm("{ .reg .u32 x; sub.cc.u32 x, %1, 16; addc.u32 %0, 0, 0; }" : "=r"(noBorrow) : "r"(lane));
+    asm("{ .reg .u32 x; add.cc.u32 x, %1, -16; subc.u32 %0, 5, 0; }" : "=r"(afterAdding) : "r"(lane));
+    const unsigned __int128 big = (unsigned __int128)(1000000000000 + t / 96) * 1000000000000;
+    return noBorrow == (lane >= 16) && afterAdding == (lane >= 16 ? 5 : 4) && big % (1000000007 + t / 96) == 49000000 &&
+           (unsigned __int128)(5 + t / 96) * 6 % (7 + t / 96) == 2;
+}
+
+FEATURE(branchTable) {
+    int taken;
+    asm("{\n table: .branchtargets first, second, third;\n brx.idx %1, table;\n"
+        "first: mov.u32 %0, 10; bra end;\n second: mov.u32 %0, 11; bra end;\n third: mov.u32 %0, 12;\n end: }"
+        : "=r"(taken)
+        : "r"(lane % 3));
+    return taken == 10 + lane % 3;
+}
+
+__device__ __noinline__ size_t opaque(const void* pointer) {
+    size_t address = (size_t)pointer;
+    asm volatile("" : "+l"(address));
+    return address;
+}
+__device__ __noinline__ bool isLocalAligned(int t) {
+    alignas(64) char local[64] = {char(t)};
+    return opaque(local) % 64 == 0;
+}
+FEATURE(alignedVariables) {
+    __shared__ char before[3];
+    __shared__ alignas(512) char tile[512];
+    return isLocalAligned(t) && opaque(before) != 0 && opaque(tile) % 512 == 0;
+}

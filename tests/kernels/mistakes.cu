@@ -27,3 +27,10 @@ __global__ void lostUpdates(int* total) { *total += blockIdx.x; }
 __global__ void announce() {
     if (threadIdx.x == 0) printf("%3d %.1f %s %llx%%\n", blockIdx.x, blockIdx.x / 2.0, "of", 1ull << 40);
 }
+
+__global__ void chatter(int lines, int width) {
+    for (int line = 0; line < lines; ++line) printf("%*d\n", width, blockIdx.x);
+}
+
+__device__ int descend(volatile int* floor) { return *floor == 1 ? 0 : descend(floor) ^ *floor; }
+__global__ void bottomless(int* floor) { *floor = descend(floor); }

@@ -89,6 +89,25 @@ TEST_CASE("What blocks print comes in their order") {
     CHECK(runOnDevice(mistake("announce", "200", "64"), {}, {.threads = 4}).trace.output == expected);
 }
 
+TEST_CASE("No printed line is lost in silence") {
+    const auto printed = [](const char* grid, const char* lines, const char* width, unsigned threads) {
+        return runOnDevice(mistake("chatter", grid, "1024", {lines, width}), {}, {.threads = threads}).trace.output;
+    };
+    CHECK(std::ranges::count(printed("1", "100", "22", 1), '\n') == 102400);
+
+    // Each block prints 5 MiB, in lines of 1,280 bytes.
+    const std::string cut = printed("8", "4", "1279", 4);
+    const std::string lastLines = cut.substr(cut.size() - 100);
+    CHECK_THAT(lastLines, has(" 3\n[The kernel printed more than 16 MiB. The rest is left out.]\n"));
+    CHECK(std::ranges::count(cut, '\n') == (16 << 20) / 1280 + 1);
+    CHECK((cut == printed("8", "4", "1279", 1)));
+}
+
+TEST_CASE("Recursion without end overflows the stack, and says how to get a larger one") {
+    CHECK_THAT(faultOf(mistake("bottomless", "1", "1", {"i32[1]:0"})).message,
+               has("1,024 calls deep") && has("cudaLimitStackSize"));
+}
+
 TEST_CASE("Every preset runs a kernel, on its own SMs") {
     Runner runner;
     auto spec = specOf("reference/kernels.cu", "reduceShuffle", "400", "256", {"i32[102400]:1", "i32[1]:0"});

@@ -1,7 +1,5 @@
 #include "core/sim/real.h"
-#include "core/trace/container.h"
 #include "tests/support/catch.h"
-#include "tests/support/fixtures.h"
 #include "tests/support/opcode_forms.h"
 
 #include <cmath>
@@ -31,25 +29,25 @@ bool agree(const OpcodeForm& form, std::uint64_t ours, std::uint64_t theirs) {
 
 TEST_CASE("Every opcode form gives a real GPU's answer for edge values") {
     Runner runner;
-    const std::string ours = runOpcodeForms(runner, "sim:h100");
-    const std::string theirs = unpackSections(readFile(fixture("reference/opcode-answers.bin"))).at(1).bytes;
-    REQUIRE(ours.size() == theirs.size());
-    for (std::size_t number = 0; const auto& form : opcodeForms()) {
-        const auto answer = [&](const std::string& all, int testCase) {
-            std::uint64_t bits = 0;
-            std::memcpy(&bits, &all[8 * (number * casesPerForm + testCase)], sizeof bits);
-            return bits;
-        };
+    const OpcodeAnswers simulated = runOpcodeForms(runner, "sim:h100");
+    const OpcodeAnswers recorded = recordedAnswers();
+    for (const auto& form : opcodeForms()) {
+        if (!recorded.contains(form.instruction)) {
+            FAIL_CHECK(form.instruction << " has no recorded answers; `gpu-tests [record]` records them");
+            continue;
+        }
+        const auto& ours = simulated.at(form.instruction);
+        const auto& theirs = recorded.at(form.instruction);
         std::string mismatch;
         for (int testCase = 0; testCase < casesPerForm && mismatch.empty(); ++testCase) {
-            if (agree(form, answer(ours, testCase), answer(theirs, testCase))) continue;
+            if (agree(form, ours[testCase], theirs[testCase])) continue;
             mismatch = form.instruction;
             for (std::size_t k = 1; k < form.types.size(); ++k)
                 mismatch += fmt::format(" {:#x}", edgeOperand(form.types[k], testCase, k - 1));
-            mismatch += fmt::format(" gives {:#x}, not {:#x}", answer(ours, testCase), answer(theirs, testCase));
+            mismatch += fmt::format(" gives {:#x}, not {:#x}", ours[testCase], theirs[testCase]);
         }
-        if (!mismatch.empty()) FAIL_CHECK(mismatch);
-        ++number;
+        INFO(mismatch);
+        CHECK(mismatch.empty());
     }
 }
 

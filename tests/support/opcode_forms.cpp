@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/launch/npy.h"
+#include "core/trace/container.h"
+#include "tests/support/fixtures.h"
 
 #include <cfloat>
 
@@ -19,10 +21,10 @@ void expand(std::vector<OpcodeForm>& forms, const std::string& pattern, const st
     const auto last = pattern.rfind('.');
     const auto before = pattern.rfind('.', last - 1);
     auto list = splitList(types);
-    for (auto& type : list)
-        type = type == "T"   ? pattern.substr(last + 1)
-               : type == "D" ? pattern.substr(before + 1, last - before - 1)
-                             : type;
+    for (auto& type : list) {
+        if (type == "T") type = pattern.substr(last + 1);
+        if (type == "D") type = pattern.substr(before + 1, last - before - 1);
+    }
     forms.push_back({pattern, list});
 }
 
@@ -52,6 +54,13 @@ std::uint64_t edgeValue(const std::string& type, int index) {
     return std::bit_cast<std::uint32_t>(index == 12 ? FLT_MAX : static_cast<float>(reals[index])) >> (32 - bits);
 }
 
+OpcodeAnswers answersIn(const std::vector<std::string>& names, const std::string& bits) {
+    OpcodeAnswers answers;
+    for (std::size_t offset = 0; const auto& name : names)
+        offset += bits.copy(reinterpret_cast<char*>(answers[name].data()), sizeof answers[name], offset);
+    return answers;
+}
+
 } // namespace
 
 const std::vector<OpcodeForm>& opcodeForms() {
@@ -66,6 +75,7 @@ const std::vector<OpcodeForm>& opcodeForms() {
             {"{shl.b,shr.s,shr.u}{16,32,64}", "T,T,u32"}, {"shf.{l,r}.{wrap,clamp}.b32", "T,T,T,T"}, {"prmt.b32", "T,T,T,T"},
             {"{popc,clz}.b{32,64}", "u32,T"}, {"brev.b{32,64}", "T,T"}, {"bfind{,.shiftamt}.{s,u}{32,64}", "u32,T"},
             {"bfe.{s,u}{32,64}", "T,T,u32,u32"}, {"bfi.b{32,64}", "T,T,T,u32,u32"}, {"dp4a.{s,u}32.{s,u}32", "b32,b32,b32,b32"},
+            {"bmsk.{wrap,clamp}.b32", "T,T,T"}, {"szext.{wrap,clamp}.{s,u}32", "T,T,T"},
             {"selp.b{16,32,64}", "T,T,T,pred"}, {"slct.b32.{s32,f32}", "D,D,D,T"},
             {"setp.{eq,ne,lt,le,gt,ge}.{s16,u16,s32,u32,s64,u64}", "pred,T,T"}, {"setp.lt.{and,or,xor}.s32", "pred,T,T,pred"},
             {"setp.{eq,ne,lt,le,gt,ge,equ,neu,ltu,leu,gtu,geu,num,nan}.{f16,bf16,f32,ftz.f32,f64}", "pred,T,T"},
@@ -79,7 +89,8 @@ const std::vector<OpcodeForm>& opcodeForms() {
             {"{min,max}{.f32,.ftz.f32,.NaN.f32,.f64,.f16,.NaN.f16,.f16x2,.bf16}", "T,T,T"}, {"copysign.{f32,f64}", "T,T,T"},
             {"{abs,neg}{.f32,.ftz.f32,.f64,.f16,.f16x2,.bf16}", "T,T"},
             {"{rcp,sqrt,rsqrt,lg2,ex2}.approx{,.ftz}.f32", "T,T"}, {"{tanh.approx.f32,rsqrt.approx.f64}", "T,T"},
-            {"div.full{,.ftz}.f32", "T,T,T"},
+            {"div.{full,approx}{,.ftz}.f32", "T,T,T"}, {"{min,max}{,.NaN}.xorsign.abs.{f32,f16,f16x2,bf16}", "T,T,T"},
+            {"set.{lt,neu}.{f16.f32,f16.s32,u16.f16,s32.f16,bf16.f32,bf16x2.bf16x2}", "D,T,T"},
             {"cvt.{s,u}{8,16,32,64}.{s,u}{8,16,32,64}", "D,T"}, {"cvt.sat.{s8,u8,s16,u16}.{s,u}{32,64}", "D,T"},
             {"cvt.sat.{s32.u32,u32.s32,s32.s64,u64.s64}", "D,T"},
             {"cvt{.rni,.rzi,.rmi,.rpi}.{s,u}{8,16,32,64}.{f16,f32,f64}", "D,T"}, {"cvt{.rmi,.rpi}.ftz.s32.f32", "D,T"},
@@ -100,7 +111,7 @@ std::uint64_t edgeOperand(const std::string& type, int testCase, std::size_t sou
     return edgeValue(type, std::array{a, b, 3 * a + 7 * b, 11 * a + b + 3}[source] % edgeValues);
 }
 
-std::string runOpcodeForms(Runner& runner, const std::string& device) {
+OpcodeAnswers runOpcodeForms(Runner& runner, const std::string& device) {
     std::string ptx =
         ".version 8.0\n.target sm_90\n.address_size 64\n.entry forms(.param .u64 in, .param .u64 out) {\n"
         ".reg .b64 from, to, step, wide; .reg .b32 index; ld.param.u64 from, [in]; ld.param.u64 to, [out];\n"
@@ -139,7 +150,25 @@ std::string runOpcodeForms(Runner& runner, const std::string& device) {
                           .block = {"80", "1", "1"},
                           .arguments = {{"", "@" + (folder / "in.npy").string()},
                                         {"", fmt::format("u64[{}]:0", opcodeForms().size() * casesPerForm)}}};
-    return runner.run(spec, {device, {}, {"1"}}).dumps.at(0).bytes;
+    std::vector<std::string> names;
+    for (const auto& form : opcodeForms()) names.push_back(form.instruction);
+    return answersIn(names, runner.run(spec, {device, {}, {"1"}}).dumps.at(0).bytes);
+}
+
+OpcodeAnswers recordedAnswers() {
+    const auto sections = unpackSections(readFile(fixture("reference/opcode-answers.bin")));
+    return answersIn(splitList(sections.at(1).bytes), sections.at(2).bytes);
+}
+
+void recordAnswers(const std::string& card, const OpcodeAnswers& answers) {
+    std::vector<std::string> names;
+    std::string bits;
+    for (const auto& [name, results] : answers) {
+        names.push_back(name);
+        bits.append(reinterpret_cast<const char*>(results.data()), sizeof results);
+    }
+    writeFile(fixture("reference/opcode-answers.bin"),
+              packSections({{"CARD", card}, {"NAME", join(names)}, {"BITS", bits}}));
 }
 
 } // namespace gg::test

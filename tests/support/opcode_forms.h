@@ -18,7 +18,14 @@ constexpr int casesPerForm = edgeValues * edgeValues;
 /// One source of one case.
 std::uint64_t edgeOperand(const std::string& type, int testCase, std::size_t source);
 
-/// 64 bits for each case of each form.
-std::string runOpcodeForms(Runner& runner, const std::string& device);
+/// By instruction, the result of each case. A form's operands follow from its types alone, so adding one form leaves
+/// the answers of the others as they are.
+using OpcodeAnswers = std::map<std::string, std::array<std::uint64_t, casesPerForm>>;
+
+OpcodeAnswers runOpcodeForms(Runner& runner, const std::string& device);
+
+/// What a GPU answered, from reference/opcode-answers.bin.
+OpcodeAnswers recordedAnswers();
+void recordAnswers(const std::string& card, const OpcodeAnswers& answers);
 
 } // namespace gg::test

@@ -40,11 +40,14 @@ Action memoryBarrier(Form& form) {
     const bool expects = form.take(".expect_tx");
     for (const char* hint : {".noComplete", ".parity", ".release", ".acquire", ".relaxed", ".cta"}) form.take(hint);
     const std::size_t first = form.operand(0).kind == ptx::Operand::Kind::Address ? 0 : 1;
+    form.takeType(b64);
+    if (step == Try && form.operandCount() > 3) form.takeOperand(form.operand(3)); // How long it may sleep
     form.waits = Form::Waits::Often;
     form.costs(2, 28);
     return [=, access = barrierAt(form, first), target = first == 1 ? form.out() : Slot(),
-            given = form.operandCount() > first + 1 ? form.in(first + 1, u32)
-                                                    : form.symbols.constant(1, 32)](Warp& warp, Mask lanes) {
+            given = step != Invalidate && form.operandCount() > first + 1
+                        ? form.in(first + 1, u32)
+                        : form.symbols.constant(1, 32)](Warp& warp, Mask lanes) {
         changeBarrier(warp, lanes, access, [&](MemoryBarrier& barrier, int lane) {
             const auto count = static_cast<std::int32_t>(warp.get(given, lane));
             warp.set(target, lane,
@@ -61,11 +64,10 @@ Action memoryBarrier(Form& form) {
 Action copyPieces(Form& form) {
     form.takeOneOf({".ca", ".cg"});
     if (form.takeOneOf({".shared", ".shared::cta"}) < 0 || !form.take(".global")) return nullptr;
-    const auto bytes = static_cast<int>(Symbols::literal(form.operand(2).text, u32));
+    const auto bytes = static_cast<int>(form.literal(2));
     const Access to(form, form.operand(0), bytes, Use::Store, Space::Shared);
     const Access from(form, form.operand(1), bytes, Use::Load, Space::Global);
-    const bool isPartial = form.operandCount() > (form.take(".L2::cache_hint") ? 4 : 3);
-    form.takeStartingWith(".L2::");
+    const bool isPartial = form.operandCount() > (takeCacheHints(form) ? 4 : 3);
     return [=, given = form.in(isPartial ? 3 : 2, u32)](Warp& warp, Mask lanes) {
         const auto targets = to.locate(warp, lanes);
         Mask whole = 0;
@@ -118,12 +120,14 @@ Action decodeAsynchronous(Form& form) {
     if (!form.is("cp") || !form.take(".async")) return nullptr;
     if (form.take(".bulk")) return copyInBulk(form);
     if (form.take(".mbarrier") && form.take(".arrive")) {
+        form.takeType(b64);
         return [counts = form.take(".noinc"), access = barrierAt(form, 0)](Warp& warp, Mask lanes) {
             changeBarrier(warp, lanes, access, [&](MemoryBarrier& barrier, int) { barrier.pending -= counts ? 1 : 0; });
         };
     }
     const int step = form.takeOneOf({".commit_group", ".wait_group", ".wait_all"});
     if (step < 0) return copyPieces(form);
+    if (step == 1) form.literal(0); // However many groups may still be pending, none is.
     form.cost.loads = step > 0 ? 1 : 0;
     return [](Warp&, Mask) {};
 }

@@ -55,43 +55,55 @@ Bits findNthSet(const Operands& x) {
     return ~Bits{0};
 }
 
+/// A position or a length of 32 and more either wraps, or stands for all the bits that there are.
+int boundOf(Bits value, bool clamps) { return static_cast<int>(clamps ? std::min<Bits>(value, 32) : value % 32); }
+
 } // namespace
 
 Action decodeBitField(Form& form) {
-    if (form.is("prmt")) return laneByLane(form, permuteBytes);
-    if (form.is("lop3")) return laneByLane(form, lookUpLogic);
-    if (form.is("fns")) return laneByLane(form, findNthSet);
-    if (form.is("bfi")) return laneByLane(form, std::bind_front(insertField, form.type()));
-    if (!form.is("bfe", "popc", "clz", "brev", "bfind", "shf", "dp4a")) return nullptr;
+    if (form.is("prmt")) return laneByLane(form, 3, permuteBytes);
+    if (form.is("lop3")) return laneByLane(form, 4, lookUpLogic);
+    if (form.is("fns")) return laneByLane(form, 3, findNthSet);
+    if (form.is("bfi")) return laneByLane(form, 4, std::bind_front(insertField, form.type()));
+    if (!form.is("bfe", "popc", "clz", "brev", "bfind", "shf", "bmsk", "szext", "dp4a")) return nullptr;
     const Type type = form.type();
-    if (form.is("bfe")) return laneByLane(form, [=](const Operands& x) { return extractField(type, x); });
+    if (form.is("bfe")) return laneByLane(form, 3, [=](const Operands& x) { return extractField(type, x); });
     if (form.is("popc"))
-        return laneByLane(form, [=](const Operands& x) { return std::popcount(lowBits(x[0], type.bits)); });
+        return laneByLane(form, 1, [=](const Operands& x) { return std::popcount(lowBits(x[0], type.bits)); });
     if (form.is("clz"))
-        return laneByLane(form,
+        return laneByLane(form, 1,
                           [=](const Operands& x) { return type.bits - std::bit_width(lowBits(x[0], type.bits)); });
     if (form.is("brev")) {
-        return laneByLane(form, [=](const Operands& x) {
+        return laneByLane(form, 1, [=](const Operands& x) {
             Bits reversed = 0;
             for (int bit = 0; bit < type.bits; ++bit) reversed = reversed << 1 | (x[0] >> bit & 1);
             return reversed;
         });
     }
     if (form.is("bfind")) {
-        return laneByLane(form, [=, asShift = form.take(".shiftamt")](const Operands& x) {
+        return laneByLane(form, 1, [=, asShift = form.take(".shiftamt")](const Operands& x) {
             const int top =
                 static_cast<int>(std::bit_width(lowBits(type.whole(x[0]) < 0 ? ~x[0] : x[0], type.bits))) - 1;
             return asShift && top >= 0 ? type.bits - 1 - top : top;
         });
     }
-    if (form.is("shf")) {
-        return laneByLane(form, [left = form.takeOneOf({".r", ".l"}) == 1,
-                                 clamps = form.takeOneOf({".wrap", ".clamp"}) == 1](const Operands& x) {
-            const Bits amount = clamps ? std::min<Bits>(x[2], 32) : x[2] % 32;
+    if (form.is("shf", "bmsk", "szext")) {
+        const bool clamps = form.takeOneOf({".wrap", ".clamp"}) == 1;
+        if (form.is("bmsk"))
+            return laneByLane(form, 2, [=](const Operands& x) {
+                return lowBits(~Bits{0}, boundOf(x[1], clamps)) << boundOf(x[0], clamps);
+            });
+        if (form.is("szext"))
+            return laneByLane(form, 2, [=](const Operands& x) {
+                const Type narrow{type.kind, boundOf(x[1], clamps)};
+                return narrow.bits == 0 ? 0 : static_cast<Bits>(narrow.whole(x[0]));
+            });
+        return laneByLane(form, 3, [=, left = form.takeOneOf({".r", ".l"}) == 1](const Operands& x) {
+            const int amount = boundOf(x[2], clamps);
             return (x[0] | x[1] << 32) >> (left ? 32 - amount : amount);
         });
     }
-    return laneByLane(form, [a = Type{type.kind, 8}, b = Type{form.type(1).kind, 8}](const Operands& x) {
+    return laneByLane(form, 3, [a = Type{type.kind, 8}, b = Type{form.type(1).kind, 8}](const Operands& x) {
         Bits sum = x[2];
         for (int shift = 0; shift < 32; shift += 8)
             sum += static_cast<Bits>(a.whole(x[0] >> shift) * b.whole(x[1] >> shift));

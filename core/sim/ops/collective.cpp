@@ -11,8 +11,9 @@ struct Answer {
     bool flag = false;
 };
 
-/// Waits for the lanes named by the last operand. `answer` then gets each lane's values, itself and its partners.
-Action amongMembers(Form& form, const Type& type, auto answer) {
+/// Each lane offers `source`, and waits for the lanes that the operand at `maskPosition` names. `answer` then gets what
+/// all lanes offered, the lane itself and its partners.
+Action amongMembers(Form& form, Slot source, std::size_t maskPosition, auto answer) {
     form.costs(2, 24);
     const Meeting then = [=, target = form.out(), flag = form.secondOut()](Warp& warp, Mask lanes, Mask present) {
         forEachLane(lanes, [&](int lane) {
@@ -21,7 +22,7 @@ Action amongMembers(Form& form, const Type& type, auto answer) {
             warp.set(flag, lane, result.flag ? 1 : 0);
         });
     };
-    return [then, source = form.in(1, type), members = form.in(form.operandCount() - 1, u32)](Warp& warp, Mask lanes) {
+    return [then, source, members = form.in(maskPosition, u32)](Warp& warp, Mask lanes) {
         forEachLane(lanes, [&](int lane) { warp.offered[lane] = warp.get(source, lane); });
         warp.meet(lanes, members, then);
     };
@@ -34,7 +35,8 @@ Mask lanesWith(const Lanes<Bits>& values, Mask among, Bits value) {
 Action shuffle(Form& form) {
     const int mode = form.takeOneOf({".up", ".down", ".bfly", ".idx"});
     if (mode < 0) return nullptr;
-    return amongMembers(form, u32,
+    form.takeType(b32);
+    return amongMembers(form, form.in(1), 4,
                         [mode, by = form.in(2, u32), bounds = form.in(3, u32)](Warp& warp, const Lanes<Bits>& values,
                                                                                int lane, Mask partners) {
                             const auto b = static_cast<int>(warp.get(by, lane) % laneCount);
@@ -44,15 +46,17 @@ Action shuffle(Form& form) {
                             const int from =
                                 std::array{lane - b, lane + b, lane ^ b, (lane & segment) | (b & ~segment)}[mode];
                             const bool inside = mode == 0 ? from >= limit : from <= limit;
+                            if (!inside) return Answer{values[lane], false};
                             // What a lane that does not take part gives is undefined.
-                            return Answer{!inside ? values[lane] : hasLane(partners, from) ? values[from] : 0, inside};
+                            return Answer{hasLane(partners, from) ? values[from] : 0, true};
                         });
 }
 
 Action vote(Form& form) {
     const int mode = form.takeOneOf({".all", ".any", ".uni", ".ballot"});
     if (mode < 0) return nullptr;
-    return amongMembers(form, pred, [mode](Warp&, const Lanes<Bits>& values, int, Mask partners) {
+    form.takeType(mode == 3 ? b32 : pred);
+    return amongMembers(form, form.in(1, pred), 2, [mode](Warp&, const Lanes<Bits>& values, int, Mask partners) {
         const Mask yes = lanesWith(values, partners, 1);
         return Answer{std::array<Bits, 4>{yes == partners, yes != 0, yes == 0 || yes == partners, yes}[mode]};
     });
@@ -60,7 +64,7 @@ Action vote(Form& form) {
 
 Action match(Form& form) {
     return amongMembers(
-        form, form.type(),
+        form, form.in(1), 2,
         [wantsAll = form.takeOneOf({".any", ".all"}) == 1](Warp&, const Lanes<Bits>& values, int lane, Mask partners) {
             const Mask same = lanesWith(values, partners, values[lane]);
             return Answer{wantsAll && same != partners ? 0 : same, same == partners};
@@ -69,8 +73,8 @@ Action match(Form& form) {
 
 Action reduce(Form& form) {
     const int operation = form.takeOneOf({".add", ".min", ".max", ".and", ".or", ".xor"});
-    if (operation < 0 || form.type().isReal()) return nullptr;
-    return amongMembers(form, form.type(),
+    if (operation < 0 || form.isOfReals()) return nullptr;
+    return amongMembers(form, form.in(1), 2,
                         [operation, type = form.type()](Warp&, const Lanes<Bits>& values, int lane, Mask partners) {
                             auto total = type.whole(values[lane]);
                             forEachLane(partners & ~(1U << lane), [&](int other) {
@@ -96,16 +100,16 @@ Action barrier(Form& form) {
     const std::size_t first = mode == Reduce ? 1 : 0;
     const Slot name = form.in(first, u32);
     const Slot count = form.operandCount() > 2 * first + 1 ? form.in(first + 1, u32) : Slot();
-    const Slot ballot = mode == Reduce ? form.in(form.operandCount() - 1, pred) : form.symbols.constant(0, 1);
+    const Slot ballot = mode == Reduce ? form.in(count.bits == 0 ? 2 : 3, pred) : form.symbols.constant(0, 1);
     if (mode == Reduce) {
-        form.afterwards = [=, target = form.out(), operation = form.takeOneOf({".and", ".or", ".popc"})](Warp& warp,
-                                                                                                         Mask lanes) {
+        enum Operation { All, Any, Count };
+        const int operation = form.takeOneOf({".and", ".or", ".popc"});
+        form.takeType(operation == Count ? u32 : pred);
+        form.afterwards = [=, target = form.out()](Warp& warp, Mask lanes) {
             forEachLane(lanes, [&](int lane) {
                 const auto& state = warp.block.barriers[warp.get(name, lane) % 16];
-                warp.set(target, lane,
-                         operation == 0   ? state.lastVotes == state.lastArrived
-                         : operation == 1 ? state.lastVotes > 0
-                                          : state.lastVotes);
+                const bool holds = operation == All ? state.lastVotes == state.lastArrived : state.lastVotes > 0;
+                warp.set(target, lane, operation == Count ? state.lastVotes : int{holds});
             });
         };
     }
@@ -122,19 +126,20 @@ Action barrier(Form& form) {
 
 Action decodeCollective(Form& form) {
     if (form.is("bar", "barrier")) return barrier(form);
-    if (form.is("activemask"))
+    if (form.is("activemask")) {
+        form.takeType(b32);
         return [target = form.out()](Warp& warp, Mask lanes) {
             forEachLane(lanes, [&](int lane) { warp.set(target, lane, lanes); });
         };
+    }
     if (form.is("elect") && form.take(".sync"))
-        return amongMembers(form, u32, [](Warp&, const Lanes<Bits>&, int lane, Mask partners) {
+        return amongMembers(form, {}, 1, [](Warp&, const Lanes<Bits>&, int lane, Mask partners) {
             return Answer{static_cast<Bits>(firstLane(partners)), lane == firstLane(partners)};
         });
     if (!form.is("shfl", "vote", "match", "redux") || !form.take(".sync")) return nullptr;
-    return form.is("shfl")    ? shuffle(form)
-           : form.is("vote")  ? vote(form)
-           : form.is("match") ? match(form)
-                              : reduce(form);
+    if (form.is("shfl")) return shuffle(form);
+    if (form.is("vote")) return vote(form);
+    return form.is("match") ? match(form) : reduce(form);
 }
 
 } // namespace gg::sim

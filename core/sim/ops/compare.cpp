@@ -21,7 +21,11 @@ unsigned takeComparison(Form& form) {
     throw Refusal("this comparison");
 }
 
-template <class T> unsigned outcomeOf(T a, T b) { return a < b ? Below : a == b ? Same : a > b ? Above : Unordered; }
+template <class T> unsigned outcomeOf(T a, T b) {
+    if (a < b) return Below;
+    if (a > b) return Above;
+    return a == b ? Same : Unordered;
+}
 
 Action compareVectors(Form& form, unsigned wanted) {
     const auto make = [&, target = form.out(), left = form.in(1), right = form.in(2)]<class T>(T) {
@@ -48,7 +52,7 @@ Action compareVectors(Form& form, unsigned wanted) {
 Action testProperty(Form& form) {
     const int property = form.takeOneOf({".finite", ".infinite", ".number", ".notanumber", ".normal", ".subnormal"});
     if (property < 0) return nullptr;
-    return laneByLane(form, [property, type = form.type()](const Operands& x) {
+    return laneByLane(form, 1, [property, type = form.type()](const Operands& x) {
         const Real value = realOf(x[0], type);
         const bool subnormal = value != 0 && std::abs(value) < realOf(Bits{1} << type.fractionBits, type);
         return std::array{std::isfinite(value),

@@ -1,6 +1,8 @@
 // Branches, calls and exits.
 #include "core/base/error.h"
 #include "core/base/i18n.h"
+#include "core/base/numbers.h"
+#include "core/base/text.h"
 #include "core/sim/block.h"
 #include "core/sim/form.h"
 #include "core/sim/library.h"
@@ -16,23 +18,31 @@ void copyFields(char* to, const std::vector<FrameField>& targets, const char* fr
         std::memcpy(to + targets[k].offset, from + sources[k].offset, std::min(targets[k].size, sources[k].size));
 }
 
+/// Only ptxas knows how large a function's frame is on a GPU, so this allows for the smallest that there can be.
+std::size_t deepestCalls(std::size_t stackBytes) {
+    constexpr std::size_t returnAddressBytes = 8, byDefault = 1024, mostStackBytes = 512 << 10;
+    return std::max(byDefault, std::min(stackBytes, mostStackBytes) / returnAddressBytes);
+}
+
 /// Each function has one set of registers, so a recursive call saves the lane's values of those.
 std::uint32_t enter(Warp& warp, int lane, Bits address, const std::vector<FrameField>& arguments,
                     const std::vector<FrameField>& results) {
-    constexpr std::size_t deepest = 1024;
     const Program& program = warp.block.program;
     auto& calls = warp.calls[lane];
     const auto found = program.routineAt.find(address);
     if (found == program.routineAt.end())
         warp.fault(FindingKind::Crash, lane, translated("called through a pointer that is not a function's"));
     const std::uint32_t number = found->second;
-    if (calls.size() == deepest)
-        warp.fault(FindingKind::Crash, lane, i18n("overflowed its stack, {} calls deep", deepest));
+    if (calls.size() == deepestCalls(program.stackBytes))
+        warp.fault(FindingKind::Crash, lane,
+                   i18n("overflowed its stack, {} calls deep. If the recursion does end, ask for a larger stack with "
+                        "cudaDeviceSetLimit and cudaLimitStackSize",
+                        grouped(std::ssize(calls))));
     const Routine& callee = program.routines[number];
     Warp::Call call{warp.pc, number, warp.get(program.framePointer, lane), results, {}};
-    if (std::ranges::count(calls, number, &Warp::Call::routine) > 0)
+    if (std::ranges::find(calls, number, &Warp::Call::routine) != calls.end())
         for (const Slot slot : callee.registers) call.saved.push_back(warp.get(slot, lane));
-    const Bits frame = warp.locals[lane].size();
+    const auto frame = roundUp<Bits>(warp.locals[lane].size(), callee.frameAlignment);
     warp.locals[lane].resize(frame + callee.frameBytes);
     copyFields(warp.localMemory(lane) + frame, callee.parameters, warp.localMemory(lane) + call.callerFrame, arguments);
     warp.set(program.framePointer, lane, frame);
@@ -76,6 +86,21 @@ Action branch(Form& form) {
     };
 }
 
+/// brx.idx, which a `switch` with many cases becomes.
+Action branchByTable(Form& form) {
+    if (!form.take(".idx")) return nullptr;
+    std::vector<std::uint32_t> targets;
+    for (const auto& label : form.symbol(form.operand(1)).labels)
+        targets.push_back(static_cast<std::uint32_t>(form.symbol({.text = label}).value));
+    return [targets, index = form.in(0, u32)](Warp& warp, Mask lanes) {
+        scatter(warp, lanes, [&](int lane) {
+            if (warp.get(index, lane) >= targets.size())
+                warp.fault(FindingKind::Crash, lane, translated("branched past the end of a table of labels"));
+            return targets[warp.get(index, lane)];
+        });
+    };
+}
+
 Action call(Form& form) {
     const auto fieldsAt = [&](std::size_t position) {
         std::vector<FrameField> fields;
@@ -91,6 +116,7 @@ Action call(Form& form) {
     const auto results = position == 1 ? fieldsAt(0) : std::vector<FrameField>();
     const auto arguments = fieldsAt(position + 1);
     if (const auto function = libraryFunction(form.operand(position).text)) {
+        form.takeOperand(form.operand(position));
         if (form.operand(position).text == "malloc" || form.operand(position).text == "free")
             form.symbols.program.blocksInteract = true;
         return [=](Warp& warp, Mask lanes) {
@@ -104,6 +130,9 @@ Action call(Form& form) {
             });
         };
     }
+    // A call through a register ends with the callee's prototype, which the frames make needless.
+    if (form.symbol(form.operand(position)).kind == Symbol::Kind::Register)
+        form.takeOperand(form.operand(form.operandCount() - 1));
     form.waits = Form::Waits::Seldom;
     return [=, callee = form.in(position, u64)](Warp& warp, Mask lanes) {
         scatter(warp, lanes, [&](int lane) { return enter(warp, lane, warp.get(callee, lane), arguments, results); });
@@ -113,7 +142,7 @@ Action call(Form& form) {
 } // namespace
 
 Action decodeControl(Form& form) {
-    if (!form.is("bra", "call", "ret", "exit", "trap", "nanosleep")) return nullptr;
+    if (!form.is("bra", "brx", "call", "ret", "exit", "trap", "nanosleep")) return nullptr;
     form.take(".uni");
     form.endsBasicBlock = true;
     form.costs(1, 10);
@@ -127,6 +156,7 @@ Action decodeControl(Form& form) {
             warp.cost.latency += static_cast<float>(warp.get(length, firstLane(lanes)));
         };
     if (form.is("bra")) return branch(form);
+    if (form.is("brx")) return branchByTable(form);
     if (form.is("exit") || &form.routine == form.symbols.program.routines.data())
         return [](Warp& warp, Mask lanes) { warp.exit(lanes); };
     return [](Warp& warp, Mask lanes) { scatter(warp, lanes, [&](int lane) { return leave(warp, lane); }); };

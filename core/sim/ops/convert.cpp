@@ -29,6 +29,7 @@ Action decodeConvert(Form& form) {
     if (!form.is("cvt")) return nullptr;
     const Type to = form.type(0);
     const Type from = form.type(1);
+    if (from.count > 1 || from.unusedBits > 0) return nullptr;
     if (!to.isReal() && !from.isReal()) return betweenIntegers(form, to, from);
 
     if (to.unusedBits > 0 && form.take(".rna")) {

@@ -10,16 +10,15 @@ using Wide = __int128_t;
 
 /// The low bits of a sum, a product or a logical operation do not depend on the sign or on the bits above them, so
 /// one unsigned type serves all.
-Action wrapping(Form& form, auto function) {
+Action wrapping(Form& form, std::size_t sources, auto function) {
     return withUnsignedType(form.type(), [&]<class T>(T) {
-        return vectorized<T, T, T>(form.out(), {form.in(1), form.in(std::min<std::size_t>(2, form.operandCount() - 1))},
-                                   function);
+        return vectorized<T, T, T>(form.out(), {form.in(1), form.in(sources)}, function);
     });
 }
 
-Action logic(Form& form, auto function) {
-    if (form.type().bits > 1) return wrapping(form, function);
-    return [=, target = form.out(), a = form.in(1), b = form.in(form.operandCount() - 1)](Warp& warp, Mask lanes) {
+Action logic(Form& form, std::size_t sources, auto function) {
+    if (form.type().bits > 1) return wrapping(form, sources, function);
+    return [=, target = form.out(), a = form.in(1), b = form.in(sources)](Warp& warp, Mask lanes) {
         warp.setPredicate(target, lanes, function(warp.predicate(a), warp.predicate(b)));
     };
 }
@@ -44,16 +43,18 @@ Action shift(Form& form) {
     });
 }
 
-/// add, sub and mad with a carry in or out. `term` gives the first summand.
-Action withCarry(Form& form, bool carriesOut, const LaneFunction& term) {
+/// add, sub and mad with a carry in or out. `term` gives the first summand, and the second is at `lastPosition`.
+/// A GPU subtracts by adding the complement and one, so after a subtraction the flag is set if there was no borrow.
+/// The manual speaks of a borrow, but the compiler's own 128-bit division reads the flag with addc.
+Action withCarry(Form& form, bool carriesOut, std::size_t lastPosition, const LaneFunction& term) {
     const bool subtracts = form.is("sub", "subc");
     return [=, bits = form.type().bits, carriesIn = form.is("addc", "subc", "madc"), target = form.out(),
-            a = form.in(1), b = form.in(2), last = form.in(form.operandCount() - 1)](Warp& warp, Mask lanes) {
+            a = form.in(1), b = form.in(2), last = form.in(lastPosition)](Warp& warp, Mask lanes) {
         forEachLane(lanes, [&](int lane) {
             const Wide first = lowBits(term({warp.get(a, lane), warp.get(b, lane)}), bits);
-            const Wide second =
-                Wide{lowBits(warp.get(last, lane), bits)} + (carriesIn && hasLane(warp.carry, lane) ? 1 : 0);
-            const Wide sum = subtracts ? first - second : first + second;
+            const Wide second = lowBits(subtracts ? ~warp.get(last, lane) : warp.get(last, lane), bits);
+            const bool carry = carriesIn ? hasLane(warp.carry, lane) : subtracts;
+            const Wide sum = first + second + int{carry};
             warp.set(target, lane, static_cast<Bits>(sum));
             if (carriesOut) warp.carry = (warp.carry & ~(1U << lane)) | Mask{sum >> bits != 0} << lane;
         });
@@ -72,7 +73,7 @@ Action multiply(Form& form) {
         return static_cast<Bits>(part != High ? all : all >> (narrow ? 16 : type.bits));
     };
     if (const bool carriesOut = form.take(".cc"); carriesOut || form.is("madc"))
-        return withCarry(form, carriesOut, product);
+        return withCarry(form, carriesOut, 3, product);
 
     const Type sum{type.kind, part == Whole ? 2 * type.bits : type.bits};
     const Slot target = form.out();
@@ -95,8 +96,8 @@ Action multiply(Form& form) {
     });
 }
 
-Action exactly(Form& form, Wide (*function)(Wide, Wide, Wide), bool saturates = false) {
-    return laneByLane(form, [=, type = form.type()](const Operands& x) {
+Action exactly(Form& form, std::size_t sources, Wide (*function)(Wide, Wide, Wide), bool saturates = false) {
+    return laneByLane(form, sources, [=, type = form.type()](const Operands& x) {
         const Wide result = function(type.whole(x[0]), type.whole(x[1]), type.whole(x[2]));
         return static_cast<Bits>(saturates ? type.clamped(result) : result);
     });
@@ -105,36 +106,36 @@ Action exactly(Form& form, Wide (*function)(Wide, Wide, Wide), bool saturates = 
 Action addOrSubtract(Form& form) {
     const bool adds = form.is("add");
     if (const bool carriesOut = form.take(".cc"); carriesOut || form.is("addc", "subc"))
-        return withCarry(form, carriesOut, [](const Operands& x) { return x[0]; });
-    if (form.take(".sat"))
-        return adds ? exactly(
-                          form, [](Wide a, Wide b, Wide) { return a + b; }, true)
-                    : exactly(form, [](Wide a, Wide b, Wide) { return a - b; }, true);
-    return adds ? wrapping(form, std::plus()) : wrapping(form, std::minus());
+        return withCarry(form, carriesOut, 2, [](const Operands& x) { return x[0]; });
+    const bool saturates = form.take(".sat");
+    if (saturates && adds) return exactly(form, 2, [](Wide a, Wide b, Wide) { return a + b; }, true);
+    if (saturates) return exactly(form, 2, [](Wide a, Wide b, Wide) { return a - b; }, true);
+    return adds ? wrapping(form, 2, std::plus()) : wrapping(form, 2, std::minus());
 }
 
 } // namespace
 
 Action decodeInteger(Form& form) {
+    if (form.isOfReals()) return nullptr;
     if (form.is("add", "sub", "addc", "subc")) return addOrSubtract(form);
     if (form.is("mul", "mad", "madc", "mul24", "mad24")) return multiply(form);
     if (form.is("shl", "shr")) return shift(form);
-    if (form.is("and")) return logic(form, std::bit_and());
-    if (form.is("or")) return logic(form, std::bit_or());
-    if (form.is("xor")) return logic(form, std::bit_xor());
-    if (form.is("not")) return logic(form, [](auto a, auto) { return ~a; });
-    if (form.is("neg")) return wrapping(form, [](auto a, auto) { return -a; });
-    if (form.is("cnot")) return exactly(form, [](Wide a, Wide, Wide) -> Wide { return a == 0 ? 1 : 0; });
-    if (form.is("abs")) return exactly(form, [](Wide a, Wide, Wide) { return a < 0 ? -a : a; });
-    if (form.is("sad")) return exactly(form, [](Wide a, Wide b, Wide c) { return c + (a < b ? b - a : a - b); });
-    if (form.is("min")) return exactly(form, [](Wide a, Wide b, Wide) { return std::min(a, b); });
-    if (form.is("max")) return exactly(form, [](Wide a, Wide b, Wide) { return std::max(a, b); });
+    if (form.is("and")) return logic(form, 2, std::bit_and());
+    if (form.is("or")) return logic(form, 2, std::bit_or());
+    if (form.is("xor")) return logic(form, 2, std::bit_xor());
+    if (form.is("not")) return logic(form, 1, [](auto a, auto) { return ~a; });
+    if (form.is("neg")) return wrapping(form, 1, [](auto a, auto) { return -a; });
+    if (form.is("cnot")) return exactly(form, 1, [](Wide a, Wide, Wide) -> Wide { return a == 0 ? 1 : 0; });
+    if (form.is("abs")) return exactly(form, 1, [](Wide a, Wide, Wide) { return a < 0 ? -a : a; });
+    if (form.is("sad")) return exactly(form, 3, [](Wide a, Wide b, Wide c) { return c + (a < b ? b - a : a - b); });
+    if (form.is("min")) return exactly(form, 2, [](Wide a, Wide b, Wide) { return std::min(a, b); });
+    if (form.is("max")) return exactly(form, 2, [](Wide a, Wide b, Wide) { return std::max(a, b); });
     if (!form.is("div", "rem")) return nullptr;
     form.costs(form.type().bits == 64 ? 70 : 20,
                form.type().bits == 64 ? 300 : 100); // There is no divider, so ptxas writes a routine.
     // Dividing by zero gives all ones, as on the GPU.
-    if (form.is("div")) return exactly(form, [](Wide a, Wide b, Wide) { return b == 0 ? -1 : a / b; });
-    return exactly(form, [](Wide a, Wide b, Wide) { return b == 0 ? -1 : a % b; });
+    if (form.is("div")) return exactly(form, 2, [](Wide a, Wide b, Wide) { return b == 0 ? -1 : a / b; });
+    return exactly(form, 2, [](Wide a, Wide b, Wide) { return b == 0 ? -1 : a % b; });
 }
 
 } // namespace gg::sim

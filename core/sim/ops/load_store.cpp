@@ -9,7 +9,7 @@ namespace {
 /// Takes the modifiers that only tune caches or order accesses. Returns whether other threads are meant to see this
 /// one.
 bool takeOrdering(Form& form) {
-    for (const char* prefix : {".L1::", ".L2::"}) form.takeStartingWith(prefix);
+    takeCacheHints(form);
     for (const char* hint : {".ca", ".cg", ".cs", ".lu", ".cv", ".wb", ".wt", ".nc", ".weak", ".cta", ".gpu", ".sys"})
         form.take(hint);
     return form.takeOneOf({".volatile", ".relaxed", ".acquire", ".release", ".acq_rel"}) >= 0;
@@ -58,10 +58,11 @@ template <class T> void loadRuns(Lanes<T>& values, const T* first, const Pattern
 
 Action loadOrStore(Form& form, bool loads) {
     const bool isShared = takeOrdering(form);
-    form.takeOneOf({".v2", ".v4", ".v8"});
+    const std::size_t length = 1U << (form.takeOneOf({".v2", ".v4", ".v8"}) + 1);
     const Type type = form.type();
     const int size = type.width() / 8;
     const auto slots = loads ? form.outAll(form.operand(0)) : form.inAll(form.operand(1), type);
+    if (slots.size() != length) throw Refusal("a vector of another length");
     const ptx::Operand& address = form.operand(loads ? 1 : 0);
     Access access(form, address, size * static_cast<int>(slots.size()), loads ? Use::Load : Use::Store);
     if (!loads) access.stored = slots;
@@ -148,10 +149,11 @@ Action atomic(Form& form) {
     const bool sums = std::ranges::any_of(form.instruction.modifiers, [](const auto& name) {
         return name == ".add" || name == ".inc" || name == ".dec";
     });
+    const bool compares = std::ranges::count(form.instruction.modifiers, ".cas") > 0;
     noteSharing(form, access, sums ? Sharing::Sum : Sharing::Attempt);
     noteCost(form, access, form.is("atom"));
     return [=, function = takeAtomicOperation(form, access.space), b = form.in(first + 1),
-            c = form.in(first + 2)](Warp& warp, Mask lanes) {
+            c = compares ? form.in(first + 2) : Slot()](Warp& warp, Mask lanes) {
         const auto places = access.locate(warp, lanes);
         forEachLane(lanes, [&](int lane) {
             const Bits old = loadBits(places[lane], access.bytes);
@@ -169,6 +171,7 @@ Action decodeMemory(Form& form) {
     if (form.is("atom", "red")) return atomic(form);
     if (!form.is("membar", "fence", "prefetch", "prefetchu")) return nullptr;
     form.takeStartingWith("."); // Every access is seen at once here, and there is nothing to fetch ahead.
+    if (form.is("prefetch", "prefetchu")) form.takeOperand(form.operand(0));
     return [](Warp&, Mask) {};
 }
 

@@ -166,8 +166,9 @@ Action moveMatrix(Form& form, bool loads) {
 
 /// Each of the first lanes names one row of an 8 x 8 matrix of 16-bit elements.
 Action loadTiles(Form& form) {
-    form.takeOneOf({".x1", ".x2", ".x4"});
-    if (!form.take(".m8n8")) return nullptr;
+    const int doublings = form.takeOneOf({".x1", ".x2", ".x4"});
+    if (doublings < 0 || !form.take(".m8n8")) return nullptr;
+    form.takeType(b16);
     form.costs(2, 30);
     return byWholeWarp([transposes = form.take(".trans"), targets = form.outAll(form.operand(0)),
                         access = Access(form, form.operand(1), 16, Use::Load)](Warp& warp) {

@@ -27,6 +27,7 @@ Action readChangingRegister(Form& form, const std::string& name) {
         {"%warpid", [](const Warp& warp) -> Bits { return warp.index; }}};
     const auto found = readers.find(name);
     if (found == readers.end()) return nullptr;
+    form.takeOperand(form.operand(1));
     form.endsBasicBlock = true; // So that the time up to here has been counted
     return [target = form.out(), read = found->second](Warp& warp, Mask lanes) {
         forEachLane(lanes, [&, value = read(warp)](int lane) { warp.set(target, lane, value); });
@@ -34,6 +35,7 @@ Action readChangingRegister(Form& form, const std::string& name) {
 }
 
 Action packOrUnpack(Form& form, bool packs) {
+    if (form.type().bits == 1 || form.operand(packs ? 1 : 0).parts.empty()) return nullptr;
     const int bits = form.type().width() / static_cast<int>(form.operand(packs ? 1 : 0).parts.size());
     const Slot whole = packs ? form.out() : form.in(1);
     const auto pieces = packs ? form.inAll(form.operand(1), {Type::Kind::Untyped, bits}) : form.outAll(form.operand(0));
@@ -55,10 +57,9 @@ Action packOrUnpack(Form& form, bool packs) {
 Action moveFrom(Form& form, Bits offset) {
     const ptx::Operand& source = form.operand(1);
     const Symbol* named = form.symbols.find(source.text, form.routine);
-    if (named && named->kind == Symbol::Kind::Frame)
-        return copyPlus(form.out(), form.symbols.program.framePointer,
-                        offset + named->value + Symbols::literal("0" + source.offset, u64));
-    return copyPlus(form.out(), form.in(1), offset);
+    if (!named || named->kind != Symbol::Kind::Frame) return copyPlus(form.out(), form.in(1), offset);
+    return copyPlus(form.out(), form.symbols.program.framePointer,
+                    offset + form.symbol(source).value + Symbols::literal("0" + source.offset, u64));
 }
 
 Bits takeWindow(Form& form) {
@@ -101,8 +102,12 @@ Action decodeMove(Form& form) {
         });
     }
     if (!form.is("mov", "cvta")) return nullptr;
+    form.type();         // The bits move as they are, whatever they stand for.
     form.costs(0.25, 0); // ptxas folds most of these away.
-    if (form.is("cvta")) return moveFrom(form, form.take(".to") ? -takeWindow(form) : takeWindow(form));
+    if (form.is("cvta")) {
+        const Bits window = takeWindow(form);
+        return moveFrom(form, form.take(".to") ? -window : window);
+    }
     for (const bool packs : {true, false})
         if (form.operand(packs ? 1 : 0).kind == ptx::Operand::Kind::Vector) return packOrUnpack(form, packs);
     if (Action changing = readChangingRegister(form, form.operand(1).text)) return changing;

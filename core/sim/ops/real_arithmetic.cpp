@@ -48,12 +48,49 @@ Real roundedToOdd(RealFunction function, Real a, Real b, Real c, Rounding roundi
     return result;
 }
 
-template <bool Largest> Real extreme(Real a, Real b, Real) {
-    if (std::isnan(a) || std::isnan(b)) return std::isnan(a) ? b : a;
-    return (a == b ? std::signbit(b) : a > b) == Largest ? a : b; // -0 counts as less than +0.
+/// Data-centre GPUs do doubles at half the rate of floats, and the others at two lanes a cycle for a whole SM.
+void noteRealCost(Form& form, const Type& type, float issue, float latency) {
+    const DeviceInfo& device = form.symbols.program.device;
+    const float ofDoubles = device.minor == 0 && device.major <= 10 ? 2 : 64;
+    const float slowdown = type.bits == 64 ? ofDoubles : 1;
+    form.costs(issue * slowdown, latency * std::min(slowdown, 10.0F));
 }
 
+/// min and max, of two sources or of three.
+Action extreme(Form& form) {
+    const Type type = form.type();
+    const std::size_t sources = form.operandCount() == 4 ? 3 : 2;
+    noteRealCost(form, type, 1, 5);
+    return laneByLane(form, sources,
+                      [=, wantsLargest = form.is("max"), flushes = form.take(".ftz"), keepsNan = form.take(".NaN"),
+                       dropsSigns = form.take(".abs"), multipliesSigns = form.take(".xorsign")](const Operands& x) {
+                          Bits packed = 0;
+                          for (int shift = 0; shift < type.width(); shift += type.bits) {
+                              Real best = NAN;
+                              bool sawNan = false;
+                              for (std::size_t k = 0; k < sources; ++k) {
+                                  const Real written = realOf(x[k] >> shift, type, flushes);
+                                  const Real value = dropsSigns ? std::abs(written) : written;
+                                  const bool isLarger =
+                                      value == best ? std::signbit(best) : value > best; // -0 counts as less than +0.
+                                  if (std::isnan(value))
+                                      sawNan = true;
+                                  else if (std::isnan(best) || isLarger == wantsLargest)
+                                      best = value;
+                              }
+                              if (keepsNan && sawNan) best = NAN;
+                              if (multipliesSigns && ((x[0] ^ x[1]) >> (shift + type.bits - 1) & 1) != 0) best = -best;
+                              packed |= bitsOf(best, type, Rounding::Nearest, flushes) << shift;
+                          }
+                          return packed;
+                      });
+}
+
+/// div.approx multiplies by the reciprocal, which for the largest divisors is too small for a float.
+Real approximateQuotient(Real a, Real b, Real) { return std::abs(b) > 0x1p126 ? a * std::copysign(Real{0}, b) : a / b; }
+
 struct RealOperation {
+    std::size_t sources;
     RealFunction function;
     bool isRounded = false; ///< As IEEE 754 demands; the others are exact or approximate
     float issue = 1, latency = 5;
@@ -63,64 +100,67 @@ const std::map<std::string, RealOperation>& realOperations() {
     constexpr RealFunction fused = [](Real a, Real b, Real c) { return std::fma(a, b, c); };
     constexpr float special = 8; // The special function unit takes four lanes a cycle.
     static const std::map<std::string, RealOperation> operations{
-        {"add", {[](Real a, Real b, Real) { return a + b; }, true}},
-        {"sub", {[](Real a, Real b, Real) { return a - b; }, true}},
-        {"mul", {[](Real a, Real b, Real) { return a * b; }, true}},
-        {"fma", {fused, true}},
-        {"mad", {fused, true}},
-        {"div", {[](Real a, Real b, Real) { return a / b; }, true, 10, 50}},
-        {"rcp", {[](Real a, Real, Real) { return 1 / a; }, true, special, 40}},
-        {"sqrt", {[](Real a, Real, Real) { return std::sqrt(a); }, true, special, 45}},
-        {"rsqrt", {[](Real a, Real, Real) { return 1 / std::sqrt(a); }, false, special, 20}},
-        {"sin", {[](Real a, Real, Real) -> Real { return std::sin(static_cast<double>(a)); }, false, special, 25}},
-        {"cos", {[](Real a, Real, Real) -> Real { return std::cos(static_cast<double>(a)); }, false, special, 25}},
-        {"lg2", {[](Real a, Real, Real) -> Real { return std::log2(static_cast<double>(a)); }, false, special, 20}},
-        {"ex2", {[](Real a, Real, Real) -> Real { return std::exp2(static_cast<double>(a)); }, false, special, 20}},
-        {"tanh", {[](Real a, Real, Real) -> Real { return std::tanh(static_cast<double>(a)); }, false, special, 20}},
-        {"abs", {[](Real a, Real, Real) { return std::abs(a); }, false, 0.25, 0}},
-        {"neg", {[](Real a, Real, Real) { return -a; }, false, 0.25, 0}},
-        {"min", {extreme<false>}},
-        {"max", {extreme<true>}}};
+        {"add", {2, [](Real a, Real b, Real) { return a + b; }, true}},
+        {"sub", {2, [](Real a, Real b, Real) { return a - b; }, true}},
+        {"mul", {2, [](Real a, Real b, Real) { return a * b; }, true}},
+        {"fma", {3, fused, true}},
+        {"mad", {3, fused, true}},
+        {"div", {2, [](Real a, Real b, Real) { return a / b; }, true, 10, 50}},
+        {"rcp", {1, [](Real a, Real, Real) { return 1 / a; }, true, special, 40}},
+        {"sqrt", {1, [](Real a, Real, Real) { return std::sqrt(a); }, true, special, 45}},
+        {"rsqrt", {1, [](Real a, Real, Real) { return 1 / std::sqrt(a); }, false, special, 20}},
+        {"sin", {1, [](Real a, Real, Real) -> Real { return std::sin(static_cast<double>(a)); }, false, special, 25}},
+        {"cos", {1, [](Real a, Real, Real) -> Real { return std::cos(static_cast<double>(a)); }, false, special, 25}},
+        {"lg2", {1, [](Real a, Real, Real) -> Real { return std::log2(static_cast<double>(a)); }, false, special, 20}},
+        {"ex2", {1, [](Real a, Real, Real) -> Real { return std::exp2(static_cast<double>(a)); }, false, special, 20}},
+        {"tanh", {1, [](Real a, Real, Real) -> Real { return std::tanh(static_cast<double>(a)); }, false, special, 20}},
+        {"abs", {1, [](Real a, Real, Real) { return std::abs(a); }, false, 0.25, 0}},
+        {"neg", {1, [](Real a, Real, Real) { return -a; }, false, 0.25, 0}}};
     return operations;
 }
 
 } // namespace
 
 Action decodeReal(Form& form) {
+    if (!form.isOfReals()) return nullptr;
+    if (form.is("min", "max")) return extreme(form);
     if (form.is("copysign"))
-        return laneByLane(form, [sign = Bits{1} << (form.type().bits - 1)](const Operands& x) {
+        return laneByLane(form, 2, [sign = Bits{1} << (form.type().bits - 1)](const Operands& x) {
             return (x[0] & sign) | (x[1] & ~sign);
         });
     const auto found = realOperations().find(form.instruction.opcode);
-    if (found == realOperations().end() || !form.type().isReal()) return nullptr;
-    const RealOperation operation = found->second;
+    if (found == realOperations().end()) return nullptr;
+    RealOperation operation = found->second;
     const Type type = form.type();
     const Rounding rounding = form.takeRounding().value_or(Rounding::Nearest);
-    const bool isApproximate = form.takeOneOf({".approx", ".full"}) >= 0;
+    const bool isApproximate = form.take(".approx");
     const bool flushes = form.take(".ftz");
     const bool saturates = form.take(".sat");
     const bool rectifies = form.take(".relu");
-    const bool keepsNan = form.take(".NaN");
-    // Data-centre GPUs do doubles at half the rate of floats, and the others at two lanes a cycle for a whole SM.
-    const DeviceInfo& device = form.symbols.program.device;
-    const float slowdown = type.bits < 64 ? 1 : device.minor == 0 && device.major <= 10 ? 2 : 64;
-    form.costs(operation.issue * slowdown, operation.latency * std::min(slowdown, 10.0F));
-    if (type.bits >= 32 && rounding == Rounding::Nearest && !flushes && !saturates &&
-        form.is("add", "sub", "mul", "div", "fma", "mad"))
+    if (form.is("div") && isApproximate) operation.function = approximateQuotient;
+    if (isApproximate || form.take(".full")) operation.isRounded = false;
+    noteRealCost(form, type, operation.issue, operation.latency);
+
+    // In a form such as add.f32.f16, all sources but the last have the second type.
+    const bool isMixed = form.is("add", "sub", "fma") && type == f32 && form.typeCount() == 2 &&
+                         form.type(1).width() == 16 && form.type(1).isReal();
+    if (type.bits >= 32 && rounding == Rounding::Nearest && !flushes && !saturates && !rectifies && !isMixed &&
+        !isApproximate && form.is("add", "sub", "mul", "div", "fma", "mad"))
         return plainArithmetic(form);
+    std::array<Type, 3> types{type, type, type};
+    if (isMixed) std::fill_n(types.begin(), operation.sources - 1, form.type(1));
+    std::array<Slot, 4> sources;
+    for (std::size_t k = 0; k < operation.sources; ++k) sources[k] = form.in(k + 1, types[k]);
 
     // Rounding twice to nearest does no harm when the first precision is over twice the second.
-    const bool needsCare = operation.isRounded && !isApproximate &&
-                           (rounding != Rounding::Nearest || type.bits == 64 || form.is("fma", "mad"));
-    return laneByLane(form, [=](const Operands& x) {
+    const bool needsCare =
+        operation.isRounded && (rounding != Rounding::Nearest || type.bits == 64 || form.is("fma", "mad"));
+    return laneByLane(form.out(), sources, [=](const Operands& x) {
         Bits packed = 0;
         for (int shift = 0; shift < type.width(); shift += type.bits) {
-            const auto element = [&](int k) { return realOf(x[k] >> shift, type, flushes); };
-            const Real a = element(0);
-            const Real b = element(1);
-            Real result = needsCare ? roundedToOdd(operation.function, a, b, element(2), rounding)
-                                    : operation.function(a, b, element(2));
-            if (keepsNan && (std::isnan(a) || std::isnan(b))) result = NAN;
+            const auto element = [&](int k) { return realOf(x[k] >> shift, types[k], flushes); };
+            Real result = needsCare ? roundedToOdd(operation.function, element(0), element(1), element(2), rounding)
+                                    : operation.function(element(0), element(1), element(2));
             if (saturates) result = result > 0 ? std::min<Real>(result, 1) : 0;
             if (rectifies && result <= 0) result = 0;
             packed |= bitsOf(result, type, rounding, flushes) << shift;

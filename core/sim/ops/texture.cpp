@@ -116,8 +116,7 @@ Action decodeTexture(Form& form) {
     if (!form.is("tex")) return nullptr;
     const int axes = form.takeOneOf({".1d", ".2d", ".3d"}) + 1;
     const auto& source = form.operand(1).parts;
-    if (axes == 0 || !form.take(".v4") || form.operandCount() > 2 || form.type().bits != 32 || source.size() != 2)
-        return nullptr;
+    if (axes == 0 || !form.take(".v4") || form.type().bits != 32 || source.size() != 2) return nullptr;
     form.cost = {2, 60, 1};
     Fetch fetch{form.in(source[0], u64), {}, {}, form.type(1).isReal(), form.symbols.program.memoryInstructions++};
     std::ranges::copy(form.inAll(source[1], form.type(1)) | std::views::take(axes), fetch.coordinates.begin());

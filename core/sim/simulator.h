@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/device/streams.h"
+#include "core/sim/timing.h"
+
+namespace gg::sim {
+
+/// A module's code, and the variables that its kernels share.
+struct LoadedModule {
+    ptx::Module ptx;
+    Variables variables;
+};
+
+/// A launch's place among those of a program.
+struct Turn {
+    std::int64_t readyNs = 0; ///< When its stream lets it start
+    std::int64_t hostNs = 0;  ///< No later launch can start before this.
+    bool mayOverlap = false;  ///< Whether a later launch may run beside it
+};
+
+struct Launched {
+    std::int64_t startNs = 0; ///< Of its first block, from which the recording's times count
+    Recording recording;
+};
+
+/// The simulated GPU. A single launch and a whole program both run their kernels here.
+class Simulator {
+public:
+    explicit Simulator(DeviceInfo preset) : info(std::move(preset)) {}
+
+    /// Decodes the kernel, executes its blocks, and then places them on SMs and in time. Without `hooks.restore` it
+    /// undoes a launch from a copy of its own. Throws Refusal or KernelFault.
+    Launched launch(LoadedModule& module, const KernelCall& call, RecordOptions options, RecordHooks hooks,
+                    const Turn& turn = {});
+    /// Writes what kernels have printed, also before a fault, to standard output.
+    void flushPrinted();
+
+    const DeviceInfo info;
+    GlobalMemory memory;
+    std::size_t stackBytes = 0; ///< For each thread, if a program asked for a size
+
+private:
+    /// A kernel that later ones may have to share the GPU with.
+    struct Placed {
+        std::int64_t startNs, lastStartNs, endNs;
+        std::vector<HeldRoom> held;
+    };
+
+    void prepareUndo(const Program& program, const Variables& variables, RecordOptions& options,
+                     RecordHooks& hooks) const;
+    Launched place(const Occupancy& occupancy, const Execution& execution, const Turn& turn);
+    void remember(const Launched& launched, const Occupancy& occupancy);
+
+    std::string printed_;
+    std::vector<Placed> placed_; ///< By start
+};
+
+} // namespace gg::sim
