@@ -1,10 +1,12 @@
 #include "app/cli/commands.h"
 #include "core/base/i18n.h"
+#include "core/base/signals.h"
 
 #include <cstdio>
 
 int main(int count, char** words) {
     try {
+        gg::tidyUpOnSignals();
         gg::useCatalogsIn(gg::dataPath("locale"));
         return std::visit([](const auto& command) { return gg::cli::execute(command); },
                           gg::cli::parseCommandLine(count, words));

@@ -27,15 +27,20 @@ install_packages() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "${missing[@]}" >&2
 }
 
-# Looks where cmake/Cuda.cmake does. With no toolkit, puts NVIDIA's wheels into the given folder.
+# Whether a folder holds a toolkit that Gridglass can be built with: CUDA 13, with NVRTC.
+is_usable_toolkit() {
+  [[ -e $1/include/nvrtc.h && $("$1/bin/ptxas" --version 2>/dev/null) == *"release 13."* ]]
+}
+
+# Looks where cmake/Cuda.cmake does. With no usable toolkit, puts NVIDIA's wheels into the given folder.
 install_cuda() {
   local toolkit onPath
   onPath=$(readlink -f "$(command -v ptxas)" || true)
   for toolkit in "$1/nvidia/cu13" "${CUDA_HOME:-/usr/local/cuda}" /usr/local/cuda /opt/cuda "${onPath%/bin/ptxas}"; do
-    if [[ -x $toolkit/bin/ptxas && -e $toolkit/include/nvrtc.h ]]; then return; fi
+    if is_usable_toolkit "$toolkit"; then return; fi
   done
   python3 -m pip --version >/dev/null 2>&1 || install_packages python3-pip ca-certificates
-  echo "No CUDA toolkit was found. Installing NVIDIA's CUDA 13.0 compiler wheels into $1" >&2
+  echo "No CUDA 13 toolkit was found. Installing NVIDIA's CUDA 13.0 compiler wheels into $1" >&2
   rm -rf "$1"
   python3 -m pip install --target "$1" --only-binary=:all: "${cuda_wheels[@]/%/==13.0.*}" >&2
 }

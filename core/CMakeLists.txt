@@ -25,13 +25,13 @@ gridglass_folder(probes USES toolkit)
 gridglass_folder(gpu USES probes NEEDS cuda::headers ${CMAKE_DL_LIBS})
 gridglass_folder(sim USES device JOINS 12)
 gridglass_folder(protocol USES device NEEDS cereal::cereal)
-gridglass_folder(worker TYPE PROGRAM USES gpu sim protocol)
+gridglass_folder(worker TYPE PROGRAM USES gpu sim protocol NEEDS cuda::headers)
 gridglass_folder(runtime TYPE SHARED USES gpu sim protocol NEEDS cuda::headers)
 
 # Runs, and what is made of them.
 gridglass_folder(trace USES device NEEDS PkgConfig::zstd)
 gridglass_folder(analysis USES trace)
-gridglass_folder(run USES analysis compile probes protocol NEEDS cuda::headers)
+gridglass_folder(run USES analysis compile probes protocol NEEDS cuda::compiler)
 gridglass_folder(capture USES run NEEDS cuda::headers)
 gridglass_folder(report USES run)
 gridglass_folder(lesson USES capture launch_file report NEEDS tomlplusplus::tomlplusplus)
@@ -49,9 +49,11 @@ target_compile_options(own-fmt PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fkeep-inline-fu
 foreach(target gridglass-worker gridglass-runtime)
     target_link_libraries(${target} PRIVATE own-fmt)
 endforeach()
-target_link_options(gridglass-worker PRIVATE -static-libstdc++ -static-libgcc)
+target_link_options(gridglass-worker PRIVATE -static-libstdc++ -static-libgcc
+    LINKER:--wrap=_dl_find_object,--wrap=arc4random) # See worker/older_glibc.cpp.
 
 # A captured program links this in place of NVIDIA's runtime.
+use_cuda_errors(gridglass-runtime)
 set_target_properties(gridglass-runtime PROPERTIES NO_SONAME ON LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_options(gridglass-runtime PRIVATE
     LINKER:--no-undefined LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/runtime/exports.map)

@@ -30,12 +30,17 @@ target_link_libraries(sim-tests PRIVATE device-tests gridglass-sim)
 add_test(NAME sim COMMAND sim-tests ~[programs])
 add_test(NAME programs COMMAND sim-tests [programs])
 
-add_executable(app-tests app/main.cpp
+add_library(stand-in-driver MODULE support/stand_in_driver.cpp)
+target_link_libraries(stand-in-driver PRIVATE cuda::headers)
+set_target_properties(stand-in-driver PROPERTIES
+    OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/stand-in-driver)
+
+add_executable(app-tests app/main.cpp app/other_gpus_test.cpp app/signals_test.cpp
     app/command_line_test.cpp app/detail_figures_test.cpp app/detail_pages_test.cpp app/figures_test.cpp
     app/export_test.cpp app/own_code_test.cpp app/robustness_test.cpp app/ssh_test.cpp
     app/teaching_test.cpp app/window_test.cpp)
 target_link_libraries(app-tests PRIVATE test-support window-driver Qt6::Svg cuda::headers)
-add_dependencies(app-tests gridglass)
+add_dependencies(app-tests gridglass stand-in-driver)
 set(onScreen xvfb-run --auto-servernum "--server-args=-screen 0 1920x1080x24" env QT_QPA_PLATFORM=xcb)
 add_test(NAME app COMMAND ${onScreen} GRIDGLASS_RENDERER=painter $<TARGET_FILE:app-tests> ~[renderer]~[ssh]~[tour])
 add_test(NAME app-opengl COMMAND ${onScreen} GRIDGLASS_RENDERER=opengl $<TARGET_FILE:app-tests> [renderer])

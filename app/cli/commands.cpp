@@ -2,6 +2,7 @@
 
 #include "core/analysis/narration.h"
 #include "core/analysis/program_timeline.h"
+#include "core/base/signals.h"
 #include "core/base/text.h"
 #include "core/capture/capture.h"
 #include "core/device/limits.h"
@@ -44,7 +45,14 @@ int print(const std::string& text) {
     return Ran;
 }
 
+void explainDefaultDevice(Runner& runner, const std::string& device) {
+    if (!device.empty()) return;
+    if (const Runner::Gpus& gpus = runner.gpus(); gpus.list.empty() && !gpus.isAbsent)
+        fmt::print(stderr, "gridglass: {}\n", i18n("the simulator is used, because {}", gpus.whyNone));
+}
+
 void reach(Runner& runner, const LaunchOptions& launch) {
+    explainDefaultDevice(runner, launch.device);
     const std::string host = hostOf(launch.device);
     if (host.empty() && launch.copiesWorker) throw Refusal("--copy-worker needs --device ssh:HOST");
     if (host.empty()) return;
@@ -117,15 +125,29 @@ int execute(const CaptureCommand& command) {
                           path);
         request.sources.push_back(Source::read(path));
     }
-    // Text comes out as it is printed, so that a program can ask for its input.
-    if (!command.json) request.onOutput = [](std::string_view text) { print(std::string(text)); };
     Runner runner;
-    Trace trace = captureProgram(runner, std::move(request), command.launch.runOptions());
+    explainDefaultDevice(runner, command.launch.device);
+    const DeferredSignal interruption;
+    const std::stop_token stop = interruption.token();
+    request.keepsStoppedRun = true;
+    // Text comes out as it is printed, so that a program can ask for its input.
+    if (!command.json)
+        request.onOutput = [&](std::string_view text) {
+            try {
+                print(std::string(text));
+            } catch (const Refusal&) {
+                if (!stop.stop_requested()) throw;
+            }
+        };
+    Trace trace = captureProgram(runner, std::move(request), command.launch.runOptions(), stop);
+    // A signal may also have ended whatever reads the report, and failing to print must not lose the trace then.
+    const bool savesFirst = stop.stop_requested();
+    if (savesFirst && !command.output.empty()) saveTrace(trace, command.output);
     const std::string output = command.json ? trace.output : std::exchange(trace.output, {});
     if (!command.json && !output.empty() && !output.ends_with('\n')) print("\n");
     const int exitCode = printTrace(trace, command.json);
     trace.output = output;
-    if (!command.output.empty()) saveTrace(trace, command.output);
+    if (!savesFirst && !command.output.empty()) saveTrace(trace, command.output);
     return exitCode;
 }
 
@@ -137,14 +159,20 @@ int execute(const OccupancyCommand& command) {
     spec.shared = command.shared;
     const Shape shape = evaluate(spec).shape;
     checkShape(shape);
-    const DeviceInfo device = Runner().device(command.device);
+    Runner runner;
+    explainDefaultDevice(runner, command.device);
+    const DeviceInfo device = runner.device(command.device);
     const KernelResources kernel{.registers = command.registers, .barriers = command.barriers};
     return print(report::of(occupancyOf(device, kernel, shape), device, formatOf(command.json)));
 }
 
 int execute(const DevicesCommand& command) {
-    auto [devices, whyNone] = Runner::Gpus(Runner().gpus());
-    if (devices.empty()) fmt::print(stderr, "{}\n", i18n("No GPU: {}.", whyNone));
+    const Runner::Gpus gpus = Runner().gpus();
+    if (gpus.list.empty())
+        fmt::print(stderr, "{}\n", i18n("No GPU: {}.", gpus.whyNone));
+    else
+        for (const auto& [id, why] : gpus.unusable) fmt::print(stderr, "{}.\n", i18n("{} cannot be used: {}", id, why));
+    std::vector<DeviceInfo> devices = gpus.list;
     devices.insert(devices.end(), presets().begin(), presets().end());
     return print(report::of(devices, formatOf(command.json)));
 }

@@ -23,6 +23,8 @@ int execute(const RehearseCommand& command);
 inline report::Format formatOf(bool json) { return json ? report::Format::Json : report::Format::Text; }
 /// To standard output. Returns Ran.
 int print(const std::string& text);
+/// Says why, if the simulator becomes the default device on a computer that has a GPU or a driver.
+void explainDefaultDevice(Runner& runner, const std::string& device);
 /// Puts the worker on the device's host if the user has said so, or says so when asked.
 void reach(Runner& runner, const LaunchOptions& launch);
 

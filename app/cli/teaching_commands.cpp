@@ -47,6 +47,7 @@ int execute(const RehearseCommand& command) {
         lessons.push_back(openLesson(source));
     }
     Runner runner;
+    explainDefaultDevice(runner, command.device);
     if (command.records && runner.device(command.device).isPreset()) throw Refusal("recordings come from a real GPU");
     if (!runner.device(command.device).isPreset()) runner.measure(command.device);
     int failed = 0;

@@ -2,6 +2,7 @@
 
 #include "core/base/descriptor.h"
 #include "core/base/error.h"
+#include "core/base/signals.h"
 #include "core/base/text.h"
 
 #include <fcntl.h>
@@ -60,13 +61,17 @@ Path dataPath(const Path& relative) {
 
 TempFolder::TempFolder() {
     std::string pattern = (std::filesystem::temp_directory_path() / "gridglass-XXXXXX").string();
+    const std::scoped_lock lock(leftovers().mutex);
     if (::mkdtemp(pattern.data()) == nullptr) throw Refusal("cannot create {}: {}", pattern, std::strerror(errno));
     path_ = pattern;
+    leftovers().folders.insert(path_);
 }
 
 TempFolder::~TempFolder() {
     std::error_code ignored;
     std::filesystem::remove_all(path_, ignored);
+    const std::scoped_lock lock(leftovers().mutex);
+    leftovers().folders.erase(path_);
 }
 
 } // namespace gg

@@ -2,11 +2,13 @@
 
 #include "core/base/error.h"
 #include "core/base/i18n.h"
+#include "core/base/regex.h"
 #include "core/base/text.h"
 #include "core/compile/nvcc.h"
 #include "core/compile/source_text.h"
 #include "core/protocol/capture_log.h"
 
+#include <deque>
 #include <future>
 #include <set>
 
@@ -48,46 +50,89 @@ void joinCudaSources(std::vector<Source>& sources) {
     sources.insert(sources.begin(), joined);
 }
 
-/// Returns the compiler's messages if it fails.
-std::string compileUnit(const std::vector<Source>& sources, std::size_t number, const CompileOptions& options,
-                        const Path& object) {
-    const Source& source = sources[number];
-    const NvccJob job(source, options);
-    const std::string mark = isCuda(source) ? fmt::format("\n__device__ char {}{};", capture::sourceMark, number) : "";
-    const auto [exitCode, log] =
-        job.compile(compilableText(source) + mark, {"-c", "-O2", "--no-compress", "-Xcompiler", "-fopenmp"});
-    if (exitCode == 0) copy_file(job.output(), object, std::filesystem::copy_options::overwrite_existing);
-    return exitCode == 0 ? "" : i18n("{} does not compile:\n{}", source.name, log);
+/// Whether stream 0 stands for a stream of each host thread. CUDA's headers read the macro for that. nvcc includes them
+/// ahead of a .cu file, so there only -D has an effect. Any other file may also define it before it includes them.
+bool hasPerThreadStreams(const Source& source, const CompileOptions& options) {
+    const std::string macro = "CUDA_API_PER_THREAD_DEFAULT_STREAM";
+    for (const std::string& define : options.defines)
+        if (define.substr(0, define.find('=')) == macro) return true;
+    if (endingOf(source.name) == ".cu" || !hasWord(source.text, macro)) return false;
+    const Regex firstOfEither(R"(#[ \t]{0,80}(define[ \t]{1,80})" + macro + R"(\b)|#[ \t]{0,80}include[ \t]{0,80}<cuda_runtime)");
+    const auto found = firstOfEither.find(codeOf(source.text));
+    return found && !found->at(1).empty();
 }
 
-[[noreturn]] void refuseLink(const std::string& log) {
+Path objectIn(const TempFolder& folder, std::size_t number) { return folder / fmt::format("{}.o", number); }
+
+/// Returns the compiler's messages if it fails.
+std::string compileUnit(const Source& source, std::size_t number, const CompileOptions& options,
+                        const TempFolder& folder, const std::stop_token& stop) {
+    const NvccJob job(source, options);
+    const std::string mark = isCuda(source) ? fmt::format("\n__device__ char {}{};", capture::sourceMark, number) : "";
+    std::vector<std::string> flags{"-c", "-O2", "--no-compress", "-Xcompiler", "-fopenmp"};
+    if (hasPerThreadStreams(source, options)) flags.emplace_back("--default-stream=per-thread");
+    const auto [exitCode, log] = job.compile(compilableText(source) + mark, flags, stop);
+    if (exitCode != 0) return i18n("{} does not compile:\n{}", source.name, log) + '\n';
+    copy_file(job.output(), objectIn(folder, number), std::filesystem::copy_options::overwrite_existing);
+    return "";
+}
+
+/// Compiles one source on each core at a time. Throws a Refusal that holds the messages about all of them.
+void compileUnits(const std::vector<Source>& sources, const CompileOptions& options, const TempFolder& folder,
+                  const std::stop_token& stop) {
+    std::deque<std::future<std::string>> running;
+    std::string failures;
+    const auto finishOldest = [&] {
+        failures += running.front().get();
+        running.pop_front();
+    };
+    for (std::size_t k = 0; k < sources.size(); ++k) {
+        running.push_back(std::async(std::launch::async, [&, k] { return compileUnit(sources[k], k, options, folder, stop); }));
+        if (running.size() >= std::thread::hardware_concurrency()) finishOldest();
+    }
+    while (!running.empty()) finishOldest();
+    if (failures.find("separate compilation mode") != std::string::npos)
+        throw Refusal("the program launches a kernel from a kernel, and Gridglass does not cover dynamic parallelism");
+    if (!failures.empty()) throw Refusal("{}", trim(failures));
+}
+
+/// Which of NVIDIA's libraries a function belongs to, going by its name. Null if none.
+const char* libraryOf(const std::string& call) {
+    if (!isName(call)) return nullptr;
+    const std::initializer_list<std::pair<const char*, const char*>> prefixes{
+        {"cublas", "cuBLAS"}, {"cufft", "cuFFT"}, {"curand", translated("cuRAND's host API")}, {"cusparse", "cuSPARSE"},
+        {"cusolver", "cuSOLVER"}, {"cudnn", "cuDNN"}, {"nccl", "NCCL"}, {"nvrtc", "NVRTC"},
+        {"cuda", translated("the runtime API")}};
+    for (const auto& [prefix, library] : prefixes)
+        if (call.starts_with(prefix)) return library;
+    // The driver's names go on with a capital, unlike `cube`.
+    return call.starts_with("cu") && std::isupper(call[2]) != 0 ? translated("the driver API") : nullptr;
+}
+
+/// The functions that the linker missed, as the program's source names them.
+std::set<std::string> undefinedIn(const std::string& log) {
     constexpr std::string_view before = "undefined reference to `";
     std::set<std::string> calls;
     for (auto at = log.find(before); at != std::string::npos; at = log.find(before, at)) {
         at += before.size();
-        calls.insert(log.substr(at, log.find('\'', at) - at));
+        const std::string call = log.substr(at, log.find('\'', at) - at);
+        const bool isPerThreadForm = call.ends_with("_ptds") || call.ends_with("_ptsz");
+        calls.insert(isPerThreadForm ? call.substr(0, call.rfind('_')) : call);
     }
+    return calls;
+}
+
+[[noreturn]] void refuseLink(const std::string& log) {
+    const std::set<std::string> calls = undefinedIn(log);
     if (calls.contains("main"))
         throw Refusal(
             "the program has no main(); to run one kernel, use `gridglass run`, or give its other sources too");
     std::set<std::string> libraries;
     std::vector<std::string> uncovered;
     for (const auto& call : calls) {
-        const std::array<std::pair<const char*, const char*>, 10> prefixes{{{"cublas", "cuBLAS"},
-                                                                            {"cufft", "cuFFT"},
-                                                                            {"curand", translated("cuRAND's host API")},
-                                                                            {"cusparse", "cuSPARSE"},
-                                                                            {"cusolver", "cuSOLVER"},
-                                                                            {"cudnn", "cuDNN"},
-                                                                            {"nccl", "NCCL"},
-                                                                            {"nvrtc", "NVRTC"},
-                                                                            {"cuda", translated("the runtime API")},
-                                                                            {"cu", translated("the driver API")}}};
-        const auto* library = std::ranges::find_if(
-            prefixes, [&](const auto& prefix) { return call.starts_with(prefix.first) && isName(call); });
-        // The driver's names go on with a capital, unlike `cube`.
-        if (library == prefixes.end() || (library == &prefixes.back() && std::isupper(call[2]) == 0)) continue;
-        libraries.insert(library->second);
+        const char* library = libraryOf(call);
+        if (!library) continue;
+        libraries.insert(library);
         uncovered.push_back(call);
     }
     if (!uncovered.empty())
@@ -102,37 +147,25 @@ std::string compileUnit(const std::vector<Source>& sources, std::size_t number, 
 
 } // namespace
 
-void buildProgram(std::vector<Source>& sources, const CompileOptions& options, const TempFolder& folder) {
-    const auto objectOf = [&](std::size_t number) { return folder / fmt::format("{}.o", number); };
-    const auto compileAll = [&] {
-        std::vector<std::future<std::string>> units;
-        std::string failures;
-        for (std::size_t k = 0, done = 0; done < sources.size();) {
-            if (k < sources.size() && k < done + std::max(1U, std::thread::hardware_concurrency()))
-                units.push_back(std::async(std::launch::async, compileUnit, std::cref(sources), k, std::cref(options),
-                                           objectOf(k))),
-                    ++k;
-            else if (const std::string failure = units[done++].get(); !failure.empty())
-                failures += failure + "\n";
-        }
-        return failures;
-    };
+void buildProgram(std::vector<Source>& sources, const CompileOptions& options, const TempFolder& folder,
+                  const std::stop_token& stop) {
     const auto canJoin = [&] { return std::ranges::count_if(sources, isCuda) > 1; };
     if (canJoin() &&
         std::ranges::any_of(sources, [&](const Source& source) { return sharesDeviceVariables(source, options); }))
         joinCudaSources(sources);
-    std::string failures = compileAll();
-    for (std::size_t k = 0; k < sources.size() && failures.empty() && canJoin(); ++k)
-        if (callsOtherSources(readFile(objectOf(k)))) joinCudaSources(sources), failures = compileAll();
-    if (failures.find("separate compilation mode") != std::string::npos)
-        throw Refusal("the program launches a kernel from a kernel, and Gridglass does not cover dynamic parallelism");
-    if (!failures.empty()) throw Refusal("{}", trim(failures));
+    compileUnits(sources, options, folder, stop);
+    // Only compiled code shows whether one source calls another's device functions.
+    for (std::size_t k = 0; k < sources.size() && canJoin(); ++k) {
+        if (!callsOtherSources(readFile(objectIn(folder, k)))) continue;
+        joinCudaSources(sources);
+        compileUnits(sources, options, folder, stop);
+    }
 
     // The library has no soname, so the program finds it again by this path.
-    std::vector<std::string> link{"env", "LC_ALL=C", "g++", "-o", programIn(folder), "-fopenmp", "-pthread"};
-    for (std::size_t k = 0; k < sources.size(); ++k) link.push_back(objectOf(k));
+    std::vector<std::string> link{"env", "LC_ALL=C", "TMPDIR=" + (folder / "").string(), "g++", "-o", programIn(folder), "-fopenmp", "-pthread"};
+    for (std::size_t k = 0; k < sources.size(); ++k) link.push_back(objectIn(folder, k));
     link.push_back(programFolder() / "libgridglass-runtime.so");
-    if (const auto [exitCode, log] = runCommand(link); exitCode != 0) refuseLink(log);
+    if (const auto [exitCode, log] = runCommand(link, stop); exitCode != 0) refuseLink(log);
 }
 
 } // namespace gg

@@ -8,17 +8,41 @@
 #include "core/toolkit/toolkit.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+#include <csignal>
+#include <thread>
 
 namespace gg {
 namespace {
 
 Descriptor openFile(const Path& path, int flags) { return Descriptor(::open(path.c_str(), flags | O_CLOEXEC, 0600)); }
 
-/// Returns the exit code.
+/// Passes on what the program has printed, and keeps it. Returns false at the output's end.
+bool takeOutput(const Process& program, const ProgramRequest& request, std::string& output) {
+    constexpr std::size_t mostOutput = 16 << 20;
+    std::array<char, 1 << 16> piece{};
+    const auto size = TEMP_FAILURE_RETRY(::read(program.output().number(), piece.data(), piece.size()));
+    if (size <= 0) return false;
+    if (request.onOutput) request.onOutput({piece.data(), static_cast<std::size_t>(size)});
+    if (output.size() >= mostOutput) return true;
+    output.append(piece.data(), size);
+    if (output.size() >= mostOutput) output += i18n("\n[Output after the first {} is not kept.]\n", bytesText(mostOutput));
+    return true;
+}
+
+/// Does what Ctrl+C would. Once the program's runtime has started, that sends the signal itself, after it has written
+/// down the times that it still holds.
+void interrupt(const Process& program, const TempFolder& folder) {
+    if (!openFile(folder / capture::interruptPipe, O_WRONLY | O_NONBLOCK).write("!")) program.signal(SIGINT);
+}
+
+/// Returns the exit code. A stop interrupts the program, and kills it if it has not ended a little later.
 int runProgram(const TempFolder& folder, const ProgramRequest& request, std::string& output,
                const std::stop_token& stop) {
-    constexpr std::size_t mostOutput = 16 << 20;
+    using namespace std::chrono_literals;
+    ::mkfifo((folder / capture::interruptPipe).c_str(), 0600);
     writeFile(folder / "input", request.input.value_or(""));
     const Descriptor input = request.input ? openFile(folder / "input", O_RDONLY) : Descriptor(::dup(STDIN_FILENO));
     std::vector<std::string> command{"env",
@@ -29,17 +53,22 @@ int runProgram(const TempFolder& folder, const ProgramRequest& request, std::str
                                      programIn(folder)};
     command.insert(command.end(), request.arguments.begin(), request.arguments.end());
     Process program(command, Process::Errors::InOutput, &input);
-    for (std::array<char, 1 << 16> piece{}; !stop.stop_requested();) {
-        if (!program.output().readableWithin(50)) continue;
-        const auto size = TEMP_FAILURE_RETRY(::read(program.output().number(), piece.data(), piece.size()));
-        if (size <= 0) return program.wait();
-        if (request.onOutput) request.onOutput({piece.data(), static_cast<std::size_t>(size)});
-        if (output.size() >= mostOutput) continue;
-        output.append(piece.data(), size);
-        if (output.size() >= mostOutput)
-            output += i18n("\n[Output after the first {} is not kept.]\n", bytesText(mostOutput));
+    std::optional<std::chrono::steady_clock::time_point> deadline;
+    for (bool isPrinting = true; isPrinting || !program.hasEnded();) {
+        if (stop.stop_requested() && !deadline) {
+            interrupt(program, folder);
+            deadline = std::chrono::steady_clock::now() + 2s;
+        }
+        if (deadline && std::chrono::steady_clock::now() > *deadline) {
+            program.signal(SIGKILL);
+            break;
+        }
+        if (!isPrinting)
+            std::this_thread::sleep_for(1ms);
+        else if (program.output().readableWithin(50))
+            isPrinting = takeOutput(program, request, output);
     }
-    throw Refusal("the program was stopped");
+    return program.wait();
 }
 
 /// Gives a launch what a second run of it found. Throws Refusal if only that run faulted.
@@ -57,7 +86,8 @@ void takeDetail(Launch& launch, const Launch& counted) {
 }
 
 void addDetail(Trace& trace, Runner& runner, const RunOptions& options, const std::stop_token& stop) {
-    std::int64_t instructionsLeft = 100'000'000; // Of the simulator, which takes a few seconds for them
+    std::int64_t instructionsLeft = 100'000'000; // The simulator takes a few seconds for so many.
+    const char* const stopped = translated("There are no counts, because the capture was stopped.");
     std::size_t index = 0;
     for (auto& operation : trace.operations) {
         auto* launch = std::get_if<Launch>(&operation.work);
@@ -67,6 +97,8 @@ void addDetail(Trace& trace, Runner& runner, const RunOptions& options, const st
             launch->whyNoDetail =
                 translated("There are no counts, because this launch's memory was not kept. That of each "
                            "kernel's first launch is, while there is room.");
+        } else if (stop.stop_requested()) {
+            launch->whyNoDetail = stopped;
         } else if (launch->simulatedInstructions > instructionsLeft) {
             launch->whyNoDetail =
                 translated("There are no counts, because simulating this launch again would take long. Pick it "
@@ -76,8 +108,7 @@ void addDetail(Trace& trace, Runner& runner, const RunOptions& options, const st
             try {
                 takeDetail(*launch, runner.run(launchOf(trace, own).spec, options, stop).trace.launch());
             } catch (const Refusal& refusal) {
-                if (stop.stop_requested()) throw;
-                launch->whyNoDetail = refusal.what();
+                launch->whyNoDetail = stop.stop_requested() ? stopped : refusal.what();
             }
         }
     }
@@ -90,10 +121,9 @@ Trace captureProgram(Runner& runner, ProgramRequest request, const RunOptions& o
         throw Refusal("a whole program runs only on this computer; choose a local GPU or a simulated one");
     const DeviceInfo device = runner.device(options.device);
     const TempFolder folder;
-    buildProgram(request.sources, {device.compiledArchitecture(), request.includes, request.defines}, folder);
+    buildProgram(request.sources, {device.compiledArchitecture(), request.includes, request.defines}, folder, stop);
     const capture::Setup setup{device, runner.kernels.recorderFor(device), options.record.timeoutSeconds,
                                options.record.detail.has_value()};
-    writeFile(folder / "log", "");
     if (!protocol::send(openFile(folder / "setup", O_WRONLY | O_CREAT), setup))
         throw Refusal("cannot write to {}", (folder / "").string());
 
@@ -102,6 +132,7 @@ Trace captureProgram(Runner& runner, ProgramRequest request, const RunOptions& o
     trace.program = {request.sources, request.arguments, runProgram(folder, request, trace.output, stop)};
     readLog(openFile(folder / "log", O_RDONLY), trace, runner.kernels);
     if (options.record.detail) addDetail(trace, runner, options, stop);
+    if (stop.stop_requested() && !request.keepsStoppedRun) throw Refusal("the program was stopped");
     return trace;
 }
 

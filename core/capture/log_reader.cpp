@@ -63,7 +63,7 @@ public:
             std::make_shared<const Snapshot>(std::move(taken.arguments));
     }
 
-    /// A GPU does not say which launch it was.
+    /// A GPU does not say which launch faulted, so the fault goes to the latest one that has no times.
     void operator()(Finding& fault) {
         if (std::exchange(hasFault_, true)) return;
         std::vector<Launch*> suspects;

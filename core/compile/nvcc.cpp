@@ -48,15 +48,17 @@ NvccJob::NvccJob(const Source& source, const CompileOptions& options) : command_
     preamble_ += fmt::format("#line 1 {}\n", quotedForC(source.name));
 }
 
-CommandResult NvccJob::compile(std::string_view text, const std::vector<std::string>& flags) const {
+CommandResult NvccJob::compile(std::string_view text, const std::vector<std::string>& flags, const std::stop_token& stop) const {
     writeFile(input_, fmt::format("{}{}\n", preamble_, text));
     auto command = command_;
+    // A compiler that is killed leaves its temporary files, so they go into the folder that is removed.
+    command.insert(command.begin(), {"env", "TMPDIR=" + (folder_ / "").string()});
     command.insert(command.end(), flags.begin(), flags.end());
     // Its own default comes first, since C++20 takes names such as lerp that older programs define.
-    CommandResult result = runCommand(command);
+    CommandResult result = runCommand(command, stop);
     if (result.exitCode != 0 && missingHeaderIn(result.output).empty()) {
         command.emplace_back("-std=c++20");
-        if (auto newer = runCommand(command); newer.exitCode == 0 || newer.output.size() < result.output.size())
+        if (auto newer = runCommand(command, stop); newer.exitCode == 0 || newer.output.size() < result.output.size())
             result = std::move(newer);
     }
     auto& [exitCode, log] = result;

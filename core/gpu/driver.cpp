@@ -11,32 +11,40 @@ namespace {
 
 std::string errorText(const Driver& calls, CUresult result) {
     const char* text = nullptr;
-    calls.cuGetErrorString(result, &text);
+    if (calls.cuGetErrorString) calls.cuGetErrorString(result, &text);
     return i18n("{} (CUDA error {})", text ? text : translated("unknown error"), static_cast<int>(result));
 }
 
 Driver loadDriver() {
     void* library = ::dlopen("libcuda.so.1", RTLD_NOW);
-    if (!library) throw Refusal("no NVIDIA driver is installed");
+    if (!library) throw NoGpu("no NVIDIA driver is installed");
     Driver calls;
-    bool complete = true;
+    const char* missing = nullptr;
 #define GG_SYMBOL(name) #name
 #define GG_LOAD_CALL(name)                                                                                             \
     calls.name = reinterpret_cast<decltype(calls.name)>(::dlsym(library, GG_SYMBOL(name)));                            \
-    complete = complete && calls.name;
+    if (!calls.name) missing = GG_SYMBOL(name);
     GG_DRIVER_CALLS(GG_LOAD_CALL)
 
     const CUresult result = calls.cuInit ? calls.cuInit(0) : CUDA_ERROR_STUB_LIBRARY;
-    if (result == CUDA_ERROR_NO_DEVICE) throw Refusal("the NVIDIA driver finds no GPU");
+    if (result == CUDA_ERROR_NO_DEVICE) throw NoGpu("the NVIDIA driver finds no GPU");
     if (result == CUDA_ERROR_STUB_LIBRARY) throw Refusal("libcuda is the toolkit's stub, not an NVIDIA driver");
     if (result != CUDA_SUCCESS) throw Refusal("the NVIDIA driver does not start: {}", errorText(calls, result));
     int version = 0;
-    calls.cuDriverGetVersion(&version);
-    if (version / 1000 < CUDA_VERSION / 1000 || !complete)
+    if (calls.cuDriverGetVersion) calls.cuDriverGetVersion(&version);
+    if (version / 1000 < CUDA_VERSION / 1000)
         throw Refusal(
             "the NVIDIA driver supports CUDA {}.{}, and Gridglass was built for CUDA {}.{}; update the driver",
             version / 1000, version % 1000 / 10, CUDA_VERSION / 1000, CUDA_VERSION % 1000 / 10);
+    if (missing) throw Refusal("the NVIDIA driver lacks the function {}; update the driver", missing);
     return calls;
+}
+
+Refusal refusalOfCall(CUresult result, std::string_view call) {
+    if (result == CUDA_ERROR_OUT_OF_MEMORY) return Refusal("there is not enough free memory for this launch ({})", call);
+    if (result == CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE)
+        return Refusal("the kernel synchronizes its whole grid, so all its blocks must fit on the GPU at once; use fewer");
+    return Refusal("{} failed: {}", call, errorText(driver(), result));
 }
 
 } // namespace
@@ -67,11 +75,7 @@ void checkCuda(CUresult result, std::string_view call) {
     case CUDA_ERROR_INVALID_PC:
     case CUDA_ERROR_LAUNCH_FAILED:
         throw KernelFault(FindingKind::Crash, i18n("The kernel crashed: {}.", errorText(driver(), result)));
-    case CUDA_ERROR_OUT_OF_MEMORY: throw Refusal("there is not enough free memory for this launch ({})", call);
-    case CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE:
-        throw Refusal(
-            "the kernel synchronizes its whole grid, so all its blocks must fit on the GPU at once; use fewer");
-    default: throw Refusal("{} failed: {}", call, errorText(driver(), result));
+    default: throw DriverError(result, refusalOfCall(result, call));
     }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/error.h"
+
 #include <cuda.h>
 
 #include <string_view>
@@ -31,10 +33,24 @@ struct Driver {
 #undef GG_DECLARE_CALL
 };
 
-/// Throws a Refusal that says why no GPU can be used.
+/// The computer has no driver or no GPU, so there is nothing that its user could mend.
+class NoGpu : public Refusal {
+public:
+    using Refusal::Refusal;
+};
+
+/// The driver refused a call, and the GPU can still be used.
+class DriverError : public Refusal {
+public:
+    DriverError(CUresult code, const Refusal& refusal) : Refusal(refusal), result(code) {}
+
+    CUresult result;
+};
+
+/// Throws NoGpu, or a Refusal that says what is wrong with the driver.
 const Driver& driver();
 
-/// Throws KernelFault for an error that a kernel caused, and Refusal for any other.
+/// Throws KernelFault for an error that a kernel caused, and DriverError for any other.
 void checkCuda(CUresult result, std::string_view call);
 
 } // namespace gg

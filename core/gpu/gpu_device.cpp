@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 #include "core/gpu/gpu_texture.h"
+#include "core/gpu/query.h"
 #include "core/gpu/recorder.h"
 #include "core/probes/detail_recorder.h"
 #include "core/probes/stamps.h"
@@ -37,6 +38,12 @@ public:
     CUfunction function;
 };
 
+/// A short kernel's time varies, so it is taken several times. A long kernel gains nothing from warm caches.
+int roundsAfterWarmUp(double firstRunNs) {
+    if (firstRunNs < 200e3) return 3;
+    return firstRunNs < 20e6 ? 1 : 0;
+}
+
 class GpuDevice final : public Device {
 public:
     GpuDevice(DeviceInfo info, const std::string& recorder) : info_(std::move(info)), recorder_(info_, recorder) {}
@@ -61,6 +68,8 @@ public:
 
     Recording record(const KernelImage& image, const Shape& shape, const std::vector<std::string>& arguments,
                      const RecordOptions& options, const RecordHooks& hooks) override {
+        if (image.isCooperative && queryAttribute(info_, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH) == 0)
+            throw Refusal("the kernel synchronizes its whole grid, and the {} has no cooperative launches here; the simulator can run it", info_.name);
         const Loaded& loaded = load(image);
         auto pointers = pointersTo(arguments);
         const auto run = [&](const LoadedKernel& kernel) {
@@ -86,17 +95,17 @@ public:
         Slots slots(shape, image.countsCycles);
         if (slotMemory_.size < slots.bytes()) slotMemory_ = allocateOnGpu(slots.bytes() + slots.bytes() / 2);
         slots.address = slotMemory_.pointer.get();
-        pointers.insert(pointers.end(), {static_cast<void*>(&slots.address),
-                                         &slots.perBlock}); // The plain kernel reads no further than its own.
+        // The plain kernel gets these too, but reads only its own arguments.
+        pointers.insert(pointers.end(), {static_cast<void*>(&slots.address), &slots.perBlock});
         const auto time = [&](const LoadedKernel& kernel) {
             zero(slots.address, slots.bytes());
             return run(kernel);
         };
 
-        // The first run of each form warms the caches. A long kernel gains nothing from that, so it runs no more.
+        // The first run of each form warms the caches.
         std::vector plain{time(loaded.plain)};
         std::vector probed{time(loaded.probed)};
-        const int rounds = options.rounds > 0 ? options.rounds : plain[0] < 200e3 ? 3 : plain[0] < 20e6 ? 1 : 0;
+        const int rounds = options.rounds > 0 ? options.rounds : roundsAfterWarmUp(plain[0]);
         if (rounds > 0) plain = probed = {};
         for (int round = 0; round < rounds; ++round) {
             plain.push_back(time(loaded.plain));

@@ -4,7 +4,7 @@
 
 namespace gg {
 
-/// Opens one of queryGpus(). `recorder` is the cubin of kernels/recorder.cu for that GPU.
+/// Opens a GPU that queryGpu has described. `recorder` is the cubin of kernels/recorder.cu for that GPU.
 std::unique_ptr<Device> openGpu(const DeviceInfo& info, const std::string& recorder);
 
 } // namespace gg

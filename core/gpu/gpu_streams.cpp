@@ -54,12 +54,12 @@ void queueTransfer(const Transfer& transfer, CUstream stream, CUdevice device) {
 
 class GpuStreams final : public Streams {
 public:
-    GpuStreams(DeviceInfo gpu, const std::string& recorder, std::optional<double> timeoutSeconds, bool keepsMemory)
+    GpuStreams(DeviceInfo gpu, const std::string& recorder, std::optional<double> timeoutSeconds)
         : info_(std::move(gpu)), recorder_(info_, recorder),
-          timeoutSeconds_(timeoutSeconds.value_or(defaultTimeoutSeconds)),
-          kept_(allocateOnGpu(keepsMemory ? mostKeptBytes : 0)) {
+          timeoutSeconds_(timeoutSeconds.value_or(defaultTimeoutSeconds)) {
         GG_CUDA(cuCtxGetDevice, &device_);
-        clearSlots(64 << 20);
+        GG_CUDA(cuStreamCreateWithPriority, &ownStream_, CU_STREAM_NON_BLOCKING, highestPriority);
+        addSlotMemory(firstSlotBytes);
         originStamp_ = recorder_.timerAt(origin_.get());
         // The host's clock is tied to the GPU's by the quickest of a few round trips.
         const GpuEvent now = newEvent();
@@ -76,9 +76,8 @@ public:
     std::int64_t nowNs() const override {
         return std::chrono::nanoseconds(std::chrono::steady_clock::now() - hostOrigin_).count();
     }
-    void noteCall() override {
-        GG_CUDA(cuCtxSetCurrent, recorder_.context());
-    } // Any of the program's threads may call.
+    /// Any of the program's threads may call, and each has its own current context.
+    void noteCall() override { GG_CUDA(cuCtxSetCurrent, recorder_.context()); }
 
     Memory allocate(std::size_t bytes, MemoryKind kind, const std::string&) override {
         if (kind != MemoryKind::Managed)
@@ -138,11 +137,7 @@ public:
         CUfunction& function = functions_[{call.module, call.entry}];
         if (!function) function = modules_[call.module].kernel(call.entry, info_);
         Slots slots(call.shape, timerStepNs() > coarseTimerNs);
-        if (slotsUsed_ + slots.bytes() > slotMemory_.size) {
-            readRecords();
-            clearSlots(std::max(slotMemory_.size, slots.bytes()));
-        }
-        slots.address = slotMemory_.pointer.get() + std::exchange(slotsUsed_, slotsUsed_ + slots.bytes());
+        slots.address = takeSlots(slots.bytes());
 
         auto pointers = pointersTo(call.arguments);
         pointers.insert(pointers.end(), {static_cast<void*>(&slots.address), &slots.perBlock});
@@ -152,9 +147,17 @@ public:
     }
 
     std::function<std::string()> keep(int stream, std::span<const char> memory) override {
-        const char* aside = kept_.pointer.get() + std::exchange(keptBytes_, keptBytes_ + memory.size());
-        GG_CUDA(cuMemcpyAsync, addressOf(aside), addressOf(memory.data()), memory.size(), streams_[stream]);
-        return [aside, size = memory.size()] { return std::string(readBack<char>(aside, size).data(), size); };
+        if (keptBytes_ + memory.size() > kept_.size) {
+            // Allocating delays the launch, so this makes room for the next launches too.
+            const std::size_t ample = std::min({std::max(16 * memory.size(), 2 * kept_.size), std::size_t{mostKeptBytes / 2},
+                                                static_cast<std::size_t>(freeBytes() / 8)});
+            kept_ = allocateOnGpu(std::max(memory.size(), ample));
+            keptBytes_ = 0;
+        }
+        const std::shared_ptr<char> aside(kept_.pointer, kept_.pointer.get() + keptBytes_);
+        keptBytes_ += memory.size();
+        GG_CUDA(cuMemcpyAsync, addressOf(aside.get()), addressOf(memory.data()), memory.size(), streams_[stream]);
+        return [aside, size = memory.size()] { return std::string(readBack<char>(aside.get(), size).data(), size); };
     }
 
     Marker mark(int stream) override {
@@ -186,10 +189,14 @@ public:
     }
     std::vector<Timing> collect() override {
         readRecords();
+        kept_ = {}; // The program gets this memory back once all that was set aside in it has been read.
         return std::exchange(timings_, {});
     }
 
 private:
+    static constexpr std::size_t firstSlotBytes = 4 << 20, mostSlotBytes = 64 << 20;
+    static constexpr int highestPriority = -5;
+
     struct Queued {
         std::int64_t number;
         GpuEvent before, after;     ///< Of a transfer
@@ -198,19 +205,33 @@ private:
 
     static CUevent eventOf(const Marker& marker) { return static_cast<CUevent>(marker.get()); }
 
-    /// Forgets those that are.
+    /// Whether the streams that were removed have done their work. Those that have are forgotten.
     bool areRemovedDone() {
         while (!endsOfRemoved_.empty() && hasPassed(endsOfRemoved_.front())) endsOfRemoved_.pop_front();
         return endsOfRemoved_.empty();
     }
 
-    /// A wait may be for many launches, and each has its time.
+    /// One wait may be for many launches, and each of them is allowed the whole timeout.
     double patience() const { return timeoutSeconds_ * std::max(1, launchesInFlight_); }
 
+    /// Zeroed memory for one launch's probes. Reading the records makes the host wait for all streams, which spoils their
+    /// overlap, so the memory grows first.
+    char* takeSlots(std::size_t bytes) {
+        const auto fits = [&] { return slotsUsed_ + bytes <= slotMemory_.back().size; };
+        if (!fits() && slotMemory_.back().size >= mostSlotBytes) readRecords();
+        if (!fits()) addSlotMemory(std::max(bytes, std::min(4 * slotMemory_.back().size, mostSlotBytes)));
+        return slotMemory_.back().pointer.get() + std::exchange(slotsUsed_, slotsUsed_ + bytes);
+    }
+
+    void addSlotMemory(std::size_t bytes) {
+        slotMemory_.push_back(allocateOnGpu(bytes));
+        clearSlots(bytes);
+    }
+
+    /// Zeroes the start of the newest memory for probes, without waiting for the program's streams.
     void clearSlots(std::size_t bytes) {
-        if (slotMemory_.size < bytes) slotMemory_ = allocateOnGpu(bytes);
-        GG_CUDA(cuMemsetD8Async, addressOf(slotMemory_.pointer.get()), 0, bytes, nullptr);
-        GG_CUDA(cuStreamSynchronize, nullptr);
+        if (bytes > 0) GG_CUDA(cuMemsetD8Async, addressOf(slotMemory_.back().pointer.get()), 0, bytes, ownStream_);
+        pollUntil([&] { return isDone(driver().cuStreamQuery(ownStream_)); }, patience());
         slotsUsed_ = 0;
     }
 
@@ -226,6 +247,8 @@ private:
             const std::int64_t duration = lastEndNs(blocks);
             timings_.push_back({number, nsBetweenStamps(originStamp_, stamp), duration, std::move(blocks)});
         }
+        slotMemory_.erase(slotMemory_.begin(), slotMemory_.end() - 1);
+        clearSlots(slotsUsed_);
     }
 
     DeviceInfo info_;
@@ -235,8 +258,11 @@ private:
     GpuEvent origin_ = newEvent();
     std::uint64_t originStamp_ = 0;
     std::chrono::steady_clock::time_point hostOrigin_ = std::chrono::steady_clock::time_point::max();
-    Memory kept_, slotMemory_;
-    std::size_t keptBytes_ = 0, slotsUsed_ = 0;
+    CUstream ownStream_ = nullptr;
+    Memory kept_;                    ///< Where the next memory is set aside
+    std::size_t keptBytes_ = 0;      ///< How much of that is taken
+    std::vector<Memory> slotMemory_; ///< All but the last are full, and hold records that have not been read yet
+    std::size_t slotsUsed_ = 0;      ///< How many bytes of the last are taken
     std::deque<GpuModule> modules_;
     std::map<std::pair<int, std::string>, CUfunction> functions_;
     std::map<int, CUstream> streams_{{0, nullptr}};
@@ -250,8 +276,8 @@ private:
 } // namespace
 
 std::unique_ptr<Streams> openGpuStreams(const DeviceInfo& gpu, const std::string& recorder,
-                                        std::optional<double> timeoutSeconds, bool keepsMemory) {
-    return std::make_unique<GpuStreams>(gpu, recorder, timeoutSeconds, keepsMemory);
+                                        std::optional<double> timeoutSeconds) {
+    return std::make_unique<GpuStreams>(gpu, recorder, timeoutSeconds);
 }
 
 } // namespace gg

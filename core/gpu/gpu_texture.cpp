@@ -48,20 +48,21 @@ Texture createGpuTexture(const TextureLayout& layout, const char* texels) {
         if (array) fillArray(array.get(), layout, texels);
     };
     reload();
-    CUDA_RESOURCE_DESC resource{.resType = array              ? CU_RESOURCE_TYPE_ARRAY
-                                           : layout.pitch > 0 ? CU_RESOURCE_TYPE_PITCH2D
-                                                              : CU_RESOURCE_TYPE_LINEAR,
-                                .res = {.reserved = {}}};
-    if (array)
+    CUDA_RESOURCE_DESC resource{.res = {.reserved = {}}};
+    if (array) {
+        resource.resType = CU_RESOURCE_TYPE_ARRAY;
         resource.res.array.hArray = array.get();
-    else if (layout.pitch > 0)
+    } else if (layout.pitch > 0) {
+        resource.resType = CU_RESOURCE_TYPE_PITCH2D;
         resource.res.pitch2D = {std::bit_cast<CUdeviceptr>(texels),      formatOf(layout.element),
                                 static_cast<unsigned>(layout.channels),  static_cast<std::size_t>(layout.size.x),
                                 static_cast<std::size_t>(layout.size.y), static_cast<std::size_t>(layout.pitch)};
-    else
+    } else {
+        resource.resType = CU_RESOURCE_TYPE_LINEAR;
         resource.res.linear = {std::bit_cast<CUdeviceptr>(texels), formatOf(layout.element),
                                static_cast<unsigned>(layout.channels),
                                static_cast<std::size_t>(layout.size.x * layout.texelBytes())};
+    }
 
     const auto edge = [&](int axis) { return static_cast<CUaddress_mode>(layout.edges[axis]); };
     const CUDA_TEXTURE_DESC reading{.addressMode = {edge(0), edge(1), edge(2)},

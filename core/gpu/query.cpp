@@ -7,7 +7,13 @@
 #include <array>
 
 namespace gg {
-namespace {
+
+int countGpus() {
+    int count = 0;
+    GG_CUDA(cuDeviceGetCount, &count);
+    if (count == 0) throw NoGpu("the NVIDIA driver finds no GPU");
+    return count;
+}
 
 DeviceInfo queryGpu(int ordinal) {
     CUdevice device = 0;
@@ -19,12 +25,14 @@ DeviceInfo queryGpu(int ordinal) {
     };
     std::array<char, 256> name{};
     GG_CUDA(cuDeviceGetName, name.data(), name.size(), device);
+    if (attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_MODE) == CU_COMPUTEMODE_PROHIBITED)
+        throw Refusal("the compute mode of the {} prohibits running kernels", name.data());
     std::size_t memory = 0;
     GG_CUDA(cuDeviceTotalMem, &memory, device);
     int version = 0;
     GG_CUDA(cuDriverGetVersion, &version);
-    const double transfersPerSecond =
-        2e3 * attribute(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE); // Two a cycle; given in kHz
+    // The clock is given in kHz, and the memory makes two transfers in each cycle.
+    const double transfersPerSecond = 2e3 * attribute(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE);
 
     return {.id = fmt::format("gpu:{}", ordinal),
             .name = name.data(),
@@ -47,8 +55,6 @@ DeviceInfo queryGpu(int ordinal) {
             .hasWatchdog = attribute(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT) != 0};
 }
 
-} // namespace
-
 std::optional<std::int64_t> queryAttribute(const DeviceInfo& gpu, int attribute) {
     CUdevice device = 0;
     GG_CUDA(cuDeviceGet, &device, gpu.ordinal());
@@ -56,15 +62,6 @@ std::optional<std::int64_t> queryAttribute(const DeviceInfo& gpu, int attribute)
     if (driver().cuDeviceGetAttribute(&value, static_cast<CUdevice_attribute>(attribute), device) != CUDA_SUCCESS)
         return std::nullopt;
     return value;
-}
-
-std::vector<DeviceInfo> queryGpus() {
-    int count = 0;
-    GG_CUDA(cuDeviceGetCount, &count);
-    std::vector<DeviceInfo> gpus;
-    gpus.reserve(count);
-    for (int ordinal = 0; ordinal < count; ++ordinal) gpus.push_back(queryGpu(ordinal));
-    return gpus;
 }
 
 } // namespace gg

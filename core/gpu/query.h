@@ -3,14 +3,16 @@
 #include "core/device/device_info.h"
 
 #include <optional>
-#include <vector>
 
 namespace gg {
 
-/// This machine's GPUs, as "gpu:0" and so on. Throws a Refusal that says why there are none.
-std::vector<DeviceInfo> queryGpus();
+/// Throws NoGpu in place of returning 0, and a Refusal if the driver does not work.
+int countGpus();
 
-/// The driver and the runtime API number their attributes alike.
+/// Describes "gpu:0" and so on. Throws a Refusal if the GPU does not answer, or may not be used.
+DeviceInfo queryGpu(int ordinal);
+
+/// Takes an attribute of the driver API or of the runtime API, which number them alike.
 std::optional<std::int64_t> queryAttribute(const DeviceInfo& gpu, int attribute);
 
 } // namespace gg

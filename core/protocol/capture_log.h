@@ -6,8 +6,10 @@
 /// What Gridglass tells a program's runtime library, and what that writes down as the program runs.
 namespace gg::capture {
 
-/// The environment variable that names a folder with the files "setup" and "log".
+/// The environment variable that names a folder with the file "setup". The runtime adds the file "log" there.
 constexpr const char* folderVariable = "GRIDGLASS_CAPTURE";
+/// A named pipe in that folder. A byte on it asks the runtime to write down all that it has and to send SIGINT.
+constexpr const char* interruptPipe = "interrupt";
 /// A variable of this name and a number marks the PTX of each source.
 constexpr std::string_view sourceMark = "gridglass_source_";
 
@@ -44,7 +46,7 @@ struct SnapshotTaken {
     GG_FIELDS(number, arguments)
 };
 
-/// A Finding is a fault that came to light, in whichever launch.
+/// A Finding tells that a fault came to light. It does not say which launch caused it.
 using Entry = std::variant<ModuleLoaded, HostCall, Queued, Timing, SnapshotTaken, Finding, protocol::Refused>;
 
 } // namespace gg::capture

@@ -12,9 +12,16 @@ struct ListGpus {
     GG_FIELDS()
 };
 
+struct UnusableGpu {
+    std::string id, why;
+    GG_FIELDS(id, why)
+};
+
 struct GpuList {
     std::vector<DeviceInfo> gpus;
-    GG_FIELDS(gpus)
+    std::vector<UnusableGpu> unusable;
+    std::string whyEmpty; ///< For a computer with no driver or no GPU. A driver that does not work is `Refused`.
+    GG_FIELDS(gpus, unusable, whyEmpty)
 };
 
 struct OpenDevice {
@@ -54,7 +61,7 @@ struct Refused {
 using Request = std::variant<ListGpus, OpenDevice, Run>;
 using Reply = std::variant<Refused, GpuList, DeviceOpened, RunResult, Progress>;
 
-/// A worker on another computer first prints a line that tells its very build, since only that one speaks alike.
+/// A worker on another computer first prints a line that names its build, since another build's messages may differ.
 constexpr std::string_view greetingStart = "gridglass-worker ";
 std::string greetingOf(const Path& worker);
 

@@ -8,6 +8,8 @@
 #include "core/run/microbenchmarks.h"
 #include "core/trace/checks.h"
 
+#include <nvrtc.h>
+
 namespace gg {
 namespace {
 
@@ -48,21 +50,54 @@ void checkAnswer(const Recording& recording, const Shape& shape, bool hasRecords
     }
 }
 
+/// Why the toolkit cannot compile for a GPU. Empty if it can.
+std::string whyUnsupported(const DeviceInfo& gpu) {
+    int count = 0;
+    nvrtcGetNumSupportedArchs(&count);
+    std::vector<int> supported(count);
+    nvrtcGetSupportedArchs(supported.data());
+    if (std::ranges::count(supported, gpu.architecture()) > 0) return "";
+    int major = 0;
+    int minor = 0;
+    nvrtcVersion(&major, &minor);
+    const int oldest = std::ranges::min(supported);
+    if (gpu.architecture() < oldest)
+        return i18n("the {} has compute capability {}, and CUDA {} compiles only for {}.{} and newer", gpu.name,
+                    gpu.computeCapability(), major, oldest / 10, oldest % 10);
+    return i18n("the {} has compute capability {}, which CUDA {}.{} does not know; build Gridglass with a newer toolkit",
+                gpu.name, gpu.computeCapability(), major, minor);
+}
+
+void refuseIfUnusable(const Runner::Gpus& gpus, const std::string& id) {
+    for (const auto& gpu : gpus.unusable)
+        if (gpu.id == withoutHost(id)) throw Refusal("{} cannot be used: {}", id, gpu.why);
+}
+
+std::string devicesText(const Runner::Gpus& gpus) { return counted(std::ssize(gpus.list) + std::ssize(gpus.unusable), "device"); }
+
 } // namespace
 
-std::vector<DeviceInfo> Runner::listGpus(const std::string& host, const std::stop_token& stop) {
-    auto list = worker(host, stop).ask<protocol::GpuList>(protocol::ListGpus{}, stop).gpus;
-    for (auto& gpu : list) {
+Runner::Gpus Runner::listGpus(const std::string& host, const std::stop_token& stop) {
+    auto answer = worker(host, stop).ask<protocol::GpuList>(protocol::ListGpus{}, stop);
+    Gpus found{.whyNone = answer.whyEmpty, .unusable = answer.unusable, .isAbsent = !answer.whyEmpty.empty()};
+    for (DeviceInfo& gpu : answer.gpus) {
+        if (const std::string why = whyUnsupported(gpu); !why.empty()) {
+            found.unusable.push_back({gpu.id, why});
+            continue;
+        }
         if (!host.empty()) gpu.id = fmt::format("ssh:{}/{}", host, gpu.id);
         gpu.l1Bytes = l1BytesOf(gpu.architecture());
+        found.list.push_back(gpu);
     }
-    return list;
+    if (found.list.empty())
+        for (const auto& gpu : found.unusable) found.whyNone += (found.whyNone.empty() ? "" : "; ") + gpu.why;
+    return found;
 }
 
 const Runner::Gpus& Runner::gpus() {
     if (gpus_) return *gpus_;
     try {
-        return gpus_.emplace(Gpus{listGpus("", {})});
+        return gpus_.emplace(listGpus("", {}));
     } catch (const Refusal& refusal) {
         worker_.reset();
         return gpus_.emplace(Gpus{{}, refusal.what()});
@@ -70,10 +105,12 @@ const Runner::Gpus& Runner::gpus() {
 }
 
 const std::vector<DeviceInfo>& Runner::gpusOn(const std::string& host, const std::stop_token& stop) {
-    if (remoteGpus_.contains(host)) return remoteGpus_[host];
+    if (remoteGpus_.contains(host)) return remoteGpus_[host].list;
     worker(host, stop); // A failure to connect speaks for itself.
     try {
-        return remoteGpus_[host] = listGpus(host, stop);
+        const Gpus found = listGpus(host, stop);
+        if (found.list.empty()) throw Refusal("{}", found.whyNone);
+        return remoteGpus_.emplace(host, found).first->second.list;
     } catch (const Refusal& refusal) {
         worker_.reset();
         throw Refusal("there is no GPU to run on at {}: {}", host, refusal.what());
@@ -89,17 +126,17 @@ DeviceInfo Runner::device(const std::string& id, const std::stop_token& stop) {
         }
         for (const auto& gpu : gpusOn(host, stop))
             if (gpu.id == id || id == "ssh:" + host) return gpu;
-        throw Refusal("there is no {}: {} has {}, from ssh:{}/gpu:0 on", id, host,
-                      counted(std::ssize(gpusOn(host)), "device"), host);
+        refuseIfUnusable(remoteGpus_[host], id);
+        throw Refusal("there is no {}: {} has {}, from ssh:{}/gpu:0 on", id, host, devicesText(remoteGpus_[host]), host);
     }
     if (!id.empty() && id != "gpu" && !id.starts_with("gpu:")) return preset(id);
-    const auto& [list, whyNone] = gpus();
-    if (list.empty() && id.empty()) return preset(defaultPreset);
-    if (list.empty()) throw Refusal("there is no GPU to run on: {}", whyNone);
-    const auto found = id.starts_with("gpu:") ? std::ranges::find(list, id, &DeviceInfo::id) : list.begin();
-    if (found == list.end())
-        throw Refusal("there is no {}: this computer has {}, counted from 0", id, counted(std::ssize(list), "device"));
-    return *found;
+    const Gpus& local = gpus();
+    if (local.list.empty() && id.empty()) return preset(defaultPreset);
+    if (local.list.empty()) throw Refusal("there is no GPU to run on: {}", local.whyNone);
+    for (const auto& gpu : local.list)
+        if (gpu.id == id || !id.starts_with("gpu:")) return gpu;
+    refuseIfUnusable(local, id);
+    throw Refusal("there is no {}: this computer has {}, counted from 0", id, devicesText(local));
 }
 
 Runner::Prepared Runner::prepareRun(const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop) {
@@ -117,8 +154,10 @@ Runner::Prepared Runner::prepareRun(const LaunchSpec& spec, const RunOptions& op
     for (const auto& name : options.dumps) findBuffer(arguments, name).dump = true;
 
     RecordOptions record = options.record;
-    if (record.sampleBlocks > 0 && record.sampleBlocks < values.shape.grid.volume())
-        record.detail.reset(), record.checksHazards = false;
+    if (record.sampleBlocks > 0 && record.sampleBlocks < values.shape.grid.volume()) {
+        record.detail.reset();
+        record.checksHazards = false;
+    }
     if (record.detail) complete(*record.detail, values.shape.grid, arguments);
     record.checksHazards = record.checksHazards && target.isPreset();
     return {target, compiled, {{}, values.shape, std::move(arguments), std::move(record)}};
@@ -129,7 +168,7 @@ RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const 
     auto& [target, compiled, request] = prepared;
     protocol::Run timed = request;
     if (!target.isPreset()) timed.options.detail.reset(); // A GPU's detail probes would spoil its times.
-    // They are assembled meanwhile. If that fails, their own run says so.
+    // The detail probes are assembled during the timed run. If that fails, their own run reports it.
     [[maybe_unused]] const auto assembling =
         std::async(request.options.detail && !target.isPreset() ? std::launch::async : std::launch::deferred,
                    &Kernel::detailed, compiled);
@@ -228,9 +267,11 @@ protocol::RunResult Runner::runInWorker(const DeviceInfo& device, const Kernel& 
                                         const ProgressListener& progress, const std::stop_token& stop) {
     try {
         const bool countsCycles = std::max(open(device, stop), request.options.timerRoundingNs) > coarseTimerNs;
-        auto probed = device.isPreset()        ? Kernel::Probed{kernel.image()}
-                      : request.options.detail ? Kernel::Probed{kernel.detailed()}
-                                               : kernel.probed(request.shape.dimensions(), countsCycles);
+        auto probed = [&]() -> Kernel::Probed {
+            if (device.isPreset()) return {kernel.image()};
+            if (request.options.detail) return {kernel.detailed()};
+            return kernel.probed(request.shape.dimensions(), countsCycles);
+        }();
         request.kernel = std::move(probed.image);
         const Shape shape = request.shape;
         const bool hasRecords = device.isPreset() || !request.options.detail;

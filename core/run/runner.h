@@ -29,8 +29,10 @@ struct RunOutcome {
 class Runner {
 public:
     struct Gpus {
-        std::vector<DeviceInfo> list;
+        std::vector<DeviceInfo> list; ///< Those that can run kernels
         std::string whyNone;
+        std::vector<protocol::UnusableGpu> unusable;
+        bool isAbsent = false; ///< Whether there is no driver or no GPU at all, rather than one that cannot be used
     };
     const Gpus& gpus();
 
@@ -63,13 +65,13 @@ private:
     Prepared prepareRun(const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop);
     protocol::RunResult recordDetail(const Prepared& run, const ProgressListener& progress,
                                      const std::stop_token& stop);
-    std::vector<DeviceInfo> listGpus(const std::string& host, const std::stop_token& stop);
+    Gpus listGpus(const std::string& host, const std::stop_token& stop);
     Worker& worker(const std::string& host, const std::stop_token& stop);
     protocol::RunResult runInWorker(const DeviceInfo& device, const Kernel& kernel, protocol::Run request,
                                     const ProgressListener& progress, const std::stop_token& stop);
 
     std::optional<Gpus> gpus_;
-    std::map<std::string, std::vector<DeviceInfo>> remoteGpus_; ///< By host
+    std::map<std::string, Gpus> remoteGpus_; ///< By host
     std::map<std::string, Measurements> measurements_;          ///< By device id
     std::unique_ptr<Worker> worker_;
     std::string openDevice_; ///< The id of the device that worker_ has open

@@ -13,14 +13,15 @@ constexpr std::string_view remoteFolder = ".cache/gridglass"; // A login starts 
 
 /// The script is fixed text. The host's name is one word after "--", and holds nothing that a shell would read, since a
 /// ProxyCommand may hand it to one.
-std::vector<std::string> sshCommand(const std::string& host, const std::string& script) {
+std::unique_ptr<Process> startSsh(const std::string& host, const std::string& script) {
     std::vector<std::string> command{"ssh", "-T"};
     for (const char* option :
          {"BatchMode=yes", "ClearAllForwardings=yes", "ForwardAgent=no", "ForwardX11=no", "RemoteCommand=none",
           "ConnectTimeout=15", "ServerAliveInterval=5", "ServerAliveCountMax=3"})
         command.insert(command.end(), {"-o", option});
     command.insert(command.end(), {"--", host, "sh -c '" + script + "'"});
-    return command;
+    // What ssh starts may serve the user's other connections too, as a shared connection's proxy does.
+    return std::make_unique<Process>(command, Process::Errors::Kept, nullptr, Process::Descendants::AreLeftAlone);
 }
 
 [[noreturn]] void refuseConnection(const std::string& host, const Process& ssh) {
@@ -48,10 +49,8 @@ std::string hostOf(const std::string& device) {
 
 std::unique_ptr<Process> startWorkerOn(const std::string& host, const std::stop_token& stop) {
     constexpr int notThere = 86;
-    auto ssh = std::make_unique<Process>(
-        sshCommand(host, fmt::format("test -x {0}/gridglass-worker || exit {1}; exec {0}/gridglass-worker --greet",
-                                     remoteFolder, notThere)),
-        Process::Errors::Kept);
+    auto ssh = startSsh(host, fmt::format("test -x {0}/gridglass-worker || exit {1}; exec {0}/gridglass-worker --greet",
+                                     remoteFolder, notThere));
     // A login script may print before the worker does.
     const std::string expected = protocol::greetingOf(programFolder() / "gridglass-worker");
     std::string line;
@@ -74,17 +73,16 @@ std::unique_ptr<Process> startWorkerOn(const std::string& host, const std::stop_
 void copyWorkerTo(const std::string& host) {
     const std::string worker = readFile(programFolder() / "gridglass-worker");
     // It replaces the old one only once it is whole.
-    Process ssh(sshCommand(host, fmt::format("mkdir -p {0} && cd {0} && head -c {1} >draft.$$ && test $(wc -c "
+    const auto ssh = startSsh(host, fmt::format("mkdir -p {0} && cd {0} && head -c {1} >draft.$$ && test $(wc -c "
                                              "<draft.$$) = {1} && chmod +x draft.$$ && "
                                              "mv draft.$$ gridglass-worker || {{ rm -f draft.$$; exit 1; }}",
-                                             remoteFolder, worker.size())),
-                Process::Errors::Kept);
-    ssh.input().write(worker);
+                                             remoteFolder, worker.size()));
+    ssh->input().write(worker);
     std::string greetings;
-    ssh.output().readToEnd(greetings);
-    const int exitCode = ssh.wait();
-    if (exitCode == sshFailed) refuseConnection(host, ssh);
-    if (exitCode != 0) throw Refusal("cannot copy the worker to {}: {}", host, trim(ssh.errors()));
+    ssh->output().readToEnd(greetings);
+    const int exitCode = ssh->wait();
+    if (exitCode == sshFailed) refuseConnection(host, *ssh);
+    if (exitCode != 0) throw Refusal("cannot copy the worker to {}: {}", host, trim(ssh->errors()));
 }
 
 } // namespace gg

@@ -43,7 +43,7 @@ protocol::Reply Worker::exchange(const protocol::Request& request, const std::st
         }
         const auto* progress = std::get_if<Progress>(&reply);
         if (!progress) break;
-        // Only the simulator reports progress, and a new one is cheap.
+        // Only the simulator reports progress. Its worker is cheap to start again, so a stop need not wait long.
         if (stop.stop_requested() && progress->seconds > 0.15) throw WorkerLost("the run was cancelled");
         if (listener) listener(*progress);
     }

@@ -13,6 +13,9 @@ struct Allocation {
     Memory owner; ///< Empty for a module's variable. For registered memory, it is the device's view.
     bool isRegistered = false;
 
+    /// How far its end lies beyond an address.
+    std::ptrdiff_t roomFrom(const void* address) const { return bytes.data() + bytes.size() - static_cast<const char*>(address); }
+
     /// Where kernels find an address of pinned memory.
     void* onDevice(const void* onHost) const {
         return owner.pointer.get() + (static_cast<const char*>(onHost) - bytes.data());
@@ -24,9 +27,6 @@ class Allocations {
 public:
     void add(Allocation allocation) { all_[allocation.bytes.data()] = std::move(allocation); }
     void remove(const void* start) { all_.erase(static_cast<const char*>(start)); }
-    void removeOwned() {
-        std::erase_if(all_, [](const auto& entry) { return entry.second.owner.pointer != nullptr; });
-    }
 
     /// The one that the address is in or just behind, or null.
     const Allocation* find(const void* address) const {
@@ -35,6 +35,11 @@ public:
         const Allocation& found = (--after)->second;
         const char* end = found.bytes.data() + found.bytes.size();
         return address < end || (address == end && found.kind == MemoryKind::Device) ? &found : nullptr;
+    }
+
+    bool overlaps(std::span<const char> bytes) const {
+        const auto after = all_.lower_bound(bytes.data() + bytes.size());
+        return after != all_.begin() && std::prev(after)->second.roomFrom(bytes.data()) > 0;
     }
 
     const std::map<const char*, Allocation>& all() const { return all_; }

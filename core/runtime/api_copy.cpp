@@ -1,5 +1,5 @@
 // Copies and fills. Each has a form on a stream, and one that the host waits for.
-#include "core/runtime/runtime.h"
+#include "core/runtime/call.h"
 
 using namespace gg;
 using namespace gg::runtime;

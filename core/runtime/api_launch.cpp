@@ -1,7 +1,7 @@
 // What nvcc's generated code calls, and the calls about kernels.
 #include "core/base/error.h"
 #include "core/device/occupancy.h"
-#include "core/runtime/runtime.h"
+#include "core/runtime/call.h"
 
 using namespace gg;
 using namespace gg::runtime;
@@ -74,6 +74,10 @@ cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void*
                                cudaStream_t stream) {
     return cudaLaunchKernel(kernel, grid, block, arguments, sharedBytes, stream);
 }
+cudaError_t __cudaLaunchKernel_ptsz(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments, size_t sharedBytes,
+                                    cudaStream_t stream) {
+    return cudaLaunchKernel(kernel, grid, block, arguments, sharedBytes, stream ? stream : cudaStreamPerThread);
+}
 
 } // extern "C"
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
@@ -125,7 +129,7 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
         Function& function = it.function(kernel);
         if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
         require(value >= 0 && value + function.resources.sharedBytes <= it.device().sharedPerBlock);
-        function.mostDynamicShared = value;
+        function.preferences.mostDynamicShared = value;
     });
 }
 

@@ -1,6 +1,6 @@
 // Allocating, and asking about memory.
 #include "core/base/numbers.h"
-#include "core/runtime/runtime.h"
+#include "core/runtime/call.h"
 
 using namespace gg;
 using namespace gg::runtime;

@@ -1,5 +1,5 @@
 // Streams and events.
-#include "core/runtime/runtime.h"
+#include "core/runtime/call.h"
 
 using namespace gg;
 using namespace gg::runtime;

@@ -1,5 +1,5 @@
 // Arrays and texture objects. An array is kept as plain rows in device memory.
-#include "core/runtime/runtime.h"
+#include "core/runtime/call.h"
 
 using namespace gg;
 using namespace gg::runtime;

@@ -16,21 +16,22 @@ Registry& registry() {
 }
 
 void Module::load(Streams& streams, const DeviceInfo& device) {
-    ptx = ptx::parse(text);
-    if (device.isPreset()) {
-        number = streams.load(text);
-    } else {
+    if (ptx.items.empty()) ptx = ptx::parse(text);
+    if (!device.isPreset() && probedCubin.empty()) {
         plain = assemble(text, "", device.compiledArchitecture());
-        number = streams.load(
-            assembleProbed(ptx, plain, device, {.countsCycles = streams.timerStepNs() > coarseTimerNs}).cubin);
+        probedCubin = assembleProbed(ptx, plain, device, {.countsCycles = streams.timerStepNs() > coarseTimerNs}).cubin;
     }
+    number = streams.load(device.isPreset() ? text : probedCubin);
     ptx::forEach<ptx::Variable>(ptx.items, [&](const ptx::Variable& variable) {
         if (variable.name.starts_with(capture::sourceMark))
             source = std::stoi(variable.name.substr(capture::sourceMark.size()));
     });
     for (const auto& [host, variable] : registry().variables)
         if (variable.first == this) variables[variable.second] = streams.variable(*number, variable.second);
-    for (const auto& [pointer, name] : managed) *pointer = (variables[name] = streams.variable(*number, name)).data();
+    for (const auto& [pointer, name] : managed) {
+        variables[name] = streams.variable(*number, name);
+        *pointer = variables[name].data();
+    }
 }
 
 void Function::prepare(const DeviceInfo& device) {

@@ -14,21 +14,27 @@ struct Module {
     std::string text;
     std::vector<std::pair<void**, std::string>> managed; ///< Host pointers that must get these variables' addresses
 
-    // Once it is loaded
-    std::optional<int> number;
+    std::optional<int> number; ///< While it is loaded
+
+    // From its first loading on
     int source = 0;
     ptx::Module ptx;
     Assembled plain;
+    std::string probedCubin;
     std::map<std::string, std::span<char>> variables;
 
-    /// Assembles it for a GPU, with the probes.
+    /// Gives it new variables each time. For a GPU it is assembled with the probes.
     void load(Streams& streams, const DeviceInfo& device);
 };
 
 struct Function {
     Module* module = nullptr;
     std::string entry;
-    std::optional<std::int64_t> mostDynamicShared; ///< If the program has opted into more than the default
+    /// What the program has set.
+    struct Preferences {
+        std::optional<std::int64_t> mostDynamicShared;
+        std::optional<int> carveout;
+    } preferences;
 
     // Once it is prepared
     const ptx::Function* code = nullptr;
@@ -40,7 +46,7 @@ struct Function {
     void prepare(const DeviceInfo& device);
     int mostThreads(const DeviceInfo& device) const;
     std::int64_t dynamicSharedLimit() const {
-        return mostDynamicShared.value_or(usualSharedBytes - resources.sharedBytes);
+        return preferences.mostDynamicShared.value_or(usualSharedBytes - resources.sharedBytes);
     }
 };
 

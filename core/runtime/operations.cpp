@@ -1,9 +1,18 @@
 // Checks transfers and launches as CUDA does, and queues them.
 #include "core/device/limits.h"
 #include "core/device/occupancy.h"
+#include "core/runtime/log.h"
 #include "core/runtime/runtime.h"
 
 namespace gg::runtime {
+namespace {
+
+Direction directionOf(bool fromDevice, bool toDevice) {
+    if (fromDevice) return toDevice ? Direction::DeviceToDevice : Direction::DeviceToHost;
+    return toDevice ? Direction::HostToDevice : Direction::HostToHost;
+}
+
+} // namespace
 
 void Runtime::transfer(Transfer transfer, cudaMemcpyKind kind, cudaStream_t stream) {
     require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection);
@@ -16,7 +25,7 @@ void Runtime::transfer(Transfer transfer, cudaMemcpyKind kind, cudaStream_t stre
         const Allocation* allocation = allocations.find(rows.first);
         require(allocation || !isSaidToBe);
         if (!allocation) return false;
-        const auto room = static_cast<std::size_t>(allocation->bytes.data() + allocation->bytes.size() - rows.first);
+        const auto room = static_cast<std::size_t>(allocation->roomFrom(rows.first));
         require(transfer.width <= room && static_cast<std::size_t>(rows.at(transfer.height - 1, transfer.depth - 1) -
                                                                    rows.first) <= room - transfer.width);
         rows.kind = allocation->kind;
@@ -29,17 +38,19 @@ void Runtime::transfer(Transfer transfer, cudaMemcpyKind kind, cudaStream_t stre
         !isFill && isOnDevice(transfer.from, kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice);
     const bool toDevice = isOnDevice(transfer.to, kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice);
     if (!isFill && !transfer.isPrefetch)
-        transfer.direction = fromDevice ? (toDevice ? Direction::DeviceToDevice : Direction::DeviceToHost)
-                                        : (toDevice ? Direction::HostToDevice : Direction::HostToHost);
+        transfer.direction = directionOf(fromDevice, toDevice);
     const std::int64_t now = streams->nowNs();
     streams->transfer(number, operations_, transfer);
     ++operations_;
-    write(capture::Queued{number, now, Copy{transfer.direction, name, static_cast<std::int64_t>(transfer.bytes())}});
+    writeToLog(capture::Queued{number, now, Copy{transfer.direction, name, static_cast<std::int64_t>(transfer.bytes())}});
     const Allocation* target = allocations.find(transfer.to.first);
-    for (const auto& [handle, bound] : textures)
-        if (target && bound.layout.pitch == 0 && bound.layout.dimensions > 0 &&
-            allocations.find(bound.texels.data()) == target)
-            awaitStream(stream), bound.texture.reload();
+    // A GPU has its own copy of the array that a texture reads, and that must follow the array.
+    for (const auto& [handle, bound] : textures) {
+        const bool readsArray = bound.layout.pitch == 0 && bound.layout.dimensions > 0;
+        if (!readsArray || !target || allocations.find(bound.texels.data()) != target) continue;
+        awaitStream(stream);
+        bound.texture.reload();
+    }
 }
 
 void Runtime::launch(const void* host, dim3 grid, dim3 block, void** arguments, std::size_t sharedBytes,
@@ -60,12 +71,14 @@ void Runtime::launch(const void* host, dim3 grid, dim3 block, void** arguments, 
     require(sharedBytes <= static_cast<std::size_t>(kernel.dynamicSharedLimit()));
     const std::int64_t room = occupancyOf(device(), kernel.resources, shape).blocksPerGpu;
     require(room > 0, cudaErrorLaunchOutOfResources);
+    require(!isCooperative || has(cudaDevAttrCooperativeLaunch), cudaErrorNotSupported);
     require(!isCooperative || shape.grid.volume() <= room, cudaErrorCooperativeLaunchTooLarge);
+    require(arguments || kernel.code->parameters.empty());
     checkShape(shape);
     for (std::size_t k = 0; const auto& parameter : kernel.code->parameters)
         call.arguments.emplace_back(static_cast<const char*>(arguments[k++]), parameter.bytes());
 
-    write(capture::Queued{number,
+    writeToLog(capture::Queued{number,
                           streams->nowNs(),
                           {},
                           kernel.module->source,

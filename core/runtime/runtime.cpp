@@ -1,78 +1,51 @@
 #include "core/runtime/runtime.h"
 
 #include "core/base/error.h"
-#include "core/base/files.h"
 #include "core/base/i18n.h"
 #include "core/gpu/gpu_streams.h"
 #include "core/ptx/names.h"
+#include "core/runtime/attributes.h"
+#include "core/runtime/log.h"
 #include "core/sim/sim_streams.h"
-
-#include <fcntl.h>
-
-#include <mutex>
 
 namespace gg::runtime {
 namespace {
 
-Descriptor openInFolder(const char* name, int flags) {
-    const char* folder = std::getenv(capture::folderVariable);
-    return Descriptor(folder ? ::open((Path(folder) / name).c_str(), flags | O_CLOEXEC) : -1);
+std::map<cudaLimit, std::size_t> usualLimits() {
+    return {{cudaLimitStackSize, 1024},
+            {cudaLimitPrintfFifoSize, 1 << 20},
+            {cudaLimitMallocHeapSize, 8 << 20},
+            {cudaLimitDevRuntimePendingLaunchCount, 2048},
+            {cudaLimitMaxL2FetchGranularity, 64},
+            {cudaLimitPersistingL2CacheSize, 0}};
 }
 
-capture::Setup readSetup() {
-    capture::Setup setup;
-    if (!protocol::receive(openInFolder("setup", O_RDONLY), setup))
-        throw Refusal("this program runs only under gridglass capture");
-    return setup;
+cudaError_t codeOf(FindingKind fault) {
+    switch (fault) {
+    case FindingKind::OutOfBounds: return cudaErrorIllegalAddress;
+    case FindingKind::Misaligned: return cudaErrorMisalignedAddress;
+    case FindingKind::Assert: return cudaErrorAssert;
+    default: return cudaErrorLaunchFailure;
+    }
 }
-
-/// What Gridglass cannot do is no error for the program to handle.
-[[noreturn]] void giveUp(const std::string& message) {
-    if (!protocol::send(openInFolder("log", O_WRONLY | O_APPEND), capture::Entry(protocol::Refused{message})))
-        std::fprintf(stderr, "%s\n", message.c_str());
-    std::fflush(nullptr);
-    std::_Exit(2);
-}
-
-// Prompts and results must come out as they would on a terminal, and also before a crash.
-[[gnu::constructor]] void bufferByLine() { std::setvbuf(stdout, nullptr, _IOLBF, 0); }
 
 } // namespace
 
-cudaError_t& lastError() {
-    thread_local cudaError_t error = cudaSuccess;
-    return error;
-}
-
-cudaError_t call(const std::function<void(Runtime&)>& body, const char* name) try {
-    static auto& mutex = *new std::recursive_mutex;
-    const std::scoped_lock lock(mutex);
-    static Runtime* runtime = nullptr; // Never destroyed, since the program's static objects may still call.
-    if (!runtime) {
-        runtime = new Runtime;
-        std::atexit([] { call(&Runtime::finish, "exit"); }); // After the driver's, so that it runs before that.
-    }
-    const cudaError_t code = runtime->run(name, body);
-    if (code != cudaSuccess && code != cudaErrorNotReady) lastError() = code;
-    return code;
-} catch (const std::exception& error) {
-    giveUp(error.what());
+cudaStream_t& defaultStream() {
+    thread_local cudaStream_t stream = cudaStreamLegacy;
+    return stream;
 }
 
 Runtime::Runtime()
     : setup_(readSetup()),
-      streams(device().isPreset()
-                  ? openSimulatedStreams(device(), setup_.timeoutSeconds)
-                  : openGpuStreams(device(), setup_.recorder, setup_.timeoutSeconds, setup_.takesSnapshots)),
-      limits{{cudaLimitStackSize, 1024}, {cudaLimitPrintfFifoSize, 1 << 20}, {cudaLimitMallocHeapSize, 8 << 20}},
-      log_(openInFolder("log", O_WRONLY | O_APPEND)) {
-    streamsByHandle[nullptr] = streamsByHandle[cudaStreamLegacy] = {};
-    for (Module& module : registry().modules) load(module); // Now, where it delays none of the program's work
+      streams(device().isPreset() ? openSimulatedStreams(device(), setup_.timeoutSeconds)
+                                  : openGpuStreams(device(), setup_.recorder, setup_.timeoutSeconds)),
+      streamsByHandle{{cudaStreamLegacy, {}}}, limits(usualLimits()) {
+    // Loading takes time, and now that delays none of the program's work.
+    for (Module& module : registry().modules) load(module);
 }
 
-void Runtime::write(const capture::Entry& entry) const {
-    if (!protocol::send(log_, entry)) throw Refusal("cannot write the program's record: {}", std::strerror(errno));
-}
+bool Runtime::has(cudaDeviceAttr feature) const { return attributeOf(device(), feature) != 0; }
 
 cudaError_t Runtime::run(const char* name, const std::function<void(Runtime&)>& body) {
     using namespace std::chrono_literals;
@@ -112,19 +85,16 @@ void Runtime::noteCall(HostCall call) {
         lastCall_->endNs = call.endNs;
         return;
     }
-    if (const auto earlier = std::exchange(lastCall_, {}); earlier && ++calls_ <= mostCalls) write(*earlier);
+    if (const auto earlier = std::exchange(lastCall_, {}); earlier && ++calls_ <= mostCalls) writeToLog(*earlier);
     if (isQuery && call.error.empty())
         lastCall_ = std::move(call);
     else if (++calls_ <= mostCalls)
-        write(call);
+        writeToLog(call);
 }
 
 void Runtime::noteFault(const KernelFault& fault) {
-    write(fault.finding());
-    fault_ = fault.kind == FindingKind::OutOfBounds  ? cudaErrorIllegalAddress
-             : fault.kind == FindingKind::Misaligned ? cudaErrorMisalignedAddress
-             : fault.kind == FindingKind::Assert     ? cudaErrorAssert
-                                                     : cudaErrorLaunchFailure;
+    writeToLog(fault.finding());
+    fault_ = codeOf(fault.kind);
     if (fault.kind != FindingKind::Timeout && fault.kind != FindingKind::Deadlock) return;
     std::fflush(nullptr);
     std::_Exit(3); // On a GPU the program would wait for ever.
@@ -133,8 +103,8 @@ void Runtime::noteFault(const KernelFault& fault) {
 void Runtime::collect() {
     const std::int64_t start = streams->nowNs();
     auto timings = streams->collect();
-    for (auto& timing : timings) write(std::move(timing));
-    for (auto& snapshot : snapshots_.collect()) write(std::move(snapshot));
+    for (auto& timing : timings) writeToLog(std::move(timing));
+    for (auto& snapshot : snapshots_.collect()) writeToLog(std::move(snapshot));
     if (!device().isPreset() && !timings.empty() && !hasEnded_)
         noteCall({translated("Gridglass collects its records"), start, streams->nowNs()});
     collectedAt_ = std::chrono::steady_clock::now();
@@ -142,15 +112,47 @@ void Runtime::collect() {
 
 void Runtime::finish() {
     hasEnded_ = true;
-    if (const auto polled = std::exchange(lastCall_, {})) write(*polled);
+    writeDownAll();
+}
+
+void Runtime::writeDownAll() {
+    if (const auto polled = std::exchange(lastCall_, {})) writeToLog(*polled);
     streams->awaitAll();
     collect();
+}
+
+void Runtime::reset() {
+    streams->awaitAll();
+    textures.clear();
+    arrays.clear();
+    events.clear();
+    allocations = {};
+    for (const auto& [handle, stream] : std::exchange(streamsByHandle, {{cudaStreamLegacy, {}}}))
+        if (handle != cudaStreamLegacy) streams->removeStream(stream.number);
+    for (const auto& [limit, value] : usualLimits())
+        if (limits[limit] != value) setLimit(limit, value);
+    for (auto& [host, function] : registry().functions) function.preferences = {};
+    // A module that is loaded again has fresh variables. The host reaches managed ones without a call, so they cannot wait.
+    for (Module& module : registry().modules) {
+        module.number.reset();
+        if (!module.managed.empty()) load(module);
+    }
+}
+
+void Runtime::setLimit(cudaLimit limit, std::size_t value) {
+    try {
+        if (limit == cudaLimitMallocHeapSize) streams->setHeapBytes(value);
+        if (limit == cudaLimitStackSize) streams->setStackBytes(value);
+    } catch (const DriverError& error) {
+        throw failureOf(error);
+    }
+    limits[limit] = value;
 }
 
 void Runtime::load(Module& module) {
     if (module.number) return;
     module.load(*streams, device());
-    write(capture::ModuleLoaded{module.source, module.text});
+    writeToLog(capture::ModuleLoaded{module.source, module.text});
     for (const auto& [name, bytes] : module.variables) {
         const bool isManaged = std::ranges::count(module.managed, name, &std::pair<void**, std::string>::second) > 0;
         if (!bytes.empty())
@@ -187,7 +189,11 @@ cudaStream_t Runtime::addStream(unsigned flags, int priority) {
 
 const Runtime::Stream& Runtime::streamOf(cudaStream_t handle) {
     thread_local cudaStream_t own = nullptr;
-    if (handle == cudaStreamPerThread) handle = own = own ? own : addStream(cudaStreamDefault, 0);
+    if (!handle) handle = defaultStream();
+    if (handle == cudaStreamPerThread) {
+        if (!streamsByHandle.contains(own)) own = addStream(cudaStreamDefault, 0);
+        handle = own;
+    }
     require(streamsByHandle.contains(handle), cudaErrorInvalidResourceHandle);
     return streamsByHandle[handle];
 }
@@ -200,14 +206,24 @@ Streams::Marker& Runtime::eventOf(cudaEvent_t handle) {
 void* Runtime::allocate(std::size_t bytes, MemoryKind kind) {
     if (bytes == 0) return nullptr;
     const std::string name = i18n("allocation {}", ++allocated_);
+    Memory memory = tryAllocating(bytes, kind, name);
+    // What Gridglass has set aside on the GPU must not cost the program its memory.
+    if (!memory.pointer && snapshots_.holdsMemory() && std::cmp_less(bytes, device().memoryBytes)) {
+        collect();
+        memory = tryAllocating(bytes, kind, name);
+    }
+    require(memory.pointer != nullptr, cudaErrorMemoryAllocation);
+    allocations.add({name, kind, memory.bytes(), memory});
+    return memory.pointer.get();
+}
+
+/// The result is empty if the device has no room.
+Memory Runtime::tryAllocating(std::size_t bytes, MemoryKind kind, const std::string& name) const {
     try {
-        const Memory memory = streams->allocate(bytes, kind, name);
-        allocations.add({name, kind, memory.bytes(), memory});
-        return memory.pointer.get();
-    } catch (const Refusal& refusal) {
-        if (device().isPreset() && bytes < static_cast<std::size_t>(streams->freeBytes()))
-            throw; // The GPU would have had room.
-        throw Failure{cudaErrorMemoryAllocation};
+        return streams->allocate(bytes, kind, name);
+    } catch (const Refusal&) {
+        if (device().isPreset() && std::cmp_less(bytes, streams->freeBytes())) throw; // The GPU would have had room.
+        return {};
     }
 }
 

@@ -17,8 +17,14 @@ public:
     cudaError_t run(const char* name, const std::function<void(Runtime&)>& body);
     /// At the program's end.
     void finish();
+    /// Waits for all work, and puts into the log what is not there yet.
+    void writeDownAll();
+    /// Puts the device back as it was at the program's start.
+    void reset();
 
     const DeviceInfo& device() const { return setup_.device; }
+    bool has(cudaDeviceAttr feature) const;
+    void setLimit(cudaLimit limit, std::size_t value);
     void load(Module& module);
     Function& function(const void* host);
     std::span<char> variable(const void* host);
@@ -59,12 +65,11 @@ public:
     template <class Handle> Handle newHandle() { return std::bit_cast<Handle>(lastHandle_ += 16); }
 
 private:
-    void write(const capture::Entry& entry) const;
+    Memory tryAllocating(std::size_t bytes, MemoryKind kind, const std::string& name) const;
     void noteCall(HostCall call);
     void noteFault(const KernelFault& fault);
     void collect();
 
-    Descriptor log_;
     Snapshots snapshots_{*streams, allocations, textures};
     cudaError_t fault_ = cudaSuccess; ///< Every later call fails with it
     bool hasEnded_ = false;
@@ -74,9 +79,7 @@ private:
     std::chrono::steady_clock::time_point collectedAt_ = std::chrono::steady_clock::now();
 };
 
-/// One API call, of any thread. An error also becomes the thread's last error.
-cudaError_t call(const std::function<void(Runtime&)>& body, const char* name = __builtin_FUNCTION());
-
-cudaError_t& lastError();
+/// What stream 0 means in the call that this thread is making.
+cudaStream_t& defaultStream();
 
 } // namespace gg::runtime

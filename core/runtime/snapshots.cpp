@@ -1,5 +1,6 @@
 #include "core/runtime/snapshots.h"
 
+#include "core/gpu/driver.h"
 #include "core/launch/snapshot.h"
 
 namespace gg::runtime {
@@ -30,7 +31,7 @@ std::vector<Snapshots::Part> Snapshots::partsOf(const Function& function, const 
                         texture->second.texels};
         });
     }
-    // Where pointers in memory lead is not known until that has been read.
+    // A kernel that loads pointers may reach any allocation, and only the contents of memory will tell which.
     for (const auto& [start, allocation] : allocations_.all())
         if (function.loadsPointers && allocation.owner.pointer && allocation.kind != MemoryKind::Pinned)
             reached[start] = &allocation;
@@ -53,10 +54,15 @@ void Snapshots::consider(int stream, std::int64_t number, const Function& functi
     auto parts = partsOf(function, call);
     std::int64_t bytes = 0;
     for (const Part& part : parts) bytes += std::ssize(part.memory);
-    // Repeats leave half of the room to kernels that are yet to come.
+    // A repeated launch may fill only half of the room, which leaves the rest to kernels that are yet to come.
     if (parts.size() > mostParts || bytes_ + bytes > mostKeptBytes / (isNew ? 1 : 2)) return;
-    for (Part& part : parts)
-        if (!part.memory.empty()) part.bytes = streams_.keep(stream, part.memory);
+    try {
+        for (Part& part : parts)
+            if (!part.memory.empty()) part.bytes = streams_.keep(stream, part.memory);
+    } catch (const DriverError& error) {
+        if (error.result == CUDA_ERROR_OUT_OF_MEMORY) return; // The launch itself can still run.
+        throw;
+    }
     pending_[number] = std::move(parts);
     bytes_ += bytes;
     ++taken_;

@@ -21,6 +21,7 @@ public:
 
     /// Before a launch. Takes the program's first launches and the first of each kernel and shape, while there is room.
     void consider(int stream, std::int64_t number, const Function& function, const KernelCall& call);
+    bool holdsMemory() const { return !pending_.empty(); }
     /// The device must be idle.
     std::vector<capture::SnapshotTaken> collect();
 

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/i18n.h"
+#include "core/gpu/driver.h"
 #include "core/gpu/gpu_device.h"
 #include "core/gpu/query.h"
 #include "core/sim/sim_device.h"
@@ -17,11 +18,25 @@
 namespace gg {
 namespace {
 
+protocol::GpuList listGpus() try {
+    protocol::GpuList list;
+    for (int ordinal = 0, count = countGpus(); ordinal < count; ++ordinal) {
+        try {
+            list.gpus.push_back(queryGpu(ordinal));
+        } catch (const Refusal& refusal) {
+            list.unusable.push_back({fmt::format("gpu:{}", ordinal), refusal.what()});
+        }
+    }
+    return list;
+} catch (const NoGpu& none) {
+    return {.whyEmpty = none.what()};
+}
+
 class Server {
 public:
     explicit Server(const Descriptor& replies) : replies_(replies) {}
 
-    protocol::Reply operator()(const protocol::ListGpus&) const { return protocol::GpuList{queryGpus()}; }
+    protocol::Reply operator()(const protocol::ListGpus&) const { return listGpus(); }
 
     protocol::Reply operator()(const protocol::OpenDevice& request) {
         executor_.reset();
@@ -76,7 +91,10 @@ void exitWith(const Descriptor& requests) {
 
 int main(int count, char**) {
     try {
-        if (count > 1) fmt::print("{}", gg::protocol::greetingOf("/proc/self/exe")), std::fflush(stdout);
+        if (count > 1) {
+            fmt::print("{}", gg::protocol::greetingOf("/proc/self/exe"));
+            std::fflush(stdout);
+        }
         gg::useCatalogsIn(gg::dataPath("locale"));
         gg::serve();
     } catch (const std::exception&) {

@@ -1,4 +1,5 @@
 // What happens at the limits, and on computers that lack something.
+#include "core/base/regex.h"
 #include "core/toolkit/toolkit.h"
 #include "core/trace/container.h"
 #include "core/trace/trace_file.h"
@@ -66,26 +67,48 @@ TEST_CASE("A full disk, or a kill during a save, leaves the old trace whole") {
     }
 }
 
-TEST_CASE("A stub driver, an old one or a broken one is named, and the simulator still runs") {
+TEST_CASE("The worker needs no library but glibc, and runs with version 2.34 of that") {
+    const auto [exitCode, needs] = runCommand({"objdump", "--private-headers", programFolder() / "gridglass-worker"});
+    REQUIRE(exitCode == 0);
+    const auto libraries = Regex(R"(NEEDED +(\S+))").findAll(needs);
+    REQUIRE_FALSE(libraries.empty());
+    for (const auto& library : libraries) CHECK(Regex(R"((libc|libm|ld-linux-x86-64)\.so\.\d)").matchWhole(library[1]));
+#if !__GLIBC_PREREQ(2, 37) // Later headers rename calls such as strtol to functions that 2.34 lacks.
+    const auto versions = Regex(R"(GLIBC_2\.(\d+))").findAll(needs);
+    REQUIRE_FALSE(versions.empty());
+    for (const auto& version : versions) CHECK(std::stoi(version[1]) <= 34);
+#endif
+}
+
+TEST_CASE("A toolkit for CUDA 12 is passed over, by ./run and by CMake") {
     const TempFolder folder;
-    const auto withDriver = [&](const std::string& code, const std::string& message) {
-        writeFile(folder / "driver.c",
-                  code + " int cuGetErrorString(int e, const char** text) { *text = \"mismatch\"; return 0; }");
-        REQUIRE(runCommand({"gcc", "-shared", "-fPIC", folder / "driver.c", "-o", folder / "libcuda.so.1"}).exitCode ==
-                0);
-        const auto run = [&](const std::string& device) {
-            return runCommand({"env", "LD_LIBRARY_PATH=" + (folder / "").string(), programFolder() / "gridglass", "run",
-                               "lesson:vector-add", "--set", "N=9", "--device", device});
-        };
-        const auto [exitCode, output] = run("gpu");
-        CHECK(exitCode == 2);
-        CHECK_THAT(output, has(message));
-        CHECK_THAT(run("").output, has("Simulated on") && has("c is right"));
+    const Path checkout = canonical(fixture("")).parent_path();
+    const auto toolkitOf = [&](const std::string& release) {
+        Path root = folder / release;
+        for (const char* part : {"bin", "include", "lib"}) create_directories(root / part);
+        for (const char* file : {"include/nvrtc.h", "lib/libnvrtc.so.13"}) writeFile(root / file, "");
+        writeFile(root / "bin/ptxas", "#!/bin/sh\necho Cuda compilation tools, release " + release + ", V0\n");
+        permissions(root / "bin/ptxas", std::filesystem::perms::owner_all);
+        return root.string();
     };
-    withDriver("int cuInit(int f) { return 34; }", "the toolkit's stub");
-    withDriver("int cuInit(int f) { return 803; }", "does not start: mismatch");
-    withDriver("int cuInit(int f) { return 0; } int cuDriverGetVersion(int* v) { *v = 12040; return 0; }",
-               "supports CUDA 12.4");
+    const std::string older = toolkitOf("12.8");
+    const std::string current = toolkitOf("13.1");
+    const auto isUsable = [&](const std::string& root) {
+        const char* script = R"(source "$0" && is_usable_toolkit "$1")";
+        return runCommand({"bash", "-c", script, checkout / "cmake/dependencies.sh", root}).exitCode == 0;
+    };
+    CHECK_FALSE(isUsable(older));
+    CHECK(isUsable(current));
+
+    // The older one is named twice: by the environment, and by the cache of an earlier run.
+    writeFile(folder / "CMakeLists.txt",
+              fmt::format("cmake_minimum_required(VERSION 3.25)\nproject(Search NONE)\ninclude(\"{}\")\n"
+                          "message(\"found ${{cudaRoot}}\")", (checkout / "cmake/Cuda.cmake").string()));
+    const auto [exitCode, log] =
+        runCommand({"env", "CUDA_HOME=" + older, fmt::format("PATH={}/bin:{}", current, std::getenv("PATH")), "cmake", "-GNinja", "-S",
+                    folder / "", "-B", folder / "build", "-DGRIDGLASS_PTXAS:FILEPATH=" + older + "/bin/ptxas"});
+    CHECK(exitCode == 0);
+    CHECK_THAT(log, has("found /") && !has(older));
 }
 
 TEST_CASE("Installed, it runs from any folder; without nvcc, for files of kernels alone") {

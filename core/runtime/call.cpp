@@ -1,0 +1,85 @@
+#include "core/runtime/call.h"
+
+#include "core/base/i18n.h"
+#include "core/runtime/log.h"
+
+#include <pthread.h>
+
+#include <csignal>
+#include <mutex>
+
+namespace gg::runtime {
+namespace {
+
+// Neither is ever destroyed, since the program's static objects may still call.
+std::recursive_timed_mutex& callMutex = *new std::recursive_timed_mutex;
+Runtime* theRuntime = nullptr;
+
+bool isForkedCopy = false;
+thread_local bool isInCallback = false;
+
+/// CUDA does not work in a process that was forked from one in which it had started.
+bool isUsableHere() {
+    [[maybe_unused]] static const int registered = ::pthread_atfork(nullptr, nullptr, [] { isForkedCopy = true; });
+    return !isForkedCopy;
+}
+
+cudaError_t reported(cudaError_t code) {
+    if (code != cudaSuccess && code != cudaErrorNotReady) lastError() = code;
+    return code;
+}
+
+void interruptProgram() {
+    // A call that does not return soon is waiting for a kernel, whose times cannot be had anyway.
+    const std::unique_lock lock(callMutex, std::chrono::milliseconds(500));
+    try {
+        if (lock) theRuntime->writeDownAll();
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the trace then says that times are missing
+    }
+    ::kill(0, SIGINT);
+}
+
+void startRuntime() {
+    theRuntime = new Runtime;
+    // This is registered after the driver's own handler, and so runs before it.
+    std::atexit([] { call(&Runtime::finish, "exit"); });
+    if (isRecorded())
+        onInterrupt(interruptProgram);
+    else
+        remark(translated("More than one process uses CUDA, and the trace holds only the first."));
+}
+
+} // namespace
+
+cudaError_t& lastError() {
+    thread_local cudaError_t error = cudaSuccess;
+    return error;
+}
+
+cudaError_t call(const std::function<void(Runtime&)>& body, const char* name) {
+    if (!isUsableHere()) return reported(cudaErrorInitializationError);
+    if (isInCallback && name != std::string_view("exit")) return reported(cudaErrorNotPermitted);
+    const std::scoped_lock lock(callMutex);
+    try {
+        if (!theRuntime) startRuntime();
+        return reported(theRuntime->run(name, body));
+    } catch (const std::exception& error) {
+        giveUp(error.what());
+    }
+}
+
+cudaError_t callWithoutDevice(const std::function<void()>& body) try {
+    require(isUsableHere(), cudaErrorInitializationError);
+    body();
+    return cudaSuccess;
+} catch (const Failure& failure) {
+    return reported(failure.code);
+}
+
+void runCallback(const std::function<void()>& callback) {
+    isInCallback = true;
+    callback();
+    isInCallback = false;
+}
+
+} // namespace gg::runtime

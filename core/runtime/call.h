@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/runtime/runtime.h"
+
+/// The way into the runtime, from any of the program's threads and processes.
+namespace gg::runtime {
+
+/// One API call, which shows on the host's row of the timeline. An error also becomes the thread's last error.
+cudaError_t call(const std::function<void(Runtime&)>& body, const char* name = __builtin_FUNCTION());
+
+/// The same for a call that needs no device. It is not recorded, and it works after a kernel's fault too.
+cudaError_t callWithoutDevice(const std::function<void()>& body);
+
+cudaError_t& lastError();
+
+/// Runs a stream's callback, in which CUDA permits no calls.
+void runCallback(const std::function<void()>& callback);
+
+} // namespace gg::runtime
