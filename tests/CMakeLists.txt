@@ -13,7 +13,8 @@ target_link_libraries(window-driver PUBLIC gridglass-app Qt6::Test)
 
 add_executable(core-tests support/main.cpp
     core/kernel_test.cpp core/launch_test.cpp core/lesson_test.cpp core/occupancy_test.cpp core/ptx_test.cpp
-    core/schedule_test.cpp core/source_test.cpp core/stamps_test.cpp core/trace_file_test.cpp)
+    core/schedule_test.cpp core/source_test.cpp core/stamps_test.cpp core/trace_file_test.cpp
+    core/released_files_test.cpp core/users_data_test.cpp core/users_text_test.cpp)
 target_link_libraries(core-tests PRIVATE test-support cuda::headers)
 add_test(NAME core COMMAND core-tests)
 

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 
+#include "app/cli/outputs.h"
 #include "core/analysis/narration.h"
 #include "core/analysis/program_timeline.h"
 #include "core/base/signals.h"
@@ -96,6 +97,9 @@ int execute(const RunCommand& command) {
         fmt::print(stderr, "{}\n", i18n("Simulating: {}", progressText(progress)));
     };
     const LaunchSpec spec = command.launch.spec();
+    std::vector<Path> outputs{command.output, command.launchFile};
+    outputs.insert(outputs.end(), dumpFiles.begin(), dumpFiles.end());
+    checkOutputs(outputs, inputsOf(command.launch, spec));
     if (const auto block = command.lanesOf) {
         if (!options.record.detail) throw Refusal("--lanes needs --detail full");
         checkBlockIndex(*block, evaluate(spec).shape.grid);
@@ -124,6 +128,7 @@ int execute(const CaptureCommand& command) {
             throw Refusal("cannot compile {}: give .cu, .cpp or .c files, and the program's own arguments after --",
                           path);
         request.sources.push_back(Source::read(path));
+        checkOutputs({command.output}, inputsOf(request.sources.back(), request.includes));
     }
     Runner runner;
     explainDefaultDevice(runner, command.launch.device);

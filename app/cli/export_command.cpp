@@ -1,5 +1,6 @@
 #include "app/cli/application.h"
 #include "app/cli/commands.h"
+#include "app/cli/outputs.h"
 #include "app/figures/block_colours.h"
 #include "app/figures/focus.h"
 #include "app/figures/stops.h"
@@ -164,6 +165,7 @@ int execute(const ExportCommand& command) {
     if (!isFigure && ending != ".csv" && ending != ".json")
         throw Refusal("cannot export {}: the name must end in {}, .csv or .json", command.output,
                       join({figureEndings.begin(), figureEndings.end()}));
+    checkOutputs({command.output}, {command.trace, command.against});
     const Trace trace = openTrace(command.trace);
     if (isFigure) {
         saveOffscreen([&] { return sheetOf(command, trace); }, command.figure, command.output);

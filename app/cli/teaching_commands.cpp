@@ -1,5 +1,6 @@
 // The subcommands that put several runs side by side.
 #include "app/cli/commands.h"
+#include "app/cli/outputs.h"
 #include "core/analysis/narration.h"
 #include "core/base/text.h"
 #include "core/capture/capture.h"
@@ -9,6 +10,8 @@
 #include "core/report/fact_tables.h"
 #include "core/trace/trace_file.h"
 
+#include <set>
+
 namespace gg::cli {
 namespace {
 
@@ -16,6 +19,18 @@ Course courseAfterWarnings() {
     Course course;
     for (const auto& problem : course.problems) fmt::print(stderr, "gridglass: {}\n", problem);
     return course;
+}
+
+void checkRecordingsOf(const Lesson& lesson) {
+    std::vector<Path> recordings;
+    std::vector inputs{lesson.file};
+    for (const LessonStep& step : lesson.steps) {
+        for (const Setup* setup : {&step.before, &step.after}) {
+            recordings.push_back(setup->recording);
+            std::ranges::copy(inputsOf(setup->spec), std::back_inserter(inputs));
+        }
+    }
+    checkOutputs(recordings, inputs);
 }
 
 /// Returns whether the runs bear the step out.
@@ -46,6 +61,7 @@ int execute(const RehearseCommand& command) {
             throw Refusal("{} is no lesson: give lesson:NAME, or a .toml file with a [[step]]", source);
         lessons.push_back(openLesson(source));
     }
+    if (command.records) std::ranges::for_each(lessons, checkRecordingsOf);
     Runner runner;
     explainDefaultDevice(runner, command.device);
     if (command.records && runner.device(command.device).isPreset()) throw Refusal("recordings come from a real GPU");
@@ -68,17 +84,22 @@ int execute(const SweepCommand& command) {
     if (isFigure) checkSweepFigure(command);
     const RunOptions options = command.launch.runOptions();
     Sweep sweep(command.launch.spec(), command.variation);
+    checkOutputs({command.output}, inputsOf(command.launch, sweep.spec));
     Runner runner;
     reach(runner, command.launch);
     runner.device(options.device); // Refuses one that is not there
 
     int exitCode = Ran;
+    std::set<std::string> notesGiven;
     for (const Number& value : sweep.values) {
         const auto& point = sweep.points.emplace_back(sweep.run(runner, value, options, command.repeats));
         const std::string outcome =
             point.problem.empty() ? i18n("{} of {}", sweep.points.size(), sweep.values.size()) : point.problem;
         fmt::print(stderr, "{}{}={}: {}\n", point.problem.empty() ? "" : "gridglass: ", sweep.name, numberText(value),
                    outcome);
+        if (point.trace)
+            for (const auto& note : point.trace->launch().inputNotes())
+                if (notesGiven.insert(note).second) fmt::print(stderr, "{}\n", note);
         if (!point.problem.empty()) exitCode = std::max<int>(exitCode, point.trace ? Faulted : Refused);
     }
     print(report::of(sweep, formatOf(command.json)));

@@ -48,7 +48,7 @@ std::string Descriptor::contents() const {
 
 bool Descriptor::readableWithin(int milliseconds) const {
     pollfd request{number_, POLLIN, 0};
-    return ::poll(&request, 1, milliseconds) > 0;
+    return TEMP_FAILURE_RETRY(::poll(&request, 1, milliseconds)) > 0;
 }
 
 } // namespace gg

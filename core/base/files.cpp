@@ -2,6 +2,7 @@
 
 #include "core/base/descriptor.h"
 #include "core/base/error.h"
+#include "core/base/input_file.h"
 #include "core/base/signals.h"
 #include "core/base/text.h"
 
@@ -13,17 +14,7 @@
 
 namespace gg {
 
-std::string readFile(const Path& path, std::int64_t mostBytes) {
-    std::error_code unknown; // A pipe has no size, and is found out as it is read.
-    const auto size = static_cast<std::int64_t>(file_size(path, unknown));
-    const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-    std::string contents;
-    if (size <= mostBytes && (!file || !file.readToEnd(contents, mostBytes + 1)))
-        throw Refusal("cannot read {}: {}", path.string(), std::strerror(errno));
-    if (std::max(size, std::ssize(contents)) > mostBytes)
-        throw Refusal("cannot read {}: it is larger than {}", path.string(), bytesText(mostBytes));
-    return contents;
-}
+std::string readFile(const Path& path, std::int64_t mostBytes) { return InputFile(path).readRest(mostBytes); }
 
 void writeFile(const Path& path, std::string_view contents) {
     std::error_code error;
@@ -51,7 +42,7 @@ Path programFolder() { return std::filesystem::read_symlink("/proc/self/exe").pa
 
 Path dataPath(const Path& relative) {
     static const Path folder = [] {
-        // In a build, in a bundle's bin, and in an installation's lib/gridglass.
+        // The program lies in a build's folder, in a bundle's bin, or in an installation's lib/gridglass.
         Path above = programFolder();
         for (int level = 0; level < 2 && !exists(above / "share/gridglass"); ++level) above = above.parent_path();
         return above / "share/gridglass";

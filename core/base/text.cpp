@@ -72,7 +72,8 @@ std::string timeText(double nanoseconds) {
     std::size_t unit = 0;
     double value = nanoseconds;
     for (; unit + 1 < units.size() && std::abs(value) >= 999.5; ++unit) value /= 1000;
-    const int decimals = unit == 0 || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2;
+    int decimals = value >= 9.995 ? 1 : 2;
+    if (unit == 0 || value >= 99.95) decimals = 0;
     return fmt::format("{:.{}f} {}", value, decimals, units[unit]);
 }
 

@@ -42,10 +42,12 @@ bool callsOtherSources(const std::string& object) {
 /// One module must hold all that a kernel uses, so this stands in for separate compilation.
 void joinCudaSources(std::vector<Source>& sources) {
     Source joined{"all sources.cu", "", sources[0].folder};
-    for (const Source& source : sources)
-        if (isCuda(source))
-            joined.text +=
-                fmt::format("#include \"{}\"\n", proximate(source.folder / source.name, joined.folder).string());
+    for (const Source& source : sources) {
+        if (!isCuda(source)) continue;
+        const std::string path = proximate(source.folder / source.name, joined.folder);
+        const bool canBeIncluded = path.find_first_of("\"\n") == std::string::npos;
+        joined.text += canBeIncluded ? fmt::format("#include \"{}\"\n", path) : source.text + "\n";
+    }
     std::erase_if(sources, isCuda);
     sources.insert(sources.begin(), joined);
 }
@@ -72,7 +74,7 @@ std::string compileUnit(const Source& source, std::size_t number, const CompileO
     std::vector<std::string> flags{"-c", "-O2", "--no-compress", "-Xcompiler", "-fopenmp"};
     if (hasPerThreadStreams(source, options)) flags.emplace_back("--default-stream=per-thread");
     const auto [exitCode, log] = job.compile(compilableText(source) + mark, flags, stop);
-    if (exitCode != 0) return i18n("{} does not compile:\n{}", source.name, log) + '\n';
+    if (exitCode != 0) return compileFailure(source, options, log) + '\n';
     copy_file(job.output(), objectIn(folder, number), std::filesystem::copy_options::overwrite_existing);
     return "";
 }

@@ -4,7 +4,9 @@
 #include "core/base/i18n.h"
 #include "core/base/regex.h"
 #include "core/base/text.h"
+#include "core/compile/clean_text.h"
 #include "core/compile/nvcc.h"
+#include "core/compile/pasted_text.h"
 #include "core/compile/source_text.h"
 #include "core/toolkit/toolkit.h"
 
@@ -22,8 +24,11 @@ std::optional<Compiled> compileWithNvrtc(const Source& source, const CompileOpti
     const auto check = [](nvrtcResult result) {
         if (result != NVRTC_SUCCESS) throw Refusal("NVRTC failed: {}", nvrtcGetErrorString(result));
     };
+    std::string code = compilableText(source);
+    // NVRTC takes the byte 0xFF for the end of the text. No literal holds one by now, so any other stray byte will do.
+    std::ranges::replace(code, '\xff', '\xfe');
     nvrtcProgram program = nullptr;
-    check(nvrtcCreateProgram(&program, compilableText(source).c_str(), source.name.c_str(), 0, nullptr, nullptr));
+    check(nvrtcCreateProgram(&program, code.c_str(), source.name.c_str(), 0, nullptr, nullptr));
     const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program, nvrtcDestroyProgram);
     const auto fetch = [&](auto getSize, auto getText) {
         std::size_t size = 0;
@@ -34,10 +39,11 @@ std::optional<Compiled> compileWithNvrtc(const Source& source, const CompileOpti
     };
 
     auto flags = commonFlags(options.architecture);
-    // For its cache NVRTC would start the driver, which is slow, and which this process must not depend on.
-    flags.insert(flags.end(), {"-std=c++20", "--no-cache"});
-    if (!source.folder.empty()) flags.push_back("-I" + source.folder.string());
-    for (const auto& folder : options.includes) flags.push_back("-I" + folder);
+    // NVRTC's cache would start the driver. That is slow, and this process must work without a driver.
+    flags.insert(flags.end(), {"-std=c++20", "--no-cache", "--device-int128"});
+    const TempFolder scratch;
+    for (const Path& folder : headerFolders(source, options.includes, scratch / "headers"))
+        flags.push_back("-I" + folder.string());
     for (const auto& define : options.defines) flags.push_back("-D" + define);
     for (const char* folder : {"include", "include/cccl"}) flags.push_back("-I" + toolkitPath(folder).string());
     std::vector<const char*> pointers;
@@ -51,7 +57,7 @@ std::optional<Compiled> compileWithNvrtc(const Source& source, const CompileOpti
     }
     const char* entry = "";
     if (!options.instantiate.empty()) check(nvrtcGetLoweredName(program, options.instantiate.c_str(), &entry));
-    return Compiled{fetch(nvrtcGetPTXSize, nvrtcGetPTX), entry};
+    return Compiled{assemblableText(fetch(nvrtcGetPTXSize, nvrtcGetPTX)), entry};
 }
 
 /// Blanks the items with an error that are not device code. Returns whether there were any.
@@ -78,6 +84,12 @@ bool dropHostCode(std::string& text, const std::vector<Diagnostic>& errors) {
     return dropped;
 }
 
+std::string missingHeadersNote(const std::vector<std::string>& missing) {
+    if (missing.empty()) return "";
+    if (missing.size() == 1) return i18n("{} was not found, so the host code that needs it was left out.", missing[0]);
+    return i18n("{} were not found, so the host code that needs them was left out.", join(missing));
+}
+
 /// A header that is not installed gets a stand-in with what kernels commonly take from such headers. The host code that
 /// then fails is left out, until the rest compiles.
 Compiled compileWithNvcc(const Source& source, const CompileOptions& options) {
@@ -91,37 +103,30 @@ Compiled compileWithNvcc(const Source& source, const CompileOptions& options) {
     std::vector<std::string> missing;
     while (true) {
         const auto [exitCode, log] = job.compile(text + ending, {"-ptx", "-Xcudafe", "--error_limit=1000"});
-        const std::string note = missing.empty()
-                                     ? ""
-                                     : i18n("{} {} not found, so the host code that needs {} was left out.",
-                                            join(missing), missing.size() == 1 ? translated("was") : translated("were"),
-                                            missing.size() == 1 ? translated("it") : translated("them"));
-        if (exitCode == 0) return {readFile(job.output()), "", note};
+        const std::string note = missingHeadersNote(missing);
+        if (exitCode == 0) return {assemblableText(readFile(job.output())), "", note};
         if (const auto header = missingHeaderIn(log); !header.empty() && missing.size() < mostMissing) {
             job.standIn(
                 missing.emplace_back(header),
                 "#include <algorithm>\n#include <cassert>\n#include <cfloat>\n#include <cstdint>\n#include <cstdio>\n"
                 "#include <cuda_bf16.h>\n#include <cuda_fp16.h>\n");
         } else if (missing.empty() || !dropHostCode(text, diagnosticsIn(log, source.name))) {
-            throw Refusal("{} does not compile:\n{}", source.name, trim(join({log, note}, "\n")));
+            throw Refusal("{}", compileFailure(source, options, join({log, note}, "\n")));
         }
     }
 }
 
 } // namespace
 
-std::string compilableText(const Source& source) {
-    std::string text = source.text;
-    for (std::size_t at = 0; at < text.size(); ++at)
-        if (text[at] == '\r' && text[at + 1] != '\n') text[at] = '\n'; // NVRTC takes no lone CR for a line's end.
-    // In Shift JIS, GBK and Big5 a character may end in the byte of a backslash, which would join the next line to a
-    // comment.
-    const std::string code = codeOf(text);
-    for (auto at = text.find('\\', 1); at != std::string::npos; at = text.find('\\', at + 1))
-        if (static_cast<unsigned char>(text[at - 1]) >= 0x80 && code[at] == ' ' &&
-            (text[at + 1] == '\r' || text[at + 1] == '\n'))
-            text[at] = ' ';
-    return text;
+std::string compileFailure(const Source& source, const CompileOptions& options, std::string_view log) {
+    auto files = headersOf(source, options.includes);
+    files.insert(files.begin(), source);
+    std::vector<std::string> lines;
+    for (const Source& file : files)
+        std::ranges::copy(pastingMistakesIn({file.name, compilableText(file)}), std::back_inserter(lines));
+    if (!lines.empty()) lines.emplace_back(translated("The compiler's own messages follow."));
+    lines.emplace_back(trim(log));
+    return i18n("{} does not compile:\n{}", source.name, join(lines, "\n"));
 }
 
 std::vector<Diagnostic> diagnosticsIn(const std::string& log, const std::string& file) {
@@ -142,16 +147,16 @@ std::vector<Diagnostic> diagnosticsIn(const std::string& log, const std::string&
 }
 
 Compiled compileToPtx(const Source& source, const CompileOptions& options) {
-    if (endingOf(source.name) == ".ptx") return {source.text, ""};
+    if (endingOf(source.name) == ".ptx") return {assemblableText(source.text), ""};
     std::string log;
     if (auto compiled = compileWithNvrtc(source, options, log)) return *std::move(compiled);
-    // NVRTC has no host headers, not even those that nvcc always includes, and takes no host code. Its other complaints
-    // would be nvcc's too, and come sooner.
+    // NVRTC has no host headers, not even those that nvcc always includes, and takes no host code. nvcc would repeat its
+    // other complaints, only more slowly.
     static const Regex ofHostHeader(
         R"re(JIT mode|identifier "(u_?(int|char|short|long)|\w+_t|INFINITY|NAN|NULL|M_\w+|[A-Z]+_M(AX|IN)|__\w+|cuda\w+|std)")re");
     const bool needsHost = source.text.find("#include") != std::string::npos || ofHostHeader.find(log.substr(0, 20000));
     if (needsHost) return compileWithNvcc(source, options);
-    throw Refusal("{} does not compile:\n{}", source.name, trim(log));
+    throw Refusal("{}", compileFailure(source, options, log));
 }
 
 } // namespace gg

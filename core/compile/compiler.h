@@ -13,15 +13,15 @@ struct CompileOptions {
 struct Compiled {
     std::string ptx;
     std::string instantiated; ///< The entry that `instantiate` became, if the compiler said
-    std::string note;         ///< What was left out
+    std::string note;         ///< Says what had to be left out, if anything
 };
 
 /// Compiles with NVRTC, which is quick, or with nvcc when the file needs host headers or has host code.
 /// A .ptx file passes through. Throws a Refusal that holds the compiler's messages.
 Compiled compileToPtx(const Source& source, const CompileOptions& options);
 
-/// The source's text, with its line ends and comments made safe for a compiler.
-std::string compilableText(const Source& source);
+/// The message for a source that a compiler has refused. Mistakes that come from pasting are named ahead of `log`.
+std::string compileFailure(const Source& source, const CompileOptions& options, std::string_view log);
 
 struct Diagnostic {
     int line = 0;

@@ -4,6 +4,8 @@
 #include "core/base/text.h"
 #include "core/toolkit/toolkit.h"
 
+#include <algorithm>
+
 namespace gg {
 namespace {
 
@@ -11,7 +13,7 @@ std::string quotedForC(std::string_view text) {
     std::string quoted = "\"";
     for (const char character : text) {
         const bool plain = character != '"' && character != '\\' && static_cast<unsigned char>(character) >= ' ';
-        quoted += plain ? std::string(1, character) : fmt::format("\\{:03o}", character);
+        quoted += plain ? std::string(1, character) : fmt::format("\\{:03o}", static_cast<unsigned char>(character));
     }
     return quoted + '"';
 }
@@ -22,16 +24,19 @@ std::vector<std::string> commonFlags(int architecture) {
     return {fmt::format("-arch=compute_{}", architecture), "-lineinfo"};
 }
 
-NvccJob::NvccJob(const Source& source, const CompileOptions& options) : command_(commonFlags(options.architecture)) {
+NvccJob::NvccJob(const Source& source, const CompileOptions& options) : name_(source.name), nameForNvcc_(source.name), command_(commonFlags(options.architecture)) {
     const std::string ending = endingOf(source.name);
-    // Deep, so that an include which starts with ".." finds nothing beside the copy.
+    // The copy lies deep in the folder, so that an include which starts with ".." finds nothing beside the copy.
     input_ = folder_ / "a/b/c/d" / (ending == ".c" ? "source.c" : "source.cu");
     create_directories(input_.parent_path());
-    command_.insert(command_.begin(), toolkitProgram("nvcc", translated("compile a file with host code")));
+    // The PTX names the source by a path from the working folder, and ptxas cannot read a path with a quote in it.
+    // A compiler that is killed leaves its temporary files, so those go into the folder too.
+    const Path nvcc = absolute(toolkitProgram("nvcc", translated("compile a file with host code")));
+    command_.insert(command_.begin(), {"env", "-C", folder_ / "", "TMPDIR=" + (folder_ / "").string(), nvcc});
+    std::ranges::replace(nameForNvcc_, '"', '\'');
     command_.insert(command_.end(), {"-w", "--extended-lambda", "--expt-relaxed-constexpr", input_, "-o", output()});
 
-    auto includes = options.includes;
-    if (!source.folder.empty()) includes.insert(includes.begin(), source.folder.string());
+    const auto includes = headerFolders(source, options.includes, folder_ / "headers");
     for (std::size_t k = 0; k < includes.size(); ++k) {
         const Path link = folder_ / fmt::format("include{}", k);
         create_directory_symlink(std::filesystem::absolute(includes[k]), link);
@@ -45,16 +50,14 @@ NvccJob::NvccJob(const Source& source, const CompileOptions& options) : command_
         preamble_ += fmt::format("#define {} {}\n", define.substr(0, equals),
                                  equals == std::string::npos ? "1" : define.substr(equals + 1));
     }
-    preamble_ += fmt::format("#line 1 {}\n", quotedForC(source.name));
+    preamble_ += fmt::format("#line 1 {}\n", quotedForC(nameForNvcc_));
 }
 
 CommandResult NvccJob::compile(std::string_view text, const std::vector<std::string>& flags, const std::stop_token& stop) const {
     writeFile(input_, fmt::format("{}{}\n", preamble_, text));
     auto command = command_;
-    // A compiler that is killed leaves its temporary files, so they go into the folder that is removed.
-    command.insert(command.begin(), {"env", "TMPDIR=" + (folder_ / "").string()});
     command.insert(command.end(), flags.begin(), flags.end());
-    // Its own default comes first, since C++20 takes names such as lerp that older programs define.
+    // nvcc's default standard is tried first, since C++20 takes names such as lerp that older programs define.
     CommandResult result = runCommand(command, stop);
     if (result.exitCode != 0 && missingHeaderIn(result.output).empty()) {
         command.emplace_back("-std=c++20");
@@ -67,6 +70,8 @@ CommandResult NvccJob::compile(std::string_view text, const std::vector<std::str
         const auto at = log.find(own);
         log.erase(at, log.find('/', at + own.size()) + 1 - at);
     }
+    for (auto at = log.find(nameForNvcc_); !name_.empty() && at != std::string::npos; at = log.find(nameForNvcc_, at + 1))
+        log.replace(at, name_.size(), name_);
     return {exitCode, std::string(trim(log))};
 }
 

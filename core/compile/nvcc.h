@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/process.h"
+#include "core/compile/clean_text.h"
 #include "core/compile/compiler.h"
 
 namespace gg {
@@ -8,7 +9,7 @@ namespace gg {
 /// The options that NVRTC and nvcc read alike.
 std::vector<std::string> commonFlags(int architecture);
 
-/// One source file, laid out for nvcc. That hands its arguments to a shell, so nothing that the user wrote goes on its
+/// One source file, laid out for nvcc. nvcc hands its arguments to a shell, so nothing that the user wrote goes on its
 /// command line: macros go into a copy of the source, and folders are reached through links.
 class NvccJob {
 public:
@@ -22,7 +23,7 @@ public:
 
 private:
     TempFolder folder_;
-    std::string preamble_;
+    std::string name_, nameForNvcc_, preamble_;
     Path input_;
     std::vector<std::string> command_;
 };

@@ -27,7 +27,7 @@ std::vector<std::vector<std::string>> definitionsOf(const std::string& name, con
     return definitions;
 }
 
-/// The PTX has the last word: a layout of another size was misread.
+/// A layout whose size differs from the PTX's was misread, and is not used.
 Parameter describe(const ptx::Variable& variable, std::optional<TypeLayout> layout) {
     using enum Parameter::Kind;
     const std::string type = variable.type();
@@ -45,15 +45,16 @@ Parameter describe(const ptx::Variable& variable, std::optional<TypeLayout> layo
             described.kind = std::ranges::count(variable.qualifiers, ".ptr") > 0 ? Pointer : PointerOrScalar;
     }
     described.bytes = variable.bytes();
-    described.type = isAggregate                 ? counted(described.bytes, "byte")
-                     : described.kind == Pointer ? "pointer"
-                                                 : std::string(nameOf(described.element));
+    if (isAggregate)
+        described.type = counted(described.bytes, "byte");
+    else
+        described.type = described.kind == Pointer ? "pointer" : nameOf(described.element);
     return described;
 }
 
 std::vector<Parameter> parametersOf(const ptx::Function& entry, const std::string& code) {
     const auto count = entry.parameters.size();
-    auto types = parameterTypes(entry.name); // These have seen through aliases and templates.
+    auto types = parameterTypes(entry.name); // In a mangled name, aliases and templates are resolved.
     types.resize(count);
     auto definitions = definitionsOf(bareName(entry.name), code);
     std::erase_if(definitions, [&](const auto& declarations) { return declarations.size() != count; });

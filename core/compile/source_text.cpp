@@ -16,7 +16,7 @@ std::size_t endOfDirective(std::string_view code, std::size_t at) {
 }
 
 void addHeaders(const Source& source, const std::vector<std::string>& includes, std::vector<Source>& headers) {
-    constexpr std::size_t mostHeaders = 64;
+    constexpr std::size_t mostHeaders = 256;
     const std::string code = codeOf(source.text);
     std::vector<Path> folders{source.folder};
     folders.insert(folders.end(), includes.begin(), includes.end());
@@ -26,34 +26,65 @@ void addHeaders(const Source& source, const std::vector<std::string>& includes, 
         for (const Path& folder : folders) {
             const Path path = folder / line.substr(1, line.find_first_of("\">", 1) - 1);
             if (std::error_code unreadable; folder.empty() || !is_regular_file(path, unreadable)) continue;
-            if (std::ranges::count(headers, path.filename().string(), &Source::name) > 0 ||
-                headers.size() == mostHeaders)
-                break;
+            const auto isThisOne = [&](const Source& header) {
+                std::error_code unknown;
+                return header.name == path.filename() && equivalent(header.folder / header.name, path, unknown);
+            };
+            if (std::ranges::any_of(headers, isThisOne) || headers.size() == mostHeaders) break;
             addHeaders(Source(headers.emplace_back(Source::read(path))), includes, headers);
             break;
         }
     }
 }
 
+const char* plausibleArgument(std::string_view templateParameter) {
+    if (hasWord(templateParameter, "typename") || hasWord(templateParameter, "class")) return "float";
+    return hasWord(templateParameter, "bool") ? "true" : "32";
+}
+
+/// The string or character literal whose opening quote is at `at`, if there is one.
+std::optional<Passage> literalAt(std::string_view text, std::size_t at) {
+    const auto rest = text.substr(at);
+    auto start = at;
+    while (start > 0 && isNameCharacter(text[start - 1])) --start;
+    const auto prefix = text.substr(start, at - start);
+    if (rest[0] == '\'' && !prefix.empty() && !hasWord("L u U u8", prefix)) return std::nullopt; // As in 1'000
+    const auto open = rest.substr(0, 18).find('(');
+    if (prefix.ends_with('R') && hasWord("R LR uR UR u8R", prefix) && open != std::string::npos) {
+        const std::string closing = fmt::format("){}\"", rest.substr(1, open - 1));
+        return Passage{Passage::Kind::RawLiteral, rest.substr(0, std::min(rest.find(closing), rest.size()) + closing.size())};
+    }
+    std::size_t length = 1;
+    for (; length < rest.size() && rest[length] != rest[0] && rest[length] != '\n'; ++length)
+        if (rest[length] == '\\') ++length;
+    return Passage{Passage::Kind::Literal, rest.substr(0, length + 1)};
+}
+
+std::optional<Passage> passageAt(std::string_view text, std::size_t at) {
+    const auto rest = text.substr(at);
+    if (rest.starts_with("//")) return Passage{Passage::Kind::Comment, rest.substr(0, rest.find('\n'))};
+    if (rest.starts_with("/*"))
+        return Passage{Passage::Kind::Comment, rest.substr(0, std::min(rest.find("*/", 2), rest.size()) + 2)};
+    return rest[0] == '/' ? std::nullopt : literalAt(text, at);
+}
+
 } // namespace
+
+std::vector<Passage> passagesOf(std::string_view text) {
+    std::vector<Passage> passages;
+    for (std::size_t at = 0; (at = text.find_first_of("/\"'", at)) != std::string::npos;) {
+        const auto passage = passageAt(text, at);
+        if (passage) passages.push_back(*passage);
+        at += passage ? passage->text.size() : 1;
+    }
+    return passages;
+}
 
 std::string codeOf(std::string_view text) {
     std::string code(text);
-    for (std::size_t at = 0; at < code.size();) {
-        const auto rest = text.substr(at);
-        std::size_t length = 0;
-        if (rest.starts_with("//")) {
-            length = rest.find('\n');
-        } else if (rest.starts_with("/*")) {
-            length = std::min(rest.find("*/", 2), rest.size()) + 2;
-        } else if (rest[0] == '"' || (rest[0] == '\'' && (at == 0 || !isNameCharacter(text[at - 1])))) {
-            for (length = 1; length < rest.size() && rest[length] != rest[0] && rest[length] != '\n'; ++length)
-                if (rest[length] == '\\') ++length;
-            ++length;
-        }
-        if (length == 0) ++at;
-        for (const auto end = at + std::min(length, rest.size()); at < end; ++at)
-            if (code[at] != '\n') code[at] = ' ';
+    for (const Passage& passage : passagesOf(text)) {
+        const auto start = code.begin() + (passage.text.data() - text.data());
+        std::replace_if(start, start + std::ssize(passage.text), [](char character) { return character != '\n'; }, ' ');
     }
     return code;
 }
@@ -68,7 +99,8 @@ std::size_t findWord(std::string_view code, std::string_view word, std::size_t f
 std::size_t afterBrackets(std::string_view code, std::size_t open, char closing) {
     int depth = 0;
     for (std::size_t at = open; at < code.size(); ++at) {
-        depth += code[at] == code[open] ? 1 : code[at] == closing ? -1 : 0;
+        if (code[at] == code[open]) ++depth;
+        if (code[at] == closing) --depth;
         if (depth == 0) return at + 1;
     }
     return code.size();
@@ -102,7 +134,9 @@ std::vector<std::string_view> itemsOf(std::string_view code) {
 
 std::vector<Source> headersOf(const Source& source, const std::vector<std::string>& includes) {
     std::vector<Source> headers;
-    addHeaders(source, includes, headers);
+    auto folders = includes;
+    folders.insert(folders.begin(), source.folder); // The compilers look there from any header.
+    addHeaders(source, folders, headers);
     return headers;
 }
 
@@ -117,9 +151,7 @@ std::vector<std::string> templateKernelsIn(std::string_view code) {
         for (const auto& parameter :
              splitList(item.substr(open + 1, afterBrackets(item, open, '>') - open - 2), "()<>")) {
             if (parameter.find('=') != std::string::npos) break;
-            arguments.emplace_back(hasWord(parameter, "typename") || hasWord(parameter, "class") ? "float"
-                                   : hasWord(parameter, "bool")                                  ? "true"
-                                                                                                 : "32");
+            arguments.emplace_back(plausibleArgument(parameter));
         }
         // The name stands before the last list of the head; __launch_bounds__ may come earlier.
         std::string_view name;

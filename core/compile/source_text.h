@@ -4,9 +4,20 @@
 
 namespace gg {
 
-/// Enough of reading C++ to find declarations. What it gets wrong costs a name or a guess, never a result.
+/// These read enough of C++ to find comments, literals and declarations. They do not run the preprocessor, so a
+/// declaration may be missed, which costs a parameter's name or a guess at its argument.
 
-/// The text with blanks in place of its comments and strings. Positions and lines stay.
+/// A comment or a literal, with its quotes or other marks.
+struct Passage {
+    enum class Kind { Comment, Literal, RawLiteral };
+
+    Kind kind;
+    std::string_view text;
+};
+
+std::vector<Passage> passagesOf(std::string_view text);
+
+/// The text with blanks in place of its comments and strings. Everything else keeps its position and its line.
 std::string codeOf(std::string_view text);
 
 /// The next place where `word` stands as a whole word, or npos.

@@ -7,12 +7,13 @@
 #include "core/base/text.h"
 #include "core/compile/source_text.h"
 
+#include <algorithm>
 #include <map>
 
 namespace gg {
 namespace {
 
-/// "unsigned long" for "const unsigned long int __restrict__"
+/// Drops what does not change a type's layout, so "const unsigned long int __restrict__" becomes "unsigned long".
 std::string bareType(std::string_view type) {
     static const Regex noise(
         R"(\b(const|volatile|struct|static|extern|signed|__restrict_*|__grid_constant__|__constant__|__device__|__managed__)\b|\bstd::|\b(public|private):|(__align__|alignas)\s*\(\w+\))");
@@ -37,6 +38,15 @@ std::optional<Element> builtIn(std::string name) {
     return found == types.end() ? std::nullopt : std::optional(found->second);
 }
 
+TypeLayout scalarLayout(const std::string& type, Element element, std::int64_t bytes) {
+    return {{{.element = element, .isBool = type == "bool", .type = type, .bytes = bytes, .isExact = true}}, bytes, bytes};
+}
+
+TypeLayout inDoubt(TypeLayout layout) {
+    for (Parameter& field : layout.fields) field.isExact = false;
+    return layout;
+}
+
 class TypeReader {
 public:
     explicit TypeReader(std::string_view code) : code_(code) {}
@@ -47,9 +57,9 @@ public:
         const std::string type = bareType(written);
         if (type.ends_with('*')) return {{pointerTo(type.substr(0, type.size() - 1))}, 8, 8};
         if (const auto element = builtIn(type))
-            return {{{.element = *element, .isBool = type == "bool", .type = type, .bytes = sizeOf(*element)}},
-                    sizeOf(*element),
-                    sizeOf(*element)};
+            return scalarLayout(type, *element, sizeOf(*element));
+        if (type == "__int128" || type == "__int128_t") return scalarLayout(type, Element::I64, 16);
+        if (type == "unsigned __int128" || type == "__uint128_t") return scalarLayout(type, Element::U64, 16);
         if (type == "dim3") return read("uint3");
         if (const int count = type.empty() ? 0 : type.back() - '0';
             count >= 1 && count <= 4 && builtIn(type.substr(0, type.size() - 1))) {
@@ -58,7 +68,9 @@ public:
             if (count != 3) vector.alignment = std::min<std::int64_t>(vector.bytes, 16);
             return vector;
         }
-        return readNamed(type.substr(type.rfind(':') + 1));
+        const std::string name = type.substr(type.rfind(':') + 1);
+        TypeLayout layout = readNamed(name);
+        return hasOneMeaning(name) ? layout : inDoubt(std::move(layout));
     }
 
     /// Adds what one statement declares, as in "float *a, b[3]", or only the one name.
@@ -100,6 +112,9 @@ private:
             if (!target.fields.empty() && target.fields[0].kind == Parameter::Kind::Scalar)
                 pointer.pointee = target.fields[0].element;
             pointer.pointeeBytes = target.bytes;
+            pointer.isExact = std::ranges::all_of(target.fields, [&](const Parameter& field) {
+                return field.kind == Parameter::Kind::Scalar && field.isExact && field.element == pointer.pointee;
+            });
         } catch (const Refusal&) {
             pointer.pointeeBytes = 0;
         }
@@ -115,6 +130,18 @@ private:
             if (trim(rest).starts_with('=')) return trim(rest).substr(1);
         }
         throw Refusal("{} is not defined", name);
+    }
+
+    /// This reader takes a name's first definition, but the compiler may have taken another, or a macro from -D.
+    bool hasOneMeaning(std::string_view name) const {
+        int definitions = 0;
+        for (auto at = findWord(code_, name); at != std::string::npos; at = findWord(code_, name, at + 1)) {
+            const auto before = trim(code_.substr(0, at));
+            const auto after = trim(code_.substr(at + name.size()));
+            if (before.ends_with("define") || before.ends_with("typename")) return false;
+            if (before.ends_with("using") || after.starts_with(';') || after.starts_with('{')) ++definitions;
+        }
+        return definitions <= 1;
     }
 
     std::int64_t valueOf(std::string_view extent) const {
@@ -137,7 +164,7 @@ private:
             const bool isType =
                 isAlias || head.starts_with("struct") || head.starts_with("class") || head.starts_with("enum");
             if (!isType || !(hasWord(head, name) || (isAlias && hasWord(item.substr(close), name)))) continue;
-            if (hasWord(head, "enum")) return read("int");
+            if (hasWord(head, "enum")) return inDoubt(read("int"));
             if (head.find(':') != std::string::npos || hasWord(head, "union")) throw Refusal("a base class or a union");
             TypeLayout layout;
             for (const auto member : itemsOf(item.substr(open + 1, close - open - 2)))

@@ -4,6 +4,8 @@
 #include "core/base/i18n.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
+#include "core/launch/argument_text.h"
+#include "core/launch/misfits.h"
 #include "core/launch/npy.h"
 #include "core/launch/snapshot.h"
 
@@ -11,6 +13,8 @@
 
 namespace gg {
 namespace {
+
+constexpr std::int64_t mostElements = std::int64_t{1} << 40;
 
 std::string parameterList(const std::vector<Parameter>& parameters) {
     std::vector<std::string> names;
@@ -24,8 +28,18 @@ std::string boundFill(std::string_view fill, const Scope& scope) {
     return fill == "random" ? "random" : Expression(fill, scope, Expression::Index::Allowed).boundText();
 }
 
+/// The values between the brackets of `name(...)`, if the spec has that form.
+std::optional<std::vector<std::string>> partsOf(std::string_view spec, std::string_view name) {
+    if (!spec.starts_with(name)) return std::nullopt;
+    const auto list = trim(spec.substr(name.size()));
+    if (!list.starts_with('(') || !list.ends_with(')')) return std::nullopt;
+    return splitValues(list.substr(1, list.size() - 2));
+}
+
 Contents bufferOf(std::string_view spec, const Scope& scope, std::size_t position) {
-    if (spec.starts_with('@')) return readNpy(spec.substr(1));
+    if (spec.starts_with('@')) return readNpy(fileOf(spec));
+    if (spec.starts_with('&') || partsOf(spec, "offset"))
+        throw Refusal("'{}' points into a buffer, and a whole buffer is needed here", spec);
     const auto open = spec.find('[');
     const auto close = spec.find(']', open);
     const auto element = elementNamed(trim(spec.substr(0, open)));
@@ -38,9 +52,8 @@ Contents bufferOf(std::string_view spec, const Scope& scope, std::size_t positio
     Contents contents;
     contents.element = *element;
     contents.count = Expression(spec.substr(open + 1, close - open - 1), scope).wholeValue(translated("the count"));
-    constexpr std::int64_t maxCount = std::int64_t{1} << 40;
-    if (contents.count < 1 || contents.count > maxCount)
-        throw Refusal("the count is {}, and must be from 1 to {}", grouped(contents.count), grouped(maxCount));
+    if (contents.count < 1 || contents.count > mostElements)
+        throw Refusal("the count is {}, and must be from 1 to {}", grouped(contents.count), grouped(mostElements));
     contents.fill = rest.empty() ? "0" : boundFill(trim(rest.substr(1)), scope);
     contents.seed = position;
     return contents;
@@ -61,19 +74,18 @@ std::string scalarOf(const Expression& expression, const Parameter& parameter) {
         } else {
             value = static_cast<T>(realOf(expression.value()));
         }
-        return std::string(reinterpret_cast<const char*>(&value), sizeof value);
+        std::string bytes(reinterpret_cast<const char*>(&value), sizeof value);
+        if constexpr (std::is_integral_v<T>) {
+            const bool isNegative = std::is_signed_v<T> && realOf(expression.value()) <= -1;
+            if (parameter.bytes == 16) bytes.resize(16, isNegative ? '\xff' : '\0'); // It is an __int128.
+        }
+        return bytes;
     });
 }
 
-/// What stands between the brackets of `name(...)`.
-std::optional<std::vector<std::string>> partsOf(std::string_view spec, std::string_view name) {
-    if (!spec.starts_with(fmt::format("{}(", name)) || !spec.ends_with(')')) return std::nullopt;
-    return splitList(spec.substr(name.size() + 1, spec.size() - name.size() - 2));
-}
+bool isBufferSpec(std::string_view spec) { return spec.starts_with('&') || spec.find_first_of("@[") != std::string::npos; }
 
-bool isBufferSpec(std::string_view spec) { return spec.starts_with('@') || spec.find('[') != std::string::npos; }
-
-/// The values within nested braces.
+/// Appends the values within braces, however those are nested.
 void flatten(std::string_view spec, std::vector<std::string>& values, int depth = 0) {
     if (depth > 16) throw Refusal("its braces are nested more than 16 deep");
     if (!spec.starts_with('{')) {
@@ -81,12 +93,14 @@ void flatten(std::string_view spec, std::vector<std::string>& values, int depth 
         return;
     }
     if (!spec.ends_with('}')) throw Refusal("'{}' lacks its closing brace", spec);
-    for (const auto& part : splitList(spec.substr(1, spec.size() - 2), "()[]{}")) flatten(part, values, depth + 1);
+    for (const auto& part : splitValues(spec.substr(1, spec.size() - 2))) flatten(part, values, depth + 1);
 }
 
 class Binder {
 public:
     Binder(const Scope& scope, std::vector<BoundArgument>& bound) : scope_(scope), bound_(bound) {}
+
+    std::vector<std::string> notes;
 
     void bindParameter(std::size_t position, const std::string& spec, const Parameter& parameter) {
         using enum Parameter::Kind;
@@ -96,10 +110,11 @@ public:
                 throw Refusal("it is not a cudaTextureObject_t");
             if (parts->front().empty()) throw Refusal("a texture needs a buffer, as in texture(f32[64]:i)");
             const Contents& texels = argument.buffer.emplace(bufferOf(parts->front(), scope_, position));
+            note(fillMisfit(parameter.name, texels));
             argument.texture = textureOf(texels.element, texels.count, std::span(*parts).subspan(1), scope_);
         } else if (parameter.kind != Aggregate && parameter.kind != Scalar && isBufferSpec(spec) &&
                    !spec.starts_with('&') && !partsOf(spec, "offset")) {
-            argument.buffer = bufferOf(spec, scope_, position);
+            argument.buffer = bufferFor(parameter.name, parameter, spec, position);
             argument.mayBeWritten = parameter.mayBeWritten;
         } else {
             bound_[position] = argument;
@@ -113,34 +128,49 @@ public:
         bound_.push_back({.name = variable.symbol, .role = BoundArgument::Role::Variable});
         if (!isBufferSpec(spec) || spec.starts_with('{') || variable.kind == Parameter::Kind::Pointer)
             return bindValue(position, spec, variable);
-        const Contents contents = bufferOf(spec, scope_, position);
+        const Contents contents = bufferFor(variable.name, variable, spec, position);
         if (contents.bytes() > variable.bytes)
             throw Refusal("it has {} bytes, and '{}' has {}", grouped(variable.bytes), spec, grouped(contents.bytes()));
         bound_[position].scalar.resize(variable.bytes);
         contents.writeTo(bound_[position].scalar);
     }
 
-    /// A pointer into another argument may come before that one.
+    /// This comes last, because a pointer into another argument's buffer may come before that argument.
     void resolveAliases() {
-        for (const auto& [position, at, name, index] : aliases_) {
-            BoundArgument& target = findBuffer(bound_, name);
+        for (const Alias& alias : aliases_) {
+            BoundArgument& target = findBuffer(bound_, alias.target);
             target.mayBeWritten = true;
-            point(position, at, &target - bound_.data(), index);
+            note(typeMisfit(alias.name, target.buffer.value(), alias.pointer));
+            point(alias.position, alias.pointer.offset, &target - bound_.data(), alias.index);
         }
     }
 
 private:
     struct Alias {
         std::size_t position;
-        std::int64_t at;
-        std::string name;
+        Parameter pointer;
+        std::string name, target;
         std::int64_t index;
     };
+
+    void note(std::string sentence) {
+        constexpr std::size_t mostNotes = 8;
+        if (!sentence.empty() && notes.size() < mostNotes) notes.push_back(std::move(sentence));
+    }
+
+    Contents bufferFor(const std::string& name, const Parameter& receiver, std::string_view spec, std::size_t position) {
+        Contents buffer = bufferOf(spec, scope_, position);
+        note(typeMisfit(name, buffer, receiver));
+        note(fillMisfit(name, buffer));
+        return buffer;
+    }
 
     void bindValue(std::size_t position, const std::string& spec, const Parameter& whole) {
         bound_[position].scalar.assign(
             std::max(whole.bytes, whole.kind == Parameter::Kind::Aggregate ? 0 : sizeOf(whole.element)), '\0');
-        if (whole.kind != Parameter::Kind::Aggregate) return bindField(position, spec, whole, whole.name);
+        const bool isWideInHalves = whole.bytes == 16 && spec.starts_with('{'); // An __int128 may be given as two.
+        if (whole.kind != Parameter::Kind::Aggregate && !isWideInHalves)
+            return bindField(position, spec, whole, whole.name);
         if (!spec.starts_with('{'))
             throw Refusal("it is a struct or an array; give its values in braces, as in {{1, 2.5, f32[64]:i}}");
         std::vector<std::string> values;
@@ -162,12 +192,13 @@ private:
                           end, whole.bytes);
     }
 
-    /// Where the struct's definition is not known, a value tells its own type, which is then taken off it.
+    /// Where the struct's definition is not known, a value gives its field's type. "f64(2.5)" is then left as "2.5".
     Parameter fieldFor(std::string& value, std::int64_t after) const {
         Parameter field{.element = Element::I64};
         const std::string head = value.substr(0, value.find('('));
         if (const auto parts = elementNamed(head) ? partsOf(value, head) : std::nullopt; parts && parts->size() == 1) {
             field.element = elementNamed(head).value();
+            field.isExact = true;
             value = parts->front();
         } else if (isBufferSpec(value) || value == "nullptr") {
             field.kind = Parameter::Kind::Pointer;
@@ -180,35 +211,45 @@ private:
     }
 
     void bindField(std::size_t position, const std::string& spec, const Parameter& field, const std::string& name) {
-        if (!isBufferSpec(spec)) {
-            const Expression expression(spec == "nullptr" || spec == "false" ? "0"
-                                        : spec == "true"                     ? "1"
-                                                                             : spec,
-                                        scope_);
-            if (field.kind == Parameter::Kind::Pointer && realOf(expression.value()) != 0)
-                throw Refusal("{} is a pointer, but '{}' is a number; give a buffer such as f32[1024]:i",
-                              field.name == name ? "it" : name, spec);
-            const std::string bytes = scalarOf(expression, field);
-            bound_[position].scalar.replace(field.offset, bytes.size(), bytes);
-        } else if (field.kind == Parameter::Kind::Scalar) {
-            throw Refusal("{} is a scalar, but '{}' is a buffer", field.name == name ? "it" : name, spec);
-        } else if (spec.starts_with('&') && spec.ends_with(']')) {
-            const auto open = spec.rfind('[');
-            aliases_.push_back({position, field.offset, std::string(trim(spec.substr(1, open - 1))),
-                                indexOf(spec.substr(open + 1, spec.size() - open - 2))});
-        } else {
-            const auto parts = partsOf(spec, "offset").value_or(std::vector<std::string>{spec, "0"});
-            if (parts.size() != 2) throw Refusal("write offset(BUFFER, INDEX), not '{}'", spec);
-            bound_.push_back({.name = name,
-                              .buffer = bufferOf(parts[0], scope_, bound_.size()),
-                              .mayBeWritten = true,
-                              .role = BoundArgument::Role::Pointee});
-            point(position, field.offset, std::ssize(bound_) - 1, indexOf(parts[1]));
+        const std::string subject = field.name == name ? "it" : name;
+        if (partsOf(spec, "texture")) throw Refusal("a texture can be given only to a parameter of the kernel itself");
+        if (isBufferSpec(spec)) {
+            if (field.kind == Parameter::Kind::Scalar) throw Refusal("{} is a scalar, but '{}' is a buffer", subject, spec);
+            return bindPointer(position, spec, field, name);
         }
+        const Expression expression(spec == "nullptr" ? "0" : spec, scope_);
+        if (field.kind == Parameter::Kind::Pointer && realOf(expression.value()) != 0)
+            throw Refusal("{} is a pointer, but '{}' is a number; give a buffer such as f32[1024]:i", subject, spec);
+        const std::string bytes = scalarOf(expression, field);
+        bound_[position].scalar.replace(field.offset, bytes.size(), bytes);
+        note(valueMisfit(name, expression, field));
+    }
+
+    void bindPointer(std::size_t position, std::string spec, const Parameter& pointer, const std::string& name) {
+        std::int64_t index = 0;
+        for (int depth = 0; const auto parts = partsOf(spec, "offset"); ++depth) {
+            if (parts->size() != 2 || depth == 16) throw Refusal("write offset(BUFFER, INDEX), not '{}'", spec);
+            index += indexOf(parts->back());
+            spec = parts->front();
+        }
+        if (spec.starts_with('&')) {
+            const auto open = spec.ends_with(']') ? spec.rfind('[') : std::string::npos;
+            if (open == std::string::npos) throw Refusal("write &BUFFER[INDEX], not '{}'", spec);
+            index += indexOf(spec.substr(open + 1, spec.size() - open - 2));
+            aliases_.push_back({position, pointer, name, std::string(trim(spec.substr(1, open - 1))), index});
+            return;
+        }
+        bound_.push_back({.name = name,
+                          .buffer = bufferFor(name, pointer, spec, bound_.size()),
+                          .mayBeWritten = true,
+                          .role = BoundArgument::Role::Pointee});
+        point(position, pointer.offset, std::ssize(bound_) - 1, index);
     }
 
     std::int64_t indexOf(std::string_view text) const {
-        return Expression(text, scope_).wholeValue(translated("the index"));
+        const std::int64_t index = Expression(text, scope_).wholeValue(translated("the index"));
+        if (index < -mostElements || index > mostElements) throw Refusal("index {} is outside any buffer", index);
+        return index;
     }
 
     void point(std::size_t position, std::int64_t at, std::int64_t target, std::int64_t index) {
@@ -252,7 +293,7 @@ std::vector<Argument> argumentsInOrder(const LaunchSpec& spec, const std::vector
 
 std::vector<BoundArgument> bindArguments(const LaunchSpec& spec, const Scope& scope,
                                          const std::vector<Parameter>& parameters,
-                                         const std::vector<Parameter>& variables) {
+                                         const std::vector<Parameter>& variables, std::vector<std::string>* notes) {
     std::vector<Argument> rest;
     const auto ordered = argumentsInOrder(spec, parameters, rest);
     auto bound =
@@ -275,6 +316,7 @@ std::vector<BoundArgument> bindArguments(const LaunchSpec& spec, const Scope& sc
                           parameterList(parameters));
     }
     binder.resolveAliases();
+    if (notes) *notes = std::move(binder.notes);
     dropUnreached(bound);
     for (const auto& expectation : spec.expected) {
         BoundArgument& argument = findBuffer(bound, expectation.buffer);

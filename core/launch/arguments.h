@@ -22,10 +22,10 @@ struct BoundArgument {
         GG_FIELDS(at, target, offset)
     };
 
-    std::string name;   ///< A variable's is that in the PTX
+    std::string name;   ///< For a variable, its name in the PTX
     std::string scalar; ///< The parameter's or the variable's bytes, unless it is a buffer
     std::optional<Contents> buffer;
-    std::optional<TextureLayout> texture; ///< If the kernel gets a texture object over the buffer
+    std::optional<TextureLayout> texture; ///< Set if the kernel gets a texture object over the buffer
     bool mayBeWritten = false;
     std::optional<Contents> expected;
     double tolerance = 0;
@@ -40,10 +40,12 @@ struct BoundArgument {
 std::vector<Argument> argumentsInOrder(const LaunchSpec& spec, const std::vector<Parameter>& parameters,
                                        std::vector<Argument>& rest);
 
-/// One for each parameter, followed by pointees and variables.
+/// Gives an argument for each parameter, followed by the pointees and the variables. `notes` gets a sentence for each
+/// argument that the kernel will not see as it was written.
 std::vector<BoundArgument> bindArguments(const LaunchSpec& spec, const Scope& scope,
                                          const std::vector<Parameter>& parameters,
-                                         const std::vector<Parameter>& variables = {});
+                                         const std::vector<Parameter>& variables = {},
+ std::vector<std::string>* notes = nullptr);
 
 /// The buffer with this name or position.
 BoundArgument& findBuffer(std::vector<BoundArgument>& arguments, std::string_view nameOrPosition);

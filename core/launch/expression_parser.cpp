@@ -1,5 +1,6 @@
 #include "core/base/error.h"
 #include "core/base/i18n.h"
+#include "core/base/pasted_characters.h"
 #include "core/base/text.h"
 #include "core/launch/expression.h"
 
@@ -44,7 +45,10 @@ private:
         {"exp", Exp, 1}, {"log", Log, 1}, {"sin", Sin, 1}, {"cos", Cos, 1}, {"floor", Floor, 1}});
     // clang-format on
 
-    [[noreturn]] void fail(std::string_view cause) const { throw Refusal("in '{}': {}", text_.substr(0, 200), cause); }
+    [[noreturn]] void fail(std::string_view cause) const {
+        const auto pasted = pastedCharactersIn(text_, text_);
+        throw Refusal("in '{}': {}", text_.substr(0, 200), pasted.empty() ? cause : std::string_view(pasted.front()));
+    }
 
     std::string_view rest() {
         at_ = std::min(text_.find_first_not_of(" \t\r\n", at_), text_.size());
@@ -132,13 +136,11 @@ private:
         const std::string_view text = rest();
         const char* end = text.data() + text.size();
         const bool hexadecimal = text.starts_with("0x") || text.starts_with("0X");
-        const bool octal = !hexadecimal && text.starts_with('0');
+        int base = text.starts_with('0') ? 8 : 10;
+        if (hexadecimal) base = 16;
         std::uint64_t whole = 0;
         double real = 0;
-        const auto asWhole = std::from_chars(text.data() + (hexadecimal ? 2 : 0), end, whole,
-                                             hexadecimal ? 16
-                                             : octal     ? 8
-                                                         : 10);
+        const auto asWhole = std::from_chars(text.data() + (hexadecimal ? 2 : 0), end, whole, base);
         const auto asReal = std::from_chars(text.data(), end, real);
         if (asReal.ec == std::errc::invalid_argument) fail(i18n("a value is missing before '{}'", text));
         const std::string_view realText(text.data(), asReal.ptr);

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/i18n.h"
+#include "core/base/input_file.h"
 #include "core/base/numbers.h"
 #include "core/base/regex.h"
 #include "core/base/text.h"
@@ -18,23 +19,28 @@ std::string headerField(const std::string& header, std::string_view key, std::st
     return match ? match->at(1) : "";
 }
 
+/// NumPy describes a type by a letter and its bytes, as in "f4".
+std::optional<Element> elementOfDescription(const std::string& type) {
+    if (type.empty()) return std::nullopt;
+    if (type == "b1") return Element::U8;
+    return elementNamed(fmt::format("{}{}", type[0], 8 * (type[1] - '0')));
+}
+
 } // namespace
 
 Contents readNpy(const Path& path) {
-    const std::string file = readFile(path);
+    // The header says how much follows, so a pipe that never ends is not read for long.
+    InputFile file(path);
     const auto refusal = [&](std::string_view cause) { return Refusal("cannot use {}: {}", path.string(), cause); };
-    if (file.size() < 12 || !file.starts_with(npyMagic)) throw refusal(translated("it is not a .npy file"));
-    const std::size_t lengthBytes = file[6] == 1 ? 2 : 4;
+    const std::string start = file.read(npyMagic.size() + 2);
+    if (!start.starts_with(npyMagic)) throw refusal(translated("it is not a .npy file"));
+    const std::string lengthBytes = file.read(start[npyMagic.size()] == 1 ? 2 : 4);
     std::uint32_t headerLength = 0;
-    std::memcpy(&headerLength, &file[8], lengthBytes);
-    const std::size_t dataStart = 8 + lengthBytes + headerLength;
-    if (dataStart > file.size() || headerLength > 10000) throw refusal(translated("its header is damaged"));
-    const std::string header = file.substr(8 + lengthBytes, headerLength);
+    std::memcpy(&headerLength, lengthBytes.data(), lengthBytes.size());
+    const std::string header = file.read(std::min(headerLength, 10'000U));
+    if (header.empty() || header.size() != headerLength) throw refusal(translated("its header is damaged"));
 
-    const std::string type = headerField(header, "descr", "'[<|=]([iufb][1248])'");
-    const auto element = type == "b1"   ? Element::U8
-                         : type.empty() ? std::nullopt
-                                        : elementNamed(fmt::format("{}{}", type[0], 8 * (type[1] - '0')));
+    const auto element = elementOfDescription(headerField(header, "descr", "'[<|=]([iufb][1248])'"));
     if (!element) throw refusal(translated("its elements are not little-endian integers or floats"));
     if (headerField(header, "fortran_order", "(True|False)") != "False")
         throw refusal(translated("it is in Fortran order; save numpy.ascontiguousarray(array) instead"));
@@ -42,13 +48,12 @@ Contents readNpy(const Path& path) {
     double count = 1;
     for (const auto& extent : splitList(headerField(header, "shape", R"(\(([\d\s,]*)\))")))
         if (!extent.empty()) count *= std::strtod(extent.c_str(), nullptr);
-    Contents contents;
-    contents.element = *element;
-    contents.data = file.substr(dataStart);
-    if (count * static_cast<double>(sizeOf(*element)) != static_cast<double>(contents.data.size()))
-        throw refusal(translated("its size does not match its shape"));
     if (count == 0) throw refusal(translated("it has no elements"));
-    contents.count = static_cast<std::int64_t>(count);
+    if (!(count * static_cast<double>(sizeOf(*element)) <= 0x1p32))
+        throw refusal(translated("its array is larger than 4 GiB"));
+    Contents contents{*element, static_cast<std::int64_t>(count)};
+    contents.data = file.read(contents.bytes() + 1);
+    if (std::ssize(contents.data) != contents.bytes()) throw refusal(translated("its size does not match its shape"));
     return contents;
 }
 

@@ -21,20 +21,22 @@ struct Parameter {
     bool mayBeWritten = true; ///< Whether the kernel may write through it
     std::string type;         ///< As the user knows it
     std::int64_t bytes = 0, offset = 0;
-    std::optional<Element> pointee; ///< For a struct, that of its first field
+    std::optional<Element> pointee; ///< What it points to; for a struct, the type of its first field
     std::int64_t pointeeBytes = 0;  ///< 0 if not known
     std::vector<Parameter> fields;  ///< An aggregate's scalars and pointers, if its definition could be read
     std::string symbol;             ///< A variable's name in the PTX
+    /// Whether the source leaves no doubt about a scalar's `element`, or that all which a pointer points to is `pointee`.
+    bool isExact = false;
 };
 
 /// What a kernel needs from its launch.
 struct Signature {
     std::vector<Parameter> parameters;
     std::vector<Parameter> variables; ///< The __constant__ and __device__ ones that it uses
-    int dimensions = 1;               ///< Of the indices that it reads
+    int dimensions = 1;               ///< How many axes of its indices it reads
     bool usesDynamicShared = false;
-    std::optional<Dim3> blockBound; ///< From __launch_bounds__, or as required
-    bool requiresBound = false;
+    std::optional<Dim3> blockBound; ///< The largest block that it allows, or the only one
+    bool requiresBound = false; ///< Whether it is the only one
 };
 
 } // namespace gg

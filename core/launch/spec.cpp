@@ -70,7 +70,10 @@ AxisExpressions parseAxes(std::string_view text) {
     } else if (const auto inner = wrapped.matchWhole(list)) {
         // In "(N+15)/16, (N+15)/(16)" the outer brackets are not a pair.
         int depth = 0;
-        const auto closesEarly = [&](char c) { return (depth += c == '(' ? 1 : c == ')' ? -1 : 0) < 0; };
+        const auto closesEarly = [&](char character) {
+            if (character == '(') ++depth;
+            return character == ')' && --depth < 0;
+        };
         if (std::ranges::none_of(inner->at(1), closesEarly)) list = inner->at(1);
     }
     const auto parts = splitList(list);
@@ -82,7 +85,9 @@ AxisExpressions parseAxes(std::string_view text) {
 }
 
 std::string axesText(const AxisExpressions& axes) {
-    return join({axes.begin(), axes.begin() + (axes[2] != "1" ? 3 : axes[1] != "1" ? 2 : 1)});
+    std::vector<std::string> shown(axes.begin(), axes.end());
+    while (shown.size() > 1 && shown.back() == "1") shown.pop_back();
+    return join(shown);
 }
 
 Argument parseArgument(std::string_view text) {

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/launch/argument_text.h"
 #include "core/launch_file/launch_keys.h"
 
 #include <algorithm>
@@ -32,19 +33,6 @@ Variable variableOf(const toml::node& node) {
 Expectation expectationOf(const toml::node& node) {
     const TomlTable table(node, {"buffer", "value", "tolerance"});
     return {table.text("buffer"), table.text("value"), realOf(Expression(table.text("tolerance", "0"), {}).value())};
-}
-
-/// An argument with the path of each of its files changed.
-std::string withFiles(const std::string& spec, const auto& change) {
-    if (spec.starts_with('@')) return "@" + change(spec.substr(1)).string();
-    std::string changed;
-    std::size_t done = 0;
-    for (auto at = spec.find('@'); at != std::string::npos; at = spec.find('@', done)) {
-        const auto end = std::min(spec.find_first_of(",)}", at), spec.size());
-        changed += spec.substr(done, at + 1 - done) + change(trim(spec.substr(at + 1, end - at - 1))).string();
-        done = end;
-    }
-    return changed + spec.substr(done);
 }
 
 toml::table tableOf(const Variable& variable) {

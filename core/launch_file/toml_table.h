@@ -62,13 +62,16 @@ private:
     const toml::table& table_;
 };
 
+/// The parser's description of a mistake in `text`, or the name of a pasted character that caused it.
+std::string causeOf(const toml::parse_error& error, std::string_view text);
+
 /// Gives the file's document to `read`, and puts the file's name before any refusal.
 auto readTomlFile(const Path& path, const auto& read) {
     const std::string text = readFile(path, mostTextBytes);
     try {
         return read(toml::parse(text));
     } catch (const toml::parse_error& error) {
-        throw Refusal("{}: line {}: {}", path.string(), error.source().begin.line, error.description());
+        throw Refusal("{}: line {}: {}", path.string(), error.source().begin.line, causeOf(error, text));
     } catch (const Refusal& refusal) {
         throw Refusal("{}: {}", path.string(), refusal.what());
     }

@@ -54,6 +54,10 @@ void change(Setup& setup, const toml::node& node, const Path& folder) {
     LaunchSpec& spec = setup.spec;
     readLaunchKeys(table, folder, spec);
     setup.device = table.text("device", setup.device);
+    // Any other device could make a file from a stranger connect to another computer.
+    if (!setup.device.empty() && !setup.device.starts_with("sim:"))
+        throw Refusal("line {}: a file may name only a simulated device, such as sim:h100, and not '{}'",
+                      table.find("device")->source().begin.line, setup.device);
     if (const toml::node* key = table.find("replace")) {
         const auto pair = table.list("replace", TomlTable::textOf);
         if (pair.size() != 2)
@@ -144,6 +148,7 @@ Lesson readLesson(const Path& file) {
         const Path folder = absolute(file).parent_path();
         const TomlTable table = launchTableOf(document);
         Lesson lesson{launchIn(table, folder), table.text("misconception", "")};
+        lesson.file = file;
 
         LessonText& text = lesson.launch.lesson;
         text.id = file.stem();

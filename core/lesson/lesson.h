@@ -8,10 +8,10 @@ namespace gg {
 /// What runs before a step's change, or after it.
 struct Setup {
     LaunchSpec spec;
-    std::string device; ///< Empty for the learner's own
+    std::string device; ///< A preset, or empty for the learner's own device
     Path recording;     ///< Where its trace from a real GPU is, if it has one
 
-    /// With the variables worked out that depend on the device, such as "2 * sms".
+    /// The launch with numbers in place of the variables that depend on the device, such as "2 * sms".
     LaunchSpec specOn(const DeviceInfo& target) const;
     /// Whether the trace is of this launch, however the learner came by it.
     bool isShownBy(const Trace& trace) const;
@@ -47,11 +47,12 @@ struct Lesson {
     LaunchSpec launch;
     std::string misconception;
     std::vector<LessonStep> steps;
+    Path file;
 
     const std::string& id() const { return launch.lesson.id; }
 };
 
-/// The id is the file's name, without a leading number. Throws Refusal.
+/// A lesson's id is its file's name, without a leading number. Throws Refusal.
 Lesson readLesson(const Path& file);
 
 } // namespace gg

@@ -45,8 +45,11 @@ std::string LessonNumbers::valueOf(std::string_view placeholder) const {
     Fact fact;
     for (const auto& [ending, unit] : {std::pair{std::string_view("|time"), Fact::Unit::Time},
                                        {"|bytes", Fact::Unit::Bytes},
-                                       {"|%", Fact::Unit::Share}})
-        if (placeholder.ends_with(ending)) fact.unit = unit, placeholder.remove_suffix(ending.size());
+                                       {"|%", Fact::Unit::Share}}) {
+        if (!placeholder.ends_with(ending)) continue;
+        fact.unit = unit;
+        placeholder.remove_suffix(ending.size());
+    }
     fact.value = realOf(Expression(placeholder, scope_).value());
     return fact.text();
 }
@@ -54,7 +57,7 @@ std::string LessonNumbers::valueOf(std::string_view placeholder) const {
 std::string LessonNumbers::fill(std::string_view text, bool isLenient) const {
     std::string filled;
     for (bool isCode = false; !text.empty(); text.remove_prefix(1)) {
-        isCode = isCode != (text[0] == '`'); // Braces in code are C's.
+        isCode = isCode != (text[0] == '`'); // Braces between backticks are part of the code.
         const auto end = text[0] == '{' && !isCode ? text.find('}') : std::string_view::npos;
         if (end == std::string_view::npos) {
             filled += text[0];

@@ -66,7 +66,7 @@ Json launchJson(const Launch& launch, const Trace& trace) {
               {"results", launch.verdicts}};
     json["hazardsChecked"] = launch.hazardsChecked;
     json["notes"] = countingNotes(launch);
-    if (!launch.sourceNote.empty()) json["notes"].push_back(launch.sourceNote);
+    for (const auto& note : launch.inputNotes()) json["notes"].push_back(note);
     if (launch.blocks.empty()) return json;
     const Schedule schedule(launch, device);
     json["findings"] = findingsOf(launch, device, schedule);
@@ -81,6 +81,12 @@ Json launchJson(const Launch& launch, const Trace& trace) {
                               {"sampledBlocks", launch.sampledBlocks},
                               {"registersAreEstimated", device.compiledArchitecture() != device.architecture()}};
     return json;
+}
+
+const char* listNameOf(const Operation& operation) {
+    const auto* copy = std::get_if<Copy>(&operation.work);
+    if (!copy) return "launches";
+    return copy->direction == Direction::Fill ? "fills" : "copies";
 }
 
 std::string occupancyLine(const Occupancy& occupancy, const DeviceInfo& device) {
@@ -125,7 +131,7 @@ std::string launchText(const Launch& launch, const Trace& trace) {
                       i18n("{} a thread; {}.", counted(launch.resources.registers, "register"),
                            occupancyLine(occupancyOf(device, launch.resources, launch.shape), device))};
     auto findings = launch.findings;
-    lines.push_back(launch.sourceNote);
+    std::ranges::copy(launch.inputNotes(), std::back_inserter(lines));
     if (!launch.blocks.empty()) {
         const Schedule schedule(launch, device);
         findings = findingsOf(launch, device, schedule);
@@ -154,7 +160,7 @@ std::string of(const Trace& trace, Format format) {
                   {"launches", Json::array()}};
         for (const auto& operation : trace.operations) {
             const auto* copy = std::get_if<Copy>(&operation.work);
-            Json& list = json[!copy ? "launches" : copy->direction == Direction::Fill ? "fills" : "copies"];
+            Json& list = json[listNameOf(operation)];
             list.push_back(copy ? Json(*copy) : launchJson(std::get<Launch>(operation.work), trace));
             if (trace.program)
                 list.back().update(

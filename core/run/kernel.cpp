@@ -36,6 +36,20 @@ std::string chooseEntry(const ptx::Module& module, const LaunchSpec& spec, const
                   kernelList(matches, spec.kernel.empty() ? readableName : fullName));
 }
 
+/// PTX writes a backslash before a backslash, and bytes beyond ASCII as three octal digits after one.
+std::string unescaped(std::string_view text) {
+    std::string plain;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const bool isEscape = text[at] == '\\' && at + 1 < text.size();
+        if (isEscape) ++at;
+        const auto digits = text.substr(at, 3);
+        const bool isOctal = isEscape && digits.size() == 3 && digits.find_first_not_of("01234567") == std::string::npos;
+        plain += isOctal ? static_cast<char>(std::stoi(std::string(digits), nullptr, 8)) : text[at];
+        if (isOctal) at += 2;
+    }
+    return plain;
+}
+
 /// The name of the file that the entry's first line is in.
 std::string fileOf(const ptx::Module& module, const ptx::Function& entry) {
     long number = 0;
@@ -47,7 +61,7 @@ std::string fileOf(const ptx::Module& module, const ptx::Function& entry) {
         const std::string& rest = directive.rest;
         if (directive.name != ".file" || std::strtol(rest.c_str(), nullptr, 10) != number) return;
         const auto open = rest.find('"') + 1;
-        name = Path(rest.substr(open, rest.rfind('"') - open)).filename();
+        name = Path(unescaped(rest.substr(open, rest.rfind('"') - open))).filename();
     });
     return name;
 }
@@ -66,7 +80,8 @@ Kernel::Kernel(const LaunchSpec& spec, const Compiled& compiled, DeviceInfo devi
     if (endingOf(spec.source.name) != ".ptx") {
         const std::string file = fileOf(module_, entry());
         text = spec.source.text;
-        // A library's header is not at hand. A name that is not ASCII may be spelled otherwise in the PTX.
+        // A library's header is not at hand, so only its name is kept. The endings are compared, because nvcc may have
+        // been given another name for the source.
         if (endingOf(file) != endingOf(spec.source.name) && !file.empty()) header_ = Source{file};
         for (const Source& header : headersOf(spec.source, spec.includes)) {
             text += "\n" + header.text;

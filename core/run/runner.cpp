@@ -150,7 +150,9 @@ Runner::Prepared Runner::prepareRun(const LaunchSpec& spec, const RunOptions& op
     const auto compiled = kernels.kernel(spec, values, target);
     compiled->checkBounds(values.shape.block);
     checkFit(target, compiled->resources(), values.shape);
-    auto arguments = bindArguments(spec, values.scope, compiled->parameters(), compiled->signature().variables);
+    std::vector<std::string> notes;
+    auto arguments = bindArguments(spec, values.scope, compiled->parameters(), compiled->signature().variables, &notes);
+    if (!compiled->note().empty()) notes.push_back(compiled->note());
     for (const auto& name : options.dumps) findBuffer(arguments, name).dump = true;
 
     RecordOptions record = options.record;
@@ -160,12 +162,12 @@ Runner::Prepared Runner::prepareRun(const LaunchSpec& spec, const RunOptions& op
     }
     if (record.detail) complete(*record.detail, values.shape.grid, arguments);
     record.checksHazards = record.checksHazards && target.isPreset();
-    return {target, compiled, {{}, values.shape, std::move(arguments), std::move(record)}};
+    return {target, compiled, {{}, values.shape, std::move(arguments), std::move(record)}, std::move(notes)};
 }
 
 RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop) {
     Prepared prepared = prepareRun(spec, options, stop);
-    auto& [target, compiled, request] = prepared;
+    auto& [target, compiled, request, notes] = prepared;
     protocol::Run timed = request;
     if (!target.isPreset()) timed.options.detail.reset(); // A GPU's detail probes would spoil its times.
     // The detail probes are assembled during the timed run. If that fails, their own run reports it.
@@ -186,7 +188,7 @@ RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const 
                   .simulatedInstructions = recording.simulatedInstructions,
                   .detail = std::move(recording.detail),
                   .hazardsChecked = request.options.checksHazards && !result.fault,
-                  .sourceNote = compiled->note(),
+                  .sourceNote = join(notes, "\n"),
                   .header = compiled->header(),
                   .snapshot = spec.captured};
     if (options.record.detail && launch.sampledBlocks > 0)

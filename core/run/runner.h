@@ -61,6 +61,7 @@ private:
         DeviceInfo device;
         std::shared_ptr<const Kernel> kernel;
         protocol::Run request;
+        std::vector<std::string> notes; ///< On the source and the arguments
     };
     Prepared prepareRun(const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop);
     protocol::RunResult recordDetail(const Prepared& run, const ProgressListener& progress,

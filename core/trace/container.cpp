@@ -10,7 +10,6 @@
 namespace gg {
 namespace {
 
-constexpr std::string_view traceMagic{"GGTRACE\0", 8};
 constexpr std::size_t tagBytes = 4;
 
 /// Counts the unpacked bytes of a trace that is read or written.

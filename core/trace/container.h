@@ -12,6 +12,7 @@ struct Section {
     std::string bytes;
 };
 
+constexpr std::string_view traceMagic{"GGTRACE\0", 8};
 constexpr std::uint32_t traceVersion = 1;
 
 std::string packSections(const std::vector<Section>& sections);

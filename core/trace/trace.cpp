@@ -2,9 +2,18 @@
 
 #include "core/base/error.h"
 
+#include <sstream>
+
 namespace gg {
 
 std::int64_t Launch::durationNs() const { return blocks.empty() ? spanNs : lastEndNs(blocks); }
+
+std::vector<std::string> Launch::inputNotes() const {
+    std::vector<std::string> notes;
+    std::istringstream lines(sourceNote);
+    for (std::string line; std::getline(lines, line);) notes.push_back(line);
+    return notes;
+}
 
 const Finding* Launch::fault() const { return blocks.empty() && !findings.empty() ? findings.data() : nullptr; }
 

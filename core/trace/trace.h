@@ -24,15 +24,15 @@ struct Launch {
     std::int64_t sampledBlocks = 0;         ///< If not 0, only so many blocks ran, and the records are an estimate
     std::int64_t simulatedInstructions = 0; ///< Of PTX, over all warps
     std::optional<Detail> detail;
-    std::string whyNoDetail;      ///< If it was asked for
-    bool hazardsChecked = false;  ///< On the simulator; `findings` then holds any
-    std::string sourceNote;       ///< What the compiler had to leave out
-    std::optional<Source> header; ///< If its lines are in one; without text if that is a library's
+    std::string whyNoDetail;      ///< Set if detail was asked for and could not be had
+    bool hazardsChecked = false;  ///< Only the simulator checks; any hazards are in `findings`.
+    std::string sourceNote;       ///< Notes on the source and the arguments, one on each line
+    std::optional<Source> header; ///< The header that the kernel is in, if any. A library's has no text.
 
-    // Of a program's launch
+    // These are set only for a launch of a whole program.
     int source = 0;
     std::string signature;                    ///< Names the kernel within that source
-    std::int64_t spanNs = 0;                  ///< In place of the blocks, once too many are kept
+    std::int64_t spanNs = 0;                  ///< The duration, if the blocks were too many to keep
     std::shared_ptr<const Snapshot> snapshot; ///< If its memory was kept
     // A file keeps the blocks, the detail and the snapshot in sections of their own.
     GG_FIELDS(kernel, shape, resources, probes, verdicts, findings, sampledBlocks, simulatedInstructions, whyNoDetail,
@@ -40,6 +40,8 @@ struct Launch {
 
     /// From the first block's start to the last block's end.
     std::int64_t durationNs() const;
+    /// The lines of `sourceNote`: what the compiler had to leave out, and arguments that do not fit.
+    std::vector<std::string> inputNotes() const;
     /// The finding that stopped the kernel, if one did.
     const Finding* fault() const;
     bool operator==(const Launch&) const = default;
@@ -48,7 +50,7 @@ struct Launch {
 struct Operation {
     int stream = 0;
     std::variant<Copy, Launch> work;
-    std::int64_t startNs = 0; ///< In a program
+    std::int64_t startNs = 0; ///< Set only in a program's trace
     bool isTimed = false;     ///< If the program died first, `startNs` is when it was queued.
 
     std::int64_t durationNs() const;
@@ -73,7 +75,7 @@ struct Trace {
     std::string output; ///< What the kernels printed
     std::vector<Operation> operations;
     std::optional<Measurements> measurements;
-    std::optional<ProgramRecord> program; ///< If it is of a whole program
+    std::optional<ProgramRecord> program; ///< Set if the trace is of a whole program
     GG_FIELDS(device, origin, spec, output, operations, measurements, program)
 
     template <class Work> std::vector<const Work*> all() const {

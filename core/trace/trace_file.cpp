@@ -1,6 +1,7 @@
 #include "core/trace/trace_file.h"
 
 #include "core/base/error.h"
+#include "core/base/input_file.h"
 #include "core/launch/snapshot.h"
 #include "core/trace/block_columns.h"
 #include "core/trace/checks.h"
@@ -55,7 +56,7 @@ Trace traceOf(const std::vector<Section>& sections) {
 bool isTracePath(const Path& path) { return endingOf(path) == ".ggtrace"; }
 
 void saveTrace(const Trace& trace, const Path& path) {
-    std::int64_t snapshotRoom = 64 << 20; // A trace is for handing out.
+    std::int64_t snapshotRoom = 64 << 20; // A trace must stay small enough to hand out.
     std::vector<Section> sections{{"META", jsonText(trace)}};
     for (const auto* launch : trace.all<Launch>()) {
         sections.push_back({"BLKS", encodeBlocks(launch->blocks)});
@@ -68,7 +69,10 @@ void saveTrace(const Trace& trace, const Path& path) {
 }
 
 Trace openTrace(const Path& path) {
-    const std::string file = readFile(path);
+    InputFile input(path);
+    std::string file = input.read(traceMagic.size());
+    // What does not start as a trace is refused without the rest, which may never end.
+    if (file == traceMagic) file += input.readRest(std::int64_t{4} << 30);
     try {
         return traceOf(unpackSections(file));
     } catch (const Refusal& refusal) {

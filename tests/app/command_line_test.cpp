@@ -1,4 +1,5 @@
 #include "core/base/process.h"
+#include "core/launch/npy.h"
 #include "core/trace/trace_file.h"
 #include "tests/support/catch.h"
 #include "tests/support/command.h"
@@ -122,6 +123,46 @@ TEST_CASE("Refused input gives exit code 2 and its cause") {
     CHECK_THAT(refusalOf({"export", recorded(), "-o", "x.png", "--at", "120%"}), has("outside the launch"));
     CHECK_THAT(refusalOf({"export", recorded(), "-o", "x.csv", "--launch", "1"}), has("no launch 1"));
     CHECK_THAT(refusalOf({}), has("no display"));
+}
+
+TEST_CASE("An argument that does not fit gets a note in the text, in the JSON and in the trace") {
+    const TempFolder folder;
+    writeFile(folder / "k.cu", "__global__ void k(float* x, int n) { *x = n; }");
+    const auto run = gridglass({"run", folder / "k.cu", "--arg", "f64[1]:0", "--arg", "3000000000", "-o", folder / "t.ggtrace"});
+    CHECK(run.exitCode == 0);
+    CHECK_THAT(run.output, has("\n  x has the type float*") && has("\n  3000000000 does not fit n"));
+    const Json notes = jsonOf({"report", folder / "t.ggtrace", "--json"})["launches"][0]["notes"];
+    REQUIRE(notes.size() == 2);
+    CHECK_THAT(notes[0].get<std::string>(), has("holds f64"));
+}
+
+TEST_CASE("No output overwrites an input or another output, also by way of a link") {
+    const TempFolder folder;
+    const auto at = [&](const char* name) { return (folder / name).string(); };
+    const std::map<std::string, std::string> inputs{
+        {at("k.cu"), "#include \"h.h\"\n__global__ void k(char* y) {}"},
+        {at("h.h"), "// A header"},
+        {at("in.npy"), npyBytes(Element::I8, "ab")},
+        {at("k.toml"), "source = 'k.cu'\ngrid = 1\nblock = 1\narguments = ['offset(@in.npy, 1)']"},
+        {at("t.ggtrace"), readFile(recorded())}};
+    for (const auto& [path, contents] : inputs) writeFile(path, contents);
+    std::filesystem::create_symlink("k.cu", at("link.ggtrace"));
+    std::filesystem::create_hard_link(at("h.h"), at("hard.csv"));
+    std::filesystem::create_symlink("t.ggtrace", at("link.json"));
+    std::filesystem::create_symlink("new.bin", at("dangling.bin"));
+
+    const auto overwrites = [](const char* name) { return has(std::string(name) + ", which this command reads"); };
+    for (const char* name : {"k.cu", "h.h", "in.npy", "k.toml"})
+        CHECK_THAT(refusalOf({"run", at("k.toml"), "--dump", "y=" + at("./") + name}), overwrites(name));
+    CHECK_THAT(refusalOf({"run", at("k.toml"), "--save-launch", at("k.toml")}), overwrites("k.toml"));
+    CHECK_THAT(refusalOf({"run", at("k.toml"), "-o", at("link.ggtrace")}), overwrites("k.cu"));
+    CHECK_THAT(refusalOf({"capture", at("k.cu"), "-o", at("link.ggtrace")}), overwrites("k.cu"));
+    CHECK_THAT(refusalOf({"sweep", at("k.toml"), "--vary", "block.x=1", "-o", at("hard.csv")}), overwrites("h.h"));
+    CHECK_THAT(refusalOf({"export", at("t.ggtrace"), "-o", at("link.json")}), overwrites("t.ggtrace"));
+    CHECK_THAT(refusalOf({"run", at("k.toml"), "-o", at("n.ggtrace"), "--dump", "y=" + at("n.ggtrace")}), has("the same file"));
+    CHECK_THAT(refusalOf({"run", at("k.toml"), "--dump", "y=" + at("new.bin"), "--dump", "y=" + at("dangling.bin")}), has("the same file"));
+    CHECK(gridglass({"run", at("k.toml"), "--dump", "y=/dev/null", "--dump", "y=/dev/null"}).exitCode == 0);
+    for (const auto& [path, contents] : inputs) CHECK((readFile(path) == contents));
 }
 
 TEST_CASE("export writes every block to CSV and to Perfetto") {

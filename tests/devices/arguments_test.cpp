@@ -23,6 +23,15 @@ TEST_CASE("A pointer may point into the middle of its own buffer or another's") 
                       has("index 41 is outside here"));
 }
 
+TEST_CASE("A kernel may compute with __int128, and take one") {
+    LaunchSpec spec{.source = {"k.cu", "__global__ void k(long long a, __int128 b, long long* out) {"
+                                       "*out = ((__int128)a * a + b) >> 64; }"},
+                    .arguments = {{"a", "3L << 40"}, {"b", "-1"}, {"out", "i64[1]:0"}}};
+    checkResult(spec, "out", "9 * 65536 - 1");
+    spec.arguments[1].spec = "{i64(0), i64(5)}";
+    checkResult(spec, "out", "9 * 65536 + 5");
+}
+
 TEST_CASE("A kernel can use the heap") { checkResult(taking("onHeap", {"i32[32]:0"}), "out", "3*i"); }
 
 TEST_CASE("Variables take values for one launch only") {

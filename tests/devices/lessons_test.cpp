@@ -18,6 +18,7 @@ TEST_CASE("Every step of the course shows what it claims, and computes what it s
             CAPTURE(text);
             CHECK(join(failures).empty());
             CHECK((step.before.isShownBy(before) && step.after.isShownBy(after)));
+            for (const Launch* launch : after.all<Launch>()) CHECK(launch->sourceNote.empty());
             // A step whose result is wrong on purpose says so in its claim.
             if (step.runsProgram || step.answer.claim.find("wrong") != std::string::npos) continue;
             for (const Trace* trace : {&before, &after}) CHECK(trace->launch().verdicts.at(0).wrong == 0);
