@@ -32,9 +32,10 @@ struct DeviceInfo {
     std::string driverVersion; ///< The CUDA version that the driver supports; empty for a preset
     int copyEngines = 0;
     bool hasWatchdog = false;
+    int memoryBusBits = 0; ///< 0 in a trace that does not record it
     GG_FIELDS(id, name, major, minor, smCount, threadsPerSm, blocksPerSm, registersPerSm, sharedPerSm, sharedPerBlock,
               sharedReservedPerBlock, l1Bytes, l2Bytes, constantBytes, memoryBytes, memoryGbPerSecond, clockMhz,
-              driverVersion, copyEngines, hasWatchdog)
+              driverVersion, copyEngines, hasWatchdog, memoryBusBits)
 
     int architecture() const { return 10 * major + minor; }
     /// CUDA 13 compiles for nothing before Turing, so a V100 gets Turing's code and an estimate of its registers.

@@ -36,6 +36,7 @@ struct KernelCall {
     Shape shape;
     std::vector<std::string> arguments;
     bool isCooperative = false;
+    bool prints = false; ///< Whether the kernel may call printf
 };
 
 /// A call of the CUDA runtime API.
@@ -79,7 +80,9 @@ public:
     virtual Memory pin(char* memory, std::size_t bytes) = 0;
     virtual std::int64_t freeBytes() const = 0;
     virtual void setHeapBytes(std::size_t bytes) = 0;
-    virtual void setStackBytes(std::size_t) {}
+    virtual void setStackBytes(std::size_t bytes) = 0;
+    /// The simulator needs no buffer for printf.
+    virtual void setPrintBytes(std::size_t) {}
     virtual Texture createTexture(const TextureLayout& layout, const char* texels) = 0;
 
     /// Takes a probed cubin, or PTX for the simulator, and returns the module's number.

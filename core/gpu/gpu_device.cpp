@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/numbers.h"
 #include "core/gpu/gpu_texture.h"
+#include "core/gpu/print_buffer.h"
 #include "core/gpu/query.h"
 #include "core/gpu/recorder.h"
 #include "core/probes/detail_recorder.h"
@@ -46,7 +47,9 @@ int roundsAfterWarmUp(double firstRunNs) {
 
 class GpuDevice final : public Device {
 public:
-    GpuDevice(DeviceInfo info, const std::string& recorder) : info_(std::move(info)), recorder_(info_, recorder) {}
+    GpuDevice(DeviceInfo info, const std::string& recorder) : info_(std::move(info)), recorder_(info_, recorder) {
+        printBuffer_.resize(32 << 20); // A single launch has no host code that could ask for more.
+    }
 
     const DeviceInfo& info() const override { return info_; }
     std::int64_t timerStepNs() const override { return recorder_.timerStepNs(); }
@@ -82,8 +85,9 @@ public:
                 for (int k = 0; k < options.launchesPerRound; ++k)
                     queueLaunch(kernel.function, shape, pointers, image.isCooperative);
             };
-            return recorder_.time(launches, options.timeoutSeconds.value_or(defaultTimeoutSeconds)) /
-                   options.launchesPerRound;
+            const double ns = recorder_.time(launches, options.timeoutSeconds.value_or(defaultTimeoutSeconds));
+            printBuffer_.noteOverflow(kernel.module, options.launchesPerRound);
+            return ns / options.launchesPerRound;
         };
         if (options.detail)
             return {.detail = detailRecorder_.record(image.sites.size(), shape, *options.detail, hooks.buffers,
@@ -138,6 +142,7 @@ private:
 
     DeviceInfo info_;
     Recorder recorder_;
+    PrintBuffer printBuffer_{info_};
     Memory slotMemory_;
     DetailRecorder detailRecorder_{*this};
     std::deque<Loaded> loaded_;

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/i18n.h"
 #include "core/gpu/gpu_texture.h"
+#include "core/gpu/print_buffer.h"
 #include "core/gpu/recorder.h"
 
 #include <deque>
@@ -100,6 +101,7 @@ public:
     }
     void setHeapBytes(std::size_t bytes) override { GG_CUDA(cuCtxSetLimit, CU_LIMIT_MALLOC_HEAP_SIZE, bytes); }
     void setStackBytes(std::size_t bytes) override { GG_CUDA(cuCtxSetLimit, CU_LIMIT_STACK_SIZE, bytes); }
+    void setPrintBytes(std::size_t bytes) override { printBuffer_.resize(bytes); }
     Texture createTexture(const TextureLayout& layout, const char* texels) override {
         return createGpuTexture(layout, texels);
     }
@@ -144,6 +146,7 @@ public:
         queueLaunch(function, call.shape, pointers, call.isCooperative, streams_[stream]);
         queued_.push_back({number, nullptr, nullptr, slots});
         ++launchesInFlight_;
+        if (call.prints) ++printingLaunches_[call.module];
     }
 
     std::function<std::string()> keep(int stream, std::span<const char> memory) override {
@@ -237,6 +240,7 @@ private:
 
     void readRecords() {
         awaitAll();
+        for (const auto& [module, launches] : std::exchange(printingLaunches_, {})) printBuffer_.noteOverflow(modules_[module], launches);
         for (const auto& [number, before, after, slots] : std::exchange(queued_, {})) {
             if (!slots) {
                 timings_.push_back(
@@ -264,6 +268,8 @@ private:
     std::vector<Memory> slotMemory_; ///< All but the last are full, and hold records that have not been read yet
     std::size_t slotsUsed_ = 0;      ///< How many bytes of the last are taken
     std::deque<GpuModule> modules_;
+    PrintBuffer printBuffer_{info_};
+    std::map<int, std::int64_t> printingLaunches_; ///< For each module, since the records were last read
     std::map<std::pair<int, std::string>, CUfunction> functions_;
     std::map<int, CUstream> streams_{{0, nullptr}};
     int newestStream_ = 0;

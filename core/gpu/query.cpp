@@ -52,7 +52,8 @@ DeviceInfo queryGpu(int ordinal) {
             .clockMhz = attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000,
             .driverVersion = fmt::format("{}.{}", version / 1000, version % 1000 / 10),
             .copyEngines = attribute(CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT),
-            .hasWatchdog = attribute(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT) != 0};
+            .hasWatchdog = attribute(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT) != 0,
+.memoryBusBits = attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH)};
 }
 
 std::optional<std::int64_t> queryAttribute(const DeviceInfo& gpu, int attribute) {

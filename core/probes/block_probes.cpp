@@ -1,6 +1,7 @@
 #include "core/probes/block_probes.h"
 
 #include "core/device/occupancy.h"
+#include "core/probes/print_probe.h"
 #include "core/ptx/exits.h"
 #include "core/ptx/parser.h"
 #include "core/ptx/printer.h"
@@ -154,6 +155,7 @@ ptx::Module withProbes(ptx::Module module, const std::map<std::string, ProbeOpti
     });
     if (exitsInFunctions > 0)
         module.insertBeforeFunctions(ptx::parse(".global .u64 gg_shared_records; .global .u32 gg_shared_slots;").items);
+    countPrints(module);
     return module;
 }
 

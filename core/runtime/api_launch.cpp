@@ -120,21 +120,29 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
                               .ptxVersion = it.device().compiledArchitecture(),
                               .binaryVersion = it.device().compiledArchitecture(),
                               .maxDynamicSharedSizeBytes = static_cast<int>(function.dynamicSharedLimit()),
-                              .preferredShmemCarveout = cudaSharedmemCarveoutDefault};
+                              .preferredShmemCarveout = function.preferences.carveout};
     });
 }
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
     return call([&](Runtime& it) {
         Function& function = it.function(kernel);
-        if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
-        require(value >= 0 && value + function.resources.sharedBytes <= it.device().sharedPerBlock);
-        function.preferences.mostDynamicShared = value;
+        require(attribute >= cudaFuncAttributeMaxDynamicSharedMemorySize && attribute < cudaFuncAttributeMax);
+        if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
+            require(value >= 0 && value + function.resources.sharedBytes <= it.device().sharedPerBlock);
+            function.preferences.mostDynamicShared = value;
+        } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
+            require(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared);
+            function.preferences.carveout = value;
+        }
     });
 }
 
-cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache) {
-    return call([&](Runtime& it) { it.function(kernel); });
+cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference) {
+    return call([&](Runtime& it) {
+        it.function(kernel);
+        requireCachePreference(preference);
+    });
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int threads,

@@ -1,6 +1,8 @@
 // Allocating, and asking about memory.
+#include "core/base/i18n.h"
 #include "core/base/numbers.h"
 #include "core/runtime/call.h"
+#include "core/runtime/log.h"
 
 using namespace gg;
 using namespace gg::runtime;
@@ -19,9 +21,21 @@ void release(Runtime& it, void* pointer, bool isPinned) {
     it.allocations.remove(pointer);
 }
 
-void requireManaged(const Runtime& it, const void* pointer) {
+const Allocation& managedRange(const Runtime& it, const void* pointer, size_t bytes) {
     const Allocation* found = it.allocations.find(pointer);
-    require(found && found->kind == MemoryKind::Managed);
+    require(found && found->kind == MemoryKind::Managed && std::cmp_less_equal(bytes, found->roomFrom(pointer)));
+    return *found;
+}
+
+bool isHost(cudaMemLocation location) {
+    return location.type >= cudaMemLocationTypeHost && location.type <= cudaMemLocationTypeHostNumaCurrent;
+}
+
+/// Only a GPU that shares managed memory with the host while it runs can be told where to keep it.
+void requireConcurrentAccess(const Runtime& it) {
+    if (it.has(cudaDevAttrConcurrentManagedAccess)) return;
+    remark(translated("This GPU cannot prefetch managed memory, as is usual on Windows and WSL2. The simulator can."));
+    throw Failure{cudaErrorInvalidDevice};
 }
 
 } // namespace
@@ -30,13 +44,21 @@ cudaError_t cudaMalloc(void** pointer, size_t bytes) {
     return call([&](Runtime& it) { result(pointer) = it.allocate(bytes, MemoryKind::Device); });
 }
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t) { return cudaMalloc(pointer, bytes); }
-cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned) {
-    return call([&](Runtime& it) { result(pointer) = it.allocate(bytes, MemoryKind::Managed); });
+cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
+    return call([&](Runtime& it) {
+        require(it.has(cudaDevAttrManagedMemory), cudaErrorNotSupported);
+        require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost);
+        result(pointer) = it.allocate(bytes, MemoryKind::Managed);
+    });
 }
-cudaError_t cudaMallocHost(void** pointer, size_t bytes) {
-    return call([&](Runtime& it) { result(pointer) = it.allocate(bytes, MemoryKind::Pinned); });
+cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
+    const auto allocate = [&](Runtime& it) {
+        requireFlagsAmong(flags, cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined);
+        result(pointer) = it.allocate(bytes, MemoryKind::Pinned);
+    };
+    return call(allocate, "cudaMallocHost");
 }
-cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned) { return cudaMallocHost(pointer, bytes); }
+cudaError_t cudaMallocHost(void** pointer, size_t bytes) { return cudaHostAlloc(pointer, bytes, cudaHostAllocDefault); }
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
     return call([&](Runtime& it) {
@@ -59,11 +81,13 @@ cudaError_t cudaFreeHost(void* pointer) {
     return call([&](Runtime& it) { release(it, pointer, true); });
 }
 
-cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned) {
+cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
     return call([&](Runtime& it) {
-        require(pointer && bytes > 0);
-        require(!it.allocations.find(pointer), cudaErrorHostMemoryAlreadyRegistered);
         char* memory = static_cast<char*>(pointer);
+        const Allocation* found = it.allocations.find(pointer);
+        require(memory && bytes > 0 && (!found || found->isRegistered));
+        requireFlagsAmong(flags, cudaHostRegisterPortable | cudaHostRegisterMapped | cudaHostRegisterIoMemory | cudaHostRegisterReadOnly);
+        require(!it.allocations.overlaps({memory, bytes}), cudaErrorHostMemoryAlreadyRegistered);
         it.allocations.add(
             {"registered memory", MemoryKind::Pinned, {memory, bytes}, it.streams->pin(memory, bytes), true});
     });
@@ -76,10 +100,10 @@ cudaError_t cudaHostUnregister(void* pointer) {
         it.allocations.remove(pointer);
     });
 }
-cudaError_t cudaHostGetDevicePointer(void** onDevice, void* onHost, unsigned) {
+cudaError_t cudaHostGetDevicePointer(void** onDevice, void* onHost, unsigned flags) {
     return call([&](Runtime& it) {
         const Allocation* found = it.allocations.find(onHost);
-        require(found && found->kind == MemoryKind::Pinned);
+        require(found && found->kind == MemoryKind::Pinned && flags == 0);
         result(onDevice) = found->onDevice(onHost);
     });
 }
@@ -89,12 +113,10 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
         const Allocation* found = it.allocations.find(pointer);
         const MemoryKind kind = found ? found->kind : MemoryKind::Pageable;
         void* same = std::bit_cast<void*>(pointer);
+        void* onDevice = kind == MemoryKind::Pinned ? found->onDevice(pointer) : same;
         // The two lists of kinds are in the same order.
         result(attributes) = {static_cast<cudaMemoryType>(kind), found ? 0 : cudaInvalidDeviceId,
-                              kind == MemoryKind::Pinned ? found->onDevice(pointer)
-                              : found                    ? same
-                                                         : nullptr,
-                              kind == MemoryKind::Device ? nullptr : same};
+                              found ? onDevice : nullptr, kind == MemoryKind::Device ? nullptr : same};
     });
 }
 
@@ -112,12 +134,14 @@ cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
     return call([&](Runtime& it) { result(bytes) = it.variable(symbol).size(); });
 }
 
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation location, unsigned,
+cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation location, unsigned flags,
                                  cudaStream_t stream) {
     return call([&](Runtime& it) {
-        requireManaged(it, pointer);
+        managedRange(it, pointer, bytes);
         const bool toDevice = location.type == cudaMemLocationTypeDevice;
-        require(!toDevice || location.id == 0, cudaErrorInvalidDevice);
+        require(bytes > 0 && flags == 0 && (toDevice || isHost(location)));
+        if (toDevice) requireDevice(location.id);
+        requireConcurrentAccess(it);
         const Rows rows{std::bit_cast<char*>(pointer)};
         it.transfer({.to = rows,
                      .from = rows,
@@ -128,10 +152,22 @@ cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocat
     });
 }
 
-// These two are hints, and are not passed on.
-cudaError_t cudaMemAdvise(const void* pointer, size_t, cudaMemoryAdvise, cudaMemLocation) {
-    return call([&](Runtime& it) { requireManaged(it, pointer); });
+// These two are hints. They are checked, but not passed on.
+cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice, cudaMemLocation location) {
+    return call([&](Runtime& it) {
+        managedRange(it, pointer, bytes);
+        require(bytes > 0 && advice >= cudaMemAdviseSetReadMostly && advice <= cudaMemAdviseUnsetAccessedBy);
+        const bool namesPlace = advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy;
+        if (!namesPlace || isHost(location)) return;
+        require(location.type == cudaMemLocationTypeDevice && location.id == 0);
+        requireConcurrentAccess(it);
+    });
 }
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t, void* pointer, size_t, unsigned) {
-    return call([&](Runtime& it) { requireManaged(it, pointer); });
+cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes, unsigned flags) {
+    return call([&](Runtime& it) {
+        const Allocation& whole = managedRange(it, pointer, bytes);
+        require(bytes == 0 || bytes == whole.bytes.size());
+        const bool isOwnStream = it.streamOf(stream).number != 0;
+        require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost || (flags == cudaMemAttachSingle && isOwnStream));
+    });
 }

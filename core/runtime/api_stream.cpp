@@ -11,8 +11,11 @@ constexpr int highestPriority = -5;
 } // namespace
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
-    return call([&](Runtime& it) { result(stream) = it.addStream(flags, std::clamp(priority, highestPriority, 0)); },
-                "cudaStreamCreate");
+    const auto create = [&](Runtime& it) {
+        requireFlagsAmong(flags, cudaStreamNonBlocking);
+        result(stream) = it.addStream(flags, std::clamp(priority, highestPriority, 0));
+    };
+    return call(create, "cudaStreamCreate");
 }
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
     return cudaStreamCreateWithPriority(stream, flags, 0);
@@ -47,27 +50,35 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
     return call([&](Runtime& it) { require(it.streams->isIdle(it.streamOf(stream).number), cudaErrorNotReady); });
 }
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned) {
+cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
     return call([&](Runtime& it) {
+        requireFlagsAmong(flags, cudaEventWaitExternal);
         if (const auto& marker = it.eventOf(event)) it.streams->waitFor(it.streamOf(stream).number, marker);
     });
 }
 
 // The host waits for the stream and then calls the function itself, which keeps its place in the stream's order.
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
+    if (!function) return lastError() = cudaErrorInvalidValue;
     const cudaError_t code = call([&](Runtime& it) { it.awaitStream(stream); });
-    if (code == cudaSuccess) function(data);
+    if (code == cudaSuccess) runCallback([&] { function(data); });
     return code;
 }
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void* data, unsigned) {
+cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void* data, unsigned flags) {
+    if (!function || flags != 0) return lastError() = cudaErrorInvalidValue;
     const cudaError_t code = call([&](Runtime& it) { it.awaitStream(stream); });
-    function(stream, code, data);
+    runCallback([&] { function(stream, code, data); });
     return code;
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
-    return call([&](Runtime& it) { it.events[result(event) = it.newHandle<cudaEvent_t>()].flags = flags; },
-                "cudaEventCreate");
+    const auto create = [&](Runtime& it) {
+        requireFlagsAmong(flags, cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess);
+        require((flags & cudaEventInterprocess) == 0 || (flags & cudaEventDisableTiming) != 0);
+        result(event) = it.newHandle<cudaEvent_t>();
+        it.events[*event].flags = flags;
+    };
+    return call(create, "cudaEventCreate");
 }
 cudaError_t cudaEventCreate(cudaEvent_t* event) { return cudaEventCreateWithFlags(event, cudaEventDefault); }
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
@@ -76,7 +87,8 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     return call([&](Runtime& it) { it.eventOf(event) = it.streams->mark(it.streamOf(stream).number); });
 }
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned) {
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+    if (flags > cudaEventRecordExternal) return lastError() = cudaErrorInvalidValue;
     return cudaEventRecord(event, stream);
 }
 cudaError_t cudaEventQuery(cudaEvent_t event) {

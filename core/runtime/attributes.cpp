@@ -1,18 +1,68 @@
 #include "core/runtime/attributes.h"
 
 #include "core/device/limits.h"
+#include "core/gpu/print_buffer.h"
 #include "core/gpu/query.h"
-#include "core/runtime/failure.h"
 
 #include <cmath>
 
 namespace gg::runtime {
 namespace {
 
-/// A preset gives its memory's bandwidth. A clock and a width that multiply to it stand in for the real ones.
-constexpr int presetBusBits = 1024;
+/// The largest textures and surfaces, which are the same on every preset. Any other attribute gives 0.
+int textureLimit(cudaDeviceAttr attribute) {
+    switch (attribute) {
+    case cudaDevAttrMaxTexture1DWidth:
+    case cudaDevAttrMaxTexture2DWidth:
+    case cudaDevAttrMaxTexture2DLinearWidth:
+    case cudaDevAttrMaxSurface2DWidth: return 131072;
+    case cudaDevAttrMaxTexture2DHeight:
+    case cudaDevAttrMaxSurface2DHeight: return 65536;
+    case cudaDevAttrMaxTexture1DMipmappedWidth:
+    case cudaDevAttrMaxTexture2DMipmappedWidth:
+    case cudaDevAttrMaxTexture2DMipmappedHeight:
+    case cudaDevAttrMaxTexture1DLayeredWidth:
+    case cudaDevAttrMaxTexture2DLayeredWidth:
+    case cudaDevAttrMaxTexture2DLayeredHeight:
+    case cudaDevAttrMaxTexture2DGatherWidth:
+    case cudaDevAttrMaxTexture2DGatherHeight:
+    case cudaDevAttrMaxTexture3DDepthAlt:
+    case cudaDevAttrMaxTextureCubemapWidth:
+    case cudaDevAttrMaxTextureCubemapLayeredWidth:
+    case cudaDevAttrMaxSurface1DWidth:
+    case cudaDevAttrMaxSurface1DLayeredWidth:
+    case cudaDevAttrMaxSurface2DLayeredWidth:
+    case cudaDevAttrMaxSurface2DLayeredHeight:
+    case cudaDevAttrMaxSurfaceCubemapWidth:
+    case cudaDevAttrMaxSurfaceCubemapLayeredWidth: return 32768;
+    case cudaDevAttrMaxTexture3DWidth:
+    case cudaDevAttrMaxTexture3DHeight:
+    case cudaDevAttrMaxTexture3DDepth:
+    case cudaDevAttrMaxSurface3DWidth:
+    case cudaDevAttrMaxSurface3DHeight:
+    case cudaDevAttrMaxSurface3DDepth: return 16384;
+    case cudaDevAttrMaxTexture3DWidthAlt:
+    case cudaDevAttrMaxTexture3DHeightAlt: return 8192;
+    case cudaDevAttrMaxTexture1DLayeredLayers:
+    case cudaDevAttrMaxTexture2DLayeredLayers:
+    case cudaDevAttrMaxSurface1DLayeredLayers:
+    case cudaDevAttrMaxSurface2DLayeredLayers: return 2048;
+    case cudaDevAttrMaxTextureCubemapLayeredLayers:
+    case cudaDevAttrMaxSurfaceCubemapLayeredLayers: return 2046;
+    case cudaDevAttrMaxTexture1DLinearWidth: return 1 << 28;
+    case cudaDevAttrMaxTexture2DLinearHeight: return 65000;
+    case cudaDevAttrMaxTexture2DLinearPitch: return 2097120;
+    default: return 0;
+    }
+}
 
-std::optional<std::int64_t> presetAttribute(const DeviceInfo& device, cudaDeviceAttr attribute) {
+/// The GPUs that are built for computing have a capability such as 9.0. The others have very few units for doubles.
+int floatsPerDouble(const DeviceInfo& device) {
+    if (device.minor == 0 && device.major <= 10) return 2;
+    return device.major == 7 ? 32 : 64;
+}
+
+std::int64_t presetAttribute(const DeviceInfo& device, cudaDeviceAttr attribute) {
     switch (attribute) {
     case cudaDevAttrMaxThreadsPerBlock: return maxThreadsPerBlock;
     case cudaDevAttrMaxBlockDimX: return maxBlock.x;
@@ -29,24 +79,25 @@ std::optional<std::int64_t> presetAttribute(const DeviceInfo& device, cudaDevice
     case cudaDevAttrTotalConstantMemory: return device.constantBytes;
     case cudaDevAttrWarpSize:
     case cudaDevAttrTexturePitchAlignment: return 32;
+    case cudaDevAttrSurfaceAlignment:
     case cudaDevAttrTextureAlignment: return 512;
     case cudaDevAttrMaxRegistersPerBlock:
     case cudaDevAttrMaxRegistersPerMultiprocessor: return device.registersPerSm;
     case cudaDevAttrClockRate: return 1000 * device.clockMhz;
-    case cudaDevAttrMemoryClockRate: return std::llround(device.memoryGbPerSecond * 4e6 / presetBusBits);
-    case cudaDevAttrGlobalMemoryBusWidth: return presetBusBits;
+    case cudaDevAttrMemoryClockRate: return std::llround(device.memoryGbPerSecond * 4e6 / device.memoryBusBits);
+    case cudaDevAttrGlobalMemoryBusWidth: return device.memoryBusBits;
     case cudaDevAttrMultiProcessorCount: return device.smCount;
     case cudaDevAttrMaxThreadsPerMultiProcessor: return device.threadsPerSm;
     case cudaDevAttrMaxBlocksPerMultiprocessor: return device.blocksPerSm;
     case cudaDevAttrL2CacheSize: return device.l2Bytes;
     case cudaDevAttrComputeCapabilityMajor: return device.major;
     case cudaDevAttrComputeCapabilityMinor: return device.minor;
-    case cudaDevAttrMaxTexture1DWidth:
-    case cudaDevAttrMaxTexture2DWidth: return 131072;
-    case cudaDevAttrMaxTexture2DHeight: return 65536;
-    case cudaDevAttrMaxTexture3DWidth:
-    case cudaDevAttrMaxTexture3DHeight:
-    case cudaDevAttrMaxTexture3DDepth: return 16384;
+    case cudaDevAttrSingleToDoublePrecisionPerfRatio: return floatsPerDouble(device);
+    case cudaDevAttrMaxPersistingL2CacheSize: return device.major >= 8 ? device.l2Bytes * 5 / 8 : 0; // As on an H200
+    case cudaDevAttrMaxAccessPolicyWindowSize: return device.major >= 8 ? 128 << 20 : 0;
+    case cudaDevAttrClusterLaunch: return device.major >= 9 ? 1 : 0;
+    case cudaDevAttrMemSyncDomainCount: return device.major >= 9 ? 4 : 1;
+    case cudaDevAttrNumaId: return -1;
     case cudaDevAttrAsyncEngineCount: return 2;
     case cudaDevAttrGpuOverlap:
     case cudaDevAttrCanMapHostMemory:
@@ -60,81 +111,28 @@ std::optional<std::int64_t> presetAttribute(const DeviceInfo& device, cudaDevice
     case cudaDevAttrLocalL1CacheSupported:
     case cudaDevAttrComputePreemptionSupported:
     case cudaDevAttrHostRegisterSupported:
+    case cudaDevAttrCanUseHostPointerForRegisteredMem:
     case cudaDevAttrMemoryPoolsSupported: return 1;
-    default:
-        return attribute > 0 && attribute < cudaDevAttrMax ? std::optional(0) : std::nullopt; // A feature that it lacks
+    default: return textureLimit(attribute);
     }
 }
 
 } // namespace
 
-int attributeOf(const DeviceInfo& device, cudaDeviceAttr attribute) {
-    const auto value = device.isPreset() ? presetAttribute(device, attribute) : queryAttribute(device, attribute);
-    require(value.has_value());
-    return static_cast<int>(*value);
+std::optional<int> attributeOf(const DeviceInfo& device, cudaDeviceAttr attribute) {
+    if (attribute <= 0 || attribute >= cudaDevAttrMax) return std::nullopt;
+    return device.isPreset() ? presetAttribute(device, attribute) : queryAttribute(device, attribute);
 }
 
-cudaDeviceProp propertiesOf(const DeviceInfo& device) {
-    cudaDeviceProp all{};
-    device.name.copy(all.name, sizeof all.name - 1);
-    all.totalGlobalMem = device.memoryBytes;
-    using Sizes = std::initializer_list<std::pair<size_t*, cudaDeviceAttr>>;
-    using Numbers = std::initializer_list<std::pair<int*, cudaDeviceAttr>>;
-    for (const auto& [field, attribute] :
-         Sizes{{&all.sharedMemPerBlock, cudaDevAttrMaxSharedMemoryPerBlock},
-               {&all.memPitch, cudaDevAttrMaxPitch},
-               {&all.totalConstMem, cudaDevAttrTotalConstantMemory},
-               {&all.textureAlignment, cudaDevAttrTextureAlignment},
-               {&all.texturePitchAlignment, cudaDevAttrTexturePitchAlignment},
-               {&all.sharedMemPerMultiprocessor, cudaDevAttrMaxSharedMemoryPerMultiprocessor},
-               {&all.sharedMemPerBlockOptin, cudaDevAttrMaxSharedMemoryPerBlockOptin},
-               {&all.reservedSharedMemPerBlock, cudaDevAttrReservedSharedMemoryPerBlock}})
-        *field = attributeOf(device, attribute);
-    for (const auto& [field, attribute] :
-         Numbers{{&all.regsPerBlock, cudaDevAttrMaxRegistersPerBlock},
-                 {&all.warpSize, cudaDevAttrWarpSize},
-                 {&all.maxThreadsPerBlock, cudaDevAttrMaxThreadsPerBlock},
-                 {&all.maxThreadsDim[0], cudaDevAttrMaxBlockDimX},
-                 {&all.maxThreadsDim[1], cudaDevAttrMaxBlockDimY},
-                 {&all.maxThreadsDim[2], cudaDevAttrMaxBlockDimZ},
-                 {&all.maxGridSize[0], cudaDevAttrMaxGridDimX},
-                 {&all.maxGridSize[1], cudaDevAttrMaxGridDimY},
-                 {&all.maxGridSize[2], cudaDevAttrMaxGridDimZ},
-                 {&all.major, cudaDevAttrComputeCapabilityMajor},
-                 {&all.minor, cudaDevAttrComputeCapabilityMinor},
-                 {&all.multiProcessorCount, cudaDevAttrMultiProcessorCount},
-                 {&all.integrated, cudaDevAttrIntegrated},
-                 {&all.canMapHostMemory, cudaDevAttrCanMapHostMemory},
-                 {&all.maxTexture1D, cudaDevAttrMaxTexture1DWidth},
-                 {&all.maxTexture2D[0], cudaDevAttrMaxTexture2DWidth},
-                 {&all.maxTexture2D[1], cudaDevAttrMaxTexture2DHeight},
-                 {&all.maxTexture3D[0], cudaDevAttrMaxTexture3DWidth},
-                 {&all.maxTexture3D[1], cudaDevAttrMaxTexture3DHeight},
-                 {&all.maxTexture3D[2], cudaDevAttrMaxTexture3DDepth},
-                 {&all.concurrentKernels, cudaDevAttrConcurrentKernels},
-                 {&all.ECCEnabled, cudaDevAttrEccEnabled},
-                 {&all.pciBusID, cudaDevAttrPciBusId},
-                 {&all.pciDeviceID, cudaDevAttrPciDeviceId},
-                 {&all.pciDomainID, cudaDevAttrPciDomainId},
-                 {&all.asyncEngineCount, cudaDevAttrAsyncEngineCount},
-                 {&all.unifiedAddressing, cudaDevAttrUnifiedAddressing},
-                 {&all.memoryBusWidth, cudaDevAttrGlobalMemoryBusWidth},
-                 {&all.l2CacheSize, cudaDevAttrL2CacheSize},
-                 {&all.maxThreadsPerMultiProcessor, cudaDevAttrMaxThreadsPerMultiProcessor},
-                 {&all.streamPrioritiesSupported, cudaDevAttrStreamPrioritiesSupported},
-                 {&all.globalL1CacheSupported, cudaDevAttrGlobalL1CacheSupported},
-                 {&all.localL1CacheSupported, cudaDevAttrLocalL1CacheSupported},
-                 {&all.regsPerMultiprocessor, cudaDevAttrMaxRegistersPerMultiprocessor},
-                 {&all.managedMemory, cudaDevAttrManagedMemory},
-                 {&all.pageableMemoryAccess, cudaDevAttrPageableMemoryAccess},
-                 {&all.concurrentManagedAccess, cudaDevAttrConcurrentManagedAccess},
-                 {&all.computePreemptionSupported, cudaDevAttrComputePreemptionSupported},
-                 {&all.cooperativeLaunch, cudaDevAttrCooperativeLaunch},
-                 {&all.maxBlocksPerMultiProcessor, cudaDevAttrMaxBlocksPerMultiprocessor},
-                 {&all.hostRegisterSupported, cudaDevAttrHostRegisterSupported},
-                 {&all.memoryPoolsSupported, cudaDevAttrMemoryPoolsSupported}})
-        *field = attributeOf(device, attribute);
-    return all;
+std::map<cudaLimit, std::size_t> usualLimitsOf(const DeviceInfo& device) {
+    std::map<cudaLimit, std::size_t> limits{{cudaLimitStackSize, 1024},
+            {cudaLimitPrintfFifoSize, usualPrintBytes(device)},
+            {cudaLimitMallocHeapSize, 8 << 20},
+            {cudaLimitDevRuntimePendingLaunchCount, 2048},
+            {cudaLimitMaxL2FetchGranularity, 64},
+            {cudaLimitPersistingL2CacheSize, 0}};
+    if (device.major < 9) limits[cudaLimitDevRuntimeSyncDepth] = 2;
+    return limits;
 }
 
 } // namespace gg::runtime

@@ -49,6 +49,18 @@ void startRuntime() {
         remark(translated("More than one process uses CUDA, and the trace holds only the first."));
 }
 
+cudaError_t enter(const char* name, const std::function<void(Runtime&)>& body, AfterFault afterFault) {
+    if (!isUsableHere()) return reported(cudaErrorInitializationError);
+    if (isInCallback && name != std::string_view("exit")) return reported(cudaErrorNotPermitted);
+    const std::scoped_lock lock(callMutex);
+    try {
+        if (!theRuntime) startRuntime();
+        return reported(theRuntime->run(name, body, afterFault));
+    } catch (const std::exception& error) {
+        giveUp(error.what());
+    }
+}
+
 } // namespace
 
 cudaError_t& lastError() {
@@ -56,20 +68,11 @@ cudaError_t& lastError() {
     return error;
 }
 
-cudaError_t call(const std::function<void(Runtime&)>& body, const char* name) {
-    if (!isUsableHere()) return reported(cudaErrorInitializationError);
-    if (isInCallback && name != std::string_view("exit")) return reported(cudaErrorNotPermitted);
-    const std::scoped_lock lock(callMutex);
-    try {
-        if (!theRuntime) startRuntime();
-        return reported(theRuntime->run(name, body));
-    } catch (const std::exception& error) {
-        giveUp(error.what());
-    }
-}
+cudaError_t call(const std::function<void(Runtime&)>& body, const char* name) { return enter(name, body, AfterFault::Fails); }
+
+cudaError_t callDespiteFault(const std::function<void(Runtime&)>& body, const char* name) { return enter(name, body, AfterFault::Works); }
 
 cudaError_t callWithoutDevice(const std::function<void()>& body) try {
-    require(isUsableHere(), cudaErrorInitializationError);
     body();
     return cudaSuccess;
 } catch (const Failure& failure) {

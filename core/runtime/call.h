@@ -8,7 +8,10 @@ namespace gg::runtime {
 /// One API call, which shows on the host's row of the timeline. An error also becomes the thread's last error.
 cudaError_t call(const std::function<void(Runtime&)>& body, const char* name = __builtin_FUNCTION());
 
-/// The same for a call that needs no device. It is not recorded, and it works after a kernel's fault too.
+/// The same for a call that still works after a kernel's fault.
+cudaError_t callDespiteFault(const std::function<void(Runtime&)>& body, const char* name = __builtin_FUNCTION());
+
+/// The same for a call that needs no device. It does not show on the timeline.
 cudaError_t callWithoutDevice(const std::function<void()>& body);
 
 cudaError_t& lastError();

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "core/gpu/driver.h"
-
 #include <cuda_runtime_api.h>
 
 namespace gg::runtime {
@@ -11,14 +9,15 @@ struct Failure {
     cudaError_t code;
 };
 
-/// For what the driver refuses the program. The driver and the runtime API number their errors alike.
-inline Failure failureOf(const DriverError& error) { return {static_cast<cudaError_t>(error.result)}; }
-
 inline void require(bool holds, cudaError_t otherwise = cudaErrorInvalidValue) {
     if (!holds) throw Failure{otherwise};
 }
 
 inline void requireDevice(int number) { require(number == 0, cudaErrorInvalidDevice); }
+
+inline void requireCachePreference(int preference) {
+    require(preference >= cudaFuncCachePreferNone && preference <= cudaFuncCachePreferEqual);
+}
 
 inline void requireFlagsAmong(unsigned flags, unsigned known) { require((flags & ~known) == 0); }
 

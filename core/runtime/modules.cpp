@@ -40,6 +40,7 @@ void Function::prepare(const DeviceInfo& device) {
     resources = (device.isPreset() ? assemble(module->text, entry, device.compiledArchitecture()) : module->plain)
                     .resources.at(entry);
     const auto functions = module->ptx.reachableFrom(*code);
+    prints = ptx::mentions(functions, "vprintf");
     ptx::forEach<ptx::Variable>(module->ptx.items, [&](const ptx::Variable& variable) {
         if (!ptx::mentions(functions, variable.name)) return;
         if (variable.space == ".const") resources.constantBytes += variable.bytes();

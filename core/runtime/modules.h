@@ -33,11 +33,12 @@ struct Function {
     /// What the program has set.
     struct Preferences {
         std::optional<std::int64_t> mostDynamicShared;
-        std::optional<int> carveout;
+        int carveout = -1; ///< A percentage, or -1 for the default
     } preferences;
 
     // Once it is prepared
     const ptx::Function* code = nullptr;
+    bool prints = false;
     KernelResources resources;
     std::vector<std::string> variables; ///< Those that it names
     bool loadsPointers = false, readsTextures = false;

@@ -62,7 +62,7 @@ void Runtime::launch(const void* host, dim3 grid, dim3 block, void** arguments, 
                     kernel.resources,
                     {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, static_cast<std::int64_t>(sharedBytes)},
                     {},
-                    isCooperative};
+                    isCooperative, kernel.prints};
     const Shape& shape = call.shape;
     for (std::size_t axis = 0; axis < 3; ++axis)
         require(shape.block[axis] >= 1 && shape.block[axis] <= maxBlock[axis] && shape.grid[axis] >= 1 &&

@@ -2,6 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/i18n.h"
+#include "core/base/numbers.h"
+#include "core/gpu/driver.h"
 #include "core/gpu/gpu_streams.h"
 #include "core/ptx/names.h"
 #include "core/runtime/attributes.h"
@@ -10,15 +12,6 @@
 
 namespace gg::runtime {
 namespace {
-
-std::map<cudaLimit, std::size_t> usualLimits() {
-    return {{cudaLimitStackSize, 1024},
-            {cudaLimitPrintfFifoSize, 1 << 20},
-            {cudaLimitMallocHeapSize, 8 << 20},
-            {cudaLimitDevRuntimePendingLaunchCount, 2048},
-            {cudaLimitMaxL2FetchGranularity, 64},
-            {cudaLimitPersistingL2CacheSize, 0}};
-}
 
 cudaError_t codeOf(FindingKind fault) {
     switch (fault) {
@@ -40,25 +33,26 @@ Runtime::Runtime()
     : setup_(readSetup()),
       streams(device().isPreset() ? openSimulatedStreams(device(), setup_.timeoutSeconds)
                                   : openGpuStreams(device(), setup_.recorder, setup_.timeoutSeconds)),
-      streamsByHandle{{cudaStreamLegacy, {}}}, limits(usualLimits()) {
+      streamsByHandle{{cudaStreamLegacy, {}}}, limits(usualLimitsOf(device())) {
     // Loading takes time, and now that delays none of the program's work.
     for (Module& module : registry().modules) load(module);
 }
 
-bool Runtime::has(cudaDeviceAttr feature) const { return attributeOf(device(), feature) != 0; }
+bool Runtime::has(cudaDeviceAttr feature) const { return attributeOf(device(), feature).value_or(0) != 0; }
 
-cudaError_t Runtime::run(const char* name, const std::function<void(Runtime&)>& body) {
+cudaError_t Runtime::run(const char* name, const std::function<void(Runtime&)>& body, AfterFault afterFault) {
     using namespace std::chrono_literals;
     if (hasEnded_) return cudaErrorCudartUnloading;
     HostCall made{name, streams->nowNs()};
-    cudaError_t code = fault_;
+    cudaError_t code = cudaSuccess;
     try {
-        if (fault_ == cudaSuccess) {
-            streams->noteCall();
-            body(*this);
-        }
+        require(fault_ == cudaSuccess || afterFault == AfterFault::Works, fault_);
+        if (fault_ == cudaSuccess) streams->noteCall();
+        body(*this);
     } catch (const Failure& failure) {
         code = failure.code;
+    } catch (const DriverError& error) {
+        code = static_cast<cudaError_t>(error.result); // The driver and the runtime API number their errors alike.
     } catch (const KernelFault& fault) {
         noteFault(fault);
         code = fault_;
@@ -122,15 +116,24 @@ void Runtime::writeDownAll() {
 }
 
 void Runtime::reset() {
-    streams->awaitAll();
+    try {
+        if (fault_ == cudaSuccess) streams->awaitAll();
+    } catch (const KernelFault& fault) {
+        noteFault(fault);
+    }
+    if (fault_ != cudaSuccess) { // CUDA promises a working device only to a new process.
+        fault_ = cudaErrorDevicesUnavailable;
+        return;
+    }
     textures.clear();
     arrays.clear();
     events.clear();
     allocations = {};
     for (const auto& [handle, stream] : std::exchange(streamsByHandle, {{cudaStreamLegacy, {}}}))
         if (handle != cudaStreamLegacy) streams->removeStream(stream.number);
-    for (const auto& [limit, value] : usualLimits())
-        if (limits[limit] != value) setLimit(limit, value);
+    limits = usualLimitsOf(device());
+    setLimit(cudaLimitStackSize, limits[cudaLimitStackSize]);
+    preferences = {};
     for (auto& [host, function] : registry().functions) function.preferences = {};
     // A module that is loaded again has fresh variables. The host reaches managed ones without a call, so they cannot wait.
     for (Module& module : registry().modules) {
@@ -139,14 +142,22 @@ void Runtime::reset() {
     }
 }
 
-void Runtime::setLimit(cudaLimit limit, std::size_t value) {
-    try {
-        if (limit == cudaLimitMallocHeapSize) streams->setHeapBytes(value);
-        if (limit == cudaLimitStackSize) streams->setStackBytes(value);
-    } catch (const DriverError& error) {
-        throw failureOf(error);
+std::size_t& Runtime::limit(cudaLimit which) {
+    require(limits.contains(which), which == cudaLimitDevRuntimeSyncDepth ? cudaErrorUnsupportedLimit : cudaErrorInvalidValue);
+    return limits[which];
+}
+
+void Runtime::setLimit(cudaLimit which, std::size_t value) {
+    constexpr std::size_t mostStackBytes = 512 << 10;
+    std::size_t& current = limit(which);
+    if (which == cudaLimitStackSize) {
+        require(value < mostStackBytes);
+        value = roundUp<std::size_t>(value, 16);
+        streams->setStackBytes(value);
     }
-    limits[limit] = value;
+    if (which == cudaLimitMallocHeapSize) streams->setHeapBytes(value);
+    if (which == cudaLimitPrintfFifoSize) streams->setPrintBytes(value);
+    current = value;
 }
 
 void Runtime::load(Module& module) {

@@ -8,13 +8,16 @@
 /// The CUDA runtime API on top of `Streams`. A captured program links this in place of NVIDIA's library.
 namespace gg::runtime {
 
+/// Once a kernel has faulted, every call but a few fails with that fault's error.
+enum class AfterFault { Fails, Works };
+
 class Runtime {
 public:
     /// Opens the device that Gridglass has named.
     Runtime();
 
     /// Runs the body of an API call, and turns what that throws into its error code.
-    cudaError_t run(const char* name, const std::function<void(Runtime&)>& body);
+    cudaError_t run(const char* name, const std::function<void(Runtime&)>& body, AfterFault afterFault);
     /// At the program's end.
     void finish();
     /// Waits for all work, and puts into the log what is not there yet.
@@ -24,7 +27,8 @@ public:
 
     const DeviceInfo& device() const { return setup_.device; }
     bool has(cudaDeviceAttr feature) const;
-    void setLimit(cudaLimit limit, std::size_t value);
+    std::size_t& limit(cudaLimit which);
+    void setLimit(cudaLimit which, std::size_t value);
     void load(Module& module);
     Function& function(const void* host);
     std::span<char> variable(const void* host);
@@ -60,6 +64,11 @@ public:
     std::map<cudaArray_const_t, BoundTexture> arrays; ///< Only the layout's shape and the texels count
     std::map<std::uint64_t, BoundTexture> textures;
     std::map<cudaLimit, std::size_t> limits;
+    /// These are given back to the program, and have no effect.
+    struct Preferences {
+        cudaFuncCache cache = cudaFuncCachePreferNone;
+        unsigned flags = 0;
+    } preferences;
 
     /// A handle that no other object has had.
     template <class Handle> Handle newHandle() { return std::bit_cast<Handle>(lastHandle_ += 16); }
@@ -71,7 +80,7 @@ private:
     void collect();
 
     Snapshots snapshots_{*streams, allocations, textures};
-    cudaError_t fault_ = cudaSuccess; ///< Every later call fails with it
+    cudaError_t fault_ = cudaSuccess;
     bool hasEnded_ = false;
     std::optional<HostCall> lastCall_;
     std::int64_t operations_ = 0, allocated_ = 0, calls_ = 0;

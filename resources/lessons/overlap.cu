@@ -2,15 +2,16 @@
 const int streamCount = 1;
 
 __global__ void addUp(float* data, int n, int rounds) {
-    int i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i >= n) return;
-    float value = data[i];
-    for (int round = 0; round < rounds; ++round) value += 1;
-    data[i] = value;
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) {
+        float value = data[i];
+        for (int round = 0; round < rounds; ++round) value += 1;
+        data[i] = value;
+    }
 }
 
 int main() {
     const int pieces = 4, piece = 1 << 20, n = pieces * piece, rounds = 128;
+    const int blocks = 8; // With so few blocks, the kernel takes about as long as the copies.
     float *onHost, *onDevice;
     cudaMallocHost(&onHost, n * sizeof(float)); // Only pinned memory is copied while the host goes on.
     cudaMalloc(&onDevice, n * sizeof(float));
@@ -24,7 +25,7 @@ int main() {
         cudaStream_t stream = streams[k % streamCount];
         float *host = onHost + k * piece, *device = onDevice + k * piece;
         cudaMemcpyAsync(device, host, piece * sizeof(float), cudaMemcpyHostToDevice, stream);
-        addUp<<<piece / 256, 256, 0, stream>>>(device, piece, rounds);
+        addUp<<<blocks, 1024, 0, stream>>>(device, piece, rounds);
         cudaMemcpyAsync(host, device, piece * sizeof(float), cudaMemcpyDeviceToHost, stream);
     }
     cudaDeviceSynchronize();

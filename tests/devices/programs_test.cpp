@@ -109,16 +109,47 @@ TEST_CASE("A program's fault is sticky and named, and an endless kernel is stopp
             {{"mistake.cu",
               "#include <stdio.h>\n__global__ void wrong(volatile int* data) { " + body + " }\n" +
                   "int main() { int* data; cudaMalloc(&data, 4); cudaMemset(data, 0, 4); wrong<<<1, 1>>>(data);\n"
-                  "  printf(\"%d \", cudaDeviceSynchronize()); printf(\"%d\", cudaFree(data)); }"}},
+                  "  printf(\"%d \", cudaDeviceSynchronize()); printf(\"%d \", cudaFree(data));\n"
+                  "  printf(\"%d \", cudaSetDevice(0)); printf(\"%d \", cudaDeviceReset());\n"
+                  "  printf(\"%d\", cudaMalloc(&data, 4)); }"}},
             1);
     };
     const Trace wild = running("data[1ll << 32] = 1;");
-    CHECK(wild.output == "700 700");
+    CHECK(wild.output == "700 700 0 0 46");
     REQUIRE(wild.launch().fault());
     CHECK(wild.launch().fault()->kind == FindingKind::OutOfBounds);
     const Trace endless = running("while (*data == 0) {}");
     REQUIRE(endless.launch().fault());
     CHECK(endless.launch().fault()->kind == FindingKind::Timeout);
+}
+
+TEST_CASE("With per-thread default streams, each host thread has a stream of its own", "[programs]") {
+    const Source source{"threads.cu", R"(
+        #include <thread>
+        __global__ void k() {}
+        void work() { k<<<1, 1>>>(); k<<<1, 1>>>(); cudaStreamSynchronize(0); }
+        int main() { std::thread(work).join(); work(); })"};
+    Runner runner;
+    const Trace trace = captureProgram(runner, {.sources = {source}, .defines = {"CUDA_API_PER_THREAD_DEFAULT_STREAM"}, .input = ""}, {deviceUnderTest()});
+    std::vector<int> streams;
+    for (const Operation& operation : trace.operations) streams.push_back(operation.stream);
+    CHECK(streams == std::vector{1, 1, 2, 2});
+}
+
+TEST_CASE("All of a kernel's lines are printed, or a note says that they are not", "[programs]") {
+    const Trace trace = captured({{"lines.cu", R"(
+        #include <stdio.h>
+        __global__ void k(int lines) { for (int i = 0; i < lines; ++i) printf("%60d\n", i); }
+        int main() {
+            cudaDeviceSetLimit(cudaLimitPrintfFifoSize, 32 << 20);
+            k<<<1, 1024>>>(100);
+            cudaDeviceSynchronize();
+            puts("and more");
+            k<<<1, 1024>>>(300);
+            cudaDeviceSynchronize();
+        })"}});
+    CHECK(std::ranges::count(trace.output.substr(0, trace.output.find("and more")), '\n') == 102'400);
+    CHECK((trace.output.find("may be missing") != std::string::npos || trace.output.find("is not kept") != std::string::npos));
 }
 
 } // namespace

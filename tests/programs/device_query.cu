@@ -17,6 +17,8 @@ int main() {
     OK(cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, 0));
     EXPECT(sms == device.multiProcessorCount && device.warpSize == 32 && device.maxThreadsDim[2] == 64 &&
            device.sharedMemPerBlock == 49152);
+    EXPECT(device.maxTexture1DLayered[0] == 32768 && device.surfaceAlignment == 512 && device.memoryBusWidth > 0);
+    EXPECT(device.clusterLaunch == (device.major >= 9) && (device.persistingL2CacheMaxSize > 0) == (device.major >= 8));
 
     size_t before, after, total;
     OK(cudaMemGetInfo(&before, &total));

@@ -17,6 +17,9 @@ __device__ int sumUpTo(int n) {
 }
 __global__ void recurse(int* out, int n) { *out = sumUpTo(n); }
 
+__device__ int launches = 5;
+__global__ void countLaunch() { ++launches; }
+
 int main() {
     float* results = onDevice<float>(4);
     fenv_t usual;
@@ -34,5 +37,16 @@ int main() {
     OK(cudaDeviceSetLimit(cudaLimitStackSize, 50000));
     recurse<<<1, 1>>>(sum, 1500);
     EXPECT(fetched(sum) == 1500 * 1501 / 2);
+
+    // A reset takes back the settings, the memory and the variables.
+    int count;
+    size_t stackBytes;
+    countLaunch<<<1, 1>>>();
+    OK(cudaDeviceReset());
+    FAILS_WITH(cudaFree(sum), cudaErrorInvalidValue);
+    countLaunch<<<1, 1>>>();
+    OK(cudaMemcpyFromSymbol(&count, launches, sizeof count));
+    OK(cudaDeviceGetLimit(&stackBytes, cudaLimitStackSize));
+    EXPECT(count == 6 && stackBytes == 1024);
     return verdict();
 }

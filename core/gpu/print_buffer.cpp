@@ -1,0 +1,32 @@
+#include "core/gpu/print_buffer.h"
+
+#include "core/base/i18n.h"
+#include "core/base/text.h"
+#include "core/gpu/recorder.h"
+#include "core/probes/print_probe.h"
+
+#include <cstdio>
+
+namespace gg {
+
+void PrintBuffer::resize(std::size_t bytes) {
+    GG_CUDA(cuCtxSetLimit, CU_LIMIT_PRINTF_FIFO_SIZE, bytes);
+    bytes_ = bytes;
+}
+
+void PrintBuffer::noteOverflow(const GpuModule& module, std::int64_t launches) const {
+    const std::span<char> counter = module.variable(printCounter);
+    if (counter.empty()) return;
+    const std::int64_t calls = readBack<std::int64_t>(counter.data(), 1).at(0);
+    GG_CUDA(cuMemsetD8Async, std::bit_cast<CUdeviceptr>(counter.data()), 0, counter.size(), nullptr);
+    GG_CUDA(cuStreamSynchronize, nullptr);
+
+    constexpr std::size_t bytesPerCall = 256;
+    const auto room = static_cast<std::int64_t>(bytes_ / bytesPerCall);
+    if (calls <= room * launches) return;
+    const std::string note = i18n("[printf was called {} times, and the GPU's buffer holds {} calls, so lines may be missing.]",
+                                  grouped(calls), grouped(room));
+    std::puts(note.c_str());
+}
+
+} // namespace gg
