@@ -1,20 +1,35 @@
+# Each folder is one library, and may use only those above it.
 find_package(CLI11 REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGL PrintSupport)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Gui Widgets OpenGL PrintSupport)
 find_package(QCustomPlotQt6 REQUIRED)
 find_library(GRIDGLASS_QSCINTILLA qscintilla2_qt6 REQUIRED) # Its headers lie among Qt's.
-
 pkg_check_modules(cgif REQUIRED IMPORTED_TARGET cgif)
 
-file(GLOB appSources CONFIGURE_DEPENDS */*.cpp)
-add_library(gridglass-app STATIC ${appSources})
-set_target_properties(gridglass-app PROPERTIES AUTOMOC ON)
-target_link_libraries(gridglass-app
-    PUBLIC gridglass-lesson Qt6::Widgets Qt6::OpenGL ${GRIDGLASS_QSCINTILLA}
-    PRIVATE CLI11::CLI11 PkgConfig::cgif Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
-target_compile_definitions(gridglass-app PRIVATE GRIDGLASS_VERSION="${PROJECT_VERSION}")
-set_target_properties(gridglass-app PROPERTIES UNITY_BUILD_BATCH_SIZE 24)
+# These three make no widget, so they also work without a display.
+gridglass_folder(figures USES run NEEDS Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
+target_link_libraries(gridglass-figures PUBLIC Qt6::Gui)
+gridglass_folder(render USES figures NEEDS PkgConfig::cgif)
+target_link_libraries(gridglass-render PUBLIC Qt6::OpenGL)
+gridglass_folder(window/model USES figures lesson)
+
+gridglass_folder(window/widgets USES model render)
+target_link_libraries(gridglass-widgets PUBLIC Qt6::Widgets ${GRIDGLASS_QSCINTILLA})
+gridglass_folder(window/launch_panel USES widgets)
+gridglass_folder(window/pages USES widgets)
+gridglass_folder(window/teaching USES pages)
+gridglass_folder(window/shell USES launch_panel teaching)
+gridglass_folder(cli USES shell NEEDS CLI11::CLI11)
+target_compile_definitions(gridglass-cli PRIVATE GRIDGLASS_VERSION="${PROJECT_VERSION}")
+
+foreach(folder model widgets pages teaching)
+    set_target_properties(gridglass-${folder} PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
+endforeach()
+# These spend their time in Qt and in the libraries below, and compile twice as fast without optimization.
+foreach(folder model widgets launch_panel pages teaching shell cli)
+    target_compile_options(gridglass-${folder} PRIVATE -O0)
+endforeach()
 
 add_executable(gridglass main.cpp)
-target_link_libraries(gridglass PRIVATE gridglass-app)
-add_dependencies(gridglass-app gridglass-worker gridglass-runtime catalogs)
+target_link_libraries(gridglass PRIVATE gridglass-cli)
+add_dependencies(gridglass gridglass-worker gridglass-runtime catalogs)

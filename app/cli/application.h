@@ -1,14 +1,13 @@
 #pragma once
 
-#include <QApplication>
-
 #include <array>
 #include <string>
 
 namespace gg::cli {
 
-/// With no arguments, since Qt would take some of ours for its own. It keeps references to these.
-inline QApplication startQt() {
+/// Starts Qt with no arguments, since it would take some of ours for its own. Qt keeps references to the variables
+/// that it is given, so they are static.
+template <class Application> Application startQt() {
     static int count = 1;
     static std::string name = "gridglass";
     static std::array<char*, 2> words{name.data(), nullptr};

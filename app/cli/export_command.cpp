@@ -11,7 +11,7 @@
 #include "core/report/block_tables.h"
 #include "core/trace/trace_file.h"
 
-#include <QApplication>
+#include <QGuiApplication>
 
 #include <numeric>
 
@@ -33,15 +33,14 @@ double playheadAt(const std::string& text, std::int64_t startNs, std::int64_t le
     return static_cast<double>(startNs) + (text.ends_with("100%") ? durationNs : timeNs);
 }
 
+const Theme& themeNamed(const std::string& name) {
+    if (name == "light") return Theme::light();
+    return name == "dark" ? Theme::dark() : Theme::grey();
+}
+
 SheetStyle styleFor(const FigureOptions& options, const Sheet& sheet) {
-    SheetStyle style{options.theme == "light"  ? &Theme::light()
-                     : options.theme == "dark" ? &Theme::dark()
-                                               : &Theme::grey(),
-                     sheet.size,
-                     options.scale.value_or(1),
-                     0,
-                     !options.hasNoLegend,
-                     !options.hasNoCaption};
+    SheetStyle style{&themeNamed(options.theme), sheet.size,           options.scale.value_or(1), 0,
+                     !options.hasNoLegend,       !options.hasNoCaption};
     if (const auto* format = std::ranges::find(sheetFormats, options.size, &SheetFormat::id);
         format != sheetFormats.end()) {
         format->applyTo(style, sheet);
@@ -59,11 +58,11 @@ SheetStyle styleFor(const FigureOptions& options, const Sheet& sheet) {
     return style;
 }
 
-/// Fonts need an application, and that needs no display.
+/// Fonts need a Qt application, and Qt's offscreen platform gives one with no display.
 void saveOffscreen(const std::function<Sheet()>& makeSheet, const FigureOptions& options, const Path& path) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     for (const char* scaling : {"QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS", "QT_FONT_DPI"}) qunsetenv(scaling);
-    const auto application = startQt();
+    const auto application = startQt<QGuiApplication>();
     const Sheet sheet = makeSheet();
     const SheetStyle style = styleFor(options, sheet);
     saveSheet(sheet, style, path);
@@ -102,12 +101,16 @@ ViewState viewFor(const ExportCommand& command, const FigureKind* kind, const Ru
     return view;
 }
 
-/// `other` is in a comparison. Its advice gives the line if the run itself has none.
+/// The kind of advice that a view is there to show. Without a kind, the view is the whole schedule.
+FindingKind adviceShownBy(const FigureKind* kind) {
+    if (kind == &figures::banks) return FindingKind::BankConflict;
+    if (!kind || !kind->needsLanes) return FindingKind::Tail;
+    return kind->stride == Stride::Steps ? FindingKind::Divergence : FindingKind::Uncoalesced;
+}
+
+/// `other` is the run that this one is compared with. Its advice gives the line if the run itself has none.
 void seekWorst(const FigureKind* kind, const Run& run, const Run& other, ViewState& view) {
-    Finding sought{kind == &figures::banks         ? FindingKind::BankConflict
-                   : !kind || !kind->needsLanes    ? FindingKind::Tail
-                   : kind->stride == Stride::Steps ? FindingKind::Divergence
-                                                   : FindingKind::Uncoalesced};
+    Finding sought{adviceShownBy(kind)};
     for (const Run* advised : {&other, &run})
         if (const auto found = std::ranges::find(advised->findings, sought.kind, &Finding::kind);
             found != advised->findings.end() && advised->launch.kernel == run.launch.kernel)
@@ -117,11 +120,12 @@ void seekWorst(const FigureKind* kind, const Run& run, const Run& other, ViewSta
 
 Sheet sheetOf(const ExportCommand& command, const Trace& trace) {
     const bool compares = !command.against.empty();
-    const std::string id = !command.view.empty() ? command.view : compares ? "timeline" : "schedule";
+    std::string id = command.view;
+    if (id.empty()) id = compares ? "timeline" : "schedule";
     if (std::ranges::count(viewNames(), id) == 0)
         throw Refusal("there is no view '{}'; the views are {}", id, join(viewNames()));
     const FigureKind* kind = figures::named(id);
-    if (compares && (!kind || kind->plot))
+    if (compares && (!kind || kind->isChart))
         throw Refusal("--against takes a view of one figure, such as timeline, and not {}", id);
     if (id == "program") return sheetOfProgram(command, trace);
 

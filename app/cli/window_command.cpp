@@ -1,6 +1,6 @@
 #include "app/cli/application.h"
 #include "app/cli/commands.h"
-#include "app/window/main_window.h"
+#include "app/window/shell/main_window.h"
 #include "core/trace/trace_file.h"
 
 #include <QApplication>
@@ -14,9 +14,11 @@ namespace {
 void open(MainWindow& window, Session& session, const WindowCommand& command, const LaunchSpec& spec) {
     const std::string& source = command.launch.source;
     if (command.changesLaunch || !(source.empty() || namesLesson(source)))
-        session.open(spec);
+        session.runs.open(spec);
+    else if (source.empty())
+        window.resumeCourse();
     else
-        source.empty() ? window.resumeCourse() : window.openLesson(openLesson(source));
+        window.openLesson(openLesson(source));
 }
 
 } // namespace
@@ -28,7 +30,7 @@ int execute(const WindowCommand& command) {
     // Bad input is refused here, where a script sees the exit code.
     const RunOptions options = launch.runOptions();
     Trace trace = isTrace ? openTrace(launch.source) : Trace();
-    auto program = trace.program ? std::make_shared<Session::Program>(std::exchange(trace, {}), false) : nullptr;
+    auto program = trace.program ? std::make_shared<Program>(std::exchange(trace, {}), false) : nullptr;
     auto run = isTrace && !program ? std::make_shared<Run>(std::move(trace)) : nullptr;
     const bool resumesCourse = command.launch.source.empty() && !command.changesLaunch;
     const LaunchSpec spec = isTrace || resumesCourse ? LaunchSpec() : launch.spec();
@@ -43,7 +45,7 @@ int execute(const WindowCommand& command) {
         qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         throw Refusal("there is no display to open the window on; the subcommands in `gridglass --help` need none");
 
-    const auto application = startQt();
+    const auto application = startQt<QApplication>();
     QApplication::setOrganizationName("Gridglass");
     QApplication::setDesktopFileName("gridglass");
     QApplication::setApplicationVersion(GRIDGLASS_VERSION);
@@ -55,9 +57,9 @@ int execute(const WindowCommand& command) {
     MainWindow window(session);
     window.show();
     if (run)
-        session.showRecording(std::move(run));
+        session.runs.showRecording(std::move(run));
     else if (program)
-        session.showProgram(std::move(program));
+        session.programs.showRecording(program);
     else if (!window.recoverEdits(command.launch.source.empty() ? Source() : spec.source))
         open(window, session, command, spec);
     return QApplication::exec();

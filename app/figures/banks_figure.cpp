@@ -66,20 +66,22 @@ private:
              isServed ? colourOf(lane) : mixed(colourOf(lane), theme_.card, 0.4), isServed ? 1.6 : 1);
     }
 
+    QString verdictOn(int conflicts) const {
+        if (conflicts > 0 && conflictsOnceWidened(focus_.detail, event_) == 0)
+            return qi18n("no real conflict: ptxas likely widens it to {} B", site_.wideBytes);
+        if (conflicts > 0) return qt(counted(conflicts, "conflict"));
+        const bool sharesWord = lanesWhere(event_.acting, [&](int lane) { return sharers(lane) > 1; }) != 0;
+        if (sharesWord && site_.kind == Site::Kind::Load) return translated("no conflict: a word is broadcast");
+        if (sharesWord) return translated("no conflict: lanes share a word");
+        if (use_.least > 1) return translated("no conflict: a wavefront moves 128 B");
+        return translated("no conflict");
+    }
+
     void drawSummary() {
         const int conflicts = use_.wavefronts - use_.least;
-        const bool isCured = conflicts > 0 && conflictsOnceWidened(focus_.detail, event_) == 0;
-        const bool broadcasts = lanesWhere(event_.acting, [&](int lane) { return sharers(lane) > 1; }) != 0;
         const QRectF row(0, height_ - 38, width_, 18);
         list_.text(row, qi18n("Wavefront {} of {}", request_.wavefront + 1, use_.wavefronts), {theme_.ink, 12, true});
-        const QString verdict = isCured ? qi18n("no real conflict: ptxas likely widens it to {} B", site_.wideBytes)
-                                : conflicts > 0  ? qt(counted(conflicts, "conflict"))
-                                : broadcasts     ? site_.kind == Site::Kind::Load
-                                                       ? translated("no conflict: a word is broadcast")
-                                                       : translated("no conflict: lanes share a word")
-                                    : use_.least > 1 ? translated("no conflict: a wavefront moves 128 B")
-                                                 : translated("no conflict");
-        list_.text(row.adjusted(134, 0, 0, 0), verdict, {conflicts > 0 ? theme_.caution : theme_.good, 12},
+        list_.text(row.adjusted(134, 0, 0, 0), verdictOn(conflicts), {conflicts > 0 ? theme_.caution : theme_.good, 12},
                    Qt::AlignRight);
         list_.keys({0, height_ - 18, width_, 18},
                    {{theme_.series[0], translated("now")},

@@ -93,9 +93,9 @@ void BlockColours::drawRamp(DrawList& list, const QRectF& row) const {
     const QRectF bar(qRound(row.center().x() - rampShades), qRound(row.center().y() - 4), 2 * rampShades, 8);
     for (int shade = 0; shade < rampShades; ++shade)
         list.fill(bar.adjusted(2 * shade, 0, 0, 0), full_[shade]); // Overlapping, so that no viewer shows seams
-    const QString first = colouring_ == Colouring::Start      ? qi18n("began {}", label(least_))
-                          : colouring_ == Colouring::Duration ? qi18n("took {}", label(least_))
-                                                              : label(least_);
+    QString first = label(least_);
+    if (colouring_ == Colouring::Start) first = qi18n("began {}", first);
+    if (colouring_ == Colouring::Duration) first = qi18n("took {}", first);
     list.text({row.topLeft(), QPointF(bar.left() - 6, row.bottom())}, first, style, Qt::AlignRight);
     list.text({QPointF(bar.right() + 6, row.top()), row.bottomRight()}, label(most_), style);
 }
@@ -123,7 +123,7 @@ void BlockColours::drawStates(DrawList& list, const QRectF& row) const {
                  theme_);
         return;
     }
-    // Among waves, strength tells the state.
+    // Each wave has a colour, which is pale for a block that is done.
     const auto shades = std::min<std::ptrdiff_t>(run_.schedule.waveCount(), std::ssize(full_));
     drawKeys(list, row,
              {{{pale_.begin(), pale_.begin() + shades}, label(done, translated("done"))},

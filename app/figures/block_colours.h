@@ -24,13 +24,15 @@ class BlockColours {
 public:
     explicit BlockColours(const Scene& scene);
 
-    /// In the grid and on its SM: grey while it waits, and pale once done where the colour is no measurement.
+    /// A block's colour in the grid and on its SM. It is grey while the block waits. It turns pale once the block is
+    /// done, unless the colour stands for a number on a ramp.
     QRgb now(BlockId block) const;
-    /// On the timeline, where the playhead itself shows what is past.
+    /// A block's colour on the timeline. There the playhead shows what is past, so only blocks to come are pale.
     QRgb onTimeline(BlockId block) const;
 
     static constexpr double legendHeight = 38;
-    /// What a colour's strength tells: in the grid, on the timeline, and where that merges an SM's slots.
+    /// What the difference between a full and a pale colour means. In the grid it is a block's state. On the timeline
+    /// it is whether the block has started or, where one row stands for a whole SM, how full that SM is.
     enum class Strength { State, Started, Fullness };
     void drawLegend(DrawList& list, const QRectF& box, Strength strength = Strength::State) const;
 

@@ -7,7 +7,7 @@ namespace gg {
 namespace {
 
 /// A rectangle of a buffer's columns and rows, and where it is drawn.
-struct Window {
+struct BufferPart {
     QRectF box;
     std::int64_t left = 0, top = 0, columns = 1, rows = 1;
 
@@ -59,8 +59,8 @@ public:
         drawTitle({box.topLeft(), QSizeF(box.width(), 18)});
         QRectF room = box.adjusted(0, 20, 0, 0);
         if (map_.count == 0 || room.height() < 8) return nullptr;
-        Window close = closeUp(room, anchor);
-        std::optional<Window> whole;
+        BufferPart close = closeUp(room, anchor);
+        std::optional<BufferPart> whole;
         if (close.columns < map_.width || close.rows < map_.height()) {
             const double side = std::floor(std::min(room.height(), room.width() * 0.38));
             const double aspect = std::clamp(ratioOf(map_.width, map_.height()), 0.25, 4.0);
@@ -76,7 +76,7 @@ public:
         }
         drawClose(close);
         return [close, whole, &map = map_, buffer = buffer_](QPointF point) {
-            const Window& window = whole && whole->box.contains(point) ? *whole : close;
+            const BufferPart& window = whole && whole->box.contains(point) ? *whole : close;
             const std::int64_t index = window.indexAt(point, map.width);
             if (!window.box.contains(point) || index >= map.count) return Hit();
             return Hit{.tip = elementText(map, index) + '\n' + qi18n("Click to find the threads that touched it."),
@@ -97,51 +97,62 @@ private:
         return shades_[share > 0 ? static_cast<int>(std::min(share, 1.0) * (shadeCount - 1)) : 0];
     }
 
+    std::string rangeText() const {
+        if (!scene_.view.data.showsReuse) return least_ > most_ ? "" : i18n("values {:.7g} to {:.7g}", least_, most_);
+        if (!map_.countsUses) return translated("too large to count");
+        return mostUses_ == 0 ? translated("not used") : i18n("up to {}", counted(mostUses_, "use"));
+    }
+
     void drawTitle(const QRectF& row) {
         const TextStyle name{theme_.ink, 12, true, true};
         const std::string size =
             map_.isMatrix ? fmt::format("{} × {}", map_.height(), map_.width) : grouped(map_.count);
-        const std::string range = !scene_.view.data.showsReuse
-                                      ? (least_ > most_ ? "" : i18n("values {:.7g} to {:.7g}", least_, most_))
-                                  : !map_.countsUses ? translated("too large to count")
-                                  : mostUses_ == 0   ? translated("not used")
-                                                     : i18n("up to {}", counted(mostUses_, "use"));
+
         list_.text(row, qt(map_.name), name);
         list_.text(row.adjusted(name.widthOf(qt(map_.name)) + 8, 0, 0, 0),
-                   qt(fmt::format("{} {} · {}{}", size, nameOf(map_.element), range,
+                   qt(fmt::format("{} {} · {}{}", size, nameOf(map_.element), rangeText(),
                                   map_.pitch > 1 ? translated(" in a sample") : "")),
                    {theme_.muted, 11});
     }
 
-    /// Around all that the selection touches if that fits, and else around the anchor.
-    Window closeUp(const QRectF& room, std::int64_t anchor) const {
-        std::array<std::int64_t, 2> low{anchor % map_.width, anchor / map_.width};
-        const auto centre = low;
-        auto high = low;
+    /// The columns or the rows that the selection touches.
+    struct Reach {
+        std::int64_t anchor, low = anchor, high = anchor;
+
+        void include(std::int64_t index) {
+            low = std::min(low, index);
+            high = std::max(high, index);
+        }
+    };
+
+    /// The close-up holds all that the selection touches if that fits. If not, it lies around the anchor.
+    BufferPart closeUp(const QRectF& room, std::int64_t anchor) const {
+        Reach across{anchor % map_.width};
+        Reach down{anchor / map_.width};
         for (const auto& use : uses_) {
             const auto [row, column] = std::div(use.index, map_.width);
-            low = {std::min(low[0], column), std::min(low[1], row)};
-            high = {std::max(high[0], column), std::max(high[1], row)};
+            across.include(column);
+            down.include(row);
         }
         const auto fit = [&](std::int64_t columns, std::int64_t rows) {
             return std::min(room.width() / static_cast<double>(columns), room.height() / static_cast<double>(rows));
         };
         const double all = fit(map_.width, map_.height());
-        const double natural = all >= 7 ? all : fit(high[0] - low[0] + 3, high[1] - low[1] + 3);
+        const double natural = all >= 7 ? all : fit(across.high - across.low + 3, down.high - down.low + 3);
         constexpr double least = 4;
         const double unzoomed = natural < least ? 7 : std::min(natural, 36.0); // What cannot fit may as well be clear.
         const double cell =
             std::floor(std::clamp(unzoomed * scene_.view.data.zoom, least, std::min(room.height(), 64.0)));
-        const auto place = [&](int axis, double length, std::int64_t size) {
+        const auto place = [&](const Reach& reach, double length, std::int64_t size) {
             const auto count = std::clamp<std::int64_t>(static_cast<std::int64_t>(length / cell), 1, size);
-            const bool fits = high[axis] - low[axis] < count;
+            const bool fits = reach.high - reach.low < count;
             const std::int64_t half = std::max<std::int64_t>(1, count / 2);
             const std::int64_t first =
-                fits ? (low[axis] + high[axis] + 1 - count) / 2 : centre[axis] / half * half - half / 2;
+                fits ? (reach.low + reach.high + 1 - count) / 2 : reach.anchor / half * half - half / 2;
             return std::pair(std::clamp<std::int64_t>(first, 0, size - count), count);
         };
-        const auto [left, columns] = place(0, room.width(), map_.width);
-        const auto [top, rows] = place(1, room.height(), map_.height());
+        const auto [left, columns] = place(across, room.width(), map_.width);
+        const auto [top, rows] = place(down, room.height(), map_.height());
         return {{room.topLeft(), QSizeF(static_cast<double>(columns), static_cast<double>(rows)) * cell},
                 left,
                 top,
@@ -149,7 +160,7 @@ private:
                 rows};
     }
 
-    void drawWhole(const Window& whole, const Window& close) {
+    void drawWhole(const BufferPart& whole, const BufferPart& close) {
         const auto shrunk = [&](std::int64_t length) { return static_cast<int>(length / map_.pitch); };
         QImage image(shrunk(map_.width - 1) + 1, shrunk(map_.height() - 1) + 1, QImage::Format_RGB32);
         image.fill(theme_.card);
@@ -176,7 +187,7 @@ private:
         list_.add(Outline{rays, QPen(mixed(theme_.muted, theme_.card, 0.3), 0.7), Qt::NoBrush});
     }
 
-    void drawClose(const Window& close) {
+    void drawClose(const BufferPart& close) {
         std::vector<std::uint8_t> flags(close.columns * close.rows);
         for (const auto& use : uses_)
             if (const auto [row, column] = std::div(use.index, map_.width); close.holds(column, row))
@@ -199,7 +210,8 @@ private:
         const bool isWrong = cell && cell->isWrong;
         const bool isFramed = isWrong || (flags & ElementUse::Now) != 0;
         if (isFramed) list_.fill(box.adjusted(-1, -1, 1, 1), isWrong ? theme_.bad : theme_.ink);
-        const double inset = !isWrong ? 0 : hasRoomForText ? 1 : std::floor(box.width() / 3);
+        const double wrongFrame = hasRoomForText ? 1 : std::floor(box.width() / 3);
+        const double inset = isWrong ? wrongFrame : 0;
         list_.fill(box.adjusted(inset, inset, -inset, -inset), colour);
         if (cell && hasRoomForText)
             list_.text(box.adjusted(-2, 0, 2, 0),

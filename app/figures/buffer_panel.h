@@ -11,14 +11,14 @@ struct ElementUse {
     std::uint8_t flags;
 };
 
-/// For a combination of flags.
+/// The colour for a combination of ElementUse's flags.
 QColor useColour(const Theme& theme, unsigned flags);
 
 /// "c[1234] = 7, read 2 times and written 1 time"
 QString elementText(const BufferMap& map, std::int64_t index);
 
-/// Draws a buffer: close up, and beside that whole if the close-up cannot hold it. `anchor` is an element to keep in
-/// sight. Returns what picks its elements.
+/// Draws a close-up of a buffer. If that cannot hold all of it, a small picture of the whole stands beside it.
+/// `anchor` is an element to keep in sight. Returns a function that finds the element under the pointer.
 std::function<Hit(QPointF)> drawBuffer(DrawList& list, const Scene& scene, const QRectF& box, int buffer,
                                        std::span<const ElementUse> uses, std::int64_t anchor);
 

@@ -9,7 +9,7 @@
 namespace gg {
 namespace {
 
-/// By buffer.
+/// Returns one list for each buffer.
 std::vector<std::vector<ElementUse>> usesOf(const Focus& focus, const ViewState& view) {
     std::vector<std::vector<ElementUse>> uses(focus.detail.buffers.size());
     const Moment* current = focus.request([](const Event& event) { return areaOf(event.first) >= FirstBufferArea; });
@@ -45,8 +45,13 @@ std::int64_t anchorOf(const std::optional<Focus>& focus, const ViewState& view, 
     return std::min(offsetOf(place) / sizeOf(map.element), std::max<std::int64_t>(map.count - 1, 0));
 }
 
-/// The threads that touched the selected element: in the whole launch once that has been asked, else in the detailed
-/// blocks.
+QString verbFor(Site::Kind kind) {
+    if (kind == Site::Kind::Load) return translated("Read");
+    return kind == Site::Kind::Store ? translated("Written") : translated("Updated");
+}
+
+/// Lists the threads that touched the selected element. Until the launch has run again to ask all blocks, only the
+/// blocks whose lanes were recorded are known.
 void drawTouches(DrawList& list, const Scene& scene, const QRectF& box, ElementId element) {
     const Launch& launch = scene.run.launch;
     const Detail& detail = launch.detail.value();
@@ -70,10 +75,7 @@ void drawTouches(DrawList& list, const Scene& scene, const QRectF& box, ElementI
         const Site& site = detail.sites[touch.site];
         row.translate(0, row.height());
         list.text(row,
-                  qi18n("{} by thread {} of block {}, on line {}",
-                        site.kind == Site::Kind::Load    ? translated("Read")
-                        : site.kind == Site::Kind::Store ? translated("Written")
-                                                         : translated("Updated"),
+                  qi18n("{} by thread {} of block {}, on line {}", verbFor(site.kind),
                         indexText(launch.shape.block.indexAt(touch.thread), launch.shape.block),
                         indexText(launch.shape.grid.indexAt(touch.block), launch.shape.grid), site.line),
                   {scene.theme.accent, 11});
@@ -88,10 +90,13 @@ void drawTouches(DrawList& list, const Scene& scene, const QRectF& box, ElementI
                   }});
     }
     const auto more = std::ssize(touches) - std::ssize(listed) + (isWhole ? detail.omittedTouches : 0);
-    QString rest = touches.empty() ? translated("No thread touched it")
-                   : more > 0      ? qi18n("And {} more", grouped(more))
-                   : isWhole       ? ""
-                                   : qi18n("No other");
+    QString rest;
+    if (touches.empty())
+        rest = translated("No thread touched it");
+    else if (more > 0)
+        rest = qi18n("And {} more", grouped(more));
+    else if (!isWhole)
+        rest = qi18n("No other");
     if (!isWhole)
         rest = scene.view.fetchesDetail ? translated("Running again to ask all blocks…")
                                         : qi18n("{} in the blocks that this trace holds", rest);

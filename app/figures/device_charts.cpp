@@ -1,9 +1,8 @@
 #include "app/figures/chart.h"
 #include "app/figures/figures.h"
+#include "app/figures/focus.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
-
-#include <qcustomplot.h>
 
 namespace gg {
 namespace {
@@ -13,107 +12,124 @@ double publishedGigaflops(const DeviceInfo& device) {
     return 2e-3 * lanesPerSm * device.smCount * device.clockMhz;
 }
 
+QString plainNumber(double value) { return value >= 1 ? qt(grouped(std::llround(value))) : QString::number(value); }
+
+/// One level of memory on the roofline.
+struct Roof {
+    const char* name;
+    double gbPerSecond; ///< 0 if it is not known
+    std::int64_t bytes; ///< What the launch moved at this level
+};
+
+std::array<Roof, 3> roofsOf(const Run& run) {
+    const auto& found = run.trace.measurements;
+    const auto& traffic = run.traffic;
+    return {{{translated("L1 and shared"), found ? found->l1.gbPerSecond : 0,
+              traffic ? traffic->global + traffic->local + traffic->shared : 0},
+             {"L2 ≈", found ? found->l2.gbPerSecond : 0, traffic ? traffic->l2 : 0},
+             {translated("global memory ≈"), found ? found->global.gbPerSecond : run.trace.device.memoryGbPerSecond,
+              traffic ? traffic->dram : 0}}};
+}
+
+/// Each roof has a line and a dot of its own, so that the three can be told apart without colour.
+struct RoofLook {
+    Qt::PenStyle line;
+    const char* lineSign;
+    Chart::Dot dot;
+    const char* dotSign;
+};
+
+constexpr std::array<RoofLook, 3> roofLooks{{{Qt::DotLine, "····", Chart::Dot::Triangle, "▲"},
+                                             {Qt::DashLine, "– –", Chart::Dot::Square, "■"},
+                                             {Qt::SolidLine, "——", Chart::Dot::Circle, "●"}}};
+
 } // namespace
 
-void staircaseChart(QCustomPlot& plot, const Scene& scene) {
+DrawList staircaseChart(const Scene& scene) {
     const Theme& theme = scene.theme;
+    const DeviceInfo& device = scene.run.trace.device;
     const auto& found = scene.run.trace.measurements;
-    Chart chart(plot, theme, translated("working set"), translated("ns a load"));
     if (!found || found->staircase.empty())
-        return chart.notice(
-            scene.run.trace.device.isPreset()
+        return noticeFigure(
+            scene,
+            device.isPreset()
                 ? translated(
                       "This is measured, so it takes a real GPU.\nA lesson's recording holds one: see the Lesson menu.")
                 : translated("This GPU has not been measured."));
-    QVector<double> bytes;
-    QVector<double> latencies;
-    for (const auto& stair : found->staircase) {
-        bytes << static_cast<double>(stair.bytes);
-        latencies << stair.latencyNs;
-    }
-    const double top = 1.2 * std::ranges::max(latencies);
-    Chart::logarithmic(*plot.xAxis, {bytes.first() / 1.3, bytes.last() * 1.3}, 16,
-                       [](double value) { return qt(bytesText(std::llround(value))); });
-    plot.yAxis->setRange(0, top);
-    const DeviceInfo& device = scene.run.trace.device;
+    QList<QPointF> stairs;
+    for (const auto& stair : found->staircase) stairs << QPointF(static_cast<double>(stair.bytes), stair.latencyNs);
+    const double top = 1.2 * std::ranges::max(stairs, {}, &QPointF::y).y();
+    const double right = stairs.last().x() * 1.3;
+    Chart chart(theme, scene.size,
+                ChartAxis::logarithmic(translated("working set"), stairs.first().x() / 1.3, right, 16,
+                                       [](double bytes) { return qt(bytesText(std::llround(bytes))); }),
+                ChartAxis::linear(translated("ns a load"), 0, top, static_cast<double>(roundStep(top / 6)),
+                                  [](double timeNs) { return QString::number(timeNs); }));
+
     for (const auto& [name, size] : {std::pair{"L1 ", device.l1Bytes}, {"L2 ", device.l2Bytes}}) {
         if (size == 0) continue;
         const auto x = static_cast<double>(size);
-        chart.line({x, x}, {0, top}, QPen(theme.muted, 1, Qt::DotLine));
-        chart.label({x, top}, name + qt(bytesText(size)), theme.muted, Qt::AlignRight | Qt::AlignTop);
+        chart.line({{x, 0}, {x, top}}, QPen(theme.muted, 1, Qt::DotLine));
+        chart.label(chart.placeOf({x, top}), name + qt(bytesText(size)), theme.muted, Qt::AlignRight | Qt::AlignTop);
     }
-    chart.line(bytes, latencies, QPen(theme.series[0], 2), 7);
-    chart.label({bytes.first(), found->l1.latencyNs}, "L1: " + qt(timeText(found->l1.latencyNs)), theme.ink,
-                Qt::AlignLeft | Qt::AlignBottom);
-    chart.label({static_cast<double>(device.l2Bytes) / 16, found->l2.latencyNs},
-                "L2: " + qt(timeText(found->l2.latencyNs)), theme.ink, Qt::AlignHCenter | Qt::AlignBottom);
-    chart.label({bytes.last() * 1.3, found->global.latencyNs}, qt(timeText(found->global.latencyNs)), theme.ink,
-                Qt::AlignRight | Qt::AlignBottom);
+    chart.line(stairs, QPen(theme.series[0], 2));
+    for (const QPointF& stair : stairs) chart.dot(stair, theme.series[0], 7);
+    const auto nameLevel = [&](const char* name, double x, const Measurements::Level& level, Qt::Alignment side) {
+        chart.label(chart.placeOf({x, level.latencyNs}), name + qt(timeText(level.latencyNs)), theme.ink,
+                    side | Qt::AlignBottom);
+    };
+    nameLevel("L1: ", stairs.first().x(), found->l1, Qt::AlignLeft);
+    nameLevel("L2: ", static_cast<double>(device.l2Bytes) / 16, found->l2, Qt::AlignHCenter);
+    nameLevel("", right, found->global, Qt::AlignRight);
+    return std::move(chart).finish();
 }
 
-void rooflineChart(QCustomPlot& plot, const Scene& scene) {
+DrawList rooflineChart(const Scene& scene) {
     const Theme& theme = scene.theme;
     const Run& run = scene.run;
+    const auto roofs = roofsOf(run);
     const auto& found = run.trace.measurements;
-    Chart chart(plot, theme, translated("flops a byte"), "GFLOP/s");
-    struct Roof {
-        const char* name;
-        double gbPerSecond; ///< 0 if not known
-        std::int64_t bytes;
-    };
-    const auto& traffic = run.traffic;
-    const std::array<Roof, 3> roofs{
-        {{translated("L1 and shared"), found ? found->l1.gbPerSecond : 0,
-          traffic ? traffic->global + traffic->local + traffic->shared : 0},
-         {"L2 ≈", found ? found->l2.gbPerSecond : 0, traffic ? traffic->l2 : 0},
-         {translated("global memory ≈"), found ? found->global.gbPerSecond : run.trace.device.memoryGbPerSecond,
-          traffic ? traffic->dram : 0}}};
     const double peak = found ? found->gigaflops : publishedGigaflops(run.trace.device);
     const std::int64_t flops = run.counters ? run.counters->launch.flops : 0;
     const double speed = ratioOf(flops, run.schedule.durationNs());
+    const auto hasDot = [&](const Roof& roof) { return speed > 0 && roof.bytes > 0 && roof.gbPerSecond > 0; };
 
-    QCPRange across(0.02, 200);
-    for (const Roof& roof : roofs)
-        if (flops > 0 && roof.bytes > 0 && roof.gbPerSecond > 0)
-            across.expand(QCPRange(ratioOf(flops, roof.bytes) / 2, ratioOf(flops, roof.bytes) * 2));
-    const auto plain = [](double value) {
-        return value >= 1 ? qt(grouped(std::llround(value))) : QString::number(value);
-    };
-    Chart::logarithmic(*plot.xAxis, across, 10, plain);
-    Chart::logarithmic(*plot.yAxis, {std::min(peak / 2000, speed > 0 ? speed / 3 : peak), peak * 3}, 10, plain);
-    chart.label({across.upper, peak}, qi18n("{} GFLOP/s in f32", plain(peak)), theme.ink,
-                Qt::AlignRight | Qt::AlignBottom);
-    for (int k = 0; const auto& [name, gbPerSecond, bytes] : roofs) {
-        // Told apart without colour too
-        constexpr std::array lines{Qt::DotLine, Qt::DashLine, Qt::SolidLine};
-        constexpr std::array shapes{QCPScatterStyle::ssTriangle, QCPScatterStyle::ssSquare, QCPScatterStyle::ssCircle};
-        constexpr std::array lineSigns{"····", "– –", "——"};
-        constexpr std::array shapeSigns{"▲", "■", "●"};
-        const QColor& colour = theme.series[k];
-        const bool hasPoint = speed > 0 && bytes > 0 && gbPerSecond > 0;
-        if (gbPerSecond > 0)
-            chart.line({across.lower, peak / gbPerSecond, across.upper}, {across.lower * gbPerSecond, peak, peak},
-                       QPen(colour, 2, lines[k]));
-        if (hasPoint)
-            chart.line({ratioOf(flops, bytes)}, {speed}, QPen(colour))
-                .setScatterStyle({shapes[k], QPen(theme.card), colour, 12});
-        QStringList facts;
-        if (gbPerSecond > 0) facts << qi18n("{} roof {} GB/s", lineSigns[k], plain(gbPerSecond));
-        if (hasPoint) facts << qi18n("{} {:.3g} flops a byte", shapeSigns[k], ratioOf(flops, bytes));
-        chart
-            .label({1, 1},
-                   facts.isEmpty()
-                       ? ""
-                       : QString("%1: %2").arg(QString(name).remove(hasPoint ? "" : " ≈"), facts.join(", ")),
-                   mixed(colour, theme.ink, 0.25), Qt::AlignRight | Qt::AlignBottom, true)
-            .setPadding({6, 0, 6, 4 + 16 * (2 - k)});
-        ++k;
+    double left = 0.02;
+    double right = 200;
+    for (const Roof& roof : roofs) {
+        if (!hasDot(roof)) continue;
+        left = std::min(left, ratioOf(flops, roof.bytes) / 2);
+        right = std::max(right, ratioOf(flops, roof.bytes) * 2);
     }
-    chart.label({0, 0},
-                speed > 0      ? qi18n("This launch: {} GFLOP/s", plain(speed))
-                : run.counters ? translated("This kernel does no floating-point arithmetic.")
-                               : "",
-                theme.ink, Qt::AlignLeft | Qt::AlignTop, true);
+    const double bottom = std::min(peak / 2000, speed > 0 ? speed / 3 : peak);
+    Chart chart(theme, scene.size, ChartAxis::logarithmic(translated("flops a byte"), left, right, 10, plainNumber),
+                ChartAxis::logarithmic("GFLOP/s", bottom, peak * 3, 10, plainNumber));
+    chart.label(chart.placeOf({right, peak}), qi18n("{} GFLOP/s in f32", plainNumber(peak)), theme.ink,
+                Qt::AlignRight | Qt::AlignBottom);
+
+    for (std::size_t level = 0; level < roofs.size(); ++level) {
+        const Roof& roof = roofs[level];
+        const RoofLook& look = roofLooks[level];
+        const QColor& colour = theme.series[level];
+        if (roof.gbPerSecond <= 0) continue;
+        chart.line({{left, left * roof.gbPerSecond}, {peak / roof.gbPerSecond, peak}, {right, peak}},
+                   QPen(colour, 2, look.line));
+        QString key = QString(roof.name).remove(hasDot(roof) ? "" : " ≈") + ": " +
+                      qi18n("{} roof {} GB/s", look.lineSign, plainNumber(roof.gbPerSecond));
+        if (hasDot(roof)) {
+            chart.dot({ratioOf(flops, roof.bytes), speed}, colour, 12, look.dot);
+            key += ", " + qi18n("{} {:.3g} flops a byte", look.dotSign, ratioOf(flops, roof.bytes));
+        }
+        const auto keysBelow = static_cast<double>(roofs.size() - 1 - level);
+        chart.label(chart.area().bottomRight() - QPointF(0, 16 * keysBelow), key, mixed(colour, theme.ink, 0.25),
+                    Qt::AlignRight | Qt::AlignBottom);
+    }
+    if (run.counters)
+        chart.label(chart.area().topLeft(),
+                    speed > 0 ? qi18n("This launch: {} GFLOP/s", plainNumber(speed))
+                              : translated("This kernel does no floating-point arithmetic."),
+                    theme.ink, Qt::AlignLeft | Qt::AlignTop);
+    return std::move(chart).finish();
 }
 
 } // namespace gg

@@ -18,10 +18,11 @@ void drawDifference(DrawList& list, const Theme& theme, const QRectF& box, const
     for (int side = 0; const Fact& fact : {row.first, row.second}) {
         const QRectF line(box.left(), head.bottom() + 13 * side, box.width(), 13);
         const QColor& colour = theme.series[side];
-        list.text(line, side++ == 0 ? "A" : "B", {theme.muted, 10});
+        list.text(line, side == 0 ? "A" : "B", {theme.muted, 10});
         list.fill({line.left() + 14, line.top() + 3, std::max(1.0, (line.width() - 100) * fact.value / most), 7},
                   row.isNone() ? mixed(colour, theme.card, 0.6) : colour, 2);
         list.text(line, qt((fact.isModelled ? "≈ " : "") + fact.text()), {change.colour, 11}, Qt::AlignRight);
+        ++side;
     }
 }
 

@@ -37,20 +37,22 @@ QStringList TextStyle::wrapped(const QString& text, double width) const {
 
 Hit DrawList::hitAt(QPointF point) const {
     const auto found = std::ranges::find_if(targets, [&](const auto& it) { return it.first.contains(point / scale); });
-    return found != targets.end() ? found->second : pick ? pick(point) : Hit();
+    if (found != targets.end()) return found->second;
+    return pick ? pick(point) : Hit();
 }
 
 double Text::leftFor(double width) const {
+    if (alignment == Qt::AlignLeft) return box.left();
     const double slack = box.width() - width;
-    return box.left() + (alignment == Qt::AlignLeft ? 0 : alignment == Qt::AlignRight ? slack : slack / 2);
+    return box.left() + (alignment == Qt::AlignRight ? slack : slack / 2);
 }
 
-std::pair<QString, qsizetype> DrawList::textAt(QPointF point) const {
+TextPlace DrawList::textAt(QPointF point) const {
     point /= scale;
     for (const auto& layer : layers) {
         for (const auto& mark : layer.marks) {
             const auto* line = std::get_if<Text>(&mark);
-            if (!line || !line->box.contains(point)) continue;
+            if (!line || line->readsUpwards || !line->box.contains(point)) continue;
             const double x = point.x() - line->leftFor(std::min(line->style.widthOf(line->text), line->box.width()));
             for (qsizetype place = 0; x >= 0 && place < line->text.size(); ++place)
                 if (line->style.widthOf(line->text.left(place + 1)) > x) return {line->text, place};

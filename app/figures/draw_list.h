@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/text.h"
+#include "app/figures/text.h"
 #include "core/analysis/schedule.h"
 
 #include <QColor>
@@ -27,7 +27,7 @@ struct TextStyle {
 
     QFont font() const;
     double widthOf(const QString& text) const;
-    /// Without as many of its last clauses as must go, which may be all.
+    /// Drops clauses from the end of the text until it fits. If the first does not fit, nothing is left.
     QString shortened(QString text, double width) const;
     QStringList wrapped(const QString& text, double width) const;
 };
@@ -38,6 +38,7 @@ struct Text {
     QString text;
     TextStyle style;
     Qt::AlignmentFlag alignment = Qt::AlignLeft;
+    bool readsUpwards = false; ///< If so, the box is turned a quarter about its centre.
 
     double leftFor(double width) const;
 };
@@ -56,12 +57,18 @@ struct Picture {
 
 struct ViewState;
 
+/// A line of text, and the position of one character in it. The text is empty if there is none.
+struct TextPlace {
+    QString text;
+    qsizetype position = 0;
+};
+
 /// What lies under the pointer.
 struct Hit {
     std::optional<BlockId> block;
     std::optional<int> sm;
     QString tip;                         ///< Plain text
-    std::function<void(ViewState&)> act; ///< What a click does, if not selecting the block or the SM
+    std::function<void(ViewState&)> act; ///< What a click does. Without it, a click selects the block or the SM.
     bool followsDrag = false;            ///< Whether dragging over it does the same
 };
 
@@ -76,16 +83,16 @@ struct DrawList {
     std::vector<Layer> layers{1};
     double scale = 1; ///< From the coordinates above to the figure's pixels
     std::vector<std::pair<QRectF, Hit>> targets;
-    std::function<Hit(QPointF)> pick; ///< For what is too many to be targets
+    std::function<Hit(QPointF)> pick; ///< Finds things that are too many to be listed as targets
     std::optional<QRectF> anchor;     ///< Where the selection is drawn, for the link between figures
 
     std::size_t quadCount() const;
     Hit hitAt(QPointF point) const;
-    /// The line of text under the point, and the place in it; or an empty text.
-    std::pair<QString, qsizetype> textAt(QPointF point) const;
+    /// The character under a point.
+    TextPlace textAt(QPointF point) const;
     void target(const QRectF& box, Hit hit) { targets.emplace_back(box, std::move(hit)); }
 
-    /// What follows is cut to this box, or to nothing.
+    /// What is added from now on is cut to this box. Without a box, it is not cut.
     void clipTo(std::optional<QRectF> box) { layers.emplace_back().clip = box; }
     void fill(const QRectF& box, QRgb colour, double radius = 0);
     void fill(const QRectF& box, const QColor& colour, double radius = 0) { fill(box, colour.rgba(), radius); }

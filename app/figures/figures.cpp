@@ -67,8 +67,8 @@ QString placementNote(const Run&, const ViewState&) { return qi18n("the SM of ea
 QString calculatorNote(const Run&, const ViewState&) { return qi18n("calculated"); }
 
 constexpr FigureKind chartKind(const char* id, const char* title, decltype(FigureKind::note) note,
-                               decltype(FigureKind::plot) plot) noexcept {
-    return {.id = id, .englishTitle = title, .note = note, .exportSize = {900, 560}, .plot = plot};
+                               decltype(FigureKind::draw) draw) noexcept {
+    return {.id = id, .englishTitle = title, .draw = draw, .note = note, .exportSize = {900, 560}, .isChart = true};
 }
 
 template <Stride By> void step(const Run& run, ViewState& view, int notches) {
@@ -99,6 +99,7 @@ using enum Stride;
 const FigureKind grid{"grid", forTranslation("Grid"), gridFigure, gridNote, {820, 860}, Blocks};
 const FigureKind gpu{"gpu", forTranslation("GPU"), gpuFigure, gpuNote, {900, 800}, Blocks};
 const FigureKind timeline{"timeline", forTranslation("Timeline"), timelineFigure, timelineNote, {1400, 800}, Blocks};
+const FigureKind resident{"timeline", forTranslation("Resident blocks over time"), residentFigure};
 const FigureKind hierarchy{"hierarchy", forTranslation("Memory hierarchy"), hierarchyFigure, hierarchyNote, {620, 820},
                            Blocks};
 const FigureKind placement{"placement", forTranslation("Placement"), placementFigure, placementNote, {1100, 620}};

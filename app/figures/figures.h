@@ -2,9 +2,7 @@
 
 #include "app/figures/scene.h"
 
-class QCustomPlot;
-
-/// Each figure turns a scene into a draw list, or fills a chart.
+/// Each figure turns a scene into a draw list.
 namespace gg {
 
 DrawList gridFigure(const Scene& scene);
@@ -21,13 +19,12 @@ DrawList banksFigure(const Scene& scene);
 DrawList dataFigure(const Scene& scene);
 DrawList requestsFigure(const Scene& scene);
 DrawList placementFigure(const Scene& scene);
-
-/// Each sets a plot up; the caller then replots or exports it.
-void staircaseChart(QCustomPlot& plot, const Scene& scene);
-void rooflineChart(QCustomPlot& plot, const Scene& scene);
-void occupancyByBlockChart(QCustomPlot& plot, const Scene& scene);
-void occupancyByRegistersChart(QCustomPlot& plot, const Scene& scene);
-void occupancyBySharedChart(QCustomPlot& plot, const Scene& scene);
+DrawList residentFigure(const Scene& scene);
+DrawList staircaseChart(const Scene& scene);
+DrawList rooflineChart(const Scene& scene);
+DrawList occupancyByBlockChart(const Scene& scene);
+DrawList occupancyByRegistersChart(const Scene& scene);
+DrawList occupancyBySharedChart(const Scene& scene);
 
 /// How two runs differ, in numbers.
 DrawList differencesFigure(const Run& first, const Run& second, const Theme& theme, QSizeF size,
@@ -43,10 +40,10 @@ struct FigureKind {
     DrawList (*draw)(const Scene&) = nullptr;
     QString (*note)(const Run&, const ViewState&) = nullptr; ///< Goes beside the title
     QSize exportSize;
-    std::optional<Stride> stride; ///< If it follows the playhead
+    std::optional<Stride> stride; ///< Empty unless the figure follows the playhead
     bool needsLanes = false;
     void (*turnWheel)(const Run&, ViewState&, int notches) = nullptr;
-    void (*plot)(QCustomPlot&, const Scene&) = nullptr; ///< For a chart, in place of `draw`
+    bool isChart = false; ///< A chart has axes of its own, so two runs cannot be compared in it.
 
     QString title() const { return translated(englishTitle); }
 };
@@ -56,6 +53,10 @@ extern const FigureKind grid, gpu, timeline, hierarchy, occupancy, device;
 extern const FigureKind warps, latency, source, coalescing, banks, data, requests, staircase, roofline;
 extern const FigureKind placement, occupancyByBlock, occupancyByRegisters, occupancyByShared;
 
+/// The curve under the timeline. It is a part of that view, and has its id.
+extern const FigureKind resident;
+
+/// The views that can be exported, presented and named in a lesson.
 inline constexpr std::array all{&grid,
                                 &gpu,
                                 &timeline,
@@ -76,7 +77,7 @@ inline constexpr std::array all{&grid,
                                 &occupancyByRegisters,
                                 &occupancyByShared};
 
-/// Null if there is none.
+/// Returns null if no view has this id.
 const FigureKind* named(std::string_view id);
 
 } // namespace figures

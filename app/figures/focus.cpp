@@ -18,9 +18,8 @@ const Moment* Focus::request(const std::function<bool(const Event&)>& suits) con
 QString Focus::describe(const Event& event) const {
     const Site::Kind kind = detail.sites[event.site].kind;
     const std::string area = detail.nameOf(areaOf(event.first));
-    return kind == Site::Kind::Load    ? qi18n("load from {}", area)
-           : kind == Site::Kind::Store ? qi18n("store to {}", area)
-                                       : qi18n("atomic on {}", area);
+    if (kind == Site::Kind::Load) return qi18n("load from {}", area);
+    return kind == Site::Kind::Store ? qi18n("store to {}", area) : qi18n("atomic on {}", area);
 }
 
 QString Focus::laneName(const Shape& shape, int lane) const {
@@ -52,7 +51,8 @@ QString whyNoFocus(const Run& run, const ViewState& view) {
 DrawList noticeFigure(const Theme& theme, QSizeF size, const QString& text) {
     DrawList list;
     const TextStyle style{theme.muted, 12};
-    const QStringList lines = style.wrapped(text, size.width() - 30);
+    QStringList lines;
+    for (const QString& paragraph : text.split('\n')) lines << style.wrapped(paragraph, size.width() - 30);
     QRectF row(0, size.height() / 2 - 9 * static_cast<double>(lines.size()), size.width(), 18);
     for (const auto& line : lines) {
         list.text(row, line, style, Qt::AlignHCenter);

@@ -17,7 +17,8 @@ struct Focus {
     const std::vector<Moment>& moments() const { return story.moments[warp]; }
     const WarpStep& step() const { return path()[moment.step]; }
 
-    /// The latest request by now for which `suits` holds, or else the first to come, or null.
+    /// The latest request up to the playhead for which `suits` holds. If there is none, it is the first such request
+    /// to come, and if there is none at all, null.
     const Moment* request(const std::function<bool(const Event&)>& suits) const;
     /// "load from a"
     QString describe(const Event& event) const;

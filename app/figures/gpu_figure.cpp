@@ -41,7 +41,7 @@ public:
     }
 
     QRectF cell(const QRectF& tile, int slot) const {
-        const double gap = cell_.height() < 3 ? 0 : cell_.height() < 14 ? 1 : 2;
+        const double gap = gapBetweenCells();
         const QSizeF all(slotColumns_ * cell_.width() - gap, slotRows_ * cell_.height() - gap);
         const QPointF first(std::round(tile.center().x() - all.width() / 2),
                             std::floor(tile.center().y() + labelHeight / 2 - all.height() / 2));
@@ -52,6 +52,11 @@ public:
     double labelHeight = 0;
 
 private:
+    double gapBetweenCells() const {
+        if (cell_.height() < 3) return 0;
+        return cell_.height() < 14 ? 1 : 2;
+    }
+
     int columns_ = 1, slotColumns_ = 1, slotRows_ = 1;
     QSizeF pitch_, cell_;
 };

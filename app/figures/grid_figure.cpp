@@ -56,12 +56,8 @@ private:
             }
         };
         forEachTick(layout_.across(), visible_.left(), scene_.size.width() - 14, 44, [&](std::int64_t index, double x) {
-            list_.text({x - 30, visible_.top() - 16, 60, 14},
-                       QString(wrapped      ? "+%1"
-                               : index == 0 ? "x=%1"
-                                            : "%1")
-                           .arg(index),
-                       style, Qt::AlignHCenter);
+            const QString label = wrapped ? QString("+%1").arg(index) : QString(index == 0 ? "x=%1" : "%1").arg(index);
+            list_.text({x - 30, visible_.top() - 16, 60, 14}, label, style, Qt::AlignHCenter);
         });
         forEachTick(layout_.down(), visible_.top(), visible_.bottom(), 30, [&](std::int64_t index, double y) {
             const QString label = wrapped ? QString::number(index * layout_.across().cells)

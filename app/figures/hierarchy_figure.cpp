@@ -17,16 +17,23 @@ std::int64_t bytesCopied(const Run& run) {
     return bytes;
 }
 
-/// The bytes or the time of the copies in, and of those out.
-std::array<std::int64_t, 2> copyTotals(const Run& run, const auto& amountOf) {
-    std::array<std::int64_t, 2> totals{};
-    for (const auto* copy : run.trace.all<Copy>())
-        totals[static_cast<int>(copy->direction)] += std::invoke(amountOf, *copy);
-    return totals;
+struct CopyTotal {
+    std::int64_t bytes = 0, durationNs = 0;
+};
+
+CopyTotal copiesTowards(const Run& run, Direction direction) {
+    CopyTotal total;
+    for (const auto* copy : run.trace.all<Copy>()) {
+        if (copy->direction != direction) continue;
+        total.bytes += copy->bytes;
+        total.durationNs += copy->durationNs;
+    }
+    return total;
 }
 
 std::int64_t longestStep(const Run& run) {
-    return std::max(run.schedule.durationNs(), std::ranges::max(copyTotals(run, &Copy::durationNs)));
+    return std::max({run.schedule.durationNs(), copiesTowards(run, Direction::HostToDevice).durationNs,
+                     copiesTowards(run, Direction::DeviceToHost).durationNs});
 }
 
 std::int64_t widestFlow(const Run& run) {
@@ -166,19 +173,15 @@ private:
         const auto path = [&](const QRectF& cell, const QString& name, Flow flow, const QString& tip) {
             const QRectF lane(cell.left() - 4, arrowsTop, cell.width() + 8, row.top() - arrowsTop);
             const bool isUsed = bytesOf(flow) > 0;
-            const bool spills =
-                flow == &MemoryTraffic::local && scene_.run.launch.resources.spillBytes > 0; // PTX does not show them.
+            // Spills do not show in the PTX, so they are not among the bytes that were counted.
+            const bool spills = flow == &MemoryTraffic::local && scene_.run.launch.resources.spillBytes > 0;
+            QString amount = traffic_ ? translated("none") : "";
+            if (spills) amount = translated("spills");
+            if (isUsed) amount = qt(bytesText(bytesOf(flow)));
+            const QColor& ink = isUsed ? theme_.ink : theme_.muted;
             list_.text({lane.left(), lane.top() + 2, lane.width(), 11}, name, {theme_.muted, 9}, Qt::AlignHCenter);
-            list_.text({lane.left(), lane.top() + 13, lane.width(), 11},
-                       isUsed     ? qt(bytesText(bytesOf(flow)))
-                       : spills   ? translated("spills")
-                       : traffic_ ? translated("none")
-                                  : "",
-                       {spills   ? theme_.bad
-                        : isUsed ? theme_.ink
-                                 : theme_.muted,
-                        9, isUsed || spills},
-                       Qt::AlignHCenter);
+            list_.text({lane.left(), lane.top() + 13, lane.width(), 11}, amount,
+                       {spills ? theme_.bad : ink, 9, isUsed || spills}, Qt::AlignHCenter);
             arrow(lane.adjusted(0, 26, 0, -1), bytesOf(flow), moved_, tip);
         };
         path(part(0, 0.3), translated("shared"), &MemoryTraffic::shared,
@@ -203,8 +206,8 @@ private:
         list_.fill({bar.topLeft(), QSizeF(bar.width() * ratioOf(used, all), bar.height())}, theme_.accent, 3);
     }
 
-    /// Its width follows the root of the bytes. The strong core is what has moved so far, and its stripes travel with
-    /// that.
+    /// An arrow's width grows with the square root of its bytes. Its darker core shows how much has moved so far, and
+    /// the core's stripes travel with the playhead.
     void arrow(const QRectF& room, std::int64_t bytes, double moved, const QString& tip) {
         const double x = std::round(room.center().x());
         if (bytes == 0) return list_.fill({x - 0.5, room.top(), 1, room.height()}, theme_.border);
@@ -266,15 +269,16 @@ private:
     }
 
     void drawCopySteps() {
-        const auto bytes = copyTotals(scene_.run, &Copy::bytes);
-        const auto times = copyTotals(scene_.run, &Copy::durationNs);
+        const CopyTotal in = copiesTowards(scene_.run, Direction::HostToDevice);
+        const CopyTotal out = copiesTowards(scene_.run, Direction::DeviceToHost);
         const QRectF room = connect(46 + spare_, copied_, translated("Copied over PCIe, before and after the launch"),
-                                    moved_ < 1 ? ratioOf(bytes[0], copied_) : 1);
-        for (const int out : {0, 1})
-            step({room.left(), room.center().y() + 20 * (out - 1), room.width(), 20}, 1 + 2 * out,
-                 QString(out == 0 ? translated("Copy in") : translated("Copy out")) + ' ' +
-                     (bytes[out] > 0 ? qt(bytesText(bytes[out])) : translated("nothing")),
-                 times[out]);
+                                    moved_ < 1 ? ratioOf(in.bytes, copied_) : 1);
+        const auto copyStep = [&](double top, int number, const QString& name, const CopyTotal& total) {
+            step({room.left(), top, room.width(), 20}, number,
+                 name + ' ' + (total.bytes > 0 ? qt(bytesText(total.bytes)) : translated("nothing")), total.durationNs);
+        };
+        copyStep(room.center().y() - 20, 1, translated("Copy in"), in);
+        copyStep(room.center().y(), 3, translated("Copy out"), out);
     }
 
     const Scene& scene_;

@@ -7,7 +7,7 @@
 namespace gg {
 namespace {
 
-constexpr double labelWidth = 104, axisHeight = 20, legendHeight = 22;
+constexpr double rowNameWidth = 104, axisHeight = 20, legendHeight = 22;
 
 } // namespace
 
@@ -19,7 +19,7 @@ void ProgramView::frame(std::int64_t startNs, std::int64_t endNs) {
 
 ProgramFigure::ProgramFigure(const ProgramTimeline& timeline, const ProgramView& view, const Theme& theme, QSizeF size)
     : timeline_(timeline), view_(view), theme_(theme),
-      plot_(labelWidth, axisHeight, std::max(size.width() - labelWidth, 1.0),
+      plot_(rowNameWidth, axisHeight, std::max(size.width() - rowNameWidth, 1.0),
             std::max(size.height() - axisHeight - legendHeight, 1.0)),
       nsPerPixel_((view.toNs - view.fromNs) / plot_.width()) {
     const double gap = std::min(10.0, plot_.height() / 40);
@@ -34,7 +34,7 @@ ProgramFigure::ProgramFigure(const ProgramTimeline& timeline, const ProgramView&
     smBox_ = QRectF(plot_.left(), y, plot_.width(), std::max(plot_.bottom() - y, 1.0)).toRect();
 }
 
-/// Wide enough to be seen, and cut to the plot.
+/// A span's box is at least wide enough to be seen, and is cut to the plot.
 QRectF ProgramFigure::boxOf(const Span& span, const QRectF& band) const {
     const double left = xOf(span.startNs);
     const double right = std::max(xOf(span.endNs), left + 1.5);
@@ -74,7 +74,7 @@ void ProgramFigure::drawAxis(DrawList& list) const {
 void ProgramFigure::drawBand(DrawList& list, const Band& band) const {
     const bool isHost = band.row == &timeline_.host;
     if (band.box.height() >= 10)
-        list.text({0, band.box.top(), labelWidth - 8, band.box.height()}, qt(band.row->name), {theme_.ink, 11},
+        list.text({0, band.box.top(), rowNameWidth - 8, band.box.height()}, qt(band.row->name), {theme_.ink, 11},
                   Qt::AlignRight);
     double covered = 0;
     for (const Span& span : band.row->spans) {
@@ -86,9 +86,8 @@ void ProgramFigure::drawBand(DrawList& list, const Band& band) const {
         if (box.isEmpty() || (box.right() < covered + 1 && box.width() < 2 && !isPicked && !hasFailed)) continue;
         covered = box.right();
         if (box.width() > 4) box.adjust(0, 0, -1, 0);
-        const QColor colour = hasFailed ? theme_.bad
-                              : isHost  ? mixed(theme_.muted, theme_.card, 0.68)
-                                        : colourOf(span.item);
+        QColor colour = isHost ? mixed(theme_.muted, theme_.card, 0.68) : colourOf(span.item);
+        if (hasFailed) colour = theme_.bad;
         list.fill(box, colour, box.width() > 8 ? 3 : 0);
         if (box.width() > 44 && box.height() >= 12)
             list.text(box.adjusted(5, 0, -3, 0),
@@ -127,7 +126,7 @@ DrawList ProgramFigure::draw() const {
     drawAxis(list);
     for (const Band& band : bands_) drawBand(list, band);
     list.add(Picture{smBox_, smImage()});
-    const QRectF label(0, smBox_.top(), labelWidth - 8, 14);
+    const QRectF label(0, smBox_.top(), rowNameWidth - 8, 14);
     list.text(label, translated("SM 0"), {theme_.muted, 11}, Qt::AlignRight);
     if (smBox_.height() > 30)
         list.text(label.translated(0, smBox_.height() - 14), qi18n("SM {}", timeline_.sms.size() - 1),
@@ -139,7 +138,7 @@ DrawList ProgramFigure::draw() const {
         {mixed(hasStreams ? theme_.series[0] : theme_.muted, theme_.card, 0.55), translated("copy")}};
     if (std::ranges::any_of(list.layers[0].quads, [&](const Quad& quad) { return quad.colour == theme_.bad.rgba(); }))
         keys.emplace_back(theme_.bad, translated("failed"));
-    list.keys({labelWidth, plot_.bottom() + 6, plot_.width(), 16}, keys,
+    list.keys({rowNameWidth, plot_.bottom() + 6, plot_.width(), 16}, keys,
               timeline_.trace.origin == Origin::Simulated
                   ? translated("stripes: kernels share an SM · modelled, with no time for the host's own work")
                   : translated("stripes: kernels share an SM"),
@@ -158,10 +157,12 @@ const ProgramTimeline::Span* ProgramFigure::spanAt(QPointF point, bool ofHost) c
     double least = 4;
     for (const auto& [row, box] : bands) {
         if (!box.contains(point) || (row == &timeline_.host) != ofHost) continue;
-        for (const Span& span : row->spans)
-            if (const double distance = std::max({xOf(span.startNs) - point.x(), point.x() - xOf(span.endNs), 0.0});
-                distance <= least)
-                least = distance, nearest = &span;
+        for (const Span& span : row->spans) {
+            const double distance = std::max({xOf(span.startNs) - point.x(), point.x() - xOf(span.endNs), 0.0});
+            if (distance > least) continue;
+            least = distance;
+            nearest = &span;
+        }
     }
     return nearest;
 }

@@ -11,7 +11,7 @@ struct ProgramView {
     double fromNs = 0, toNs = 1;
     std::optional<std::size_t> picked; ///< A launch
 
-    /// With a margin around the given times.
+    /// Shows the given times, with a margin around them.
     void frame(std::int64_t startNs, std::int64_t endNs);
 };
 

@@ -10,9 +10,9 @@ RequestDiagram::RequestDiagram(const Scene& scene, const Focus& focus, const Mom
       height_(scene.size.height()) {}
 
 void RequestDiagram::drawHeading() {
-    const QString when = request_.event == focus_.moment.event ? ""
-                         : &request_ < &focus_.moment          ? translated("earlier")
-                                                               : translated("to come");
+    QString when;
+    if (request_.event != focus_.moment.event)
+        when = &request_ < &focus_.moment ? translated("earlier") : translated("to come");
     list_.text({0, 0, width_ - 56, 18},
                (site_.line > 0 ? qi18n("Line {}: ", site_.line) : "") + focus_.describe(event_) +
                    qt(fmt::format(", {} × {} B", counted(std::popcount(event_.acting), "lane"), site_.bytes)),

@@ -31,10 +31,7 @@ public:
             const Event& event = focus_.events()[request->event];
             const double left = std::round(2 + k * pitch);
             const QRectF box(left, 3, std::round(2 + ++k * pitch) - left - (pitch > 5 ? 2 : 0), height);
-            const QColor colour = mixed(areaOf(event.first) < OtherGlobalArea                      ? theme.series[2]
-                                        : focus_.detail.sites[event.site].kind == Site::Kind::Load ? theme.series[0]
-                                                                                                   : theme.series[1],
-                                        theme.card, request->event > current->event ? 0.72 : 0.15);
+            const QColor colour = mixed(colourOf(event), theme.card, request->event > current->event ? 0.72 : 0.15);
             list.fill(box, colour, pitch > 12 ? 4 : 0);
             if (pitch > 70)
                 list.text(box.adjusted(3, 0, -3, 0), focus_.describe(event), {inkOn(colour), 11}, Qt::AlignHCenter);
@@ -53,6 +50,11 @@ public:
     }
 
 private:
+    QColor colourOf(const Event& event) const {
+        if (areaOf(event.first) < OtherGlobalArea) return scene_.theme.series[2];
+        return scene_.theme.series[focus_.detail.sites[event.site].kind == Site::Kind::Load ? 0 : 1];
+    }
+
     const Scene& scene_;
     const Focus& focus_;
 };

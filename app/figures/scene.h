@@ -51,7 +51,7 @@ enum class Colouring { Wave, Sm, Start, Duration, State };
 
 struct Selection {
     std::optional<BlockId> block;
-    std::optional<int> sm; ///< The block's, when there is one
+    std::optional<int> sm; ///< If a block is selected, this is its SM.
     int warp = 0, lane = 0;
     std::optional<ElementId> element;
     bool operator==(const Selection&) const = default;
@@ -85,9 +85,9 @@ struct ViewState {
     GridCamera grid;
     TimelineCamera timeline;
     DataView data;
-    double cyclesShown = 5000;  ///< By the figure of latency hiding
-    int sourceScroll = 0;       ///< In lines, from those around the playhead
-    QStringList stressedFacts;  ///< Their ids. In a comparison they come first.
+    double cyclesShown = 5000;  ///< How many cycles the figure of latency hiding spans
+    int sourceScroll = 0;       ///< How many lines the source is scrolled away from the playhead's
+    QStringList stressedFacts;  ///< The ids of the facts that a comparison lists first
     bool fetchesDetail = false; ///< Whether what the trace lacks is on its way
 };
 
@@ -98,12 +98,12 @@ struct Scene {
     const Theme& theme;
     QSizeF size;
     std::optional<QPointF> pointer;
-    const Run* other = nullptr; ///< In a comparison. Scales then reach far enough for both runs.
+    const Run* other = nullptr; ///< The other run of a comparison. Scales then reach far enough for both.
 };
 
 Selection selectionOf(const Run& run, BlockId block);
 
-/// The block whose inside is shown, which there is also while none is selected.
+/// The block whose inside is shown. While none is selected, the first shown block stands in.
 BlockId shownBlock(const Run& run, const ViewState& view);
 
 /// "Block (47, 25)"

@@ -95,7 +95,7 @@ private:
         return end;
     }
 
-    /// Draws the names for null. Returns where the margin ends.
+    /// Draws a line's counts, or the columns' names if `counters` is null. Returns where the margin ends.
     double drawMargin(const QRectF& row, const Counters* counters, int line) {
         QRectF cell(row.left(), row.top(), columnWidth, row.height());
         for (const Column& column : allColumns) {
@@ -138,18 +138,13 @@ private:
             const bool hasRun = counters != run_.counters->byLine.end();
             if (hasRun) drawMargin(row, &counters->second, line);
             const bool isHazard = finding != run_.findings.end() && !finding->isAdvice();
+            const auto unlessHazard = [&](const QColor& colour) { return isHazard ? theme_.bad : colour; };
             list_.text({margin, row.top(), 30, rowHeight}, QString::number(line),
-                       {isHazard          ? theme_.bad
-                        : line == current ? theme_.accent
-                                          : theme_.muted,
-                        11, isHazard || line == current},
+                       {unlessHazard(line == current ? theme_.accent : theme_.muted), 11, isHazard || line == current},
                        Qt::AlignRight);
             for (const QString& piece : pieces) {
                 list_.text(row.adjusted(margin + 36, 0, 0, 0), piece,
-                           {isHazard ? theme_.bad
-                            : hasRun ? theme_.ink
-                                     : theme_.muted,
-                            11, false, true});
+                           {unlessHazard(hasRun ? theme_.ink : theme_.muted), 11, false, true});
                 row.translate(0, rowHeight);
             }
             list_.target(all, {.tip = run_.sourceLine(line).trimmed() + (hasRun ? countersTip(counters->second) : ""),
@@ -172,6 +167,12 @@ private:
         };
     }
 
+    int currentInstruction() const {
+        if (!focus_) return 0;
+        const int event = focus_->moment.event >= 0 ? focus_->moment.event : focus_->step().firstEvent;
+        return event < 0 ? 0 : detail_.sites[focus_->events()[event].site].instruction;
+    }
+
     void drawListing(const QRectF& box, bool standsAlone) {
         list_.fill(box, theme_.tile, 6);
         // Under the source its name stands at the side, and takes no row.
@@ -181,8 +182,7 @@ private:
         const double left =
             (standsAlone ? drawMargin({box.left(), 0, box.width(), top}, nullptr, 0) : box.left()) + (isStrip ? 40 : 8);
         list_.text({isStrip ? 8 : left, box.top(), 30, top}, "PTX", {theme_.muted, 10});
-        const int event = !focus_ ? -1 : focus_->moment.event >= 0 ? focus_->moment.event : focus_->step().firstEvent;
-        const int current = event < 0 ? 0 : detail_.sites[focus_->events()[event].site].instruction;
+        const int current = currentInstruction();
         const auto count = static_cast<int>(detail_.listing.size());
         const int last = std::max(0, count - rows);
         const int first =

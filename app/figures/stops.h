@@ -5,7 +5,7 @@
 /// Where the playhead goes.
 namespace gg {
 
-/// The playhead's next stop, or for a negative `direction` its last.
+/// The playhead's next stop, or its previous one if `direction` is negative.
 double nextStop(const Run& run, const ViewState& view, Stride stride, int direction);
 
 /// The playheads of an animation, from the start to the end of the launch or of the shown warp.

@@ -1,6 +1,7 @@
 #include "app/figures/sweep_chart.h"
 
 #include "app/figures/chart.h"
+#include "app/figures/focus.h"
 #include "core/base/text.h"
 
 #include <ranges>
@@ -15,8 +16,8 @@ const Fact* firstFact(const Sweep& sweep, std::string_view id) {
     return nullptr;
 }
 
-/// Values that double get even steps. Each has its tick, as far as there is room.
-void spreadValues(QCPAxis& axis, const Sweep& sweep, double width) {
+/// The axis is logarithmic if the values keep doubling. Each value gets a tick, as far as there is room.
+ChartAxis axisOfValues(const Sweep& sweep, double width) {
     std::set<double> values;
     std::ranges::transform(sweep.values, std::inserter(values, values.end()), realOf);
     const double least = *values.begin();
@@ -26,77 +27,76 @@ void spreadValues(QCPAxis& axis, const Sweep& sweep, double width) {
     const auto placeOf = [&](double value) { return isLogarithmic ? std::log(value) : value; };
     const double span = most > least ? placeOf(most) - placeOf(least) : 1;
     const double margin = 0.07 * span;
-    axis.setScaleType(isLogarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
-    axis.setRange(isLogarithmic ? QCPRange(least / std::exp(margin), most * std::exp(margin))
-                                : QCPRange(least - margin, most + margin));
-
-    const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+    ChartAxis axis{qt(sweep.name), isLogarithmic ? least / std::exp(margin) : least - margin,
+                   isLogarithmic ? most * std::exp(margin) : most + margin, isLogarithmic};
     for (double free = -HUGE_VAL; const double value : values) {
         const QString label = value == std::round(value) && std::abs(value) < 1e15 ? qt(grouped(std::llround(value)))
                                                                                    : QString::number(value);
         const double x = (placeOf(value) - placeOf(least)) / (span + 2 * margin) * (width - 80);
         const double half = TextStyle{{}, 11}.widthOf(label) / 2;
         if (x - half < free) continue;
-        ticker->addTick(value, label);
+        axis.ticks.push_back({value, label});
         free = x + half + 8;
     }
-    axis.setTicker(ticker);
+    return axis;
 }
 
-void countUpTo(QCPAxis& axis, Fact fact, double most) {
+ChartAxis axisOfFact(Fact fact, double most) {
+    if (fact.unit == Fact::Unit::Share) return ChartAxis::shares("");
     const double top = most > 0 ? 1.12 * most : 1;
-    const double step = static_cast<double>(roundStep(100 * top / 5)) / 100;
-    const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
-    for (int k = 0; (fact.value = k * step) <= top; ++k) ticker->addTick(fact.value, k == 0 ? "0" : qt(fact.text()));
-    axis.setTicker(ticker);
-    axis.setRange(0, top);
+    return ChartAxis::linear("", 0, top, static_cast<double>(roundStep(100 * top / 5)) / 100, [&](double value) {
+        fact.value = value;
+        return value == 0 ? "0" : qt(fact.text());
+    });
+}
+
+const QColor& colourOfFact(const Fact& fact, const Theme& theme) {
+    if (fact.isCounter) return theme.series[2];
+    return theme.series[fact.id == std::string_view("time") ? 0 : 1];
 }
 
 } // namespace
 
-void sweepChart(QCustomPlot& plot, const Sweep& sweep, std::string_view id, const Theme& theme, double width,
-                std::optional<std::size_t> marked) {
-    Chart chart(plot, theme, qt(sweep.name), "");
+SweepChart::SweepChart(const Sweep& sweep, std::string_view id, const Theme& theme, QSizeF size,
+                       std::optional<std::size_t> marked) {
     const Fact* kind = firstFact(sweep, id);
-    if (!kind)
-        return chart.notice(sweep.anyTrace() ? qi18n("These runs have no counts.") : qi18n("No run has ended yet."));
+    if (!kind) {
+        list = noticeFigure(theme, size,
+                            sweep.anyTrace() ? qi18n("These runs have no counts.") : qi18n("No run has ended yet."));
+        return;
+    }
 
-    std::vector<const Sweep::Point*> points;
-    for (const auto& point : sweep.points)
-        if (findFact(point.facts, id)) points.push_back(&point);
-    std::ranges::stable_sort(points, {}, [](const Sweep::Point* point) { return realOf(point->value); });
-    QVector<double> xs;
-    QVector<double> ys;
-    QVector<double> below;
-    QVector<double> above;
+    const auto hasSpread = [&](const Sweep::Point& point) { return id == "time" && point.timesNs.size() > 1; };
+    QList<QPointF> curve;
     double most = 0;
-    for (const auto* point : points) {
-        xs << realOf(point->value);
-        ys << findFact(point->facts, id)->value;
-        below << (id == "time" ? ys.last() - static_cast<double>(point->timesNs.front()) : 0);
-        above << (id == "time" ? static_cast<double>(point->timesNs.back()) - ys.last() : 0);
-        most = std::max(most, ys.last() + above.last());
+    for (const Sweep::Point& point : sweep.points) {
+        const Fact* fact = findFact(point.facts, id);
+        if (!fact) continue;
+        curve << QPointF(realOf(point.value), fact->value);
+        most = std::max(most, hasSpread(point) ? static_cast<double>(point.timesNs.back()) : fact->value);
     }
+    std::ranges::stable_sort(curve, {}, &QPointF::x);
 
-    spreadValues(*plot.xAxis, sweep, width);
-    if (kind->unit == Fact::Unit::Share)
-        Chart::shares(*plot.yAxis);
-    else
-        countUpTo(*plot.yAxis, *kind, most);
-    const QColor& colour = theme.series[kind->isCounter ? 2 : id == "time" ? 0 : 1];
-    QCPGraph& graph = chart.line(xs, ys, QPen(colour, 2), 8);
-    if (id == "time" && points[0]->timesNs.size() > 1) {
-        auto& spread = *new QCPErrorBars(plot.xAxis, plot.yAxis);
-        spread.setDataPlottable(&graph);
-        spread.setData(below, above);
-        spread.setPen(QPen(theme.ink));
-        spread.setSymbolGap(0);
+    Chart chart(theme, size, axisOfValues(sweep, size.width()), axisOfFact(*kind, most));
+    chart.line(curve, QPen(colourOfFact(*kind, theme), 2));
+    for (const QPointF& point : curve) chart.dot(point, colourOfFact(*kind, theme), 8);
+    for (const Sweep::Point& point : sweep.points) {
+        const double x = realOf(point.value);
+        columns_.push_back(chart.placeOf({x, 0}).x());
+        if (hasSpread(point))
+            chart.range(x, static_cast<double>(point.timesNs.front()), static_cast<double>(point.timesNs.back()));
+        if (!point.problem.empty()) chart.label(chart.placeOf({x, 0}), "✗", theme.bad, Qt::AlignBottom);
     }
-    for (const auto& point : sweep.points)
-        if (!point.problem.empty())
-            chart.label({realOf(point.value), 0}, "✗", theme.bad, Qt::AlignHCenter | Qt::AlignBottom);
     if (const Fact* fact = marked ? findFact(sweep.points.at(*marked).facts, id) : nullptr)
-        chart.ring(realOf(sweep.points[*marked].value), fact->value);
+        chart.ring({realOf(sweep.points[*marked].value), fact->value});
+    list = std::move(chart).finish();
+}
+
+std::optional<std::size_t> SweepChart::pointNear(double x) const {
+    const auto distanceOf = [x](double column) { return std::abs(column - x); };
+    const auto nearest = std::ranges::min_element(columns_, {}, distanceOf);
+    if (nearest == columns_.end() || distanceOf(*nearest) >= 24) return std::nullopt;
+    return nearest - columns_.begin();
 }
 
 QString sweepTitle(const Sweep& sweep, std::string_view id) {
@@ -121,9 +121,12 @@ Facts countersOf(const Sweep& sweep) {
     for (const Fact& fact : counted == sweep.points.end() ? Facts() : counted->facts) {
         double least = HUGE_VAL;
         double most = 0;
-        for (const auto& point : sweep.points)
-            if (const Fact* own = findFact(point.facts, fact.id))
-                least = std::min(least, own->value), most = std::max(most, own->value);
+        for (const auto& point : sweep.points) {
+            const Fact* own = findFact(point.facts, fact.id);
+            if (!own) continue;
+            least = std::min(least, own->value);
+            most = std::max(most, own->value);
+        }
         if (fact.isCounter && most > 0)
             byChange.emplace(fact.isModelled ? -1 : std::round(10 * (1 - least / most)), fact);
     }

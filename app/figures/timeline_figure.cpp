@@ -96,7 +96,8 @@ private:
         }
     }
 
-    /// A sample every two pixels: the colour of the SM's newest block, as strong as the SM is full.
+    /// Takes a sample every two pixels. It has the colour of the SM's newest block, and is the paler the fewer blocks
+    /// the SM holds.
     void drawFullness() {
         QImage image(static_cast<int>(area_.width() / 2), layout_.rows(), QImage::Format_ARGB32_Premultiplied);
         std::vector<int> resident(image.width());

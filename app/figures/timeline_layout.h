@@ -9,6 +9,8 @@ class TimelineLayout {
 public:
     /// The chart under the timeline keeps the same margins, so that their times line up.
     static constexpr int leftMargin = 56, rightMargin = 8;
+    /// The height of that chart.
+    static constexpr int chartHeight = 70;
 
     TimelineLayout(const Schedule& schedule, QSizeF figure, const TimelineCamera& camera);
 
@@ -22,7 +24,7 @@ public:
 
     /// When slots are thinner than a pixel, a row shows only how full its SM is.
     bool showsSlots() const { return slotHeight() >= 1; }
-    /// Beyond eight, slots that stay empty on every SM are left out.
+    /// Up to eight slots are always shown. Further ones are left out if they stay empty on every SM.
     int slotsShown() const { return std::max(schedule_.slotsUsed(), std::min(schedule_.slotsPerSm(), 8)); }
     double slotHeight() const { return slotHeight_; }
     QRectF blockBox(int row, int slot, double startNs, double endNs) const;
@@ -33,7 +35,7 @@ public:
     TimelineCamera zoomedInTime(double factor, double aboutX) const;
     TimelineCamera zoomedInRows(double factor, double aboutY) const;
     TimelineCamera panned(QPointF distance) const;
-    /// Scrolled, if need be, to bring an SM into sight.
+    /// The camera after it has scrolled, if need be, to bring an SM into sight.
     TimelineCamera showing(int sm) const;
 
 private:

@@ -43,9 +43,19 @@ private:
     static constexpr double remarkWidth = 84, labelWidth = 38;
 
     QColor colourOf(State state) const {
-        return state == State::Active   ? theme_.series[0]
-               : state == State::Masked ? mixed(theme_.series[1], theme_.card, 0.5)
-                                        : theme_.track;
+        if (state == State::Active) return theme_.series[0];
+        return state == State::Masked ? mixed(theme_.series[1], theme_.card, 0.5) : theme_.track;
+    }
+
+    static State stateOf(const WarpStep& step, int lane) {
+        if (hasLane(step.active, lane)) return State::Active;
+        return hasLane(step.live, lane) ? State::Masked : State::Exited;
+    }
+
+    /// The three states differ in height too, so that they can be told apart in grey.
+    static double insetOf(State state, double rowHeight) {
+        if (state == State::Active) return 2;
+        return std::round(rowHeight * (state == State::Masked ? 0.26 : 0.4));
     }
 
     QRectF chip(int warp, double height) const {
@@ -58,7 +68,8 @@ private:
         for (int warp = 0; warp < std::ssize(focus_.story.paths); ++warp) {
             const QRectF box = chip(warp, 20);
             const bool splits = std::ranges::any_of(focus_.story.paths[warp], &WarpStep::taken);
-            const QColor colour = warp == focus_.warp ? theme_.accent : splits ? colourOf(State::Masked) : theme_.track;
+            QColor colour = splits ? colourOf(State::Masked) : theme_.track;
+            if (warp == focus_.warp) colour = theme_.accent;
             list_.fill(box, colour, 4);
             if (box.width() > 15 || warp % 4 == 0 || warp == focus_.warp)
                 list_.text(box.adjusted(-3, 0, 3, 0), QString::number(warp), {inkOn(colour), box.width() > 15 ? 11 : 9},
@@ -82,12 +93,16 @@ private:
         if (barriers == 0) return;
         const auto which = std::min(
             barriers - 1, std::ranges::count_if(std::span(path).first(focus_.moment.step), &WarpStep::isBarrier));
-        std::vector<std::pair<float, int>> waits(focus_.story.paths.size()); // With its line
+        struct Wait {
+            float cycles = 0;
+            int line = 0;
+        };
+        std::vector<Wait> waits(focus_.story.paths.size());
         for (int warp = 0; warp < std::ssize(waits); ++warp)
             for (std::ptrdiff_t step = 0, seen = 0; const StepTimes& times : focus_.story.timesOf(warp))
                 if (const WarpStep& at = focus_.story.paths[warp][step++]; at.isBarrier && seen++ == which)
                     waits[warp] = {times.end - times.stalled, at.line};
-        const float longest = std::max(1.0F, std::ranges::max(waits).first);
+        const float longest = std::max(1.0F, std::ranges::max(waits, {}, &Wait::cycles).cycles);
         list_.text({0, y_, labelWidth, 18}, translated("waits"), {theme_.muted, 10});
         for (int warp = 0; const auto& [cycles, line] : waits) {
             const QRectF box = chip(warp++, 18);
@@ -131,6 +146,17 @@ private:
             drawStep(all[first + row], first + row == now, {0, top + row * height, width_, height});
     }
 
+    QString remarkOn(Stretch stretch, std::int64_t lanes) const {
+        const WarpStep& step = focus_.path()[stretch.first];
+        const int active = std::popcount(step.active);
+        const int taken = std::popcount(step.taken);
+        if (stretch.count > 1) return qi18n("{} times", grouped(stretch.count));
+        if (step.isBarrier) return qi18n("barrier {}", barriersUpTo(stretch.first));
+        if (taken > 0) return qi18n("splits {} | {}", active - taken, taken);
+        if (step.rejoins) return translated("rejoins");
+        return active < lanes ? qi18n("{} active", active) : "";
+    }
+
     void drawStep(Stretch stretch, bool isNow, const QRectF& row) {
         const int number = stretch.first;
         const WarpStep& step = focus_.path()[number];
@@ -148,12 +174,8 @@ private:
         const auto lanes =
             std::min<std::int64_t>(laneCount, scene_.run.launch.shape.block.volume() - focus_.warp * laneCount);
         for (int lane = 0; lane < lanes; ++lane) {
-            const State state = hasLane(step.active, lane) ? State::Active
-                                : hasLane(step.live, lane) ? State::Masked
-                                                           : State::Exited;
-            // The three differ in height too, so that they read in grey.
-            const double inset =
-                std::round(state == State::Active ? 2 : row.height() * (state == State::Masked ? 0.26 : 0.4));
+            const State state = stateOf(step, lane);
+            const double inset = insetOf(state, row.height());
             list_.fill({lanesLeft_ + lane * cell_, row.top() + inset, cell_ - 1, row.height() - 2 * inset},
                        colourOf(state), 1.5);
         }
@@ -162,13 +184,7 @@ private:
         const int active = std::popcount(step.active);
         const int taken = std::popcount(step.taken);
         if (step.isBarrier) list_.fill({32, row.bottom() - 1, width_ - 32, 2}, theme_.series[3]);
-        const QString remark = stretch.count > 1 ? qi18n("{} times", grouped(stretch.count))
-                               : step.isBarrier  ? qi18n("barrier {}", barriersUpTo(number))
-                               : taken > 0       ? qi18n("splits {} | {}", active - taken, taken)
-                               : step.rejoins    ? translated("rejoins")
-                               : active < lanes  ? qi18n("{} active", active)
-                                                 : "";
-        list_.text(row.adjusted(width_ - remarkWidth + 5, 0, 0, 0), remark,
+        list_.text(row.adjusted(width_ - remarkWidth + 5, 0, 0, 0), remarkOn(stretch, lanes),
                    {taken > 0 || step.rejoins ? theme_.caution : theme_.muted, 10, taken > 0 || step.rejoins});
         QString tip =
             code + qi18n("\n{} active, {}", counted(active, "lane"), counted(step.instructions, "PTX instruction"));

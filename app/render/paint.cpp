@@ -92,7 +92,7 @@ private:
     std::map<std::tuple<float, float, float, QRgb>, QImage> stamps_;
 };
 
-/// More than these in one layer would make a vector file large, and QPainter slow.
+/// More quads than these in one layer would make a vector file large, and QPainter slow.
 constexpr std::size_t mostVectorQuads = 10000, mostRasterQuads = 3000;
 
 /// Sets the pixels itself, with square corners and no blending. Few colours also keep a file small.
@@ -126,6 +126,15 @@ struct MarkPainter {
     QPainter& painter;
 
     void operator()(const Text& text) const {
+        if (!text.readsUpwards) return drawLine(text);
+        painter.save();
+        painter.translate(text.box.center());
+        painter.rotate(-90);
+        drawLine({text.box.translated(-text.box.center()), text.text, text.style, text.alignment});
+        painter.restore();
+    }
+
+    void drawLine(const Text& text) const {
         const auto& [font, glyphs] = laidOut(text);
         const QPointF corner(qRound(text.leftFor(glyphs.size().width())),
                              qRound(text.box.center().y() - glyphs.size().height() / 2));
@@ -169,6 +178,15 @@ void paint(QPainter& painter, const DrawList& list) {
         for (const Quad& quad : layer.quads) quads.draw(quad);
     });
     paintMarks(painter, list);
+}
+
+void paint(QPainter& painter, const Canvas& canvas) {
+    for (const auto& [corner, list] : canvas.parts()) {
+        painter.save();
+        painter.translate(corner);
+        paint(painter, list);
+        painter.restore();
+    }
 }
 
 void paintMarks(QPainter& painter, const DrawList& list) {

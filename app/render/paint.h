@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/figures/draw_list.h"
+#include "app/figures/canvas.h"
 
 class QPainter;
 
@@ -8,6 +8,7 @@ namespace gg {
 
 /// Draws the whole list with QPainter.
 void paint(QPainter& painter, const DrawList& list);
+void paint(QPainter& painter, const Canvas& canvas);
 
 /// Draws all but the quads, for a renderer that has a faster way with those.
 void paintMarks(QPainter& painter, const DrawList& list);

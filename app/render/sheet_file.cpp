@@ -1,24 +1,23 @@
 #include "app/render/sheet_file.h"
 
 #include "app/render/gif.h"
+#include "app/render/paint.h"
 #include "app/render/svg.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 
 #include <QBuffer>
+#include <QPainter>
 #include <QPdfWriter>
-#include <qcustomplot.h>
 
 namespace gg {
 namespace {
 
 void paintOn(QPaintDevice& device, double scale, const Sheet& sheet, const SheetStyle& style, double playheadNs) {
-    QCPPainter painter(&device);
-    painter.setMode(QCPPainter::pmVectorized, painter.paintEngine()->type() != QPaintEngine::Raster);
+    QPainter painter(&device);
     painter.setRenderHint(QPainter::LosslessImageRendering);
     painter.scale(scale, scale);
-    Canvas canvas(painter, *style.theme, style.hasLegend);
-    paintSheet(canvas, sheet, style, playheadNs);
+    paint(painter, layOutSheet(sheet, style, playheadNs));
 }
 
 QSizeF millimetresOf(const SheetStyle& style) {
@@ -68,9 +67,9 @@ void checkSize(const SheetStyle& style) {
                       least.height() * style.scale, mostPixels, mostPixels);
 }
 
-void paintSheet(Canvas& canvas, const Sheet& sheet, const SheetStyle& style, double playheadNs) {
+Canvas layOutSheet(const Sheet& sheet, const SheetStyle& style, double playheadNs) {
     constexpr double lineHeight = 18;
-    const Theme& theme = canvas.theme;
+    const Theme& theme = *style.theme;
     const double width = style.size.width() - 48;
     const TextStyle code{theme.ink, 13, false, true};
     const TextStyle plain{theme.muted, 12};
@@ -91,8 +90,10 @@ void paintSheet(Canvas& canvas, const Sheet& sheet, const SheetStyle& style, dou
                                                                        !sheet.goesByEvents &&
                                                                        plain.widthOf(lines.back().first) + 130 < width)
         page.text(row, at, plain, Qt::AlignRight);
+    Canvas canvas(theme, style.hasLegend);
     canvas.draw(std::move(page));
     sheet.draw(canvas, QRectF(10, 10, std::round(style.size.width()) - 20, top - 16), playheadNs);
+    return canvas;
 }
 
 QImage sheetImage(const Sheet& sheet, const SheetStyle& style, std::optional<double> playheadNs) {

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "app/render/sheet.h"
+#include "app/figures/sheet.h"
 
 namespace gg {
 
 struct SheetStyle {
     const Theme* theme = &Theme::light();
-    QSizeF size;        ///< That the sheet is laid out for
-    double scale = 1;   ///< From that to pixels
-    double widthMm = 0; ///< Of an SVG or a PDF. With 0, its pixels are 96 to the inch.
+    QSizeF size;        ///< The size that the sheet is laid out for
+    double scale = 1;   ///< How many pixels one unit of that size takes
+    double widthMm = 0; ///< The width of an SVG or a PDF. With 0, it has 96 pixels to the inch.
     bool hasLegend = true;
     bool hasCaption = true; ///< The origin is given even without it.
 
@@ -41,11 +41,12 @@ void checkAnimation(const Sheet& sheet, const SheetStyle& style);
 /// Empty unless the figure is for paper, and its text would be too small to read there.
 QString typeWarning(const SheetStyle& style);
 
-/// Draws the sheet and its caption at the style's size.
-void paintSheet(Canvas& canvas, const Sheet& sheet, const SheetStyle& style, double playheadNs);
+/// Lays the sheet and its caption out at the style's size. The result refers to the sheet.
+Canvas layOutSheet(const Sheet& sheet, const SheetStyle& style, double playheadNs);
 QImage sheetImage(const Sheet& sheet, const SheetStyle& style, std::optional<double> playheadNs = {});
 
-/// In the format of the path's ending. `onFrame` is told of each frame of an animation, and may throw. Throws Refusal.
+/// Saves in the format that the path's ending names. `onFrame` is told of each frame of an animation, and may throw
+/// to cancel it. Throws Refusal.
 void saveSheet(const Sheet& sheet, const SheetStyle& style, const Path& path,
                const std::function<void(std::size_t)>& onFrame = {});
 void savePng(const QImage& image, const Path& path);

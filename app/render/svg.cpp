@@ -20,7 +20,7 @@ QString withoutControls(QString text) {
     return text.replace(controls, QChar(QChar::ReplacementCharacter));
 }
 
-/// With a palette where it has few colours, as pictures of blocks do.
+/// An image with few colours, such as a picture of blocks, is saved with a palette.
 QByteArray compactPng(QImage image) {
     image.convertTo(QImage::Format_ARGB32);
     std::set<QRgb> colours;
@@ -29,7 +29,9 @@ QByteArray compactPng(QImage image) {
             colours.insert(pixel);
     if (colours.size() <= 256)
         image = image.convertToFormat(QImage::Format_Indexed8, QList<QRgb>(colours.begin(), colours.end()));
-    image.setDotsPerMeterX(3780), image.setDotsPerMeterY(3780); // Else the screen's, which the bytes must not depend on
+    // Left alone, the resolution would be the screen's, and the file's bytes must not depend on that.
+    image.setDotsPerMeterX(3780);
+    image.setDotsPerMeterY(3780);
     QBuffer buffer;
     image.save(&buffer, "PNG");
     return buffer.data();
@@ -67,7 +69,10 @@ void SvgEngine::start(const char* element) {
         const auto clip =
             painter()->hasClipping() ? std::optional(to.mapRect(painter()->clipBoundingRect())) : std::nullopt;
         if (const auto before = std::exchange(group_, std::pair(clip, to)); before != group_) {
-            if (before) xml_.writeEndElement(), xml_.writeEndElement();
+            if (before) {
+                xml_.writeEndElement(); // The group with the transform
+                xml_.writeEndElement(); // The group with the clip
+            }
             xml_.writeStartElement("g");
             if (clip) {
                 xml_.writeAttribute("clip-path", QString("url(#clip%1)").arg(++clips_));
@@ -118,7 +123,10 @@ void SvgEngine::writePath(const QPainterPath& path, const QBrush& brush) {
     if (path.elementCount() > 2 && QPointF(path.elementAt(0)) == path.currentPosition()) steps += 'Z';
     start("path");
     xml_.writeAttribute("d", steps);
-    brush == Qt::NoBrush ? xml_.writeAttribute("fill", "none") : writeColour("fill", brush.color());
+    if (brush == Qt::NoBrush)
+        xml_.writeAttribute("fill", "none");
+    else
+        writeColour("fill", brush.color());
     if (pen.style() != Qt::NoPen) {
         const double width = pen.widthF() > 0 ? pen.widthF() : 1;
         writeColour("stroke", pen.color());

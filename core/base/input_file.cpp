@@ -13,7 +13,8 @@ namespace gg {
 
 InputFile::InputFile(Path path) : path_(std::move(path)) {
     std::error_code unknown; // Opening it will then say what is wrong.
-    if (is_character_file(path_, unknown) || is_block_file(path_, unknown)) refuse(translated("it is a device, and not a file"));
+    if (is_character_file(path_, unknown) || is_block_file(path_, unknown))
+        refuse(translated("it is a device, and not a file"));
     // Without O_NONBLOCK, opening a pipe waits for a writer for ever.
     file_ = Descriptor(::open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     if (!file_) refuse(std::strerror(errno));

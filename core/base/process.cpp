@@ -56,7 +56,8 @@ int spawn(pid_t& id, std::vector<std::string> words, const posix_spawn_file_acti
 
 } // namespace
 
-Process::Process(const std::vector<std::string>& command, Errors errors, const Descriptor* source, Descendants descendants) {
+Process::Process(const std::vector<std::string>& command, Errors errors, const Descriptor* source,
+                 Descendants descendants) {
     std::signal(SIGPIPE, SIG_IGN); // Writing to a dead child must be an error, not the end of this process.
     Pipe toChild;
     Pipe fromChild;

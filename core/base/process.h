@@ -20,7 +20,8 @@ public:
     enum class Descendants { ShareItsEnd, AreLeftAlone };
 
     /// It reads from `source` if there is one, and else what is written to `input()`.
-    Process(const std::vector<std::string>& command, Errors errors, const Descriptor* source = nullptr, Descendants descendants = Descendants::ShareItsEnd);
+    Process(const std::vector<std::string>& command, Errors errors, const Descriptor* source = nullptr,
+            Descendants descendants = Descendants::ShareItsEnd);
     ~Process();
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;

@@ -59,7 +59,8 @@ bool hasPerThreadStreams(const Source& source, const CompileOptions& options) {
     for (const std::string& define : options.defines)
         if (define.substr(0, define.find('=')) == macro) return true;
     if (endingOf(source.name) == ".cu" || !hasWord(source.text, macro)) return false;
-    const Regex firstOfEither(R"(#[ \t]{0,80}(define[ \t]{1,80})" + macro + R"(\b)|#[ \t]{0,80}include[ \t]{0,80}<cuda_runtime)");
+    const Regex firstOfEither(R"(#[ \t]{0,80}(define[ \t]{1,80})" + macro +
+                              R"(\b)|#[ \t]{0,80}include[ \t]{0,80}<cuda_runtime)");
     const auto found = firstOfEither.find(codeOf(source.text));
     return found && !found->at(1).empty();
 }
@@ -89,7 +90,8 @@ void compileUnits(const std::vector<Source>& sources, const CompileOptions& opti
         running.pop_front();
     };
     for (std::size_t k = 0; k < sources.size(); ++k) {
-        running.push_back(std::async(std::launch::async, [&, k] { return compileUnit(sources[k], k, options, folder, stop); }));
+        running.push_back(
+            std::async(std::launch::async, [&, k] { return compileUnit(sources[k], k, options, folder, stop); }));
         if (running.size() >= std::thread::hardware_concurrency()) finishOldest();
     }
     while (!running.empty()) finishOldest();
@@ -102,9 +104,9 @@ void compileUnits(const std::vector<Source>& sources, const CompileOptions& opti
 const char* libraryOf(const std::string& call) {
     if (!isName(call)) return nullptr;
     const std::initializer_list<std::pair<const char*, const char*>> prefixes{
-        {"cublas", "cuBLAS"}, {"cufft", "cuFFT"}, {"curand", translated("cuRAND's host API")}, {"cusparse", "cuSPARSE"},
-        {"cusolver", "cuSOLVER"}, {"cudnn", "cuDNN"}, {"nccl", "NCCL"}, {"nvrtc", "NVRTC"},
-        {"cuda", translated("the runtime API")}};
+        {"cublas", "cuBLAS"},     {"cufft", "cuFFT"},       {"curand", translated("cuRAND's host API")},
+        {"cusparse", "cuSPARSE"}, {"cusolver", "cuSOLVER"}, {"cudnn", "cuDNN"},
+        {"nccl", "NCCL"},         {"nvrtc", "NVRTC"},       {"cuda", translated("the runtime API")}};
     for (const auto& [prefix, library] : prefixes)
         if (call.starts_with(prefix)) return library;
     // The driver's names go on with a capital, unlike `cube`.
@@ -164,7 +166,8 @@ void buildProgram(std::vector<Source>& sources, const CompileOptions& options, c
     }
 
     // The library has no soname, so the program finds it again by this path.
-    std::vector<std::string> link{"env", "LC_ALL=C", "TMPDIR=" + (folder / "").string(), "g++", "-o", programIn(folder), "-fopenmp", "-pthread"};
+    std::vector<std::string> link{
+        "env", "LC_ALL=C", "TMPDIR=" + (folder / "").string(), "g++", "-o", programIn(folder), "-fopenmp", "-pthread"};
     for (std::size_t k = 0; k < sources.size(); ++k) link.push_back(objectIn(folder, k));
     link.push_back(programFolder() / "libgridglass-runtime.so");
     if (const auto [exitCode, log] = runCommand(link, stop); exitCode != 0) refuseLink(log);

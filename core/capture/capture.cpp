@@ -28,7 +28,8 @@ bool takeOutput(const Process& program, const ProgramRequest& request, std::stri
     if (request.onOutput) request.onOutput({piece.data(), static_cast<std::size_t>(size)});
     if (output.size() >= mostOutput) return true;
     output.append(piece.data(), size);
-    if (output.size() >= mostOutput) output += i18n("\n[Output after the first {} is not kept.]\n", bytesText(mostOutput));
+    if (output.size() >= mostOutput)
+        output += i18n("\n[Output after the first {} is not kept.]\n", bytesText(mostOutput));
     return true;
 }
 

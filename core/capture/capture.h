@@ -10,7 +10,7 @@ struct ProgramRequest {
     std::optional<std::string> input; ///< Without it, the program reads this process's own
     Path workingFolder = ".";
     std::function<void(std::string_view)> onOutput; ///< Called on the running thread
-    bool keepsStoppedRun = false; ///< Whether a stop gives the trace so far, in place of a Refusal
+    bool keepsStoppedRun = false;                   ///< Whether a stop gives the trace so far, in place of a Refusal
 };
 
 /// Builds a whole program and runs it once, on a local device. With full detail, the launches that have a snapshot are

@@ -150,8 +150,8 @@ Compiled compileToPtx(const Source& source, const CompileOptions& options) {
     if (endingOf(source.name) == ".ptx") return {assemblableText(source.text), ""};
     std::string log;
     if (auto compiled = compileWithNvrtc(source, options, log)) return *std::move(compiled);
-    // NVRTC has no host headers, not even those that nvcc always includes, and takes no host code. nvcc would repeat its
-    // other complaints, only more slowly.
+    // NVRTC has no host headers, not even those that nvcc always includes, and takes no host code. nvcc would repeat
+    // its other complaints, only more slowly.
     static const Regex ofHostHeader(
         R"re(JIT mode|identifier "(u_?(int|char|short|long)|\w+_t|INFINITY|NAN|NULL|M_\w+|[A-Z]+_M(AX|IN)|__\w+|cuda\w+|std)")re");
     const bool needsHost = source.text.find("#include") != std::string::npos || ofHostHeader.find(log.substr(0, 20000));

@@ -24,7 +24,8 @@ std::vector<std::string> commonFlags(int architecture) {
     return {fmt::format("-arch=compute_{}", architecture), "-lineinfo"};
 }
 
-NvccJob::NvccJob(const Source& source, const CompileOptions& options) : name_(source.name), nameForNvcc_(source.name), command_(commonFlags(options.architecture)) {
+NvccJob::NvccJob(const Source& source, const CompileOptions& options)
+    : name_(source.name), nameForNvcc_(source.name), command_(commonFlags(options.architecture)) {
     const std::string ending = endingOf(source.name);
     // The copy lies deep in the folder, so that an include which starts with ".." finds nothing beside the copy.
     input_ = folder_ / "a/b/c/d" / (ending == ".c" ? "source.c" : "source.cu");
@@ -53,7 +54,8 @@ NvccJob::NvccJob(const Source& source, const CompileOptions& options) : name_(so
     preamble_ += fmt::format("#line 1 {}\n", quotedForC(nameForNvcc_));
 }
 
-CommandResult NvccJob::compile(std::string_view text, const std::vector<std::string>& flags, const std::stop_token& stop) const {
+CommandResult NvccJob::compile(std::string_view text, const std::vector<std::string>& flags,
+                               const std::stop_token& stop) const {
     writeFile(input_, fmt::format("{}{}\n", preamble_, text));
     auto command = command_;
     command.insert(command.end(), flags.begin(), flags.end());
@@ -70,7 +72,8 @@ CommandResult NvccJob::compile(std::string_view text, const std::vector<std::str
         const auto at = log.find(own);
         log.erase(at, log.find('/', at + own.size()) + 1 - at);
     }
-    for (auto at = log.find(nameForNvcc_); !name_.empty() && at != std::string::npos; at = log.find(nameForNvcc_, at + 1))
+    for (auto at = log.find(nameForNvcc_); !name_.empty() && at != std::string::npos;
+         at = log.find(nameForNvcc_, at + 1))
         log.replace(at, name_.size(), name_);
     return {exitCode, std::string(trim(log))};
 }

@@ -16,7 +16,8 @@ public:
     NvccJob(const Source& source, const CompileOptions& options);
 
     /// Compiles the text as if it were the source's. The messages name files as the user knows them.
-    CommandResult compile(std::string_view text, const std::vector<std::string>& flags, const std::stop_token& stop = {}) const;
+    CommandResult compile(std::string_view text, const std::vector<std::string>& flags,
+                          const std::stop_token& stop = {}) const;
     Path output() const { return folder_ / "output"; }
     /// From now on, a header of this name that is found nowhere else has the given text.
     void standIn(const Path& header, std::string_view text) const;

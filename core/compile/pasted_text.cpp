@@ -34,7 +34,8 @@ private:
     void passDirective(std::string_view directive) {
         if (isSkipped() ? directive.starts_with("#if") : directive == "#if0")
             ++skippedDepth_;
-        else if (isSkipped() && (directive.starts_with("#endif") || (skippedDepth_ == 1 && directive.starts_with("#el"))))
+        else if (isSkipped() &&
+                 (directive.starts_with("#endif") || (skippedDepth_ == 1 && directive.starts_with("#el"))))
             --skippedDepth_;
     }
 
@@ -45,8 +46,8 @@ private:
 /// Gives nothing for a line that may be C++.
 std::string foreignLineSentence(std::string_view code, const LineContext& context) {
     if (code.starts_with("```")) return translated("This line is a Markdown fence, and not CUDA. Delete it.");
-    const bool isCommand = code.starts_with("%%") ||
-                           (context.isBetweenDeclarations() && (code.starts_with('%') || code.starts_with('!')));
+    const bool isCommand =
+        code.starts_with("%%") || (context.isBetweenDeclarations() && (code.starts_with('%') || code.starts_with('!')));
     if (!isCommand) return "";
     const auto command = code.substr(0, std::min<std::size_t>(code.find_first_of(" \t"), 40));
     return i18n("{} is a command for a notebook such as Jupyter or Colab, and not CUDA. Delete this line.", command);

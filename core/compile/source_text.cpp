@@ -52,7 +52,8 @@ std::optional<Passage> literalAt(std::string_view text, std::size_t at) {
     const auto open = rest.substr(0, 18).find('(');
     if (prefix.ends_with('R') && hasWord("R LR uR UR u8R", prefix) && open != std::string::npos) {
         const std::string closing = fmt::format("){}\"", rest.substr(1, open - 1));
-        return Passage{Passage::Kind::RawLiteral, rest.substr(0, std::min(rest.find(closing), rest.size()) + closing.size())};
+        return Passage{Passage::Kind::RawLiteral,
+                       rest.substr(0, std::min(rest.find(closing), rest.size()) + closing.size())};
     }
     std::size_t length = 1;
     for (; length < rest.size() && rest[length] != rest[0] && rest[length] != '\n'; ++length)

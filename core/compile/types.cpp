@@ -39,7 +39,8 @@ std::optional<Element> builtIn(std::string name) {
 }
 
 TypeLayout scalarLayout(const std::string& type, Element element, std::int64_t bytes) {
-    return {{{.element = element, .isBool = type == "bool", .type = type, .bytes = bytes, .isExact = true}}, bytes, bytes};
+    return {
+        {{.element = element, .isBool = type == "bool", .type = type, .bytes = bytes, .isExact = true}}, bytes, bytes};
 }
 
 TypeLayout inDoubt(TypeLayout layout) {
@@ -56,8 +57,7 @@ public:
         if (++typesRead_ > 200) throw Refusal("a type that contains itself");
         const std::string type = bareType(written);
         if (type.ends_with('*')) return {{pointerTo(type.substr(0, type.size() - 1))}, 8, 8};
-        if (const auto element = builtIn(type))
-            return scalarLayout(type, *element, sizeOf(*element));
+        if (const auto element = builtIn(type)) return scalarLayout(type, *element, sizeOf(*element));
         if (type == "__int128" || type == "__int128_t") return scalarLayout(type, Element::I64, 16);
         if (type == "unsigned __int128" || type == "__uint128_t") return scalarLayout(type, Element::U64, 16);
         if (type == "dim3") return read("uint3");

@@ -41,9 +41,11 @@ Driver loadDriver() {
 }
 
 Refusal refusalOfCall(CUresult result, std::string_view call) {
-    if (result == CUDA_ERROR_OUT_OF_MEMORY) return Refusal("there is not enough free memory for this launch ({})", call);
+    if (result == CUDA_ERROR_OUT_OF_MEMORY)
+        return Refusal("there is not enough free memory for this launch ({})", call);
     if (result == CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE)
-        return Refusal("the kernel synchronizes its whole grid, so all its blocks must fit on the GPU at once; use fewer");
+        return Refusal(
+            "the kernel synchronizes its whole grid, so all its blocks must fit on the GPU at once; use fewer");
     return Refusal("{} failed: {}", call, errorText(driver(), result));
 }
 

@@ -72,7 +72,9 @@ public:
     Recording record(const KernelImage& image, const Shape& shape, const std::vector<std::string>& arguments,
                      const RecordOptions& options, const RecordHooks& hooks) override {
         if (image.isCooperative && queryAttribute(info_, CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH) == 0)
-            throw Refusal("the kernel synchronizes its whole grid, and the {} has no cooperative launches here; the simulator can run it", info_.name);
+            throw Refusal("the kernel synchronizes its whole grid, and the {} has no cooperative launches here; the "
+                          "simulator can run it",
+                          info_.name);
         const Loaded& loaded = load(image);
         auto pointers = pointersTo(arguments);
         const auto run = [&](const LoadedKernel& kernel) {

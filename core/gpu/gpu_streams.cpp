@@ -152,8 +152,9 @@ public:
     std::function<std::string()> keep(int stream, std::span<const char> memory) override {
         if (keptBytes_ + memory.size() > kept_.size) {
             // Allocating delays the launch, so this makes room for the next launches too.
-            const std::size_t ample = std::min({std::max(16 * memory.size(), 2 * kept_.size), std::size_t{mostKeptBytes / 2},
-                                                static_cast<std::size_t>(freeBytes() / 8)});
+            const std::size_t ample =
+                std::min({std::max(16 * memory.size(), 2 * kept_.size), std::size_t{mostKeptBytes / 2},
+                          static_cast<std::size_t>(freeBytes() / 8)});
             kept_ = allocateOnGpu(std::max(memory.size(), ample));
             keptBytes_ = 0;
         }
@@ -217,8 +218,8 @@ private:
     /// One wait may be for many launches, and each of them is allowed the whole timeout.
     double patience() const { return timeoutSeconds_ * std::max(1, launchesInFlight_); }
 
-    /// Zeroed memory for one launch's probes. Reading the records makes the host wait for all streams, which spoils their
-    /// overlap, so the memory grows first.
+    /// Zeroed memory for one launch's probes. Reading the records makes the host wait for all streams, which spoils
+    /// their overlap, so the memory grows first.
     char* takeSlots(std::size_t bytes) {
         const auto fits = [&] { return slotsUsed_ + bytes <= slotMemory_.back().size; };
         if (!fits() && slotMemory_.back().size >= mostSlotBytes) readRecords();
@@ -240,7 +241,8 @@ private:
 
     void readRecords() {
         awaitAll();
-        for (const auto& [module, launches] : std::exchange(printingLaunches_, {})) printBuffer_.noteOverflow(modules_[module], launches);
+        for (const auto& [module, launches] : std::exchange(printingLaunches_, {}))
+            printBuffer_.noteOverflow(modules_[module], launches);
         for (const auto& [number, before, after, slots] : std::exchange(queued_, {})) {
             if (!slots) {
                 timings_.push_back(

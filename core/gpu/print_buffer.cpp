@@ -24,8 +24,9 @@ void PrintBuffer::noteOverflow(const GpuModule& module, std::int64_t launches) c
     constexpr std::size_t bytesPerCall = 256;
     const auto room = static_cast<std::int64_t>(bytes_ / bytesPerCall);
     if (calls <= room * launches) return;
-    const std::string note = i18n("[printf was called {} times, and the GPU's buffer holds {} calls, so lines may be missing.]",
-                                  grouped(calls), grouped(room));
+    const std::string note =
+        i18n("[printf was called {} times, and the GPU's buffer holds {} calls, so lines may be missing.]",
+             grouped(calls), grouped(room));
     std::puts(note.c_str());
 }
 

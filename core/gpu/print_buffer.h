@@ -5,7 +5,9 @@
 namespace gg {
 
 /// The size of the driver's buffer for printf, until a program sets it.
-inline std::size_t usualPrintBytes(const DeviceInfo& device) { return std::size_t{32} * device.smCount * device.threadsPerSm; }
+inline std::size_t usualPrintBytes(const DeviceInfo& device) {
+    return std::size_t{32} * device.smCount * device.threadsPerSm;
+}
 
 /// The driver's buffer for what kernels print. When a launch prints more than it holds, the driver drops lines.
 class PrintBuffer {

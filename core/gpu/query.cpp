@@ -53,7 +53,7 @@ DeviceInfo queryGpu(int ordinal) {
             .driverVersion = fmt::format("{}.{}", version / 1000, version % 1000 / 10),
             .copyEngines = attribute(CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT),
             .hasWatchdog = attribute(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT) != 0,
-.memoryBusBits = attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH)};
+            .memoryBusBits = attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH)};
 }
 
 std::optional<std::int64_t> queryAttribute(const DeviceInfo& gpu, int attribute) {

@@ -83,7 +83,9 @@ std::string scalarOf(const Expression& expression, const Parameter& parameter) {
     });
 }
 
-bool isBufferSpec(std::string_view spec) { return spec.starts_with('&') || spec.find_first_of("@[") != std::string::npos; }
+bool isBufferSpec(std::string_view spec) {
+    return spec.starts_with('&') || spec.find_first_of("@[") != std::string::npos;
+}
 
 /// Appends the values within braces, however those are nested.
 void flatten(std::string_view spec, std::vector<std::string>& values, int depth = 0) {
@@ -158,7 +160,8 @@ private:
         if (!sentence.empty() && notes.size() < mostNotes) notes.push_back(std::move(sentence));
     }
 
-    Contents bufferFor(const std::string& name, const Parameter& receiver, std::string_view spec, std::size_t position) {
+    Contents bufferFor(const std::string& name, const Parameter& receiver, std::string_view spec,
+                       std::size_t position) {
         Contents buffer = bufferOf(spec, scope_, position);
         note(typeMisfit(name, buffer, receiver));
         note(fillMisfit(name, buffer));
@@ -214,7 +217,8 @@ private:
         const std::string subject = field.name == name ? "it" : name;
         if (partsOf(spec, "texture")) throw Refusal("a texture can be given only to a parameter of the kernel itself");
         if (isBufferSpec(spec)) {
-            if (field.kind == Parameter::Kind::Scalar) throw Refusal("{} is a scalar, but '{}' is a buffer", subject, spec);
+            if (field.kind == Parameter::Kind::Scalar)
+                throw Refusal("{} is a scalar, but '{}' is a buffer", subject, spec);
             return bindPointer(position, spec, field, name);
         }
         const Expression expression(spec == "nullptr" ? "0" : spec, scope_);

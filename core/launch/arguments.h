@@ -45,7 +45,7 @@ std::vector<Argument> argumentsInOrder(const LaunchSpec& spec, const std::vector
 std::vector<BoundArgument> bindArguments(const LaunchSpec& spec, const Scope& scope,
                                          const std::vector<Parameter>& parameters,
                                          const std::vector<Parameter>& variables = {},
- std::vector<std::string>* notes = nullptr);
+                                         std::vector<std::string>* notes = nullptr);
 
 /// The buffer with this name or position.
 BoundArgument& findBuffer(std::vector<BoundArgument>& arguments, std::string_view nameOrPosition);

@@ -67,8 +67,8 @@ bool isUsualPun(const Contents& buffer, Element wanted, bool isPacked) {
 
 /// The type of all of a variable's fields, if they have one.
 std::optional<Element> commonElementOf(const Parameter& variable) {
-    const std::span fields = variable.kind == Parameter::Kind::Aggregate ? std::span(variable.fields)
-                                                                         : std::span(&variable, 1);
+    const std::span fields =
+        variable.kind == Parameter::Kind::Aggregate ? std::span(variable.fields) : std::span(&variable, 1);
     const auto isLikeFirst = [&](const Parameter& field) {
         return field.kind == Parameter::Kind::Scalar && field.isExact && field.element == fields[0].element;
     };
@@ -87,8 +87,8 @@ std::string numpyNameOf(Element element) {
 std::string valueMisfit(const std::string& name, const Expression& value, const Parameter& scalar) {
     if (fitsScalar(value, scalar)) return "";
     const std::string& text = value.boundText();
-    const std::string type = scalar.symbol.empty() && !scalar.type.empty() ? scalar.type
-                                                                           : std::string(nameOf(scalar.element));
+    const std::string type =
+        scalar.symbol.empty() && !scalar.type.empty() ? scalar.type : std::string(nameOf(scalar.element));
     return i18n("{} does not fit {}, whose type is {}, so the kernel gets {}.",
                 isDecimalLiteral(text) ? text : numberText(value.value()), name, type,
                 storedText(scalar.element, value, 0));
@@ -125,10 +125,10 @@ std::string typeMisfit(const std::string& name, const Contents& buffer, const Pa
     const bool takesBytes = sizeOf(*wanted) == 1 && receiver.type.find("bool") == std::string::npos;
     if (takesBytes || isUsualPun(buffer, *wanted, isPacked)) return "";
 
-    std::string note = isPointer ? i18n("{} has the type {}, which points to {}, but its buffer holds {}.", name,
-                                        receiver.type, nameOf(*wanted), nameOf(buffer.element))
-                                 : i18n("{} holds {}, but it is given a buffer of {}.", name, nameOf(*wanted),
-                                        nameOf(buffer.element));
+    std::string note =
+        isPointer ? i18n("{} has the type {}, which points to {}, but its buffer holds {}.", name, receiver.type,
+                         nameOf(*wanted), nameOf(buffer.element))
+                  : i18n("{} holds {}, but it is given a buffer of {}.", name, nameOf(*wanted), nameOf(buffer.element));
     note += translated(" The bytes are not converted, so the kernel sees other numbers.");
     if (buffer.fill.empty() && wanted != Element::BF16)
         note += i18n(" Save the {} array with astype('{}').", numpyNameOf(buffer.element), numpyNameOf(*wanted));

@@ -25,7 +25,8 @@ struct Parameter {
     std::int64_t pointeeBytes = 0;  ///< 0 if not known
     std::vector<Parameter> fields;  ///< An aggregate's scalars and pointers, if its definition could be read
     std::string symbol;             ///< A variable's name in the PTX
-    /// Whether the source leaves no doubt about a scalar's `element`, or that all which a pointer points to is `pointee`.
+    /// Whether the source leaves no doubt about a scalar's `element`, or that all which a pointer points to is
+    /// `pointee`.
     bool isExact = false;
 };
 
@@ -36,7 +37,7 @@ struct Signature {
     int dimensions = 1;               ///< How many axes of its indices it reads
     bool usesDynamicShared = false;
     std::optional<Dim3> blockBound; ///< The largest block that it allows, or the only one
-    bool requiresBound = false; ///< Whether it is the only one
+    bool requiresBound = false;     ///< Whether it is the only one
 };
 
 } // namespace gg

@@ -43,7 +43,8 @@ std::string unescaped(std::string_view text) {
         const bool isEscape = text[at] == '\\' && at + 1 < text.size();
         if (isEscape) ++at;
         const auto digits = text.substr(at, 3);
-        const bool isOctal = isEscape && digits.size() == 3 && digits.find_first_not_of("01234567") == std::string::npos;
+        const bool isOctal =
+            isEscape && digits.size() == 3 && digits.find_first_not_of("01234567") == std::string::npos;
         plain += isOctal ? static_cast<char>(std::stoi(std::string(digits), nullptr, 8)) : text[at];
         if (isOctal) at += 2;
     }

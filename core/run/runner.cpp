@@ -64,8 +64,9 @@ std::string whyUnsupported(const DeviceInfo& gpu) {
     if (gpu.architecture() < oldest)
         return i18n("the {} has compute capability {}, and CUDA {} compiles only for {}.{} and newer", gpu.name,
                     gpu.computeCapability(), major, oldest / 10, oldest % 10);
-    return i18n("the {} has compute capability {}, which CUDA {}.{} does not know; build Gridglass with a newer toolkit",
-                gpu.name, gpu.computeCapability(), major, minor);
+    return i18n(
+        "the {} has compute capability {}, which CUDA {}.{} does not know; build Gridglass with a newer toolkit",
+        gpu.name, gpu.computeCapability(), major, minor);
 }
 
 void refuseIfUnusable(const Runner::Gpus& gpus, const std::string& id) {
@@ -73,7 +74,9 @@ void refuseIfUnusable(const Runner::Gpus& gpus, const std::string& id) {
         if (gpu.id == withoutHost(id)) throw Refusal("{} cannot be used: {}", id, gpu.why);
 }
 
-std::string devicesText(const Runner::Gpus& gpus) { return counted(std::ssize(gpus.list) + std::ssize(gpus.unusable), "device"); }
+std::string devicesText(const Runner::Gpus& gpus) {
+    return counted(std::ssize(gpus.list) + std::ssize(gpus.unusable), "device");
+}
 
 } // namespace
 
@@ -127,7 +130,8 @@ DeviceInfo Runner::device(const std::string& id, const std::stop_token& stop) {
         for (const auto& gpu : gpusOn(host, stop))
             if (gpu.id == id || id == "ssh:" + host) return gpu;
         refuseIfUnusable(remoteGpus_[host], id);
-        throw Refusal("there is no {}: {} has {}, from ssh:{}/gpu:0 on", id, host, devicesText(remoteGpus_[host]), host);
+        throw Refusal("there is no {}: {} has {}, from ssh:{}/gpu:0 on", id, host, devicesText(remoteGpus_[host]),
+                      host);
     }
     if (!id.empty() && id != "gpu" && !id.starts_with("gpu:")) return preset(id);
     const Gpus& local = gpus();

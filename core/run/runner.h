@@ -72,8 +72,8 @@ private:
                                     const ProgressListener& progress, const std::stop_token& stop);
 
     std::optional<Gpus> gpus_;
-    std::map<std::string, Gpus> remoteGpus_; ///< By host
-    std::map<std::string, Measurements> measurements_;          ///< By device id
+    std::map<std::string, Gpus> remoteGpus_;           ///< By host
+    std::map<std::string, Measurements> measurements_; ///< By device id
     std::unique_ptr<Worker> worker_;
     std::string openDevice_; ///< The id of the device that worker_ has open
     std::int64_t timerStepNs_ = 0;

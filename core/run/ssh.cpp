@@ -50,7 +50,7 @@ std::string hostOf(const std::string& device) {
 std::unique_ptr<Process> startWorkerOn(const std::string& host, const std::stop_token& stop) {
     constexpr int notThere = 86;
     auto ssh = startSsh(host, fmt::format("test -x {0}/gridglass-worker || exit {1}; exec {0}/gridglass-worker --greet",
-                                     remoteFolder, notThere));
+                                          remoteFolder, notThere));
     // A login script may print before the worker does.
     const std::string expected = protocol::greetingOf(programFolder() / "gridglass-worker");
     std::string line;
@@ -74,9 +74,9 @@ void copyWorkerTo(const std::string& host) {
     const std::string worker = readFile(programFolder() / "gridglass-worker");
     // It replaces the old one only once it is whole.
     const auto ssh = startSsh(host, fmt::format("mkdir -p {0} && cd {0} && head -c {1} >draft.$$ && test $(wc -c "
-                                             "<draft.$$) = {1} && chmod +x draft.$$ && "
-                                             "mv draft.$$ gridglass-worker || {{ rm -f draft.$$; exit 1; }}",
-                                             remoteFolder, worker.size()));
+                                                "<draft.$$) = {1} && chmod +x draft.$$ && "
+                                                "mv draft.$$ gridglass-worker || {{ rm -f draft.$$; exit 1; }}",
+                                                remoteFolder, worker.size()));
     ssh->input().write(worker);
     std::string greetings;
     ssh->output().readToEnd(greetings);

@@ -14,7 +14,9 @@ struct Allocation {
     bool isRegistered = false;
 
     /// How far its end lies beyond an address.
-    std::ptrdiff_t roomFrom(const void* address) const { return bytes.data() + bytes.size() - static_cast<const char*>(address); }
+    std::ptrdiff_t roomFrom(const void* address) const {
+        return bytes.data() + bytes.size() - static_cast<const char*>(address);
+    }
 
     /// Where kernels find an address of pinned memory.
     void* onDevice(const void* onHost) const {

@@ -86,7 +86,8 @@ cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned flags) {
         char* memory = static_cast<char*>(pointer);
         const Allocation* found = it.allocations.find(pointer);
         require(memory && bytes > 0 && (!found || found->isRegistered));
-        requireFlagsAmong(flags, cudaHostRegisterPortable | cudaHostRegisterMapped | cudaHostRegisterIoMemory | cudaHostRegisterReadOnly);
+        requireFlagsAmong(flags, cudaHostRegisterPortable | cudaHostRegisterMapped | cudaHostRegisterIoMemory |
+                                     cudaHostRegisterReadOnly);
         require(!it.allocations.overlaps({memory, bytes}), cudaErrorHostMemoryAlreadyRegistered);
         it.allocations.add(
             {"registered memory", MemoryKind::Pinned, {memory, bytes}, it.streams->pin(memory, bytes), true});
@@ -168,6 +169,7 @@ cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t 
         const Allocation& whole = managedRange(it, pointer, bytes);
         require(bytes == 0 || bytes == whole.bytes.size());
         const bool isOwnStream = it.streamOf(stream).number != 0;
-        require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost || (flags == cudaMemAttachSingle && isOwnStream));
+        require(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
+                (flags == cudaMemAttachSingle && isOwnStream));
     });
 }

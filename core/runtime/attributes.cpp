@@ -125,12 +125,10 @@ std::optional<int> attributeOf(const DeviceInfo& device, cudaDeviceAttr attribut
 }
 
 std::map<cudaLimit, std::size_t> usualLimitsOf(const DeviceInfo& device) {
-    std::map<cudaLimit, std::size_t> limits{{cudaLimitStackSize, 1024},
-            {cudaLimitPrintfFifoSize, usualPrintBytes(device)},
-            {cudaLimitMallocHeapSize, 8 << 20},
-            {cudaLimitDevRuntimePendingLaunchCount, 2048},
-            {cudaLimitMaxL2FetchGranularity, 64},
-            {cudaLimitPersistingL2CacheSize, 0}};
+    std::map<cudaLimit, std::size_t> limits{
+        {cudaLimitStackSize, 1024},           {cudaLimitPrintfFifoSize, usualPrintBytes(device)},
+        {cudaLimitMallocHeapSize, 8 << 20},   {cudaLimitDevRuntimePendingLaunchCount, 2048},
+        {cudaLimitMaxL2FetchGranularity, 64}, {cudaLimitPersistingL2CacheSize, 0}};
     if (device.major < 9) limits[cudaLimitDevRuntimeSyncDepth] = 2;
     return limits;
 }

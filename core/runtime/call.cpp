@@ -68,9 +68,13 @@ cudaError_t& lastError() {
     return error;
 }
 
-cudaError_t call(const std::function<void(Runtime&)>& body, const char* name) { return enter(name, body, AfterFault::Fails); }
+cudaError_t call(const std::function<void(Runtime&)>& body, const char* name) {
+    return enter(name, body, AfterFault::Fails);
+}
 
-cudaError_t callDespiteFault(const std::function<void(Runtime&)>& body, const char* name) { return enter(name, body, AfterFault::Works); }
+cudaError_t callDespiteFault(const std::function<void(Runtime&)>& body, const char* name) {
+    return enter(name, body, AfterFault::Works);
+}
 
 cudaError_t callWithoutDevice(const std::function<void()>& body) try {
     body();

@@ -37,12 +37,12 @@ void Runtime::transfer(Transfer transfer, cudaMemcpyKind kind, cudaStream_t stre
     const bool fromDevice =
         !isFill && isOnDevice(transfer.from, kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice);
     const bool toDevice = isOnDevice(transfer.to, kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice);
-    if (!isFill && !transfer.isPrefetch)
-        transfer.direction = directionOf(fromDevice, toDevice);
+    if (!isFill && !transfer.isPrefetch) transfer.direction = directionOf(fromDevice, toDevice);
     const std::int64_t now = streams->nowNs();
     streams->transfer(number, operations_, transfer);
     ++operations_;
-    writeToLog(capture::Queued{number, now, Copy{transfer.direction, name, static_cast<std::int64_t>(transfer.bytes())}});
+    writeToLog(
+        capture::Queued{number, now, Copy{transfer.direction, name, static_cast<std::int64_t>(transfer.bytes())}});
     const Allocation* target = allocations.find(transfer.to.first);
     // A GPU has its own copy of the array that a texture reads, and that must follow the array.
     for (const auto& [handle, bound] : textures) {
@@ -62,7 +62,8 @@ void Runtime::launch(const void* host, dim3 grid, dim3 block, void** arguments, 
                     kernel.resources,
                     {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, static_cast<std::int64_t>(sharedBytes)},
                     {},
-                    isCooperative, kernel.prints};
+                    isCooperative,
+                    kernel.prints};
     const Shape& shape = call.shape;
     for (std::size_t axis = 0; axis < 3; ++axis)
         require(shape.block[axis] >= 1 && shape.block[axis] <= maxBlock[axis] && shape.grid[axis] >= 1 &&
@@ -79,13 +80,13 @@ void Runtime::launch(const void* host, dim3 grid, dim3 block, void** arguments, 
         call.arguments.emplace_back(static_cast<const char*>(arguments[k++]), parameter.bytes());
 
     writeToLog(capture::Queued{number,
-                          streams->nowNs(),
-                          {},
-                          kernel.module->source,
-                          kernel.entry,
-                          shape,
-                          kernel.resources,
-                          streams->timerStepNs()});
+                               streams->nowNs(),
+                               {},
+                               kernel.module->source,
+                               kernel.entry,
+                               shape,
+                               kernel.resources,
+                               streams->timerStepNs()});
     const std::int64_t own = operations_++;
     if (setup_.takesSnapshots) snapshots_.consider(number, own, kernel, call);
     streams->launch(number, own, call);

@@ -135,7 +135,8 @@ void Runtime::reset() {
     setLimit(cudaLimitStackSize, limits[cudaLimitStackSize]);
     preferences = {};
     for (auto& [host, function] : registry().functions) function.preferences = {};
-    // A module that is loaded again has fresh variables. The host reaches managed ones without a call, so they cannot wait.
+    // A module that is loaded again has fresh variables. The host reaches managed ones without a call, so they cannot
+    // wait.
     for (Module& module : registry().modules) {
         module.number.reset();
         if (!module.managed.empty()) load(module);
@@ -143,7 +144,8 @@ void Runtime::reset() {
 }
 
 std::size_t& Runtime::limit(cudaLimit which) {
-    require(limits.contains(which), which == cudaLimitDevRuntimeSyncDepth ? cudaErrorUnsupportedLimit : cudaErrorInvalidValue);
+    require(limits.contains(which),
+            which == cudaLimitDevRuntimeSyncDepth ? cudaErrorUnsupportedLimit : cudaErrorInvalidValue);
     return limits[which];
 }
 

@@ -128,7 +128,8 @@ TEST_CASE("Refused input gives exit code 2 and its cause") {
 TEST_CASE("An argument that does not fit gets a note in the text, in the JSON and in the trace") {
     const TempFolder folder;
     writeFile(folder / "k.cu", "__global__ void k(float* x, int n) { *x = n; }");
-    const auto run = gridglass({"run", folder / "k.cu", "--arg", "f64[1]:0", "--arg", "3000000000", "-o", folder / "t.ggtrace"});
+    const auto run =
+        gridglass({"run", folder / "k.cu", "--arg", "f64[1]:0", "--arg", "3000000000", "-o", folder / "t.ggtrace"});
     CHECK(run.exitCode == 0);
     CHECK_THAT(run.output, has("\n  x has the type float*") && has("\n  3000000000 does not fit n"));
     const Json notes = jsonOf({"report", folder / "t.ggtrace", "--json"})["launches"][0]["notes"];
@@ -159,8 +160,10 @@ TEST_CASE("No output overwrites an input or another output, also by way of a lin
     CHECK_THAT(refusalOf({"capture", at("k.cu"), "-o", at("link.ggtrace")}), overwrites("k.cu"));
     CHECK_THAT(refusalOf({"sweep", at("k.toml"), "--vary", "block.x=1", "-o", at("hard.csv")}), overwrites("h.h"));
     CHECK_THAT(refusalOf({"export", at("t.ggtrace"), "-o", at("link.json")}), overwrites("t.ggtrace"));
-    CHECK_THAT(refusalOf({"run", at("k.toml"), "-o", at("n.ggtrace"), "--dump", "y=" + at("n.ggtrace")}), has("the same file"));
-    CHECK_THAT(refusalOf({"run", at("k.toml"), "--dump", "y=" + at("new.bin"), "--dump", "y=" + at("dangling.bin")}), has("the same file"));
+    CHECK_THAT(refusalOf({"run", at("k.toml"), "-o", at("n.ggtrace"), "--dump", "y=" + at("n.ggtrace")}),
+               has("the same file"));
+    CHECK_THAT(refusalOf({"run", at("k.toml"), "--dump", "y=" + at("new.bin"), "--dump", "y=" + at("dangling.bin")}),
+               has("the same file"));
     CHECK(gridglass({"run", at("k.toml"), "--dump", "y=/dev/null", "--dump", "y=/dev/null"}).exitCode == 0);
     for (const auto& [path, contents] : inputs) CHECK((readFile(path) == contents));
 }

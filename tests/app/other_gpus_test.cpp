@@ -66,20 +66,21 @@ TEST_CASE("With no driver or no GPU, the simulator is used without a warning", "
     }
 }
 
-TEST_CASE("Of several GPUs, the first that can be used is the default, and the others keep their numbers", "[stand-in]") {
+TEST_CASE("Of several GPUs, the first that can be used is the default, and the others keep their numbers",
+          "[stand-in]") {
     const Computer computer{{"STAND_IN_GPUS=61 0 86 250 75"}};
     CHECK_THAT(computer.choose("").output, has("Stand-in 86") && !has("simulator"));
     CHECK_THAT(computer.choose("gpu:4").output, has("Stand-in 75"));
     CHECK_THAT(computer.choose("gpu:0").output, has("gpu:0 cannot be used") && has("6.1"));
     CHECK_THAT(computer.choose("gpu:5").output, has("this computer has 5 devices"));
-    CHECK_THAT(computer.gridglass({"devices"}).output,
-               has("gpu:1 cannot be used") && has("gpu:3 cannot be used") && !has("gpu:2 cannot") && has("Stand-in 86"));
+    CHECK_THAT(computer.gridglass({"devices"}).output, has("gpu:1 cannot be used") && has("gpu:3 cannot be used") &&
+                                                           !has("gpu:2 cannot") && has("Stand-in 86"));
 }
 
 TEST_CASE("A kernel meets a GPU's limits: its memory, its watchdog, and no cooperative launches", "[stand-in]") {
-    const Computer laptop{{"STAND_IN_MEMORY=8", "STAND_IN_FAULT=702",
-                           withAttributes({{CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, 1},
-                                           {CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, 0}})}};
+    const Computer laptop{
+        {"STAND_IN_MEMORY=8", "STAND_IN_FAULT=702",
+         withAttributes({{CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, 1}, {CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, 0}})}};
     CHECK_THAT(laptop.gridglass({"run", "lesson:vector-add", "--set", "N=1048576"}).output,
                has("the Stand-in 86 has 8 MiB"));
     const CommandResult stopped = laptop.gridglass({"run", "lesson:vector-add", "--set", "N=9"});
@@ -117,8 +118,10 @@ TEST_CASE("A program gets CUDA's errors for what a GPU lacks, and nearly all of 
     const Computer laptop{{"STAND_IN_MEMORY=256", withAttributes({{CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY, 0},
                                                                   {CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH, 0},
                                                                   {CU_DEVICE_ATTRIBUTE_HOST_REGISTER_SUPPORTED, 0}})}};
-    CHECK_THAT(laptop.gridglass({"capture", folder / "laptop.cu", "-I", fixture("programs"), "-o", folder / "t.ggtrace"}).output,
-               has("PASSED"));
+    CHECK_THAT(
+        laptop.gridglass({"capture", folder / "laptop.cu", "-I", fixture("programs"), "-o", folder / "t.ggtrace"})
+            .output,
+        has("PASSED"));
     const Trace trace = openTrace(folder / "t.ggtrace");
     REQUIRE(trace.all<Launch>().size() == 3);
     CHECK(std::ranges::all_of(trace.operations, &Operation::isTimed));

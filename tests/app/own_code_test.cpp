@@ -1,5 +1,5 @@
-#include "app/window/code_editor.h"
-#include "app/window/drafts.h"
+#include "app/window/model/drafts.h"
+#include "app/window/widgets/code_editor.h"
 #include "core/trace/trace_file.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
@@ -20,10 +20,12 @@ struct OwnFile : WindowDriver {
         QDragEnterEvent enter({300, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
         QDropEvent release({300, 300}, Qt::CopyAction, &data, Qt::LeftButton, {});
         for (QEvent* event : std::initializer_list<QEvent*>{&enter, &release}) QApplication::sendEvent(&window, event);
-        REQUIRE(eventually([&] { return session.run() && session.run()->trace.spec.source.name == file.filename(); }));
+        REQUIRE(eventually([&] {
+            return session.runs.current() && session.runs.current()->trace.spec.source.name == file.filename();
+        }));
     }
 
-    CodeEditor& editor() const { return static_cast<CodeEditor&>(find<QsciScintilla>("editor")); }
+    CodeEditor& editor() const { return static_cast<CodeEditor&>(find<QsciScintilla>("Source code")); }
 
     void typeOnLine3(const QString& keys) const {
         editor().setCursorPosition(2, 0);
@@ -32,8 +34,8 @@ struct OwnFile : WindowDriver {
 
     bool shows(const std::string& part) const {
         return eventually([&] {
-            return !session.isBusy() && session.run() &&
-                   session.run()->trace.spec.source.text.find(part) != std::string::npos;
+            return !session.engine.isBusy() && session.runs.current() &&
+                   session.runs.current()->trace.spec.source.text.find(part) != std::string::npos;
         });
     }
 
@@ -53,21 +55,21 @@ TEST_CASE_METHOD(OwnFile, "A dropped file runs with guessed arguments, and typin
                  "[window]") {
     drop(path);
     REQUIRE(editor().isVisible());
-    CHECK(find<QLineEdit>("argument out").text() == "f32[N]:0");
-    CHECK_THAT(text("warning"), has("guessed"));
-    auto& count = find<QLineEdit>("argument n");
+    CHECK(find<QLineEdit>("out").text() == "f32[N]:0");
+    CHECK_THAT(text("Warning"), has("guessed"));
+    auto& count = find<QLineEdit>("n");
     count.selectAll();
     QTest::keyClicks(&count, "32\r");
-    REQUIRE(eventually([&] { return session.run()->counters->launch.globalStoreRequests == 1024; }));
+    REQUIRE(eventually([&] { return session.runs.current()->counters->launch.globalStoreRequests == 1024; }));
 
     typeOnLine3("n = oops;");
     REQUIRE(eventually([&] { return editor().annotation(2).contains("oops"); }));
     press(QKeySequence::Find);
-    QTest::keyClicks(&find("sought"), "OOPS");
+    QTest::keyClicks(&find("Find"), "OOPS");
     CHECK(editor().selectedText() == "oops");
     QTest::keyClicks(&editor(), "64");
     REQUIRE(shows("n = 64;"));
-    CHECK(session.run()->counters->launch.globalStoreRequests == 2048);
+    CHECK(session.runs.current()->counters->launch.globalStoreRequests == 2048);
     CHECK(editor().annotation(2).isEmpty());
 
     press(QKeySequence::Save);
@@ -78,11 +80,11 @@ TEST_CASE_METHOD(OwnFile, "Another editor's change is loaded, and never over edi
     drop(path);
     writeFile(path, original + "// theirs\n");
     REQUIRE(shows("theirs"));
-    CHECK(!session.hasEdits());
+    CHECK(!session.document.hasEdits());
 
     typeOnLine3("/* mine */");
     writeFile(path, original + "// later\n");
-    REQUIRE(eventually([&] { return !text("fileNotice").empty(); }));
+    REQUIRE(eventually([&] { return !text("About the file").empty(); }));
     answer(QMessageBox::Cancel);
     CHECK(!window.close());
     CHECK_THAT(editor().contents(), has("/* mine */"));
@@ -97,56 +99,56 @@ TEST_CASE("Edits come back after a crash, but not while their window lives", "[w
     first->drop(first->path);
     first->typeOnLine3("/* unsaved */");
     REQUIRE(first->shows("unsaved"));
-    const Source source = first->session.spec().source;
+    const Source source = first->session.document.spec().source;
     CHECK(!Drafts().adoptOrphan(source));
     first.reset(); // Never closed, as in a crash
 
     OwnFile second;
     REQUIRE(second.window.recoverEdits(source));
     CHECK(second.shows("unsaved"));
-    CHECK(second.session.hasEdits());
+    CHECK(second.session.document.hasEdits());
 }
 
 TEST_CASE_METHOD(OwnFile, "A program runs when asked, and a picked launch follows the sliders", "[window]") {
     drop(fixture("programs/reduction.cu"));
-    CHECK(!session.program());
+    CHECK(!session.programs.current());
     press(QKeySequence("Ctrl+R"));
-    REQUIRE(eventually([&] { return session.program() != nullptr; }));
-    CHECK_THAT(find<QPlainTextEdit>("programOutput").toPlainText().toStdString(), has("PASSED"));
+    REQUIRE(eventually([&] { return session.programs.current() != nullptr; }));
+    CHECK_THAT(find<QPlainTextEdit>("Output").toPlainText().toStdString(), has("PASSED"));
 
-    auto& launches = find<QListView>("launches");
+    auto& launches = find<QListView>("Launches");
     QTest::mouseClick(launches.viewport(), Qt::LeftButton, {},
                       launches.visualRect(launches.model()->index(1, 0)).center());
-    CHECK(session.run()->launch.shape.grid.x == 7);
-    type("block.x", "64");
-    REQUIRE(eventually([&] { return session.run()->launch.shape.grid.x == 14; }));
-    const BufferMap& in = session.run()->launch.detail.value().buffers.at(1);
+    CHECK(session.runs.current()->launch.shape.grid.x == 7);
+    type("Block x", "64");
+    REQUIRE(eventually([&] { return session.runs.current()->launch.shape.grid.x == 14; }));
+    const BufferMap& in = session.runs.current()->launch.detail.value().buffers.at(1);
     CHECK(in.name == "in");
     CHECK(in.valueOf(*in.find(0)) == 384);
 
-    saveTrace(session.program()->trace, folder / "p.ggtrace");
-    session.openFile(qt((folder / "p.ggtrace").string()));
-    REQUIRE(eventually([&] { return session.isRecording(); }));
-    CHECK(session.program()->timeline.launches.size() == 4);
+    saveTrace(session.programs.current()->trace, folder / "p.ggtrace");
+    session.files.open(qt((folder / "p.ggtrace").string()));
+    REQUIRE(eventually([&] { return session.runs.isRecording(); }));
+    CHECK(session.programs.current()->timeline.launches.size() == 4);
 }
 
 TEST_CASE_METHOD(OwnFile, "Going back to a run from before a save counts as an edit", "[window]") {
     drop(path);
-    const auto earlier = std::make_shared<Run>(session.run()->trace);
+    const auto earlier = std::make_shared<Run>(session.runs.current()->trace);
     typeOnLine3("/* newer */");
     REQUIRE(shows("newer"));
     press(QKeySequence("Ctrl+S"));
-    session.showLive(earlier);
-    CHECK(session.spec().source.text == original);
-    CHECK_THAT(session.savedText(), has("newer"));
+    session.runs.goBackTo(earlier);
+    CHECK(session.document.spec().source.text == original);
+    CHECK_THAT(session.document.savedText(), has("newer"));
 }
 
 TEST_CASE_METHOD(OwnFile, "A program runs whatever its kernel's sliders say, and can be stopped", "[window]") {
     drop(fixture("programs/hello.cu"));
-    session.edit([](LaunchSpec& spec) { spec.grid[0] = "1 +"; });
-    session.runProgram({.sources = {session.spec().source}, .input = ""});
-    CHECK(find<QPushButton>("runProgram").text() == "Stop");
-    CHECK(eventually([&] { return session.program() != nullptr; }));
+    session.document.edit([](LaunchSpec& spec) { spec.grid[0] = "1 +"; });
+    session.programs.run({.sources = {session.document.spec().source}, .input = ""});
+    CHECK(lookFor<QPushButton>("Stop"));
+    CHECK(eventually([&] { return session.programs.current() != nullptr; }));
 }
 
 } // namespace

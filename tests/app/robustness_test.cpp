@@ -103,10 +103,11 @@ TEST_CASE("A toolkit for CUDA 12 is passed over, by ./run and by CMake") {
     // The older one is named twice: by the environment, and by the cache of an earlier run.
     writeFile(folder / "CMakeLists.txt",
               fmt::format("cmake_minimum_required(VERSION 3.25)\nproject(Search NONE)\ninclude(\"{}\")\n"
-                          "message(\"found ${{cudaRoot}}\")", (checkout / "cmake/Cuda.cmake").string()));
-    const auto [exitCode, log] =
-        runCommand({"env", "CUDA_HOME=" + older, fmt::format("PATH={}/bin:{}", current, std::getenv("PATH")), "cmake", "-GNinja", "-S",
-                    folder / "", "-B", folder / "build", "-DGRIDGLASS_PTXAS:FILEPATH=" + older + "/bin/ptxas"});
+                          "message(\"found ${{cudaRoot}}\")",
+                          (checkout / "cmake/Cuda.cmake").string()));
+    const auto [exitCode, log] = runCommand(
+        {"env", "CUDA_HOME=" + older, fmt::format("PATH={}/bin:{}", current, std::getenv("PATH")), "cmake", "-GNinja",
+         "-S", folder / "", "-B", folder / "build", "-DGRIDGLASS_PTXAS:FILEPATH=" + older + "/bin/ptxas"});
     CHECK(exitCode == 0);
     CHECK_THAT(log, has("found /") && !has(older));
 }

@@ -37,8 +37,9 @@ struct Doomed {
     }
 
     void start(std::vector<std::string> words) {
-        words.insert(words.begin(), {"env", "--default-signal", "TMPDIR=" + temporary.string(),
-                                     "DOOMED=" + temporary.string(), "CUDA_VISIBLE_DEVICES=", programFolder() / "gridglass"});
+        words.insert(words.begin(),
+                     {"env", "--default-signal", "TMPDIR=" + temporary.string(), "DOOMED=" + temporary.string(),
+                      "CUDA_VISIBLE_DEVICES=", programFolder() / "gridglass"});
         gridglass.emplace(words, Process::Errors::InOutput);
     }
 
@@ -86,7 +87,8 @@ TEST_CASE_METHOD(Doomed, "No signal leaves a compiler or its files behind", "[si
 
 TEST_CASE_METHOD(Doomed, "A signal ends the window's or a run's worker and compiler", "[signals]") {
     writeFile(folder / "p.cu", std::string("#include <stdio.h>\n__global__ void k() {}\n") + waitsInCompiler);
-    start(GENERATE(true, false) ? std::vector<std::string>{"run", folder / "p.cu"} : std::vector<std::string>{folder / "p.cu"});
+    start(GENERATE(true, false) ? std::vector<std::string>{"run", folder / "p.cu"}
+                                : std::vector<std::string>{folder / "p.cu"});
     REQUIRE(comesTrue([&] { return livingProcesses().find("cc1plus") != std::string::npos && isCompilerWaiting(); }));
     CHECK_THAT(livingProcesses(), has("gridglass-work"));
     checkEndBy(SIGTERM);
@@ -117,7 +119,8 @@ TEST_CASE_METHOD(Doomed, "A signal ends a program and its children, and leaves t
             if (fork() == 0) puts("looping");
             for (;;) pause();
         })");
-    const auto [signal, ignoresInterrupt] = GENERATE(table<int, bool>({{SIGINT, false}, {SIGHUP, true}, {SIGKILL, true}}));
+    const auto [signal, ignoresInterrupt] =
+        GENERATE(table<int, bool>({{SIGINT, false}, {SIGHUP, true}, {SIGKILL, true}}));
     std::vector<std::string> words{"capture", folder / "p.cu", "-o", folder / "t.ggtrace", "--"};
     if (ignoresInterrupt) words.emplace_back("ignore");
     start(words);

@@ -83,17 +83,18 @@ TEST_CASE("A host's name is never an option or a command") {
 TEST_CASE_METHOD(Lab, "The window offers to copy the worker, and outlives a lost connection", "[ssh]") {
     WindowDriver driver({"sim:t4"});
     driver.open("lesson:vector-add");
-    driver.session.setDevice("ssh:lab/sim:a100");
+    driver.session.runs.runOn("ssh:lab/sim:a100");
     REQUIRE(eventually([&] { return driver.window.findChild<QMessageBox*>() != nullptr; }));
     driver.window.findChild<QMessageBox*>()->button(QMessageBox::Yes)->click();
-    REQUIRE(eventually([&] { return driver.session.run()->trace.device.smCount == 108 && !driver.session.isBusy(); }));
+    REQUIRE(eventually(
+        [&] { return driver.session.runs.current()->trace.device.smCount == 108 && !driver.session.engine.isBusy(); }));
 
-    driver.session.open(specOf("kernels/awkward.cu", "endless", "1", "1", {"i32[1]:0"}));
-    REQUIRE(eventually([&] { return driver.session.progress().has_value(); }));
+    driver.session.runs.open(specOf("kernels/awkward.cu", "endless", "1", "1", {"i32[1]:0"}));
+    REQUIRE(eventually([&] { return driver.session.engine.progress().has_value(); }));
     ::kill(std::stoi(readFile(folder / "session")), SIGKILL);
-    REQUIRE(eventually([&] { return driver.session.problem().contains("connection to lab was lost"); }));
-    driver.session.open(specOf("kernels/awkward.cu", "bounded", "2", "96", {"i32[192]:0"}));
-    CHECK(eventually([&] { return driver.session.run()->launch.shape.block.x == 96; }));
+    REQUIRE(eventually([&] { return driver.session.engine.problem().contains("connection to lab was lost"); }));
+    driver.session.runs.open(specOf("kernels/awkward.cu", "bounded", "2", "96", {"i32[192]:0"}));
+    CHECK(eventually([&] { return driver.session.runs.current()->launch.shape.block.x == 96; }));
 }
 
 } // namespace

@@ -1,7 +1,7 @@
 #include "app/figures/block_colours.h"
-#include "app/window/compare_page.h"
-#include "app/window/export_dialog.h"
-#include "app/window/figure_view.h"
+#include "app/window/pages/compare_page.h"
+#include "app/window/shell/export_dialog.h"
+#include "app/window/widgets/figure_view.h"
 #include "core/base/process.h"
 #include "tests/support/catch.h"
 #include "tests/support/drawn.h"
@@ -20,12 +20,15 @@ struct Classroom : WindowDriver {
     explicit Classroom(const std::string& device = "sim:h100") : WindowDriver({device, {.detail = DetailOptions()}}) {}
     ~Classroom() { QSettings().clear(); }
 
-    /// Once it is there.
+    /// Clicks a button once it is there.
     void click(const QString& name) const {
-        REQUIRE(eventually([&] { return isUp(name); }));
-        QTest::mouseClick(&find(name), Qt::LeftButton);
+        REQUIRE(eventually([&] { return isUp<QAbstractButton>(name); }));
+        QTest::mouseClick(&find<QAbstractButton>(name), Qt::LeftButton);
     }
-    bool isUp(const QString& name) const { return window.findChild<QWidget*>(name) && find(name).isVisible(); }
+    template <class Widget = QWidget> bool isUp(const QString& name) const {
+        const QWidget* widget = lookFor<Widget>(name);
+        return widget && widget->isVisible();
+    }
     std::string words(const QString& label) const {
         return isUp(label) ? QTextDocumentFragment::fromHtml(find<QLabel>(label).text())
                                  .toPlainText()
@@ -34,8 +37,8 @@ struct Classroom : WindowDriver {
                            : "";
     }
     std::string answer() const {
-        eventually([&] { return isUp("answer") && !session.isBusy(); });
-        return words("answer");
+        eventually([&] { return isUp("Answer") && !session.engine.isBusy(); });
+        return words("Answer");
     }
     std::string tipAt(QWidget& widget, QPoint point) const {
         QToolTip::showText({}, "-");
@@ -47,60 +50,60 @@ struct Classroom : WindowDriver {
 
 TEST_CASE_METHOD(Classroom, "The first start plays lesson 1, and a later one resumes", "[window]") {
     window.resumeCourse();
-    REQUIRE(eventually([&] { return isUp("choice1"); }));
-    CHECK(session.spec().lesson.id == builtInCourse().lessons[0].id());
-    const double playhead = session.view().playheadNs;
-    CHECK(eventually([&] { return session.view().playheadNs > playhead; }));
+    REQUIRE(eventually([&] { return isUp("Choice 1"); }));
+    CHECK(session.document.spec().lesson.id == builtInCourse().lessons[0].id());
+    const double playhead = session.view.state().playheadNs;
+    CHECK(eventually([&] { return session.view.state().playheadNs > playhead; }));
 
-    QTest::keyClick(&find("lesson"), Qt::Key_Down);
+    QTest::keyClick(&find<QComboBox>("Lesson"), Qt::Key_Down);
     Classroom later;
     later.window.resumeCourse();
     later.settle();
-    CHECK(later.session.spec().lesson.id == "vector-add");
+    CHECK(later.session.document.spec().lesson.id == "vector-add");
 }
 
 TEST_CASE_METHOD(Classroom, "A learner predicts, makes the change by slider or by edit, and sees the answer",
                  "[window]") {
     window.openLesson(openLesson("lesson:vector-add"));
-    REQUIRE(eventually([&] { return isUp("choice2"); }));
-    CHECK_THAT(words("lessonText"), has("Here 4 blocks of 256 threads add 1,000 pairs"));
-    click("choice2");
-    type("block.x", "320");
-    CHECK(words("answer").empty());
-    type("block.x", "384");
+    REQUIRE(eventually([&] { return isUp("Choice 2"); }));
+    CHECK_THAT(words("The lesson"), has("Here 4 blocks of 256 threads add 1,000 pairs"));
+    click("Choice 2");
+    type("Block x", "320");
+    CHECK(words("Answer").empty());
+    type("Block x", "384");
     CHECK_THAT(answer(), has("3 blocks of 384 make 1,152"));
-    CHECK(words("prediction") == "You predicted: 1,000\nThe answer: 1,152");
-    CHECK_THAT(words("remark"), has("Simulated"));
+    CHECK(words("Your prediction") == "You predicted: 1,000\nThe answer: 1,152");
+    CHECK_THAT(words("Remark"), has("Simulated"));
 
-    click("nextStep");
-    click("choice2");
-    std::string source = session.spec().source.text;
-    find<QsciScintilla>("editor").setText(qt(source.erase(source.find("if (i < n)"), 10)));
+    click("Next step");
+    click("Choice 2");
+    std::string source = session.document.spec().source.text;
+    find<QsciScintilla>("Source code").setText(qt(source.erase(source.find("if (i < n)"), 10)));
     CHECK_THAT(answer(), has("24 elements behind the end"));
-    CHECK((find("data").isVisible() && !session.hasEdits()));
+    CHECK((find("data").isVisible() && !session.document.hasEdits()));
 
-    click("seeMeasured");
-    CHECK(eventually([&] { return words("remark").starts_with("Measured on NVIDIA H100"); }));
-    CHECK(session.pinned()->trace.origin == Origin::Measured);
+    click("See it measured");
+    CHECK(eventually([&] { return words("Remark").starts_with("Measured on NVIDIA H100"); }));
+    CHECK(session.view.pinned()->trace.origin == Origin::Measured);
 }
 
 TEST_CASE_METHOD(Classroom, "A teacher's words stay text, a borrowed device goes back, and a false answer is not given",
                  "[window]") {
-    session.openFile(qt(fixture("formats/version-2.toml").string()));
-    REQUIRE(eventually([&] { return isUp("choice1"); }));
-    CHECK(words("lessonText") == "<img src=x> 80 blocks & { code }");
-    CHECK_THAT(words("misconception"), has("A <i>belief</i>"));
-    click("choice2");
-    click("makeChange");
+    session.files.open(qt(fixture("formats/version-2.toml").string()));
+    REQUIRE(eventually([&] { return isUp("Choice 1"); }));
+    CHECK(words("The lesson") == "<img src=x> 80 blocks & { code }");
+    CHECK_THAT(words("A common belief"), has("A <i>belief</i>"));
+    click("Choice 2");
+    click("Do it for me");
     CHECK(answer() == "2 warps on NVIDIA T4, 100% more.");
     CHECK(find("compare").isVisible());
 
-    click("nextStep");
-    click("choice1");
-    CHECK(session.device() == "sim:h100");
+    click("Next step");
+    click("Choice 1");
+    CHECK(session.devices.current() == "sim:h100");
     press(Qt::Key_F5);
-    CHECK(eventually([&] { return words("remark").starts_with("On this device it comes out otherwise"); }));
-    CHECK(words("answer").empty());
+    CHECK(eventually([&] { return words("Remark").starts_with("On this device it comes out otherwise"); }));
+    CHECK(words("Answer").empty());
 }
 
 TEST_CASE("A lesson may name each figure and each colouring") {
@@ -120,58 +123,60 @@ TEST_CASE_METHOD(Classroom, "A pinned run stands beside the next on one time sca
                  "[window]") {
     open("lesson:waves");
     press(QKeySequence("Ctrl+P"));
-    const auto pinnedNs = static_cast<double>(session.run()->schedule.durationNs());
+    const auto pinnedNs = static_cast<double>(session.runs.current()->schedule.durationNs());
     type("BLOCKS", "100");
-    CHECK(session.pinned()->schedule.blockCount() == 1200);
+    CHECK(session.view.pinned()->schedule.blockCount() == 1200);
     press(QKeySequence("Ctrl+End"));
-    CHECK(session.view().playheadNs == pinnedNs);
+    CHECK(session.view.state().playheadNs == pinnedNs);
     press(QKeySequence("Ctrl+1"));
-    CHECK(session.view().playheadNs < pinnedNs);
+    CHECK(session.view.state().playheadNs < pinnedNs);
 
     press(QKeySequence("Ctrl+8"));
-    click("origins");
+    click("Model and GPU");
     settle();
-    CHECK((session.pinned()->trace.origin == Origin::Measured && session.run()->trace.origin == Origin::Simulated));
-    CHECK(session.pinned()->launch.shape == session.run()->launch.shape);
+    CHECK((session.view.pinned()->trace.origin == Origin::Measured &&
+           session.runs.current()->trace.origin == Origin::Simulated));
+    CHECK(session.view.pinned()->launch.shape == session.runs.current()->launch.shape);
 }
 
 TEST_CASE_METHOD(Classroom, "A sweep can be cancelled, and its points open their runs", "[window]") {
     open("lesson:vector-add");
     press(QKeySequence("Ctrl+7"));
     const auto sweep = [&](const QString& values) {
-        find<QLineEdit>("sweptValues").setText(values);
-        click("sweepButton");
+        find<QLineEdit>("The values, with commas between them").setText(values);
+        click("Sweep");
     };
     sweep(QString("1,").repeated(50) + "1");
-    click("sweepButton");
-    CHECK(text("sweepStatus").starts_with("0 of 51 done"));
+    click("Cancel");
+    CHECK(text("How the sweep stands").starts_with("0 of 51 done"));
     sweep("32,,");
-    CHECK_THAT(text("sweepStatus"), has("is missing"));
+    CHECK_THAT(text("How the sweep stands"), has("is missing"));
 
     sweep("128, 256, 384, 2000");
-    REQUIRE(eventually([&] { return text("sweepStatus").starts_with("4 of 4 done"); }));
-    CHECK_THAT(text("sweepStatus"), has("✗ block.x = 2000"));
-    QTest::keyClick(&find("sweepChart0"), Qt::Key_Right);
-    CHECK(session.run()->launch.shape.block.x == 128);
-    for (int x = find("sweepChart1").width(); x > 0 && session.run()->launch.shape.block.x == 128; x -= 8)
-        QTest::mouseClick(&find("sweepChart1"), Qt::LeftButton, {}, {x, 60});
-    CHECK(session.run()->launch.shape.block.x == 384);
+    REQUIRE(eventually([&] { return text("How the sweep stands").starts_with("4 of 4 done"); }));
+    CHECK_THAT(text("How the sweep stands"), has("✗ block.x = 2000"));
+    QTest::keyClick(&find<PointedView>("Time"), Qt::Key_Right);
+    CHECK(session.runs.current()->launch.shape.block.x == 128);
+    for (int x = find<PointedView>("Occupancy").width(); x > 0 && session.runs.current()->launch.shape.block.x == 128;
+         x -= 8)
+        QTest::mouseClick(&find<PointedView>("Occupancy"), Qt::LeftButton, {}, {x, 60});
+    CHECK(session.runs.current()->launch.shape.block.x == 384);
     type("N", "768");
-    CHECK(session.run()->launch.shape.grid.x == 2);
+    CHECK(session.runs.current()->launch.shape.grid.x == 2);
 }
 
 TEST_CASE_METHOD(Classroom, "The export dialog previews the figure and saves it", "[window]") {
     const TempFolder folder;
     open("lesson:waves");
     QTimer::singleShot(0, &window, [&] {
-        const auto preview = [&] { return find<QLabel>("preview").pixmap().toImage(); };
-        find<QComboBox>("exportFigure").setCurrentText("Device");
-        find<QComboBox>("exportFormat").setCurrentText("GIF animation");
-        CHECK(!find("exportSave").isEnabled());
-        find<QComboBox>("exportFormat").setCurrentText("SVG drawing");
-        find<QComboBox>("exportSize").setCurrentText("Paper: full width, 170 mm");
+        const auto preview = [&] { return find<QLabel>("Preview").pixmap().toImage(); };
+        find<QComboBox>("Figure").setCurrentText("Device");
+        find<QComboBox>("Format").setCurrentText("GIF animation");
+        CHECK(!find("Save…").isEnabled());
+        find<QComboBox>("Format").setCurrentText("SVG drawing");
+        find<QComboBox>("Size").setCurrentText("Paper: full width, 170 mm");
         CHECK(!preview().allGray());
-        find<QComboBox>("exportTheme").setCurrentText("Greyscale");
+        find<QComboBox>("Theme").setCurrentText("Greyscale");
         CHECK(preview().allGray());
         auto* namer = new QTimer(&window);
         QObject::connect(namer, &QTimer::timeout, [&, namer] {
@@ -182,7 +187,7 @@ TEST_CASE_METHOD(Classroom, "The export dialog previews the figure and saves it"
             QTest::keyClick(name, Qt::Key_Return);
         });
         namer->start(10);
-        QTest::mouseClick(&find("exportSave"), Qt::LeftButton);
+        QTest::mouseClick(&find("Save…"), Qt::LeftButton);
     });
     press(QKeySequence("Ctrl+Shift+E"));
     CHECK_THAT(readFile(folder / "figure.svg"), has("width=\"170mm\"") && has("Hopper"));
@@ -190,19 +195,19 @@ TEST_CASE_METHOD(Classroom, "The export dialog previews the figure and saves it"
 
 TEST_CASE_METHOD(Classroom, "A presentation is worked by keys", "[window]") {
     window.openLesson(openLesson("lesson:waves"));
-    REQUIRE(eventually([&] { return isUp("choice1"); }));
+    REQUIRE(eventually([&] { return isUp("Choice 1"); }));
     press(Qt::Key_F9);
-    QWidget& screen = find("presentation");
+    QWidget& screen = find("Presentation");
     CHECK(screen.size() == screen.screen()->size());
-    CHECK_THAT(text("presentedWords"), has("C. Half as long again"));
+    CHECK_THAT(text("The lesson's words"), has("C. Half as long again"));
     QTest::keyClick(&screen, Qt::Key_Home);
     QTest::keyClick(&screen, Qt::Key_Right);
-    CHECK(session.view().playheadNs == static_cast<double>(session.run()->schedule.durationNs()) / 20);
+    CHECK(session.view.state().playheadNs == static_cast<double>(session.runs.current()->schedule.durationNs()) / 20);
     const QImage before = find("presented").grab().toImage();
     QTest::keyClick(&screen, Qt::Key_Down);
     CHECK(find("presented").grab().toImage() != before);
     for (int times = 0; times < 2; ++times) QTest::keyClick(&screen, Qt::Key_PageDown);
-    CHECK(eventually([&] { return text("presentedWords").find("The extra block waits") != std::string::npos; }));
+    CHECK(eventually([&] { return text("The lesson's words").find("The extra block waits") != std::string::npos; }));
     QTest::keyClick(&screen, Qt::Key_Escape);
     CHECK(!screen.isVisible());
 }
@@ -215,14 +220,14 @@ TEST_CASE_METHOD(Classroom, "Terms are explained on hover, and keys do what the 
     CHECK_THAT(tipAt(grid, legend), has("<b>wave</b>: As many blocks"));
     CHECK_THAT(tipAt(*grid.parentWidget()->findChild<QLabel*>(), {5, 5}), has("<b>grid</b>"));
 
-    const BlockId first = session.view().selection.block.value();
+    const BlockId first = session.view.state().selection.block.value();
     for (const auto key : {Qt::Key_Right, Qt::Key_Right, Qt::Key_Return}) QTest::keyClick(&grid, key);
-    CHECK(session.view().selection.block == first + 2);
+    CHECK(session.view.state().selection.block == first + 2);
     QTest::keyClick(&grid, Qt::Key_Plus);
-    CHECK(session.view().grid.zoom > 1);
-    const QPointF centre = session.view().grid.centre;
+    CHECK(session.view.state().grid.zoom > 1);
+    const QPointF centre = session.view.state().grid.centre;
     QTest::keyClick(&grid, Qt::Key_Right, Qt::ShiftModifier);
-    CHECK(session.view().grid.centre.x() > centre.x());
+    CHECK(session.view.state().grid.centre.x() > centre.x());
 }
 
 TEST_CASE_METHOD(Classroom, "On every page, Tab reaches every control and figure, and each has a name", "[window]") {
@@ -234,12 +239,13 @@ TEST_CASE_METHOD(Classroom, "On every page, Tab reaches every control and figure
             QWidget* focus = QApplication::focusWidget();
             REQUIRE(focus);
             reached << focus;
-            QTest::keyClick(focus, Qt::Key_Tab, focus->objectName() == "editor" ? Qt::ControlModifier : Qt::NoModifier);
+            QTest::keyClick(focus, Qt::Key_Tab,
+                            qobject_cast<QsciScintilla*>(focus) ? Qt::ControlModifier : Qt::NoModifier);
         }
         for (QWidget* widget : window.centralWidget()->findChildren<QWidget*>()) {
             const bool isControl = qobject_cast<QAbstractButton*>(widget) || qobject_cast<QSlider*>(widget) ||
                                    qobject_cast<QComboBox*>(widget) || dynamic_cast<PointedView*>(widget);
-            CAPTURE(page, widget->metaObject()->className(), widget->objectName().toStdString());
+            CAPTURE(page, widget->metaObject()->className(), widget->accessibleName().toStdString());
             if (isControl && widget->isVisible() && widget->isEnabled()) CHECK(reached.contains(widget));
             if (reached.contains(widget))
                 CHECK(!QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty());
@@ -273,23 +279,22 @@ private:
 TEST_CASE("All words in the window and its figures go through the catalog", "[window]") {
     const MarkedLanguage language;
     Classroom room;
-    room.session.openFile(qt(dataPath("resources/lessons/recordings/transpose-1-after.ggtrace").string()));
-    REQUIRE(eventually([&] { return room.session.isRecording() && room.session.gpus(); }));
+    room.session.files.open(qt(dataPath("resources/lessons/recordings/transpose-1-after.ggtrace").string()));
+    REQUIRE(eventually([&] { return room.session.runs.isRecording() && room.session.devices.gpus(); }));
 
     QStringList texts;
     for (const QWidget* widget : room.window.findChildren<QWidget*>()) {
         if (const auto* label = qobject_cast<const QLabel*>(widget); label && label->textFormat() == Qt::PlainText)
             texts << label->text();
         if (const auto* button = qobject_cast<const QAbstractButton*>(widget)) texts << button->text();
-        if (widget->objectName() != "lesson" && !widget->objectName().startsWith("Scroll")) // Qt's own
-
+        if (!widget->objectName().startsWith("Scroll")) // Those are Qt's own.
             texts << widget->accessibleName() << QTextDocumentFragment::fromHtml(widget->toolTip()).toPlainText();
     }
     for (const QAction* action : room.window.findChildren<QAction*>()) texts << action->text();
     for (const FigureKind* kind : figures::all) {
-        texts << kind->title() << kind->note(*room.session.run(), room.session.view());
+        texts << kind->title() << kind->note(*room.session.runs.current(), room.session.view.state());
         if (!kind->draw || kind == &figures::source) continue;
-        const DrawList list = drawn(*kind, *room.session.run(), room.session.view());
+        const DrawList list = drawn(*kind, *room.session.runs.current(), room.session.view.state());
         texts << qt(allText(list)).split('|');
         for (const auto& [box, hit] : list.targets) texts << hit.tip;
     }
@@ -298,7 +303,8 @@ TEST_CASE("All words in the window and its figures go through the catalog", "[wi
 
     // What is left may be the lesson's, the kernel's or a unit, but no words of the program's.
     const QString own =
-        qt(readFile(dataPath("resources/lessons/11-transpose.toml")) + room.session.spec().source.text) + " Hopper";
+        qt(readFile(dataPath("resources/lessons/11-transpose.toml")) + room.session.document.spec().source.text) +
+        " Hopper";
     for (const QString& text : texts)
         for (const auto& word :
              QRegularExpression("[A-Za-z][a-z]{3,}").globalMatch(text.contains("¤") ? QString() : text))
@@ -315,11 +321,11 @@ TEST_CASE("Take every step in two sizes and both themes", "[.][tour]") {
                                           {{1280, 720}, &Theme::dark()},
                                           {{1920, 1080}, &Theme::light()}}) {
             room.window.resize(size);
-            room.session.setTheme(*theme);
+            room.session.view.setTheme(*theme);
             QTest::qWait(60);
             CAPTURE(name.toStdString());
             CHECK(room.window.size() == size);
-            CHECK(!room.find("answer")
+            CHECK(!room.find("Answer")
                        .parentWidget()
                        ->parentWidget()
                        ->parentWidget()
@@ -338,17 +344,15 @@ TEST_CASE("Take every step in two sizes and both themes", "[.][tour]") {
         if (!id.contains(QRegularExpression(qEnvironmentVariable("TOUR_LESSONS")))) continue;
         room.window.openLesson(lesson);
         for (int step = 1; const LessonStep& own : lesson.steps) {
-            if (own.runsProgram) room.click("runLesson");
-            REQUIRE(eventually([&] { return room.isUp("choice1") && !room.session.isBusy(); }));
+            if (own.runsProgram) room.click("Run the program");
+            REQUIRE(eventually([&] { return room.isUp("Choice 1") && !room.session.engine.isBusy(); }));
             shoot(id + QString("-%1a").arg(step));
-            room.click("choice1");
-            room.click("makeChange");
+            room.click("Choice 1");
+            room.click("Do it for me");
             CHECK(!room.answer().empty());
-            CHECK(eventually([&] {
-                return !room.find("sweepButton").isVisible() || room.find<QPushButton>("sweepButton").text() == "Sweep";
-            }));
+            CHECK(eventually([&] { return !room.session.sweeper.isBusy(); }));
             shoot(id + QString("-%1b").arg(step));
-            if (step++ < std::ssize(lesson.steps)) room.click("nextStep");
+            if (step++ < std::ssize(lesson.steps)) room.click("Next step");
         }
     }
 }

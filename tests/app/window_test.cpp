@@ -1,7 +1,7 @@
 #include "app/figures/grid_layout.h"
 #include "app/render/gl_quads.h"
 #include "app/render/paint.h"
-#include "app/window/figure_view.h"
+#include "app/window/widgets/figure_view.h"
 #include "core/lesson/course.h"
 #include "core/trace/trace_file.h"
 #include "tests/support/catch.h"
@@ -15,7 +15,7 @@ namespace gg::test {
 namespace {
 
 /// Stands in for a GPU: any launch gets a made-up schedule, and a block of 13 threads faults.
-Session::Backend madeUpGpu() {
+Backend madeUpGpu() {
     return {[] { return Runner::Gpus{{{.id = "gpu:0", .name = "Made up"}}, ""}; },
             [](const LaunchSpec& spec, const RunOptions&, const std::stop_token&) {
                 Trace trace = madeUpTrace(evaluate(spec).shape);
@@ -29,75 +29,92 @@ Session::Backend madeUpGpu() {
 struct LiveWindow : WindowDriver {
     LiveWindow() : WindowDriver({}, madeUpGpu()) { open("lesson:matrix-add"); }
     ~LiveWindow() { QSettings().clear(); }
-    Shape shown() const { return session.run()->launch.shape; }
+    Shape shown() const { return session.runs.current()->launch.shape; }
     void click(const QString& name, QPoint point = {}) const {
         QTest::mouseClick(&find(name), Qt::LeftButton, {}, point);
     }
 };
 
 TEST_CASE_METHOD(LiveWindow, "Dragging the block slider runs the launch again and redraws every figure", "[window]") {
-    click("toStartButton");
+    click("Go to the start");
     std::map<QString, QImage> before;
     for (const char* name : {"grid", "gpu", "timeline", "hierarchy"}) before[name] = find(name).grab().toImage();
-    QSlider& blockX = slider("block.x");
+    QSlider& blockX = slider("Block x");
     const int from = blockX.value();
     QTest::mousePress(&blockX, Qt::LeftButton, {}, handleAt(blockX, from));
     for (int stop = from; stop <= from + 4; ++stop) QTest::mouseMove(&blockX, handleAt(blockX, stop));
     QTest::mouseRelease(&blockX, Qt::LeftButton, {}, handleAt(blockX, from + 4));
     settle();
     CHECK(shown() == Shape{{32, 64}, {32, 16}});
-    CHECK(text("chevrons") == "<<<dim3(32,64), dim3(32,16)>>>");
+    CHECK(text("The launch's shape") == "<<<dim3(32,64), dim3(32,16)>>>");
     for (const auto& [name, image] : before) CHECK(find(name).grab().toImage() != image);
 }
 
 TEST_CASE_METHOD(LiveWindow, "An impossible launch or a fault is explained, and the last good picture stays",
                  "[window]") {
-    type("block.x", "64");
-    type("block.y", "64");
-    CHECK_THAT(text("problem"), has("64×64 is 4,096 threads and the limit is 1,024"));
+    type("Block x", "64");
+    type("Block y", "64");
+    CHECK_THAT(text("Problem"), has("64×64 is 4,096 threads and the limit is 1,024"));
     CHECK(shown().block == Dim3{64, 16});
-    type("block.x", "13");
-    CHECK_THAT(text("problem"), has("<b>It failed.</b>"));
-    CHECK(find<QLabel>("problem").textFormat() == Qt::PlainText);
+    type("Block x", "13");
+    CHECK_THAT(text("Problem"), has("<b>It failed.</b>"));
+    CHECK(find<QLabel>("Problem").textFormat() == Qt::PlainText);
     CHECK(shown().block == Dim3{64, 16});
-    type("block.x", "8");
-    CHECK(text("problem").empty());
+    type("Block x", "8");
+    CHECK(text("Problem").empty());
     CHECK(shown().block == Dim3{8, 64});
+}
+
+TEST_CASE_METHOD(LiveWindow, "A file whose first run faults shows nothing of the file before", "[window]") {
+    LaunchSpec other = openSource("lesson:vector-add");
+    other.block[0] = "13";
+    session.runs.open(other);
+    settle();
+    CHECK(text("Problem") == "<b>It failed.</b>");
+    CHECK(text("What you are seeing").empty());
+    for (int page = 1; page <= 8; ++page) {
+        press(QKeySequence(QString("Ctrl+%1").arg(page)));
+        window.grab();
+    }
+    for (FigureView* view : window.findChildren<FigureView*>()) CHECK(allText(view->drawList()).empty());
+    CHECK(!find("Export").isEnabled());
+    type("Block x", "32");
+    CHECK(shown().block == Dim3{32});
 }
 
 TEST_CASE_METHOD(LiveWindow, "The grid follows the problem size until it is set free", "[window]") {
     type("N", "100");
     CHECK(shown().grid == Dim3{7, 7});
-    click("gridFollows", {8, 8});
-    type("grid.x", "3");
+    click("Grid covers the problem", {8, 8});
+    type("Grid x", "3");
     type("N", "200");
     CHECK(shown().grid == Dim3{3, 7});
-    click("gridFollows", {8, 8});
+    click("Grid covers the problem", {8, 8});
     settle();
     CHECK(shown().grid == Dim3{13, 13});
 }
 
 TEST_CASE_METHOD(LiveWindow, "A macro variable drives both block sliders through its allowed values", "[window]") {
     open("lesson:matrix-multiply");
-    QTest::keyClick(&slider("block.x"), Qt::Key_Right);
+    QTest::keyClick(&slider("Block x"), Qt::Key_Right);
     settle();
     CHECK(shown().block == Dim3{32, 32});
-    CHECK(find("block.y").findChild<QSpinBox*>()->value() == 32);
-    type("block.y", "12");
-    CHECK_THAT(text("problem"), has("must be one of 4, 8, 16, 32"));
+    CHECK(fieldOf("Block y").findChild<QSpinBox*>()->value() == 32);
+    type("Block y", "12");
+    CHECK_THAT(text("Problem"), has("must be one of 4, 8, 16, 32"));
 }
 
 TEST_CASE_METHOD(LiveWindow, "Another launch takes over the sliders, with its own stops", "[window]") {
     const auto openWith = [&](std::vector<std::int64_t> choices) {
         LaunchSpec spec = openSource("lesson:matrix-multiply");
         std::ranges::find(spec.variables, "TILE", &Variable::name)->choices = std::move(choices);
-        session.open(spec);
+        session.runs.open(spec);
         settle();
     };
     const auto fields = window.findChildren<QSpinBox*>();
     openWith({4, 16, 32});
     openWith({8, 16, 32});
-    QTest::keyClick(&slider("block.x"), Qt::Key_Left);
+    QTest::keyClick(&slider("Block x"), Qt::Key_Left);
     settle();
     CHECK(shown().block == Dim3{8, 8});
     CHECK(window.findChildren<QSpinBox*>() == fields);
@@ -105,7 +122,7 @@ TEST_CASE_METHOD(LiveWindow, "Another launch takes over the sliders, with its ow
 
 TEST_CASE_METHOD(LiveWindow, "A slider that is not in use moves nothing", "[window]") {
     const Shape before = shown();
-    const auto sliders = find("N").parentWidget()->findChildren<QSlider*>();
+    const auto sliders = fieldOf("N").parentWidget()->findChildren<QSlider*>();
     REQUIRE_FALSE(sliders.back()->isVisible());
     QTest::keyClick(sliders.back(), Qt::Key_End);
     settle();
@@ -113,22 +130,22 @@ TEST_CASE_METHOD(LiveWindow, "A slider that is not in use moves nothing", "[wind
 }
 
 TEST_CASE_METHOD(LiveWindow, "Tab comes to the sliders where they stand", "[window]") {
-    slider("shared").setFocus();
-    QTest::keyClick(&slider("shared"), Qt::Key_Tab);
-    CHECK(find("gridFollows").hasFocus());
+    slider("Dynamic shared").setFocus();
+    QTest::keyClick(&slider("Dynamic shared"), Qt::Key_Tab);
+    CHECK(find("Grid covers the problem").hasFocus());
 }
 
 TEST_CASE_METHOD(LiveWindow, "A click selects a block in every view, and a double click shows its threads",
                  "[window]") {
-    const auto layout = [&] { return GridLayout(shown(), find("grid").size(), session.view().grid); };
+    const auto layout = [&] { return GridLayout(shown(), find("grid").size(), session.view.state().grid); };
     const QPoint point = layout().blockBox(1234).center().toPoint();
     click("grid", point);
-    CHECK(session.view().selection.block == 1234);
+    CHECK(session.view.state().selection.block == 1234);
     const DrawList& gpu = find<FigureView>("gpu").drawList();
     CHECK(gpu.pick(gpu.anchor.value().center()).sm == 1234 % 40);
     click("timeline", {20, find("timeline").height() / 2});
-    CHECK(!session.view().selection.block);
-    CHECK(std::abs(session.view().selection.sm.value() - 1234 % 40) <= 1);
+    CHECK(!session.view.state().selection.block);
+    CHECK(std::abs(session.view.state().selection.sm.value() - 1234 % 40) <= 1);
 
     QTest::mouseDClick(&find("grid"), Qt::LeftButton, {}, point);
     CHECK(layout().showsThreads());
@@ -136,26 +153,27 @@ TEST_CASE_METHOD(LiveWindow, "A click selects a block in every view, and a doubl
 }
 
 TEST_CASE_METHOD(LiveWindow, "In another grid, the playhead goes with the selection to its new block", "[window]") {
-    session.setShowsLanes(true);
+    session.view.setNeeds({.showsLanes = true});
     for (const char* size : {"1000", "40"}) { // The first grid still has a block of the old index, the second has none.
-        session.changeView([&](ViewState& view) { view.selection = selectionOf(*session.run(), 3000); });
+        session.view.change([&](ViewState& view) { view.selection = selectionOf(*session.runs.current(), 3000); });
         type("N", size);
-        const BlockId block = session.view().selection.block.value();
+        const BlockId block = session.view.state().selection.block.value();
         CHECK(block == firstShownBlock(shown().grid));
-        CHECK(session.run()->schedule.state(block, session.view().playheadNs) == BlockState::Running);
+        CHECK(session.runs.current()->schedule.state(block, session.view.state().playheadNs) == BlockState::Running);
     }
 }
 
 TEST_CASE_METHOD(LiveWindow, "The playhead steps, scrubs and plays", "[window]") {
-    const auto now = [&] { return session.view().playheadNs; };
-    const auto end = static_cast<double>(session.run()->schedule.durationNs());
-    click("toStartButton");
+    const auto now = [&] { return session.view.state().playheadNs; };
+    const auto end = static_cast<double>(session.runs.current()->schedule.durationNs());
+    click("Go to the start");
     press(Qt::Key_Period);
     press(Qt::Key_Period);
     CHECK(now() == 1000);
-    click("backButton");
+    click("Step back");
     CHECK(now() == 900);
-    click("residentChart", {find("residentChart").width() - 60, 20});
+    auto& curve = find<FigureView>(figures::resident.title());
+    QTest::mouseClick(&curve, Qt::LeftButton, {}, {curve.width() - 60, 20});
     CHECK(now() > 0.9 * end);
     CHECK(now() < end);
     press(Qt::Key_Space);
@@ -165,8 +183,8 @@ TEST_CASE_METHOD(LiveWindow, "The playhead steps, scrubs and plays", "[window]")
 TEST_CASE_METHOD(LiveWindow, "One click saves the figure, and never over an earlier one", "[window]") {
     const TempFolder folder;
     QSettings().setValue("exportFolder", qt((folder / "").string()));
-    click("export");
-    click("export");
+    click("Export");
+    click("Export");
     CHECK(QImage(qt((folder / "madeUp-schedule.png").string())).size() == QSize(3200, 1800));
     CHECK(std::filesystem::exists(folder / "madeUp-schedule-2.png"));
     press(QKeySequence("Ctrl+Shift+C"));
@@ -185,13 +203,13 @@ TEST_CASE_METHOD(LiveWindow, "A saved trace opens as a recording, and runs only 
     press(QKeySequence("Ctrl+Shift+S"));
     type("N", "512");
 
-    auto& recent = find<QMenu>("recent");
+    QMenu& recent = *action("Open recent").menu();
     emit recent.aboutToShow();
     recent.actions().at(0)->trigger();
-    REQUIRE(QTest::qWaitFor([&] { return session.isRecording(); }));
+    REQUIRE(QTest::qWaitFor([&] { return session.runs.isRecording(); }));
     CHECK(shown().grid == Dim3{4, 4});
     CHECK(!slider("N").isEnabled());
-    click("runAgain");
+    click("Run again");
     settle();
     CHECK(slider("N").isEnabled());
 
@@ -203,7 +221,7 @@ TEST_CASE_METHOD(LiveWindow, "A saved trace opens as a recording, and runs only 
 }
 
 TEST_CASE_METHOD(LiveWindow, "An open list marks its current entry", "[window]") {
-    auto& list = find<QComboBox>("lesson");
+    auto& list = find<QComboBox>("Lesson");
     list.showPopup();
     QAbstractItemView& view = *list.view();
     const QImage entry =
@@ -214,66 +232,66 @@ TEST_CASE_METHOD(LiveWindow, "An open list marks its current entry", "[window]")
 
 TEST_CASE_METHOD(LiveWindow, "The theme and the layout are remembered", "[window]") {
     press(QKeySequence("Ctrl+D"));
-    const Theme* chosen = &session.theme();
-    find<QSplitter>("scheduleRows").setSizes({300, 500});
+    const Theme* chosen = &session.view.theme();
+    find<SchedulePage>("Schedule").splitters().back()->setSizes({300, 500});
     window.close();
     const WindowDriver again({}, madeUpGpu());
-    CHECK(&again.session.theme() == chosen);
-    const auto sizes = again.find<QSplitter>("scheduleRows").sizes();
+    CHECK(&again.session.view.theme() == chosen);
+    const auto sizes = again.find<SchedulePage>("Schedule").splitters().back()->sizes();
     CHECK(sizes[0] < sizes[1]);
 }
 
 /// The real simulator, on a computer with no GPU.
 struct WindowWithoutGpu : WindowDriver {
     WindowWithoutGpu()
-        : WindowDriver({}, Session::Backend{[] { return Runner::Gpus{{}, "there is no driver"}; },
-                                            [runner = std::make_shared<Runner>()](const auto&... arguments) {
-                                                return runner->run(arguments...).trace;
-                                            }}) {}
+        : WindowDriver({}, Backend{[] { return Runner::Gpus{{}, "there is no driver"}; },
+                                   [runner = std::make_shared<Runner>()](const auto&... arguments) {
+                                       return runner->run(arguments...).trace;
+                                   }}) {}
 };
 
 TEST_CASE_METHOD(WindowWithoutGpu, "With no GPU, a lesson is simulated on any preset, and its recording is at hand",
                  "[window]") {
     open("lesson:matrix-add");
-    CHECK(text("origin") == "● Simulated");
-    CHECK(session.run()->trace.device.id == "sim:h100");
-    CHECK_THAT(text("verdict"), has("is right"));
+    CHECK(text("Where the picture comes from") == "● Simulated");
+    CHECK(session.runs.current()->trace.device.id == "sim:h100");
+    CHECK_THAT(text("Verdict"), has("is right"));
 
-    QTest::keyClick(&find("deviceChoice"), Qt::Key_Home);
+    QTest::keyClick(&find<QComboBox>("Device"), Qt::Key_Home);
     settle();
-    CHECK(session.run()->schedule.smsUsed() == 80);
-    CHECK_THAT(text("method"), has("register count is an estimate"));
+    CHECK(session.runs.current()->schedule.smsUsed() == 80);
+    CHECK_THAT(text("How the numbers were found"), has("register count is an estimate"));
 
-    find<QAction>("lessonRecording").trigger();
-    REQUIRE(QTest::qWaitFor([&] { return session.isRecording(); }));
-    CHECK(text("origin") == "● Measured");
-    CHECK(find<QComboBox>("deviceChoice").currentText().endsWith("132 SMs, recorded"));
+    action("Show this step as measured on a real GPU").trigger();
+    REQUIRE(QTest::qWaitFor([&] { return session.runs.isRecording(); }));
+    CHECK(text("Where the picture comes from") == "● Measured");
+    CHECK(find<QComboBox>("Device").currentText().endsWith("132 SMs, recorded"));
 }
 
 TEST_CASE_METHOD(WindowWithoutGpu, "A long launch shows its progress, and can be cancelled or estimated", "[window]") {
     const auto waitForProgress = [&] {
-        REQUIRE(QTest::qWaitFor([&] { return text("progressText").ends_with("left"); }, 60'000));
+        REQUIRE(QTest::qWaitFor([&] { return text("Progress").ends_with("left"); }, 60'000));
     };
     auto spec = openSource("lesson:matrix-multiply");
     spec.set("N", "2048");
-    session.open(spec);
+    session.runs.open(spec);
     waitForProgress();
-    QTest::mouseClick(&find("cancel"), Qt::LeftButton);
-    CHECK(text("problem") == "Cancelled.");
-    CHECK(!find("progress").isVisible());
+    QTest::mouseClick(&find("Cancel"), Qt::LeftButton);
+    CHECK(text("Problem") == "Cancelled.");
+    CHECK(!find("Progress").isVisible());
 
     press(Qt::Key_F5);
     waitForProgress();
-    QTest::mouseClick(&find("estimate"), Qt::LeftButton);
+    QTest::mouseClick(&find("Estimate from a sample"), Qt::LeftButton);
     settle();
-    CHECK(text("origin") == "● Simulated, estimate");
-    CHECK_THAT(text("warning"), has("of 16,384 blocks ran"));
-    CHECK(text("verdict").empty());
+    CHECK(text("Where the picture comes from") == "● Simulated, estimate");
+    CHECK_THAT(text("Warning"), has("of 16,384 blocks ran"));
+    CHECK(text("Verdict").empty());
 
     type("N", "512");
-    QTest::mouseClick(&find("runAll"), Qt::LeftButton);
+    QTest::mouseClick(&find("Run every block"), Qt::LeftButton);
     settle();
-    CHECK_THAT(text("verdict"), has("is right"));
+    CHECK_THAT(text("Verdict"), has("is right"));
 }
 
 TEST_CASE_METHOD(LiveWindow, "OpenGL shows what QPainter would export", "[renderer]") {
@@ -282,11 +300,12 @@ TEST_CASE_METHOD(LiveWindow, "OpenGL shows what QPainter would export", "[render
         auto& view = find<FigureView>(name);
         QImage screen(view.size(), QImage::Format_RGB32);
         QPainter onScreen(&screen);
-        REQUIRE(QTest::qWaitFor(
-            [&] { return GlQuads::shared()->paint(onScreen, view.drawList(), view.size(), session.theme().card); }));
+        REQUIRE(QTest::qWaitFor([&] {
+            return GlQuads::shared()->paint(onScreen, view.drawList(), view.size(), session.view.theme().card);
+        }));
         paintMarks(onScreen, view.drawList());
         QImage painted(screen.size(), QImage::Format_RGB32);
-        painted.fill(session.theme().card);
+        painted.fill(session.view.theme().card);
         QPainter painter(&painted);
         paint(painter, view.drawList());
         CAPTURE(name);

@@ -1,6 +1,6 @@
 // Starting, idling, and traces of ten thousand to ten million blocks. The argument is the device.
 #include "app/render/gl_quads.h"
-#include "app/window/figure_view.h"
+#include "app/window/widgets/figure_view.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
 #include "core/trace/trace_file.h"
@@ -22,9 +22,9 @@ using Clock = std::chrono::steady_clock;
 /// `loadingMs` is what came before main().
 void reportStartAndIdle(test::WindowDriver& driver, Clock::time_point start, double loadingMs) {
     driver.window.resumeCourse();
-    test::eventually([&] { return driver.session.run() != nullptr; });
+    test::eventually([&] { return driver.session.runs.current() != nullptr; });
     driver.window.repaint();
-    fmt::print("{}: start to the first live picture: {:.0f} ms\n", driver.session.run()->trace.device.name,
+    fmt::print("{}: start to the first live picture: {:.0f} ms\n", driver.session.runs.current()->trace.device.name,
                loadingMs + millisecondsSince(start));
 
     const auto rest = [](int milliseconds) {
@@ -77,7 +77,7 @@ Opening saveAndOpen(const Trace& trace) {
 
 /// The median time of a frame of the Schedule page while it plays, zooms and pans.
 std::array<double, 3> reportFrames(test::WindowDriver& driver, const std::shared_ptr<Run>& run) {
-    driver.session.showRecording(run);
+    driver.session.runs.showRecording(run);
     QTest::qWait(200);
     const auto lengthNs = static_cast<double>(run->schedule.durationNs());
     const std::array<std::function<void(ViewState&, double)>, 3> moves{
@@ -90,10 +90,10 @@ std::array<double, 3> reportFrames(test::WindowDriver& driver, const std::shared
     std::array<double, 3> medians{};
     for (std::size_t kind = 0; kind < moves.size(); ++kind) {
         std::vector<double> times;
-        driver.session.changeView([&](ViewState& view) { view.playheadNs = 0.8 * lengthNs; });
+        driver.session.view.change([&](ViewState& view) { view.playheadNs = 0.8 * lengthNs; });
         for (int frame = 0; frame < 90; ++frame) {
             const auto start = Clock::now();
-            driver.session.changeView([&](ViewState& view) { moves[kind](view, frame / 90.0); });
+            driver.session.view.change([&](ViewState& view) { moves[kind](view, frame / 90.0); });
             QApplication::processEvents();
             QCursor::pos(); // A round trip to the display, which answers once it has taken the frame.
             times.push_back(millisecondsSince(start));

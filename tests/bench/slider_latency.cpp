@@ -36,12 +36,15 @@ double millisecondsToPicture(FrameCounter& application, Session& session, const 
     std::optional<int> framesAtRun;
     std::chrono::steady_clock::time_point arrival;
     const QObject listener;
-    QObject::connect(&session, &Session::runChanged, &listener,
-                     [&] { framesAtRun = application.frames, arrival = std::chrono::steady_clock::now(); });
+    QObject::connect(&session.runs, &Runs::changed, &listener, [&] {
+        framesAtRun = application.frames;
+        arrival = std::chrono::steady_clock::now();
+    });
     const auto start = std::chrono::steady_clock::now();
     act();
     while (!framesAtRun || application.frames == *framesAtRun) {
-        if (!session.problem().isEmpty()) throw Refusal("nothing ran: {}", session.problem().toStdString());
+        if (!session.engine.problem().isEmpty())
+            throw Refusal("nothing ran: {}", session.engine.problem().toStdString());
         QApplication::processEvents(QEventLoop::WaitForMoreEvents);
     }
     QCursor::pos(); // A round trip to the display, which answers once it has taken the frame.
@@ -53,12 +56,12 @@ double millisecondsToPicture(FrameCounter& application, Session& session, const 
 double dragAndReport(FrameCounter& application, test::WindowDriver& driver, std::string_view page) {
     std::vector<double> times;
     for (const int height : {4, 8, 12, 32}) {
-        driver.type("block.x", "1");
-        driver.type("block.y", QString::number(height));
-        QSlider& slider = driver.slider("block.x");
+        driver.type("Block x", "1");
+        driver.type("Block y", QString::number(height));
+        QSlider& slider = driver.slider("Block x");
         QTest::mousePress(&slider, Qt::LeftButton, {}, test::WindowDriver::handleAt(slider, 0));
         // No stop is more than a quarter above the last, so this ends before the limit of 1,024 threads.
-        for (int stop = 1; driver.session.run()->launch.shape.block.volume() <= 819; ++stop) {
+        for (int stop = 1; driver.session.runs.current()->launch.shape.block.volume() <= 819; ++stop) {
             times.push_back(millisecondsToPicture(application, driver.session, [&] {
                 QTest::mouseMove(&slider, test::WindowDriver::handleAt(slider, stop));
             }));
@@ -81,7 +84,7 @@ void typeAndReport(FrameCounter& application, test::WindowDriver& driver) {
     for (int turn = 0; turn < 15; ++turn) {
         QTest::qWait(200);
         times.push_back(millisecondsToPicture(application, driver.session,
-                                              [&] { QTest::keyClicks(&driver.find("editor"), "/**/"); }));
+                                              [&] { QTest::keyClicks(&driver.find("Source code"), "/**/"); }));
     }
     fmt::print("typing to picture: median {:.0f} ms, worst {:.0f} ms\n", median(times), std::ranges::max(times));
 }
@@ -112,14 +115,14 @@ int main(int count, char** words) try {
     test::WindowDriver driver({count > 1 ? words[1] : "gpu", {.detail = DetailOptions()}});
     driver.open("lesson:matrix-add");
     QTest::qWait(2000); // A user takes longer than this to reach the slider.
-    const DeviceInfo device = driver.session.run()->trace.device;
+    const DeviceInfo device = driver.session.runs.current()->trace.device;
     fmt::print("{}, drawn with {}: matrix add with N = 1024\n", device.name, GlQuads::shared() ? "OpenGL" : "QPainter");
 
     dragAndReport(application, driver, "Schedule");
     driver.press(QKeySequence("Ctrl+3"));
     driver.settle();
     const double memoryMs = dragAndReport(application, driver, "Memory");
-    if (!driver.session.run()->launch.detail) throw Refusal("the Memory page had nothing to show");
+    if (!driver.session.runs.current()->launch.detail) throw Refusal("the Memory page had nothing to show");
     typeAndReport(application, driver);
     if (device.isPreset()) return 0;
     const double profilerMs = millisecondsToProfile();

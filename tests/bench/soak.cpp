@@ -33,7 +33,8 @@ public:
         else if (dice < 87)
             driver_.window.openLesson(course_.lessons[below(course_.lessons.size())]);
         else if (dice < 93)
-            session_.setDevice(below(2) == 0 ? device_ : session_.devices()[below(session_.devices().size())].id);
+            session_.runs.runOn(below(2) == 0 ? device_
+                                              : session_.devices.all()[below(session_.devices.all().size())].id);
         else if (dice < 96)
             openBadKernel();
         else if (const auto workers = test::workers(); !workers.empty())
@@ -43,25 +44,26 @@ public:
 
     /// At rest, the picture is of what was asked for, or the window says why not.
     void check(int patienceMs = 4000) {
-        if (!QTest::qWaitFor([&] { return !session_.isBusy(); }, patienceMs)) session_.cancel();
-        const bool isExplained = !session_.problem().isEmpty();
-        ++tally["rests with " + (isExplained ? session_.problem().section(' ', 0, 3).toStdString() : "a picture")];
+        if (!QTest::qWaitFor([&] { return !session_.engine.isBusy(); }, patienceMs)) session_.engine.cancel();
+        const bool isExplained = !session_.engine.problem().isEmpty();
+        ++tally["rests with " +
+                (isExplained ? session_.engine.problem().section(' ', 0, 3).toStdString() : "a picture")];
         if (test::workers().size() > 2) throw Refusal("workers are piling up");
         if (isExplained)
             return driver_.window.openLesson(course_.lessons[below(course_.lessons.size())]); // Or it would linger
-        const Trace& shown = session_.run()->trace;
-        if (shown.spec.source != session_.spec().source || shown.device.id != session_.device() ||
-            evaluate(shown.spec).scope != evaluate(session_.spec()).scope)
+        const Trace& shown = session_.runs.current()->trace;
+        if (shown.spec.source != session_.document.spec().source || shown.device.id != session_.devices.current() ||
+            evaluate(shown.spec).scope != evaluate(session_.document.spec()).scope)
             throw Refusal("the picture is stale");
     }
 
     /// Goes back to one launch, which must work whatever came before. Returns the heap in use.
     std::int64_t restart() {
-        test::eventually([&] { return session_.gpus().has_value(); });
-        session_.open(openSource("lesson:waves"), device_);
+        test::eventually([&] { return session_.devices.gpus().has_value(); });
+        session_.runs.open(openSource("lesson:waves"), device_);
         driver_.settle();
-        if (!session_.problem().isEmpty()) throw Refusal("a good launch failed: {}", session_.problem());
-        device_ = session_.device();
+        if (!session_.engine.problem().isEmpty()) throw Refusal("a good launch failed: {}", session_.engine.problem());
+        device_ = session_.devices.current();
         return std::llround(test::heapBytes());
     }
 
@@ -79,8 +81,9 @@ private:
     }
 
     void openBadKernel() {
-        session_.open(below(2) == 0 ? test::specOf("kernels/awkward.cu", "wildStore", "1", "1", {"i32[1]:0", "1<<40"})
-                                    : test::specOf("kernels/awkward.cu", "endless", "1", "1", {"i32[1]:0"}));
+        session_.runs.open(below(2) == 0
+                               ? test::specOf("kernels/awkward.cu", "wildStore", "1", "1", {"i32[1]:0", "1<<40"})
+                               : test::specOf("kernels/awkward.cu", "endless", "1", "1", {"i32[1]:0"}));
         ++tally["faulting or endless kernels"];
         check(1500);
     }

@@ -69,9 +69,10 @@ TEST_CASE("Every kind of finding keeps its name in a trace, and an unknown kind 
     const TempFolder folder;
     const Path file = folder / "t.ggtrace";
     Trace trace = madeUpTrace({{2}, {32}});
-    const std::vector<std::string> names{"out-of-bounds",     "misaligned",  "assert",        "deadlock",
-                                         "timeout",           "crash",       "shared-race",   "global-race",
-                                         "uninitialized-shared", "divergent-barrier", "uncoalesced", "bank-conflict",
+    const std::vector<std::string> names{"out-of-bounds",     "misaligned",  "assert",
+                                         "deadlock",          "timeout",     "crash",
+                                         "shared-race",       "global-race", "uninitialized-shared",
+                                         "divergent-barrier", "uncoalesced", "bank-conflict",
                                          "divergence",        "tail",        "low-occupancy"};
     for (std::size_t k = 0; k < names.size(); ++k) trace.launch().findings.push_back({static_cast<FindingKind>(k)});
     saveTrace(trace, file);

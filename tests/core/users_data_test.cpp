@@ -134,13 +134,15 @@ TEST_CASE("A lesson may name only a simulated device") {
     const auto read = [&](const std::string& key, const std::string& device) {
         writeFile(folder / "l.toml", fmt::format("source = 'k.cu'\ngrid = 1\nblock = 1\n[[step]]\nquestion = 'Q'\n"
                                                  "choices = ['a', 'b']\nright = 1\ntry = 'T'\nanswer = 'A'\n"
-                                                 "{}.device = '{}'", key, device));
+                                                 "{}.device = '{}'",
+                                                 key, device));
         return readLesson(folder / "l.toml");
     };
     for (const char* key : {"from", "change"}) {
         CHECK(read(key, "sim:t4").steps.at(0).after.device == "sim:t4");
         for (const std::string device : {"ssh:mock", "ssh:mock/sim:t4", "ssh:mock/gpu:0", "gpu"})
-            CHECK_THROWS_WITH(read(key, device), has("line 10: a file may name only a simulated device") && has(device));
+            CHECK_THROWS_WITH(read(key, device),
+                              has("line 10: a file may name only a simulated device") && has(device));
     }
     writeFile(folder / "k.toml", "source = 'k.cu'\ngrid = 1\nblock = 1\ndevice = 'ssh:mock'");
     CHECK_THROWS_WITH(openSource(folder / "k.toml"), has("the key device is not known"));

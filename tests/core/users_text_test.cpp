@@ -73,7 +73,8 @@ TEST_CASE("A whole program takes any byte and any name too") {
     current_path(source.parent_path());
     Runner runner;
     std::string output;
-    CHECK_NOTHROW(output = captureProgram(runner, {.sources = {Source::read(source)}, .input = ""}, {defaultPreset}).output);
+    CHECK_NOTHROW(output =
+                      captureProgram(runner, {.sources = {Source::read(source)}, .input = ""}, {defaultPreset}).output);
     current_path(before);
     CHECK(output == "\xff 1275");
 }
@@ -125,8 +126,10 @@ TEST_CASE("A pasted character is named with its line and its column") {
 
 TEST_CASE("A notebook's line is named") {
     const std::string kernel = "__global__ void k() {}\n";
-    CHECK_THAT(failureOf("%%writefile a.cu\n" + kernel), has("k.cu(1): error: %%writefile is a command for a notebook"));
-    CHECK_THAT(failureOf("%load_ext nvcc4jupyter\n%%cuda\n" + kernel), has("(1): error: %load_ext") && has("(2): error: %%cuda"));
+    CHECK_THAT(failureOf("%%writefile a.cu\n" + kernel),
+               has("k.cu(1): error: %%writefile is a command for a notebook"));
+    CHECK_THAT(failureOf("%load_ext nvcc4jupyter\n%%cuda\n" + kernel),
+               has("(1): error: %load_ext") && has("(2): error: %%cuda"));
     CHECK_THAT(failureOf(kernel + "!nvcc a.cu\n!./a.out"), has("(2): error: !nvcc") && has("(3): error: !./a.out"));
     CHECK_THAT(failureOf("```cuda\n" + kernel + "```"), has("(1): error: This line is a Markdown fence"));
 }

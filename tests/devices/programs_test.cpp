@@ -130,7 +130,9 @@ TEST_CASE("With per-thread default streams, each host thread has a stream of its
         void work() { k<<<1, 1>>>(); k<<<1, 1>>>(); cudaStreamSynchronize(0); }
         int main() { std::thread(work).join(); work(); })"};
     Runner runner;
-    const Trace trace = captureProgram(runner, {.sources = {source}, .defines = {"CUDA_API_PER_THREAD_DEFAULT_STREAM"}, .input = ""}, {deviceUnderTest()});
+    const Trace trace =
+        captureProgram(runner, {.sources = {source}, .defines = {"CUDA_API_PER_THREAD_DEFAULT_STREAM"}, .input = ""},
+                       {deviceUnderTest()});
     std::vector<int> streams;
     for (const Operation& operation : trace.operations) streams.push_back(operation.stream);
     CHECK(streams == std::vector{1, 1, 2, 2});
@@ -149,7 +151,8 @@ TEST_CASE("All of a kernel's lines are printed, or a note says that they are not
             cudaDeviceSynchronize();
         })"}});
     CHECK(std::ranges::count(trace.output.substr(0, trace.output.find("and more")), '\n') == 102'400);
-    CHECK((trace.output.find("may be missing") != std::string::npos || trace.output.find("is not kept") != std::string::npos));
+    CHECK((trace.output.find("may be missing") != std::string::npos ||
+           trace.output.find("is not kept") != std::string::npos));
 }
 
 } // namespace

@@ -2,6 +2,8 @@
 
 #include "core/lesson/course.h"
 
+#include <QAbstractButton>
+#include <QAction>
 #include <QLabel>
 #include <QSpinBox>
 #include <QStyleOptionSlider>
@@ -10,12 +12,39 @@ namespace gg::test {
 
 bool eventually(const std::function<bool()>& holds) { return QTest::qWaitFor(holds, 60'000); }
 
-WindowDriver::WindowDriver(RunOptions options, std::optional<Session::Backend> backend)
+WindowDriver::WindowDriver(RunOptions options, std::optional<Backend> backend)
     : session(std::move(options), std::move(backend)), window(session) {
     window.resize(1600, 900);
     window.show();
     window.activateWindow();
     if (!QTest::qWaitForWindowActive(&window)) throw Refusal("the window did not appear");
+}
+
+QList<QWidget*> WindowDriver::widgetsCalled(const QString& name) const {
+    QList<QWidget*> widgets = window.findChildren<QWidget*>();
+    widgets.removeIf([&](const QWidget* widget) {
+        const auto* button = qobject_cast<const QAbstractButton*>(widget);
+        const auto* view = dynamic_cast<const PointedView*>(widget);
+        return widget->accessibleName() != name && widget->accessibleDescription() != name &&
+               !(button && button->text().remove('&') == name) && !(view && view->sheet() == name);
+    });
+    std::ranges::stable_partition(widgets, &QWidget::isVisible);
+    return widgets;
+}
+
+QWidget& WindowDriver::fieldOf(const QString& name) const {
+    for (const QSlider* slider : window.findChildren<QSlider*>()) {
+        const QString label = slider->accessibleName();
+        const bool isNamed = label.startsWith(name + ' ') || label == name || label.endsWith(' ' + name);
+        if (isNamed && !slider->parentWidget()->isHidden()) return *slider->parentWidget();
+    }
+    throw Refusal("the window has no slider for {}", name.toStdString());
+}
+
+QAction& WindowDriver::action(const QString& text) const {
+    for (QAction* entry : window.findChildren<QAction*>())
+        if (entry->text().remove('&') == text) return *entry;
+    throw Refusal("no menu has the entry {}", text.toStdString());
 }
 
 std::string WindowDriver::text(const QString& label) const {
@@ -24,20 +53,21 @@ std::string WindowDriver::text(const QString& label) const {
 }
 
 void WindowDriver::open(const std::string& source) {
-    session.open(openSource(source));
+    session.runs.open(openSource(source));
     settle();
 }
 
 void WindowDriver::settle() const {
     const auto settled = [&] {
-        return session.gpus() && !session.isBusy() && (session.run() || !session.problem().isEmpty());
+        return session.devices.gpus() && !session.engine.isBusy() &&
+               (session.runs.current() || !session.engine.problem().isEmpty());
     };
     if (!QTest::qWaitFor(settled, 60'000)) throw Refusal("the window did not settle");
     QTest::qWait(20);
 }
 
 void WindowDriver::type(const QString& field, const QString& value) const {
-    auto* box = find(field).findChild<QSpinBox*>();
+    auto* box = fieldOf(field).findChild<QSpinBox*>();
     QTest::mouseClick(box, Qt::LeftButton);
     QTest::keyClick(box, Qt::Key_A, Qt::ControlModifier);
     QTest::keyClicks(box, value);

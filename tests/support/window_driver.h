@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/window/main_window.h"
+#include "app/window/shell/main_window.h"
 
 #include <QSlider>
 #include <QTest>
@@ -13,14 +13,25 @@ bool eventually(const std::function<bool()>& holds);
 /// A real window, worked through pointer and key events.
 class WindowDriver {
 public:
-    explicit WindowDriver(RunOptions options = {}, std::optional<Session::Backend> backend = {});
+    explicit WindowDriver(RunOptions options = {}, std::optional<Backend> backend = {});
 
+    /// Finds a widget as a user does: by its text, by what a screen reader says of it, or by the id of the figure that
+    /// it shows. One that is visible comes first. Returns null if there is none.
+    template <class Widget = QWidget> Widget* lookFor(const QString& name) const {
+        for (QWidget* widget : widgetsCalled(name))
+            if (auto* found = dynamic_cast<Widget*>(widget)) return found;
+        return nullptr;
+    }
     template <class Widget = QWidget> Widget& find(const QString& name) const {
-        auto* widget = window.findChild<Widget*>(name);
+        auto* widget = lookFor<Widget>(name);
         if (!widget) throw Refusal("the window has no {}", name.toStdString());
         return *widget;
     }
-    QSlider& slider(const QString& name) const { return *find(name).findChild<QSlider*>(); }
+    /// These take the start of a slider's label, or the name of its variable.
+    QSlider& slider(const QString& name) const { return *fieldOf(name).findChild<QSlider*>(); }
+    QWidget& fieldOf(const QString& name) const;
+    /// An entry of a menu.
+    QAction& action(const QString& text) const;
     /// A label's text, or nothing while it is hidden.
     std::string text(const QString& label) const;
 
@@ -34,6 +45,9 @@ public:
 
     Session session;
     MainWindow window;
+
+private:
+    QList<QWidget*> widgetsCalled(const QString& name) const;
 };
 
 } // namespace gg::test

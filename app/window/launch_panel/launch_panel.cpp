@@ -1,0 +1,198 @@
+#include "app/window/launch_panel/launch_panel.h"
+
+#include "app/window/launch_panel/findings_list.h"
+#include "app/window/launch_panel/launch_controls.h"
+#include "app/window/launch_panel/progress_box.h"
+#include "app/window/widgets/style.h"
+#include "core/analysis/narration.h"
+#include "core/base/text.h"
+
+#include <QComboBox>
+#include <QPushButton>
+#include <QTimer>
+
+namespace gg {
+namespace {
+
+QLabel* addLabel(QBoxLayout& column, const char* role, const QString& description, bool wraps = true) {
+    auto* label = plainLabel(role, {}, wraps);
+    label->setAccessibleDescription(description);
+    label->hide();
+    column.addWidget(label);
+    return label;
+}
+
+void addHeading(QBoxLayout& column, const QString& text) {
+    auto* rule = new QFrame;
+    rule->setObjectName("rule");
+    column.addSpacing(2);
+    column.addWidget(rule);
+    column.addWidget(plainLabel("heading", text));
+}
+
+/// Hides a label that has nothing to say, and keeps a compiler's or a kernel's flood of text short.
+void say(QLabel& label, const QString& text) {
+    constexpr int longest = 1500;
+    label.setText(text.size() > longest ? text.left(longest) + "…" : text);
+    label.setHidden(text.isEmpty());
+}
+
+} // namespace
+
+LaunchPanel::LaunchPanel(Session& session)
+    : Card(translated("Launch")), session_(session), kernels_(new QComboBox), controls_(new LaunchControls(session)),
+      occupancy_(new FigureView(session, figures::occupancy)), runAgain_(new QPushButton(translated("Run again"))),
+      runAll_(new QPushButton(translated("Run every block"))) {
+    header->addWidget(status_, 1);
+    QVBoxLayout* column = addScrollingColumn();
+    kernels_->setObjectName("kernels");
+    kernels_->setAccessibleName(qi18n("Kernel"));
+    kernels_->hide();
+    column->addWidget(kernels_);
+    kernel_ = addLabel(*column, "code", translated("Kernel"));
+    chevrons_ = addLabel(*column, "chevrons", translated("The launch's shape"), false);
+    recording_ = addLabel(*column, "caution", translated("About this recording"));
+    runAgain_->hide();
+    column->addWidget(runAgain_);
+    column->addWidget(controls_);
+    // What changes during a drag lies below the sliders, so that they stay under the pointer.
+    column->addWidget(new ProgressBox(session));
+    problem_ = addLabel(*column, "wrong", translated("Problem"));
+    verdict_ = addLabel(*column, "right", translated("Verdict"));
+    warning_ = addLabel(*column, "caution", translated("Warning"));
+    runAll_->hide();
+    column->addWidget(runAll_);
+    column->addWidget(new FindingsList(session));
+    output_ = addLabel(*column, "code", translated("What the kernel printed"));
+    for (auto* label : {problem_, output_}) label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+
+    auto* results = new QVBoxLayout(results_);
+    results->setContentsMargins({});
+    results->setSpacing(6);
+    addHeading(*results, figures::occupancy.title());
+    occupancy_->setFixedHeight(84);
+    results->addWidget(occupancy_);
+    addHeading(*results, translated("What you are seeing"));
+    for (auto*& sentence : sentences_) sentence = addLabel(*results, "body", translated("What you are seeing"));
+    prompt_ = addLabel(*results, "prompt", translated("Something to try"));
+    method_ = addLabel(*results, "small", translated("How the numbers were found"));
+    results_->hide();
+    column->addWidget(results_);
+    column->addStretch(1);
+
+    connect(kernels_, &QComboBox::textActivated, this,
+            [this](const QString& name) { session_.document.chooseKernel(name.toStdString()); });
+    rest_.setSingleShot(true);
+    connect(&rest_, &QTimer::timeout, this, &LaunchPanel::showStory);
+    connect(runAll_, &QPushButton::clicked, this, [this] { session_.runs.setSample(0); });
+    connect(runAgain_, &QPushButton::clicked, &session.runs, &Runs::runAgain);
+    connect(&session.document, &Document::changed, this, &LaunchPanel::showSpec);
+    connect(&session.runs, &Runs::changed, this, &LaunchPanel::showRun);
+    connect(&session.runs, &Runs::amended, this, &LaunchPanel::showRun);
+    connect(&session.engine, &Engine::changed, this, &LaunchPanel::showStatus);
+    connect(&session.view, &View::themeChanged, this, &LaunchPanel::showStatus);
+}
+
+void LaunchPanel::scrollToControl(const QString& name) {
+    QWidget* control = controls_->control(name);
+    scrollTo(control ? *control : *chevrons_);
+}
+
+void LaunchPanel::showSpec() {
+    const LaunchSpec& spec = session_.document.spec();
+    const auto run = session_.runs.current();
+    const std::string& asked = spec.kernel.empty() ? spec.source.name : spec.kernel;
+    say(*kernel_, qt(run && run->trace.spec.kernel == spec.kernel ? run->launch.kernel : asked));
+    QStringList kernels;
+    if (const auto& found = session_.document.description())
+        std::ranges::transform(found->kernels, std::back_inserter(kernels), qt);
+    setItems(*kernels_, kernels, static_cast<int>(kernels.indexOf(qt(spec.kernel))));
+    kernels_->setVisible(kernels.size() > 1);
+    if (kernels.size() > 1) kernel_->hide();
+
+    QString chevrons = "<<<?>>>";
+    try {
+        chevrons = qt(chevronText(evaluate(spec).shape));
+    } catch (const Refusal&) { // NOLINT(bugprone-empty-catch): the run reports it
+    }
+    chevrons_->setToolTip(plainTip(chevrons));
+    if (chevrons_->fontMetrics().horizontalAdvance(chevrons) > chevrons_->parentWidget()->width())
+        chevrons.remove("dim3").remove(' ');
+    say(*chevrons_, chevrons);
+}
+
+void LaunchPanel::showRun() {
+    const auto run = session_.runs.current();
+    showSpec();
+    results_->setVisible(run != nullptr);
+    runAll_->setVisible(run && run->launch.sampledBlocks > 0 && !session_.runs.isRecording());
+    if (!run) return say(*warning_, {});
+    // Wrapping the story takes a tenth of a slider's move, so while it is out of sight it waits until the slider rests.
+    if (controls_->isDragged() && results_->visibleRegion().boundingRect().bottom() < sentences_[0]->y())
+        rest_.start(100);
+    else
+        showStory();
+    const bool isGuessed = std::ranges::any_of(run->trace.spec.arguments, &Argument::isGuessed);
+    std::vector<std::string> warnings = run->launch.inputNotes();
+    warnings.insert(warnings.begin(), caveatText(run->launch));
+    if (isGuessed) warnings.emplace_back(translated("Some arguments are guessed; see the Code page."));
+    say(*warning_, qt(join(warnings, " ")).trimmed());
+}
+
+void LaunchPanel::showStory() {
+    if (!session_.runs.current()) return;
+    const Run& run = *session_.runs.current();
+    auto story = narrate(run.launch, run.schedule);
+    story.resize(sentences_.size());
+    for (std::size_t k = 0; k < story.size(); ++k) say(*sentences_[k], unbroken(story[k]));
+    say(*prompt_, session_.runs.isRecording() ? "" : unbroken(run.trace.spec.lesson.prompt));
+    auto notes = countingNotes(run.launch);
+    notes.insert(notes.begin(), methodText(run.trace, run.launch));
+    say(*method_, unbroken(join(notes, " ")));
+}
+
+void LaunchPanel::showStatus() {
+    const Results& results = session_.document.results();
+    QString problem = results.problem.text;
+    if (!problem.isEmpty() && results.run) problem += '\n' + qi18n("The pictures show the last good run.");
+    say(*problem_, problem);
+    say(*output_, qt(results.output).trimmed());
+
+    const bool isRecording = session_.runs.isRecording();
+    const bool lacksMemory = results.program && !session_.document.spec().captured;
+    const QString howToRun =
+        lacksMemory ? translated("This launch's memory was not kept. Running it again takes guessed arguments.")
+                    : translated("This is a saved trace. Run it again to use the sliders, or to look into any block.");
+    say(*recording_, isRecording ? howToRun : "");
+    runAgain_->setVisible(isRecording);
+    showActivity();
+    showVerdicts();
+}
+
+void LaunchPanel::showActivity() {
+    const QColor& muted = session_.view.theme().muted;
+    if (session_.engine.isBusy()) {
+        // Most runs are over before this could be read, so it waits.
+        QTimer::singleShot(250, this, [this] {
+            if (session_.engine.isBusy()) status_->setText(translated("running…"), session_.view.theme().accent);
+        });
+    } else if (session_.runs.isRecording()) {
+        status_->setText(translated("recorded"), muted);
+    } else {
+        status_->setText(session_.engine.problem().isEmpty() ? translated("live") : translated("stopped"), muted);
+    }
+}
+
+void LaunchPanel::showVerdicts() {
+    const auto run = session_.engine.problem().isEmpty() ? session_.runs.current() : nullptr;
+    QStringList verdicts;
+    bool right = true;
+    for (const Verdict& verdict : run ? std::span(run->launch.verdicts) : std::span<const Verdict>()) {
+        verdicts << (verdict.wrong == 0 ? "✓ " : "✗ ") + qt(verdictText(verdict));
+        right = right && verdict.wrong == 0;
+    }
+    setRole(*verdict_, right ? "right" : "wrong");
+    say(*verdict_, verdicts.join('\n'));
+}
+
+} // namespace gg

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "app/window/widgets/card.h"
+
+class QPushButton;
+
+namespace gg {
+
+class LaunchControls;
+
+/// The launch, its sliders, and what came of it.
+class LaunchPanel : public Card {
+public:
+    explicit LaunchPanel(Session& session);
+
+    /// Takes a name as LaunchControls::control does. If there is no such control, it scrolls to the launch's shape.
+    void scrollToControl(const QString& name);
+    void scrollToOccupancy() { scrollTo(*occupancy_); }
+
+private:
+    void showSpec();
+    void showRun();
+    void showStory();
+    void showStatus();
+    void showActivity();
+    void showVerdicts();
+
+    Session& session_;
+    Note* status_ = new Note;
+    QLabel *kernel_, *chevrons_, *problem_, *recording_, *verdict_, *warning_, *prompt_, *output_, *method_;
+    std::array<QLabel*, 6> sentences_{};
+    QComboBox* kernels_;
+    LaunchControls* controls_;
+    FigureView* occupancy_;
+    QPushButton *runAgain_, *runAll_;
+    QWidget* results_ = new QWidget;
+    QTimer rest_;
+};
+
+} // namespace gg

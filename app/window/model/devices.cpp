@@ -1,0 +1,37 @@
+#include "app/window/model/devices.h"
+
+#include "core/device/presets.h"
+
+namespace gg {
+
+Devices::Devices(RunOptions options, const Backend& backend) : options_(std::move(options)) {
+    options_.record.sampleBlocks = 0;
+    search_.submit([this, &backend](const std::stop_token&) {
+        return [this, gpus = backend.gpus()] {
+            gpus_ = gpus;
+            all_ = gpus.list;
+            all_.insert(all_.end(), presets().begin(), presets().end());
+            if (current().empty() || current() == "gpu")
+                options_.device = gpus.list.empty() ? defaultPreset : gpus.list[0].id;
+            emit gpusFound();
+            emit changed();
+        };
+    });
+}
+
+const DeviceInfo* Devices::find(const std::string& id) const {
+    const auto found = std::ranges::find(all_, id, &DeviceInfo::id);
+    return found == all_.end() ? nullptr : &*found;
+}
+
+void Devices::add(const DeviceInfo& device) {
+    if (find(device.id)) return;
+    all_.push_back(device);
+    emit changed();
+}
+
+void Devices::use(const std::string& id) {
+    if (std::exchange(options_.device, id) != id) emit changed();
+}
+
+} // namespace gg

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "app/window/model/runs.h"
+
+#include <QElapsedTimer>
+#include <QTimer>
+
+namespace gg {
+
+/// Moves the playhead. On a page whose stride is not blocks, it keeps to the shown block. With no run it does nothing.
+class Playback : public QObject {
+    Q_OBJECT
+
+public:
+    /// At a speed of 1, any launch or block takes this long to play.
+    static constexpr double secondsPerLaunch = 8;
+    static constexpr std::array speeds{0.125, 0.25, 0.5, 1.0, 2.0, 4.0};
+
+    Playback(View& view, const Runs& runs);
+
+    int speedIndex() const { return speedIndex_; }
+    void setSpeedIndex(int index);
+    bool isPlaying() const { return timer_.isActive(); }
+    void setPlaying(bool playing);
+
+    /// Each of these also stops playing.
+    void seek(double timeNs);
+    void step(int direction);
+    void goToStart() { seek(span().fromNs); }
+    void goToEnd() { seek(span().toNs); }
+
+signals:
+    void playingChanged();
+    void speedChanged(int index);
+
+private:
+    struct Span {
+        double fromNs = 0, toNs = 0;
+    };
+
+    Span span() const;
+    void advance();
+
+    View& view_;
+    const Runs& runs_;
+    QTimer timer_;
+    QElapsedTimer sinceFrame_;
+    int speedIndex_ = 3;
+};
+
+} // namespace gg

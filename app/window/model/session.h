@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app/window/model/files.h"
+#include "app/window/model/inspector.h"
+#include "app/window/model/playback.h"
+#include "app/window/model/sweeper.h"
+
+namespace gg {
+
+/// The parts of one window's model. Each knows only parts above it. Widgets change them and listen to them, and know
+/// nothing of each other.
+
+struct Session {
+    explicit Session(const RunOptions& options, std::optional<Backend> backend = {})
+        : engine(document, std::move(backend)), devices(options, engine.backend),
+          runs(document, engine, devices, view, options.record.sampleBlocks) {}
+
+    Document document;
+    View view{document};
+    Engine engine;
+    Devices devices;
+    Runs runs;
+    Inspector inspector{document, engine, devices, view, runs};
+    Programs programs{document, engine, devices, view, runs};
+    Sweeper sweeper{document, runs};
+    Files files{document, view, runs, programs};
+    Playback playback{view, runs};
+};
+
+} // namespace gg

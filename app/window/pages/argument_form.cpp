@@ -1,0 +1,164 @@
+#include "app/window/pages/argument_form.h"
+
+#include "app/window/widgets/style.h"
+#include "core/base/text.h"
+#include "core/launch/snapshot.h"
+
+#include <QComboBox>
+#include <QGridLayout>
+#include <QLineEdit>
+#include <QScrollArea>
+
+namespace gg {
+namespace {
+
+void setArgument(LaunchSpec& spec, const std::string& name, const std::string& text) {
+    const auto found = std::ranges::find(spec.arguments, name, &Argument::name);
+    (found == spec.arguments.end() ? spec.arguments.emplace_back() : *found) = {name, text};
+    std::erase_if(spec.arguments, [](const Argument& argument) { return argument.spec.empty(); });
+}
+
+/// Says what a parameter gets while its field is empty.
+QString placeholderFor(const LaunchSpec& spec, std::size_t index, const Parameter& parameter) {
+    const bool isVariable = !parameter.symbol.empty();
+    if (!spec.captured) return isVariable ? translated("as the source sets it") : "";
+    if (isVariable) return translated("as captured");
+    return qi18n("as captured: {}", capturedText(*spec.captured, index, parameter));
+}
+
+} // namespace
+
+ArgumentForm::ArgumentForm(Session& session)
+    : Card(translated("Kernel")), session_(session), kernel_(new QComboBox), note_(plainLabel("caution", {}, true)),
+      rows_(new QGridLayout) {
+    kernel_->setObjectName("kernelChoice");
+    kernel_->setAccessibleName(translated("Kernel"));
+    kernel_->setToolTip(translated("Pick a kernel, or type a template's arguments, as in sgemm<32>"));
+    kernel_->setEditable(true);
+    kernel_->setInsertPolicy(QComboBox::NoInsert);
+    kernel_->setCompleter(nullptr);
+    kernel_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    header->addWidget(kernel_, 1);
+    note_->hide();
+
+    auto* contents = new QWidget;
+    contents->setObjectName("cardContents");
+    auto* column = new QVBoxLayout(contents);
+    column->setContentsMargins(0, 2, 4, 0);
+    column->addWidget(note_);
+    column->addLayout(rows_);
+    column->addWidget(plainLabel(
+        "small", translated("A buffer: f32[N]:i%7 or @file.npy · into one: &x[16] · a struct: {N, 2.5, f32[N]:1}"),
+        true));
+    column->addStretch();
+    rows_->setColumnStretch(2, 1);
+    rows_->setVerticalSpacing(4);
+    rows_->setHorizontalSpacing(10);
+    auto* scroll = new QScrollArea;
+    scroll->setAccessibleName(qi18n("Arguments"));
+    scroll->setWidget(contents);
+    scroll->setWidgetResizable(true);
+    contents->setAutoFillBackground(false);
+    body->addWidget(scroll);
+
+    const auto choose = [this] {
+        const std::string name = kernel_->currentText().trimmed().toStdString();
+        const std::string& before = session_.document.spec().kernel;
+        if (name == before || (before.empty() && kernel_->count() == 1 && kernel_->itemText(0) == qt(name))) return;
+        session_.document.chooseKernel(name);
+    };
+    connect(kernel_, &QComboBox::activated, this, choose);
+    connect(kernel_->lineEdit(), &QLineEdit::returnPressed, this, choose);
+    connect(&session.document, &Document::changed, this, &ArgumentForm::showSpec);
+    connect(&session.runs, &Runs::changed, this, [this] {
+        const auto run = session_.runs.current();
+        note_->setText(run ? qt(run->launch.sourceNote) : "");
+        note_->setVisible(!note_->text().isEmpty());
+    });
+}
+
+ArgumentForm::Field ArgumentForm::addField(const std::string& name, const std::string& type,
+                                           const std::function<void(LaunchSpec&, const std::string&)>& set) {
+    const Field field{new QLineEdit, plainLabel("guess")};
+
+    field.edit->setAccessibleName(qt(name));
+    auto* typeLabel = plainLabel("small", fontMetrics().elidedText(qt(type), Qt::ElideRight, 170));
+    typeLabel->setToolTip(plainTip(qt(type)));
+    const auto row = static_cast<int>(fields_.size());
+    for (int column = 0; QWidget * widget : std::initializer_list<QWidget*>{plainLabel("code", qt(name)), typeLabel,
+                                                                            field.edit, field.mark})
+        rows_->addWidget(widget, row, column++);
+    connect(field.edit, &QLineEdit::editingFinished, this, [this, set, edit = field.edit] {
+        if (!edit->isModified()) return;
+        edit->setModified(false);
+        session_.document.edit([&](LaunchSpec& spec) { set(spec, edit->text().trimmed().toStdString()); });
+    });
+    return field;
+}
+
+void ArgumentForm::rebuild(const std::vector<Parameter>& parameters) {
+    fields_.clear();
+    while (const std::unique_ptr<QLayoutItem> item{rows_->takeAt(0)}) {
+        item->widget()->setParent(nullptr);
+        item->widget()->deleteLater();
+    }
+    fields_.push_back(addField("grid", translated("blocks"), [](LaunchSpec& spec, const std::string& text) {
+        spec.grid = parseAxes(text);
+        spec.freeGrid.reset();
+    }));
+    fields_.push_back(addField("block", translated("threads"),
+                               [](LaunchSpec& spec, const std::string& text) { spec.block = parseAxes(text); }));
+    for (const Parameter& parameter : parameters) {
+        fields_.push_back(addField(
+            parameter.name, parameter.type,
+            [name = parameter.name](LaunchSpec& spec, const std::string& text) { setArgument(spec, name, text); }));
+        std::vector<std::string> names;
+        for (const Parameter& field :
+             std::span(parameter.fields).first(std::min<std::size_t>(parameter.fields.size(), 16)))
+            names.push_back(field.type + " " + field.name);
+        fields_.back().edit->setToolTip(plainTip(qt(join(names, "\n"))));
+    }
+}
+
+void ArgumentForm::showSpec() {
+    const LaunchSpec& spec = session_.document.spec();
+    const KernelCache::Description description = session_.document.description().value_or(KernelCache::Description());
+    auto parameters = description.signature.parameters;
+    parameters.insert(parameters.end(), description.signature.variables.begin(), description.signature.variables.end());
+
+    QStringList kernels;
+    for (const auto& name : description.kernels) kernels << qt(name);
+    QStringList wanted = QStringList{qt(spec.kernel)} + kernels;
+    for (const Parameter& parameter : parameters) wanted << qt(parameter.type + " " + parameter.name);
+    if (std::exchange(built_, wanted) != wanted) {
+        rebuild(parameters);
+        kernel_->clear();
+        kernel_->addItems(kernels);
+        kernel_->setCurrentIndex(std::max(0, kernel_->findText(qt(spec.kernel))));
+        if (!spec.kernel.empty()) kernel_->setEditText(qt(spec.kernel));
+        kernel_->lineEdit()->setCursorPosition(0);
+    }
+
+    const auto show = [&](std::size_t row, const std::string& text, bool isGuessed) {
+        const auto [edit, mark] = fields_[row];
+        if (!edit->isModified() && edit->text() != qt(text)) {
+            edit->setText(qt(text));
+            edit->setCursorPosition(0);
+        }
+        mark->setText(isGuessed ? translated("guessed") : "");
+    };
+    const auto& free = spec.freeGrid;
+    show(0,
+         axesText(free ? AxisExpressions{std::to_string(free->x), std::to_string(free->y), std::to_string(free->z)}
+                       : spec.grid),
+         false);
+    show(1, axesText(spec.block), false);
+    for (std::size_t k = 0; k < parameters.size(); ++k) {
+        const auto given = std::ranges::find(spec.arguments, parameters[k].name, &Argument::name);
+        show(2 + k, given == spec.arguments.end() ? "" : given->spec,
+             given != spec.arguments.end() && given->isGuessed);
+        fields_[2 + k].edit->setPlaceholderText(placeholderFor(spec, k, parameters[k]));
+    }
+}
+
+} // namespace gg

@@ -1,0 +1,109 @@
+#include "app/window/pages/detail_pages.h"
+
+#include "app/figures/focus.h"
+#include "app/window/widgets/transport.h"
+
+#include <QComboBox>
+#include <QSpinBox>
+
+namespace gg {
+namespace {
+
+/// One number of the selection, which goes from 0 to `most`.
+struct Picked {
+    std::int64_t value = 0, most = 0;
+};
+
+void addPicker(Card& card, Session& session, const QString& label,
+               const std::function<Picked(const Run&, const ViewState&)>& get,
+               const std::function<void(const Run&, ViewState&, int)>& set) {
+    auto* field = new QSpinBox;
+    field->setAccessibleName(label);
+    field->setPrefix(label + " ");
+    field->setToolTip(translated("Type a number, or use the wheel or the arrow keys"));
+    field->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    field->setKeyboardTracking(false);
+    QObject::connect(field, &QSpinBox::valueChanged, field, [&session, set](int value) {
+        if (const auto run = session.runs.current())
+            session.view.change([&](ViewState& view) { set(*run, view, value); });
+    });
+    QObject::connect(&session.view, &View::selectionChanged, field, [&session, field, get] {
+        const auto run = session.runs.current();
+        const Picked picked = run ? get(*run, session.view.state()) : Picked();
+        const QSignalBlocker quiet(field);
+        field->setMaximum(static_cast<int>(picked.most));
+        field->setValue(static_cast<int>(picked.value));
+    });
+    card.addControl(field);
+}
+
+/// Gives the card at the foot of a page the controls that move the playhead, the block and the warp.
+void addFooterControls(Card& card, Session& session) {
+    addTransport(card, session);
+    addPicker(
+        card, session, translated("block", "blocks", 1),
+        [](const Run& run, const ViewState& view) {
+            return Picked{shownBlock(run, view), run.schedule.blockCount() - 1};
+        },
+        [](const Run& run, ViewState& view, int block) {
+            const int warp = view.selection.warp;
+            view.selection = selectionOf(run, block);
+            view.selection.warp = warp;
+        });
+    addPicker(
+        card, session, translated("warp", "warps", 1),
+        [](const Run& run, const ViewState& view) {
+            return Picked{view.selection.warp, run.launch.shape.warpsPerBlock() - 1};
+        },
+        [](const Run&, ViewState& view, int warp) { view.selection.warp = warp; });
+}
+
+void addDataChoices(Card& card, Session& session) {
+    card.header->addWidget(makeViewChoice(
+        session, translated("Whose reads and writes are marked"),
+        {translated("thread", "threads", 1), translated("warp", "warps", 1), translated("block", "blocks", 1)},
+        [](const ViewState& view) { return static_cast<int>(view.data.scope); },
+        [](ViewState& view, int index) { view.data.scope = static_cast<DataView::Scope>(index); }));
+    card.header->addWidget(makeViewChoice(
+        session, translated("What the colours show"), {translated("values"), translated("reuse")},
+        [](const ViewState& view) { return int{view.data.showsReuse}; },
+        [](ViewState& view, int index) { view.data.showsReuse = index == 1; }));
+}
+
+} // namespace
+
+WarpsPage::WarpsPage(Session& session) : Page(session, qi18n("Warps")) {
+    auto* columns = split("warpsColumns", Qt::Horizontal,
+                          {{makeFigureCard(figures::warps), 48}, {makeFigureCard(figures::source), 52}});
+    Card* footer = makeFigureCard(figures::latency);
+    addFooterControls(*footer, session);
+    column_->addWidget(split("warpsRows", Qt::Vertical, {{columns, 62}, {footer, 38}}));
+}
+
+MemoryPage::MemoryPage(Session& session) : Page(session, qi18n("Memory")) {
+    Card* banks = makeFigureCard(figures::banks);
+    for (const auto signal : {&Runs::changed, &Runs::amended})
+        connect(&session.runs, signal, banks, [&session, banks] {
+            if (const auto run = session.runs.current(); run && run->counters)
+                banks->setVisible(run->counters->launch.sharedRequests() > 0);
+        });
+    auto* requests = split("memoryRequests", Qt::Vertical, {{makeFigureCard(figures::coalescing), 50}, {banks, 50}});
+    Card* dataCard = makeFigureCard(figures::data);
+    addDataChoices(*dataCard, session);
+    auto* columns = split("memoryColumns", Qt::Horizontal,
+                          {{requests, 39}, {dataCard, 36}, {makeFigureCard(figures::hierarchy), 25}});
+    Card* footer = makeFigureCard(figures::requests);
+    addFooterControls(*footer, session);
+    footer->setFixedHeight(76);
+    column_->addWidget(split("memoryRows", Qt::Vertical, {{columns, 90}, {footer, 10}}));
+}
+
+QString MemoryPage::sheet() const {
+    const auto run = session_.runs.current();
+    const auto focus = run ? focusOf(*run, session_.view.state()) : std::nullopt;
+    const Moment* request = focus ? focus->request([](const Event&) { return true; }) : nullptr;
+    const bool isShared = request && areaOf(focus->events()[request->event].first) == SharedArea;
+    return isShared ? figures::banks.id : figures::coalescing.id;
+}
+
+} // namespace gg

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "app/window/pages/page.h"
+
+/// The two pages that look into the selected block.
+namespace gg {
+
+/// The lanes of the selected warp, the source, and the SM's latency hiding.
+class WarpsPage : public Page {
+public:
+    explicit WarpsPage(Session& session);
+
+    QString sheet() const override { return figures::warps.id; }
+    PageNeeds needs() const override { return {.stride = Stride::Steps, .showsLanes = true}; }
+};
+
+/// Coalescing, banks, the data and the hierarchy, over the selected warp's requests.
+class MemoryPage : public Page {
+public:
+    explicit MemoryPage(Session& session);
+
+    /// Is of the banks or of coalescing, whichever shows the request at the playhead.
+    QString sheet() const override;
+    PageNeeds needs() const override { return {.stride = Stride::Requests, .showsLanes = true}; }
+};
+
+} // namespace gg

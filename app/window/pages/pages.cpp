@@ -1,0 +1,80 @@
+#include "app/window/pages/pages.h"
+
+#include "app/figures/sweep_chart.h"
+#include "core/trace/trace_file.h"
+
+namespace gg {
+
+Pages::Pages(Session& session)
+    : schedule(new SchedulePage(session)), warps(new WarpsPage(session)), memory(new MemoryPage(session)),
+      device(new DevicePage(session)), code(new CodePage(session)), program(new ProgramPage(session)),
+      sweep(new SweepPage(session)), compare(new ComparePage(session)), session_(session) {
+    for (Page* page : all()) addWidget(page);
+
+    const auto tellNeeds = [this] { session_.view.setNeeds(current().needs()); };
+    connect(this, &Pages::currentChanged, this, tellNeeds);
+    connect(compare, &ComparePage::kindChanged, this, tellNeeds);
+    connect(&session.programs, &Programs::changed, this, [this] {
+        if (session_.programs.current()) setCurrentWidget(program);
+    });
+    connect(&session.files, &Files::opened, this, [this](const QString& path) {
+        if (!isTracePath(path.toStdString()) && session_.document.spec().arguments.empty()) setCurrentWidget(code);
+    });
+    connect(&session.view, &View::evidenceWanted, this,
+            [this](const Finding& finding) { setCurrentWidget(pageFor(finding.kind)); });
+}
+
+Page* Pages::pageFor(FindingKind kind) const {
+    switch (kind) {
+    case FindingKind::Tail:
+    case FindingKind::LowOccupancy: return schedule;
+    case FindingKind::Uncoalesced:
+    case FindingKind::BankConflict:
+    case FindingKind::GlobalRace: return memory;
+    default: return warps;
+    }
+}
+
+void Pages::turnTo(const QString& sheet) {
+    if (sheet.startsWith("sweep")) return setCurrentWidget(sweep);
+    for (Page* page : all())
+        if (page->view(sheet)) return setCurrentWidget(page);
+    setCurrentWidget(schedule);
+}
+
+std::vector<SheetSource> Pages::sheets() const {
+    std::vector<SheetSource> sources;
+    const ViewState& view = session_.view.state();
+    if (const auto run = session_.runs.current()) {
+        const auto add = [&](const QString& id, const QString& title, const FigureKind* kind) {
+            sources.push_back({id, title, [run, kind, view] { return runSheet(run, kind, view); }});
+        };
+        add("schedule", qi18n("Schedule: all four figures"), nullptr);
+        for (const FigureKind* kind : figures::all) add(kind->id, kind->title(), kind);
+        if (const auto pinned = session_.view.pinned())
+            sources.push_back({"compare", qi18n("Comparison"), [pinned, run, &kind = compare->kind(), view] {
+                                   return comparisonSheet(pinned, run, kind, view);
+                               }});
+    }
+    if (const auto whole = session_.programs.current())
+        sources.push_back({"program", qi18n("Program"), [whole, part = session_.view.programView()] {
+                               return programSheet({whole, &whole->timeline}, part);
+                           }});
+    if (const auto swept = session_.sweeper.sweep(); swept && swept->anyTrace()) {
+        std::vector<std::string> facts = sweep->facts();
+        std::erase(facts, "");
+        sources.push_back({"sweep", qi18n("Sweep: all charts"), [swept, facts] { return sweepSheet(swept, facts); }});
+        for (const std::string& fact : facts)
+            sources.push_back({"sweep-" + qt(fact), qi18n("Sweep: {}", sweepTitle(*swept, fact)),
+                               [swept, fact] { return sweepSheet(swept, {fact}); }});
+    }
+    return sources;
+}
+
+QString Pages::pageSheet() const {
+    const QString own = current().sheet();
+    const auto sources = sheets();
+    return sources.empty() || std::ranges::count(sources, own, &SheetSource::id) > 0 ? own : sources[0].id;
+}
+
+} // namespace gg

@@ -1,0 +1,109 @@
+#include "app/window/widgets/card.h"
+
+#include "app/render/paint.h"
+#include "app/window/widgets/style.h"
+
+#include <QComboBox>
+#include <QPainter>
+#include <QScrollArea>
+
+namespace gg {
+
+Card::Card(const QString& title) {
+    setObjectName("card");
+    setAccessibleName(title);
+    body->setContentsMargins(13, 6, 13, 8);
+    body->setSpacing(2);
+    body->addLayout(header);
+    header->addStrut(26);
+    header->addWidget(plainLabel("title", title));
+    header->addSpacing(8);
+}
+
+Card::Card(Session& session, const FigureKind& kind) : Card(kind.title()) {
+    auto* note = new Note;
+    header->addWidget(note, 1);
+    note->follow(session.view, [&session, &kind] {
+        const auto run = session.runs.current();
+        return run ? kind.note(*run, session.view.state()) : "";
+    });
+}
+
+QVBoxLayout* Card::addScrollingColumn() {
+    setFixedWidth(sideWidth);
+    header->addSpacing(10);
+    body->setContentsMargins(13, 6, 3, 8);
+    auto* contents = new QWidget;
+    contents->setObjectName("cardContents");
+    contents->setFixedWidth(sideWidth - 28);
+    auto* column = new QVBoxLayout(contents);
+    column->setContentsMargins({});
+    column->setSpacing(6);
+
+    scroll_ = new QScrollArea;
+    scroll_->setAccessibleName(accessibleName());
+    scroll_->setWidget(contents);
+    scroll_->setWidgetResizable(true);
+    scroll_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroll_->setFocusPolicy(Qt::TabFocus);
+    contents->setAutoFillBackground(false);
+    body->addWidget(scroll_);
+    return column;
+}
+
+void Card::scrollTo(QWidget& widget) { scroll_->ensureWidgetVisible(&widget, 0, 40); }
+
+void Card::scrollToTop() { scroll_->ensureVisible(0, 0); }
+
+void setItems(QComboBox& box, const QStringList& items, int current) {
+    if (box.property("items") != items) {
+        box.setProperty("items", items);
+        box.clear();
+        box.addItems(items);
+    }
+    box.setCurrentIndex(current);
+}
+
+QComboBox* makeViewChoice(Session& session, const QString& tip, const QStringList& items,
+                          const std::function<int(const ViewState&)>& get,
+                          const std::function<void(ViewState&, int)>& set) {
+    auto* box = new QComboBox;
+
+    box->setAccessibleName(tip);
+    box->setToolTip(tip);
+    box->addItems(items);
+    QObject::connect(box, &QComboBox::activated, box,
+                     [&session, set](int index) { session.view.change([&](ViewState& view) { set(view, index); }); });
+    QObject::connect(&session.view, &View::changed, box,
+                     [&session, box, get] { box->setCurrentIndex(get(session.view.state())); });
+    return box;
+}
+
+void Note::setText(const QString& text, const QColor& colour) {
+    if (text == text_ && colour == colour_) return;
+    text_ = text;
+    colour_ = colour;
+    setAccessibleName(text);
+    update();
+}
+
+void Note::follow(const View& view, std::function<QString()> source) {
+    view_ = &view;
+    source_ = std::move(source);
+    connect(&view, &View::changed, this, qOverload<>(&QWidget::update));
+}
+
+void Note::paintEvent(QPaintEvent*) {
+    if (source_) {
+        text_ = source_();
+        colour_ = view_->theme().muted;
+        setAccessibleName(text_);
+    }
+    DrawList list;
+    const TextStyle style{colour_, 12};
+    list.text(rect(), style.shortened(text_, width()), style, Qt::AlignRight);
+    QPainter painter(this);
+    paint(painter, list);
+}
+
+} // namespace gg

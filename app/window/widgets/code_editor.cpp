@@ -1,0 +1,140 @@
+#include "app/window/widgets/code_editor.h"
+
+#include "app/figures/draw_list.h"
+
+#include <QCoreApplication>
+#include <QKeyEvent>
+#include <QShortcut>
+#include <Qsci/qscicommandset.h>
+#include <Qsci/qscilexercpp.h>
+#include <Qsci/qscistyle.h>
+
+namespace gg {
+namespace {
+
+constexpr int errorStyle = 120; // The lexer's own styles have lower numbers.
+
+class CudaLexer : public QsciLexerCPP {
+public:
+    using QsciLexerCPP::QsciLexerCPP;
+
+    const char* keywords(int set) const override {
+        static const std::string language =
+            QsciLexerCPP::keywords(1) + std::string(" constexpr nullptr size_t dim3 half float2 float3 float4 double2 "
+                                                    "int2 int3 int4 uint2 uint3 uint4 uchar4");
+        if (set == 1) return language.c_str();
+        if (set != 2) return nullptr;
+        return "__global__ __device__ __host__ __shared__ __constant__ __managed__ __restrict__ __launch_bounds__ "
+               "__forceinline__ __noinline__ "
+               "threadIdx blockIdx blockDim gridDim warpSize __syncthreads __syncwarp __threadfence __shfl_sync "
+               "__shfl_up_sync __shfl_down_sync "
+               "__shfl_xor_sync __ballot_sync __any_sync __all_sync __activemask __ldg atomicAdd atomicSub atomicMin "
+               "atomicMax atomicCAS atomicExch "
+               "atomicInc atomicOr atomicAnd";
+    }
+};
+
+} // namespace
+
+CodeEditor::CodeEditor() {
+    setAccessibleName(translated("Source code"));
+    setFrameShape(QFrame::NoFrame);
+    setAcceptDrops(false); // The window opens a dropped file.
+    viewport()->setAcceptDrops(false);
+    setUtf8(true);
+    setLexer(new CudaLexer(this));
+    SendScintilla(SCI_SETPROPERTY, "lexer.cpp.track.preprocessor", "0"); // It does not know the compiler's macros.
+    setAutoIndent(true);
+    setIndentationsUseTabs(false);
+    setTabWidth(4);
+    // Tab indents here, so the keyboard needs another way out.
+    new QShortcut(
+        QKeySequence("Ctrl+Tab"), this,
+        [this] {
+            QKeyEvent tab(QEvent::KeyPress, Qt::Key_Tab, Qt::NoModifier);
+            QCoreApplication::sendEvent(parentWidget(), &tab);
+        },
+        Qt::WidgetShortcut);
+    setBackspaceUnindents(true);
+    setBraceMatching(SloppyBraceMatch);
+    setCaretLineVisible(true);
+    setMarginLineNumbers(0, true);
+    setMarginWidth(1, 10);
+    setAnnotationDisplay(AnnotationStandard);
+    setScrollWidth(1);
+    setScrollWidthTracking(true);
+    standardCommands()->find(QsciCommand::SelectionDuplicate)->setKey(0); // Ctrl+D is the window's.
+}
+
+std::string CodeEditor::contents() const {
+    return {static_cast<const char*>(SendScintillaPtrResult(SCI_GETCHARACTERPOINTER)),
+            static_cast<std::size_t>(length())};
+}
+
+void CodeEditor::load(const std::string& bytes) {
+    replaceAll(bytes);
+    setEolMode(bytes.find("\r\n") == std::string::npos ? EolUnix : EolWindows);
+    SendScintilla(SCI_EMPTYUNDOBUFFER);
+    SendScintilla(SCI_GOTOPOS, 0);
+}
+
+void CodeEditor::replaceAll(const std::string& bytes) {
+    const int top = firstVisibleLine();
+    const long caret = SendScintilla(SCI_GETCURRENTPOS);
+    SendScintilla(SCI_SETTEXT, bytes.c_str());
+    SendScintilla(SCI_SETEMPTYSELECTION, std::min<long>(caret, length()));
+    setFirstVisibleLine(top);
+}
+
+void CodeEditor::setTheme(const Theme& theme) {
+    using Lexer = QsciLexerCPP;
+    const QFont mono = TextStyle{{}, 13, false, true}.font();
+    QFont font(mono.family());
+    font.setPointSizeF(13 * 72.0 / logicalDpiY()); // Scintilla knows only points.
+    lexer()->setDefaultPaper(theme.card);
+    lexer()->setDefaultColor(theme.ink);
+    lexer()->setFont(font);
+    lexer()->setPaper(theme.card);
+    lexer()->setColor(theme.ink);
+    const auto colour = [&](const QColor& ink, std::initializer_list<int> styles) {
+        for (const int style : styles) lexer()->setColor(ink, style);
+    };
+    colour(theme.muted,
+           {Lexer::Comment, Lexer::CommentLine, Lexer::CommentDoc, Lexer::CommentLineDoc, Lexer::PreProcessorComment});
+    colour(theme.accent, {Lexer::Keyword, Lexer::PreProcessor});
+    colour(theme.good, {Lexer::KeywordSet2});
+    colour(theme.caution, {Lexer::Number, Lexer::DoubleQuotedString, Lexer::SingleQuotedString});
+    setMarginsFont(font);
+    setMarginWidth(0, "00000");
+    setMarginsBackgroundColor(theme.card);
+    setMarginsForegroundColor(theme.muted);
+    SendScintilla(SCI_SETMARGINTYPEN, 1, SC_MARGIN_BACK);
+    setCaretForegroundColor(theme.ink);
+    setCaretLineBackgroundColor(theme.tile);
+    setSelectionBackgroundColor(mixed(theme.accent, theme.card, 0.7));
+    resetSelectionForegroundColor();
+    setMatchedBraceBackgroundColor(mixed(theme.accent, theme.card, 0.8));
+    setMatchedBraceForegroundColor(theme.ink);
+    setUnmatchedBraceBackgroundColor(theme.card);
+    setUnmatchedBraceForegroundColor(theme.bad);
+    QsciStyle(errorStyle, "error", theme.bad, mixed(theme.bad, theme.card, 0.88), font).apply(this);
+}
+
+void CodeEditor::showDiagnostics(const std::vector<Diagnostic>& diagnostics) {
+    clearAnnotations();
+    std::map<int, QStringList> byLine;
+    for (const auto& [line, isError, message] : diagnostics)
+        if (isError && line > 0) byLine[std::min(line, lines()) - 1] << "▲ " + qt(message);
+    for (const auto& [line, messages] : byLine) annotate(line, messages.mid(0, 3).join('\n'), errorStyle);
+}
+
+bool CodeEditor::search(const QString& text, bool forward, bool fromSelectionStart) {
+    int line = 0;
+    int index = 0;
+    lineIndexFromPosition(
+        static_cast<int>(SendScintilla(fromSelectionStart || !forward ? SCI_GETSELECTIONSTART : SCI_GETSELECTIONEND)),
+        &line, &index);
+    return findFirst(text, false, false, false, true, forward, line, index);
+}
+
+} // namespace gg

@@ -1,0 +1,88 @@
+#include "app/window/widgets/slider_field.h"
+
+#include "app/window/widgets/style.h"
+
+#include <QGridLayout>
+#include <QSlider>
+#include <QSpinBox>
+#include <QWheelEvent>
+
+#include <bit>
+#include <numeric>
+
+namespace gg {
+namespace {
+
+/// Leaves the wheel to the scrolling panel unless the user has picked this control.
+template <class Control> class WheelWhenFocused : public Control {
+public:
+    WheelWhenFocused() { this->setFocusPolicy(Qt::StrongFocus); }
+
+protected:
+    void wheelEvent(QWheelEvent* event) override {
+        if (this->hasFocus())
+            Control::wheelEvent(event);
+        else
+            event->ignore();
+    }
+};
+
+} // namespace
+
+std::vector<std::int64_t> sliderStops(std::int64_t least, std::int64_t most, std::int64_t step, int bits) {
+    std::vector stops{least};
+    for (std::int64_t multiple = 1; multiple <= (most - 1) / step;) {
+        if (multiple * step > least) stops.push_back(multiple * step);
+        multiple += std::int64_t{1} << std::max(
+                        0, static_cast<int>(std::bit_width(static_cast<std::uint64_t>(multiple))) - bits);
+    }
+    if (most > least) stops.push_back(most);
+    return stops;
+}
+
+SliderField::SliderField()
+    : caption_(plainLabel("note")), slider_(new WheelWhenFocused<QSlider>), field_(new WheelWhenFocused<QSpinBox>) {
+    caption_->setMinimumWidth(1);
+    slider_->setOrientation(Qt::Horizontal);
+    field_->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    field_->setKeyboardTracking(false);
+    field_->setAlignment(Qt::AlignRight);
+
+    auto* layout = new QGridLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(1);
+    layout->addWidget(caption_, 0, 0);
+    layout->addWidget(field_, 0, 1);
+    layout->addWidget(slider_, 1, 0, 1, 2);
+    describe({}, {0});
+
+    connect(slider_, &QSlider::valueChanged, this, [this](int stop) { emit edited(stops_[stop]); });
+    connect(field_, &QSpinBox::valueChanged, this, &SliderField::edited);
+}
+
+void SliderField::describe(const QString& label, const std::vector<std::int64_t>& stops) {
+    if (label == caption_->text() && stops == stops_) return;
+    const QSignalBlocker quiet(this);
+
+    stops_ = stops;
+    caption_->setText(label);
+    slider_->setAccessibleName(label);
+    slider_->setRange(0, static_cast<int>(stops_.size()) - 1);
+    slider_->setPageStep(std::max(1, slider_->maximum() / 9));
+    field_->setAccessibleName(label);
+    field_->setRange(stops_.front() < 0 ? std::numeric_limits<int>::min() : 0, std::numeric_limits<int>::max());
+    field_->setFixedWidth(stops_.back() >= 1'000'000 ? 86 : 64);
+    setValue(0);
+}
+
+bool SliderField::isDragged() const { return slider_->isSliderDown(); }
+
+void SliderField::setValue(std::int64_t value) {
+    const QSignalBlocker quietSlider(slider_);
+    const QSignalBlocker quietField(field_);
+    slider_->setValue(static_cast<int>(std::ranges::lower_bound(stops_, value) - stops_.begin()));
+    const auto shown = static_cast<int>(std::clamp<std::int64_t>(value, field_->minimum(), field_->maximum()));
+    if (shown != field_->value()) field_->setValue(shown); // Setting it again would drop what is being typed.
+}
+
+} // namespace gg

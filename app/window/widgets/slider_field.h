@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QWidget>
+
+#include <vector>
+
+class QLabel;
+class QSlider;
+class QSpinBox;
+
+namespace gg {
+
+/// The values from `least` to `most` that are multiples of `step` and have at most `bits` significant binary digits,
+/// and both ends. They are spaced evenly on a logarithmic scale, and include every power of two.
+std::vector<std::int64_t> sliderStops(std::int64_t least, std::int64_t most, std::int64_t step, int bits);
+
+/// A named number: the slider moves through given stops, and the field takes any value, even an impossible one.
+class SliderField : public QWidget {
+    Q_OBJECT
+
+public:
+    SliderField();
+
+    /// Says which number it stands for, without emitting `edited`.
+    void describe(const QString& label, const std::vector<std::int64_t>& stops);
+    /// Shows a value without emitting `edited`.
+    void setValue(std::int64_t value);
+
+    bool isDragged() const;
+
+signals:
+    void edited(std::int64_t value);
+
+private:
+    std::vector<std::int64_t> stops_;
+    QLabel* caption_;
+    QSlider* slider_;
+    QSpinBox* field_;
+};
+
+} // namespace gg
