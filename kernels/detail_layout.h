@@ -1,4 +1,5 @@
-// The memory that kernels/detail_probe.cu fills and core/gpu/detail_recorder.cpp reads. Both compilers read this file.
+// The memory that kernels/detail_probe.cu fills and core/probes/detail_recorder.cpp reads. Both compilers read this
+// file.
 #pragma once
 
 namespace gg::probe {

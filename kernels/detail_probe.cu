@@ -1,5 +1,5 @@
 // The function that a kernel calls before each of its sites in the detail run. The lanes of a warp work out together
-// what core/analysis/requests.cpp does for the simulator.
+// what core/detail/requests.cpp does for the simulator.
 #include "detail_layout.h"
 
 using namespace gg::probe;

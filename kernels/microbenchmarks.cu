@@ -9,7 +9,7 @@ __device__ Word timerNs() {
     return time;
 }
 
-// One block. The working sets grow from 4 KiB by turns to one and a half and to twice a power of two. `results` gets
+// This runs as one block. The working sets start at 4 KiB and grow as 4, 6, 8, 12, 16 and so on. `results` gets
 // the bytes and the nanoseconds a load for each.
 __global__ void staircase(Word* data, Word mostBytes, double* results) {
     constexpr Word wordsPerLine = 16, linesPerHop = 37;
@@ -35,7 +35,7 @@ __global__ void staircase(Word* data, Word mostBytes, double* results) {
     }
 }
 
-// One thread.
+// This runs as one thread.
 __global__ void sharedLatency(double* results) {
     __shared__ unsigned slot;
     unsigned at = __cvta_generic_to_shared(&slot);
@@ -48,7 +48,8 @@ __global__ void sharedLatency(double* results) {
     results[0] = double(timerNs() - start) / (4 * chainLength);
 }
 
-// In these, each thread loads 16 bytes `loads` times, and stores only what cannot happen.
+// In these kernels, each thread loads 16 bytes `loads` times. Its store never runs, and only keeps the loads from being
+// dropped.
 
 __global__ void readShared(uint4* data, unsigned mask, int loads) {
     __shared__ uint4 tile[1024];

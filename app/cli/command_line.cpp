@@ -16,7 +16,7 @@ void addRepeated(CLI::App& app, const std::string& name, std::vector<std::string
     app.add_option(name, values, help)->allow_extra_args(false)->type_name(form);
 }
 
-/// Those that a whole program takes too.
+/// Adds the launch options that a whole program takes too.
 void addRunOptions(CLI::App& app, LaunchOptions& options) {
     app.add_option("--device", options.device,
                    translated("gpu, gpu:N or sim:NAME, as `gridglass devices` lists them, or ssh:HOST"))

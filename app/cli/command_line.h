@@ -30,7 +30,7 @@ struct RunCommand {
 };
 
 struct CaptureCommand {
-    LaunchOptions launch; ///< Only those that are not about one kernel
+    LaunchOptions launch; ///< Only the options that are not about one kernel are used.
     std::vector<std::string> sources, arguments;
     std::string output;
     bool json = false;

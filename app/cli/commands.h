@@ -21,7 +21,7 @@ int execute(const CompareCommand& command);
 int execute(const RehearseCommand& command);
 
 inline report::Format formatOf(bool json) { return json ? report::Format::Json : report::Format::Text; }
-/// To standard output. Returns Ran.
+/// Prints to standard output, and returns Ran.
 int print(const std::string& text);
 /// Says why, if the simulator becomes the default device on a computer that has a GPU or a driver.
 void explainDefaultDevice(Runner& runner, const std::string& device);

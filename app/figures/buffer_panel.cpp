@@ -140,7 +140,8 @@ private:
         const double all = fit(map_.width, map_.height());
         const double natural = all >= 7 ? all : fit(across.high - across.low + 3, down.high - down.low + 3);
         constexpr double least = 4;
-        const double unzoomed = natural < least ? 7 : std::min(natural, 36.0); // What cannot fit may as well be clear.
+        // If it cannot fit anyway, it is drawn at a size that is clear.
+        const double unzoomed = natural < least ? 7 : std::min(natural, 36.0);
         const double cell =
             std::floor(std::clamp(unzoomed * scene_.view.data.zoom, least, std::min(room.height(), 64.0)));
         const auto place = [&](const Reach& reach, double length, std::int64_t size) {

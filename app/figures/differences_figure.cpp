@@ -31,7 +31,7 @@ void drawDifference(DrawList& list, const Theme& theme, const QRectF& box, const
 DrawList differencesFigure(const Run& first, const Run& second, const Theme& theme, QSizeF size,
                            const QStringList& stressed) {
     auto rows = differencesOf(factsOf(first.trace, first.schedule), factsOf(second.trace, second.schedule));
-    // The time stays on top, and what has not changed is the first to give way.
+    // The time stays on top. If room is short, the facts that have not changed are left out first.
     std::ranges::stable_partition(
         rows, [](const Difference& row) { return !row.isNone() || row.first.id == std::string_view("time"); });
 

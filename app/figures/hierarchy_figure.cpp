@@ -6,7 +6,7 @@
 namespace gg {
 namespace {
 
-/// "24 of 228 KiB"
+/// Gives a text such as "24 of 228 KiB".
 QString shareText(std::int64_t usedBytes, std::int64_t allBytes) {
     return qi18n("{:.3g} of {} KiB", static_cast<double>(usedBytes) / 1024, allBytes / 1024);
 }

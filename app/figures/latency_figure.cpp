@@ -143,8 +143,8 @@ private:
     const Focus& focus_;
     const BlockStory &story_, &beside_;
     QRectF area_;
-    double span_, now_, from_, rowHeight_; ///< The first three in cycles
-    std::vector<double> issuing_;          ///< By pixel: how many warps
+    double span_, now_, from_, rowHeight_; ///< The first three are in cycles.
+    std::vector<double> issuing_;          ///< How many warps are issuing at each pixel
     DrawList list_;
 };
 

@@ -68,8 +68,8 @@ DrawList occupancyFigure(const Scene& scene) {
         const double share = std::min(1.0, limit.blocks ? *limit.blocks / fullScale : 1);
         list.fill({104, std::round(row.center().y() - 6), std::max(3.0, share * (row.width() - 134)), 12},
                   limiting ? theme.accent : mixed(theme.track, theme.muted, 0.18), 3);
-        if (share == 1)
-            list.fill({row.width() - 44, std::round(row.center().y() - 6), 3, 12}, theme.card); // It goes on.
+        // The gap shows that the bar goes on.
+        if (share == 1) list.fill({row.width() - 44, std::round(row.center().y() - 6), 3, 12}, theme.card);
         row.translate(0, rowHeight);
     }
     list.pick = [limits, top, rowHeight, scale = list.scale, &run = scene.run](QPointF point) {

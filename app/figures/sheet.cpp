@@ -63,8 +63,8 @@ void drawTimeline(Canvas& canvas, QRect box, const QRect& legend, const Run& run
 std::optional<QRectF> drawFigure(Canvas& canvas, QRect box, const FigureKind& kind, const Run& run,
                                  const ViewState& view, bool standsAlone = true, const Run* other = nullptr) {
     const bool needsLegend = standsAlone && (&kind == &figures::timeline || &kind == &figures::gpu);
-    const int legendHeight = box.width() < 680 ? BlockColours::legendHeight : 20;
-    const QRect legend = cutOff(box, needsLegend ? legendHeight : 0);
+    const int roomForLegend = box.width() < 680 ? BlockColours::legendHeight : 20;
+    const QRect legend = cutOff(box, needsLegend ? roomForLegend : 0);
     if (&kind == &figures::timeline) {
         drawTimeline(canvas, box, legend, run, view, other);
         return std::nullopt;

@@ -25,7 +25,7 @@ constexpr std::array<Column, 4> allColumns{
      {forTranslation("conflicts"), FindingKind::BankConflict, [](const Counters& c) { return c.sharedBankConflicts; }},
      {forTranslation("diverged"), FindingKind::Divergence, [](const Counters& c) { return c.divergentBranches; }}}};
 
-/// "9,216", "98.3K", "1.77M"
+/// Shortens a number to fit the margin, as in "9,216", "98.3K" or "1.77M".
 QString shortCount(std::int64_t count) {
     if (count < 10'000) return qt(grouped(count));
     auto value = static_cast<double>(count);
@@ -55,7 +55,7 @@ public:
         if (run_.sourceLineCount() == 0) {
             drawListing(all, true);
         } else if (all.width() < 800) { // Side by side, neither's lines would fit.
-            // The PTX also gets what a short source leaves, if its lines take two rows each.
+            // If each line of the PTX takes two rows, the PTX also gets the room that a short source leaves free.
             const double split = std::min(all.height() - rowHeight * (all.height() < 400 ? 3 : 7),
                                           top + 4 + 2 * rowHeight * run_.sourceLineCount());
             drawSource({all.width(), split - 4});

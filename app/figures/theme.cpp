@@ -39,6 +39,7 @@ const Theme& Theme::dark() {
 }
 
 const Theme& Theme::grey() {
+    // Each of these is darker than the pale form of any of them.
     static const Theme theme{.page = 0xffffff,
                              .card = 0xffffff,
                              .tile = 0xfafafa,
@@ -51,7 +52,7 @@ const Theme& Theme::grey() {
                              .good = 0x3a3a3a,
                              .bad = Qt::black,
                              .caution = 0x5a5a5a,
-                             .series = {0x303030, 0x707070, 0x505050, 0x909090}, // Darker than any of them paled
+                             .series = {0x303030, 0x707070, 0x505050, 0x909090},
                              .rampStops = {0x141414, 0x393939, 0x5e5e5e, 0x838383, 0xa8a8a8, 0xcdcdcd}};
     return theme;
 }

@@ -20,11 +20,11 @@ struct Theme {
 
     static const Theme& light();
     static const Theme& dark();
-    /// For print: all that the others tell by hue, it tells by lightness.
+    /// This theme is for print, so it uses lightness where the others use hue.
     static const Theme& grey();
 };
 
-/// `share` of `to`, and the rest of `from`.
+/// Mixes two colours. `share` says how much of the result is `to`.
 QColor mixed(const QColor& from, const QColor& to, double share);
 
 /// Black or white, whichever reads better on the background.

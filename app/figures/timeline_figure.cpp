@@ -69,7 +69,8 @@ private:
     }
 
     void drawRow(int row) {
-        constexpr double narrowest = 3; // Pixels. Blocks that end within this of one's start are drawn with it.
+        // A block that ends within so many pixels of another's start is drawn with that one.
+        constexpr double narrowest = 3;
         const Dim3& grid = scene_.run.launch.shape.grid;
         list_.fill({area_.left(), std::round(layout_.topOf(row)), area_.width(),
                     std::round(layout_.slotHeight() * layout_.slotsShown())},

@@ -13,7 +13,8 @@
 namespace gg {
 namespace {
 
-/// Takes in turn the colour that the palette so far serves worst, for how common it is. Flat areas keep theirs exactly.
+/// Adds colours one at a time, each time the one whose error times its frequency is largest. Flat areas so keep their
+/// exact colour.
 QList<QRgb> paletteFor(const std::map<QRgb, double>& counts) {
     struct Candidate {
         QRgb colour;

@@ -22,7 +22,8 @@ GlQuads* GlQuads::shared() {
         if (choice == "painter") return nullptr;
         std::unique_ptr<GlQuads> made(new GlQuads);
         if (!made->start(choice == "opengl")) return nullptr;
-        // While the connection to the display still stands, and unless that would mean waiting for the GPU.
+        // This must be freed while the connection to the display still stands. It is left alone if freeing would wait
+        // for the GPU.
         qAddPostRoutine([] {
             if (shared()->hasFinished()) delete shared();
         });

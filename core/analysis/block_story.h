@@ -22,8 +22,9 @@ public:
     std::vector<std::vector<WarpStep>> paths; ///< By warp, as are the moments
     std::vector<std::vector<Moment>> moments;
 
-    std::vector<BlockId> neighbours; ///< The blocks on its SM half way through, the oldest first; it is one of them
-    std::vector<WarpTimes> smTimes;  ///< By neighbour and then by warp
+    /// The blocks that share its SM half way through its life, the oldest first. They include the block itself.
+    std::vector<BlockId> neighbours;
+    std::vector<WarpTimes> smTimes; ///< By neighbour and then by warp
 
     const WarpTimes& timesOf(int warp) const { return smTimes[rank_ * paths.size() + warp]; }
     double cycles() const { return cycles_; }

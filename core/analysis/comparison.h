@@ -13,7 +13,7 @@ struct Difference {
     std::string text() const;
 };
 
-/// Of the facts that both have, and that are not 0 in both.
+/// Compares the facts that both runs have, unless they are 0 in both.
 std::vector<Difference> differencesOf(const Facts& first, const Facts& second);
 
 /// The share of the blocks that ran on the same SM in both runs. Empty unless both are one launch of the same grid.

@@ -68,7 +68,7 @@ MemoryTraffic::MemoryTraffic(const Launch& launch, const DeviceInfo& device, con
     const std::int64_t l1Bytes =
         std::max<std::int64_t>(16 << 10, std::max(device.l1Bytes, device.sharedPerSm) -
                                              schedule.occupancy().sharedPerBlock * schedule.occupancy().blocksPerSm);
-    // Only the blocks that every trace has, so that picking another does not move the figures.
+    // Only the blocks that every trace has are replayed, so picking another block does not change the hit rates.
     std::map<int, Lookups> lookups;
     for (const auto& block : detail.blocks)
         if (block.block == 0 || block.block == firstShownBlock(launch.shape.grid))

@@ -13,7 +13,7 @@ std::string verdictText(const Verdict& verdict);
 /// "Measured on NVIDIA H200"
 std::string provenanceText(const Trace& trace);
 
-/// Of the share that `samePlacement` gives.
+/// Puts the share that `samePlacement` gives into a sentence.
 std::string placementText(double share);
 
 /// Where the times come from: the timer's step and what the probes cost, or the model.

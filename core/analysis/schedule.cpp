@@ -19,8 +19,8 @@ static_assert(maxRecordedBlocks <= 1 << idBits);
 
 std::int64_t timeOf(std::int64_t key) { return static_cast<std::int64_t>(static_cast<std::uint64_t>(key) >> idBits); }
 
-/// One time of each block, with its id in the bits below, in order. It is a radix sort, since a slider waits for this
-/// and times have few digits.
+/// Sorts the blocks by a time, and packs each block's id into the low bits of its time. It is a radix sort, since a
+/// slider waits for this and times have few digits.
 std::vector<std::int64_t> sortedTimes(std::span<const BlockRecord> blocks, std::int64_t BlockRecord::* time,
                                       std::vector<std::int64_t>& spare) {
     constexpr int digitBits = 11;

@@ -13,7 +13,7 @@ using BlockId = std::uint32_t; ///< A block's linear index
 
 enum class BlockState { Waiting, Running, Done };
 
-/// To two places and up, so that one block over a whole wave does not read as 1.00.
+/// Rounds up to two decimals, so that one block more than a whole wave does not read as 1.00.
 inline double roundedWaves(double waves) { return std::ceil(100 * waves - 1e-6) / 100; }
 
 /// What follows from a launch's records: slots, waves, and who is resident when. Every query is a binary search.
@@ -55,7 +55,7 @@ public:
 
     /// The blocks that held one slot, in order.
     std::span<const BlockId> lane(int sm, int slot) const;
-    /// The first blocks of a lane left out: what remains has not ended by `timeNs`.
+    /// The part of a lane that is left once the blocks that have ended by `timeNs` are skipped.
     std::span<const BlockId> notEnded(std::span<const BlockId> lane, double timeNs) const;
     /// The blocks of a lane lie far apart in memory, so whoever walks along one asks for them ahead.
     void prefetch(BlockId block) const {

@@ -68,7 +68,7 @@ private:
 
     void issue(std::size_t warp, double now) {
         constexpr double dependentCycles =
-            2; // For each instruction, beyond its own: about half wait for the one before.
+            2; // Each instruction stalls this long on average, since about half of them wait for the one before.
         const Demand& demand = demands_[warp % paths_.size()][times_[warp].size()];
         const double issued = schedulerFreeAt_[warp % model::schedulers] = now + demand.issue;
         double served = issued;
@@ -82,7 +82,7 @@ private:
         if (readyAt_[warp] == HUGE_VAL) openBarrier(warp - warp % paths_.size());
     }
 
-    /// Once no warp of the block can go on, those that wait do.
+    /// The barrier opens once every warp of the block has either reached it or ended.
     void openBarrier(std::size_t first) {
         float latest = 0;
         for (std::size_t warp = first; warp < first + paths_.size(); ++warp) {

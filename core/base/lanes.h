@@ -14,7 +14,7 @@ using Bits = std::uint64_t; ///< One lane's value, of any type
 
 template <class T> using Lanes = std::array<T, laneCount>;
 
-/// For loops over all lanes: a compiler makes vector code of a table, and not of a shift.
+/// Loops over all lanes use this table, since a compiler can vectorize a lookup but not a shift.
 constexpr auto laneBits = [] {
     Lanes<Mask> bits{};
     for (int lane = 0; lane < laneCount; ++lane) bits[lane] = Mask{1} << lane;

@@ -10,7 +10,7 @@ namespace gg {
 template <std::integral T> constexpr T ceilDiv(T value, T divisor) { return (value + divisor - 1) / divisor; }
 template <std::integral T> constexpr T roundUp(T value, T unit) { return ceilDiv(value, unit) * unit; }
 
-/// 0 if `whole` is.
+/// Gives 0 if `whole` is 0.
 constexpr double ratioOf(std::int64_t part, std::int64_t whole) {
     return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }

@@ -19,14 +19,14 @@ bool isName(std::string_view text);
 std::vector<std::string> splitList(std::string_view text, std::string_view brackets = "()[]");
 std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
 
-/// "1,056"
+/// A number with its thousands grouped, as in "1,056".
 std::string grouped(std::int64_t value);
-/// "1 block", "1,056 blocks"
+/// A number with its noun, as in "1 block" or "1,056 blocks".
 std::string counted(std::int64_t count, const char* noun);
-/// "96 ns", "27.2 µs": three significant digits
+/// A time to three significant digits, as in "96 ns" or "27.2 µs".
 std::string timeText(double nanoseconds);
 inline std::string timeText(std::int64_t nanoseconds) { return timeText(static_cast<double>(nanoseconds)); }
-/// "512 B", "2.25 MiB"
+/// A size with its unit, as in "512 B" or "2.25 MiB".
 std::string bytesText(std::int64_t bytes);
 
 } // namespace gg

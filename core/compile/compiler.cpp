@@ -155,7 +155,10 @@ Compiled compileToPtx(const Source& source, const CompileOptions& options) {
     static const Regex ofHostHeader(
         R"re(JIT mode|identifier "(u_?(int|char|short|long)|\w+_t|INFINITY|NAN|NULL|M_\w+|[A-Z]+_M(AX|IN)|__\w+|cuda\w+|std)")re");
     const bool needsHost = source.text.find("#include") != std::string::npos || ofHostHeader.find(log.substr(0, 20000));
-    if (needsHost) return compileWithNvcc(source, options);
+    // Only nvcc takes names with letters beyond ASCII.
+    const bool mayHaveSuchNames =
+        log.find("unrecognized token") != std::string::npos && pastingMistakesIn(source).empty();
+    if (needsHost || mayHaveSuchNames) return compileWithNvcc(source, options);
     throw Refusal("{}", compileFailure(source, options, log));
 }
 

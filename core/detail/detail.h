@@ -38,10 +38,11 @@ struct Site {
     int line = 0;        ///< In the user's file; 0 if not known
     int instruction = 0; ///< In the listing
     int bytes = 0;       ///< For each lane
-    /// Of a step, for each lane.
+    /// For a step, these count what each lane does.
     int instructions = 0, flops = 0, registerBytes = 0;
     bool exits = false; ///< Whether the lanes that take the branch, or reach the step, have nothing left to do
-    /// Of a shared access that ptxas may merge with its neighbours: the merged width, and its own place in that.
+    /// If ptxas may merge this shared access with its neighbours, these give the merged width and this access's place
+    /// in it.
     int wideBytes = 0, wideOffset = 0;
     GG_FIELDS(kind, line, instruction, bytes, instructions, flops, registerBytes, exits, wideBytes, wideOffset)
 
@@ -61,9 +62,10 @@ struct Total {
     int site = 0, area = 0;
     std::int64_t count = 0; ///< Requests, or the times that a warp came by
     std::int64_t lanes = 0;
-    /// Sectors; wavefronts in shared memory; distinct addresses in constant memory; the times that a branch diverged.
+    /// This counts sectors in global memory, wavefronts in shared memory, and distinct addresses in constant memory.
+    /// For a branch, it counts the times that the branch diverged.
     std::int64_t cost = 0;
-    /// The distinct bytes of each request; in shared memory, the wavefronts that its width needs.
+    /// This counts the distinct bytes of each request. In shared memory, it counts the fewest wavefronts that would do.
     std::int64_t need = 0;
     GG_TABLE(site, area, count, lanes, cost, need)
 
@@ -80,8 +82,8 @@ struct Total {
 struct Event {
     int site = 0;
     Mask active = 0;
-    Mask acting = 0; ///< Those whose guard held: they took the branch, or touched memory
-    int pattern = 0; ///< Of an access: how its lanes' places lie around `first`
+    Mask acting = 0; ///< The lanes whose guard held, so that they took the branch or touched memory
+    int pattern = 0; ///< For an access, this picks the pattern in which the lanes' places lie around `first`.
     Bits first = 0;
     GG_TABLE(site, active, acting, pattern, first)
     bool operator==(const Event&) const = default;
@@ -107,7 +109,7 @@ struct Cell {
     Bits bits = 0;
     std::uint32_t reads = 0, writes = 0; ///< By all threads; an atomic is both
     bool isWrong = false;                ///< Whether it differs from the expected output
-    bool standsForWrong = false;         ///< Whether any does that it stands for in the overview
+    bool standsForWrong = false;         ///< Whether any of the elements that it stands for in the overview is wrong
     GG_TABLE(index, bits, reads, writes, isWrong, standsForWrong)
     bool operator==(const Cell&) const = default;
 };
@@ -146,7 +148,8 @@ struct Touch {
 };
 
 struct DetailOptions {
-    std::vector<std::int64_t> blocks; ///< Whose lanes to record. The runner takes one, and adds three of its own.
+    /// The blocks whose lanes are recorded. The runner takes one from here, and adds three of its own.
+    std::vector<std::int64_t> blocks;
     std::optional<ElementId> watched;
     GG_FIELDS(blocks, watched)
 };
@@ -158,7 +161,7 @@ constexpr std::int64_t mostEventsPerWarp(std::int64_t warps) { return 32768 / (w
 struct Detail {
     std::vector<Site> sites;
     std::vector<ListedInstruction> listing;
-    std::vector<Total> totals; ///< By site, then area; none is zero
+    std::vector<Total> totals; ///< They are sorted by site and then by area, and totals of zero are left out.
     std::vector<BlockDetail> blocks;
     std::vector<Lanes<std::int64_t>> patterns;
     std::vector<BufferMap> buffers;
@@ -168,9 +171,9 @@ struct Detail {
     GG_FIELDS(sites, listing, totals, blocks, patterns, buffers, watched, touches, omittedTouches)
 
     const BlockDetail* find(std::int64_t block) const;
-    /// Those of lanes that are not acting mean nothing.
+    /// Gives each lane's place. The place of a lane that is not acting means nothing.
     Lanes<Bits> placesOf(const Event& event) const;
-    /// "a", "shared memory"
+    /// An area's name for people, such as "a" or "shared memory".
     std::string nameOf(int area) const;
     /// Calls `visit` with the lane and the ElementId of each element of a buffer that the event touched.
     void forEachElement(const Event& event, const auto& visit) const {

@@ -21,7 +21,7 @@ public:
 private:
     using Patterns = std::map<Lanes<std::int64_t>, int>;
     std::vector<BlockDetail> blocks_;
-    std::vector<Patterns> patterns_; ///< Each block's own, until they are moved
+    std::vector<Patterns> patterns_; ///< Each block has its own patterns until they are moved into the detail.
 };
 
 } // namespace gg

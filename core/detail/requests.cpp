@@ -33,7 +33,8 @@ BankUse banksOf(const Lanes<Bits>& addresses, Mask lanes, int bytes, bool isLoad
                    return hasLane(lanes, lane ^ distance) && addresses[lane] != addresses[lane ^ distance];
                }) == 0;
     };
-    // A phase moves 128 bytes, and conflicts count only within one. Lanes that load in pairs need half the phases.
+    // A request is served in phases of 128 bytes, and only lanes of the same phase can conflict. If neighbouring lanes
+    // load in pairs, half as many phases are needed.
     int lanesPerPhase = lineBytes / std::clamp(bytes, 4, 16);
     if (isLoad && bytes > 4 && (pairsAgree(1) || pairsAgree(2))) lanesPerPhase *= 2;
 

@@ -32,7 +32,7 @@ struct BankUse {
 
 BankUse banksOf(const Lanes<Bits>& addresses, Mask lanes, int bytes, bool isLoad);
 
-/// A request's part in its site's Total.
+/// What one request adds to its site's Total.
 struct RequestCost {
     int cost = 0, need = 0;
     Mask follows = 0; ///< The lanes whose bytes come right after those of the lane before

@@ -132,7 +132,8 @@ private:
         neighbours_[{address.text, site.kind, site.bytes}][offset] = found.sites.size() - 1;
     }
 
-    /// ptxas makes one access of those in a basic block that fill an aligned 8 or 16 bytes from one register.
+    /// ptxas merges the accesses of a basic block that use one base register and together fill an aligned 8 or 16
+    /// bytes.
     void endBasicBlock() {
         step_ = -1;
         for (const auto& [key, byOffset] : std::exchange(neighbours_, {})) {

@@ -30,15 +30,15 @@ struct KernelImage {
 constexpr double defaultTimeoutSeconds = 10;
 
 struct RecordOptions {
-    /// For the whole launch. The simulator's default is for the time in which no block ends, since it is slow.
+    /// This limits the whole launch. The simulator is slow, so its default limits only the time in which no block ends.
     std::optional<double> timeoutSeconds;
     /// If not 0, the simulator runs only so many blocks, and takes the others to cost what their neighbours did.
     std::int64_t sampleBlocks = 0;
     /// The simulator adds this to its run. A GPU records it in place of the blocks, and needs the detail probes.
     std::optional<DetailOptions> detail;
-    /// Only the simulator does, and it then runs on one thread.
+    /// Only the simulator checks for hazards, and it then runs on one thread.
     bool checksHazards = false;
-    /// The simulator's; 0 for one on each core.
+    /// How many host threads the simulator uses. With 0, it uses one for each core.
     unsigned threads = 0;
     /// For benchmarks: how often to time the plain and the probed kernel. 0 chooses by the kernel's length.
     int rounds = 0;
@@ -55,7 +55,8 @@ struct TracedBuffer {
     std::int64_t bytes = 0;
     int elementBytes = 1;
     bool mayBeWritten = true;
-    std::span<std::uint32_t> uses; ///< On the host, for each element's reads and then its writes; or empty
+    /// Two counts on the host for each element, its reads and its writes. It is empty if they are not counted.
+    std::span<std::uint32_t> uses;
 };
 
 /// What a device needs from the owner of the buffers.

@@ -21,7 +21,8 @@ struct DeviceInfo {
     int blocksPerSm = 0;
     int registersPerSm = 65536;
     std::int64_t sharedPerSm = 0;
-    std::int64_t sharedPerBlock = 0; ///< With the opt-in
+    /// The most that a block can have once its kernel has asked for more than 48 KiB.
+    std::int64_t sharedPerBlock = 0;
     std::int64_t sharedReservedPerBlock = 0;
     std::int64_t l1Bytes = 0; ///< L1, texture cache and shared memory together; 0 if not known
     std::int64_t l2Bytes = 0;

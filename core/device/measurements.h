@@ -14,7 +14,7 @@ struct Measurements {
         double gbPerSecond = 0; ///< Of all SMs together
         GG_FIELDS(latencyNs, gbPerSecond)
     };
-    /// The latency of a load among so many bytes.
+    /// The latency of a load from a working set of so many bytes.
     struct Stair {
         std::int64_t bytes = 0;
         double latencyNs = 0;

@@ -49,7 +49,7 @@ struct HostCall {
 
 /// When one transfer or launch ran.
 struct Timing {
-    std::int64_t number = 0; ///< Counted over both, in the order of the calls
+    std::int64_t number = 0; ///< Transfers and launches are numbered together, in the order of the calls.
     std::int64_t startNs = 0, durationNs = 0;
     std::vector<BlockRecord> blocks;
     std::int64_t instructions = 0;
@@ -113,7 +113,7 @@ public:
     virtual std::vector<Timing> collect() = 0;
 };
 
-/// Bounds what is set aside for replays, in all.
+/// The most memory that may be set aside for running launches again.
 constexpr std::int64_t mostKeptBytes = 512 << 20;
 
 } // namespace gg

@@ -13,7 +13,7 @@ namespace {
 
 CUdeviceptr addressOf(const char* pointer) { return std::bit_cast<CUdeviceptr>(pointer); }
 
-/// Whether a query says done. Throws for a fault.
+/// Whether the result of a query says that the work is done. A fault is thrown.
 bool isDone(CUresult result) {
     if (result != CUDA_ERROR_NOT_READY) checkCuda(result, translated("waiting for the GPU"));
     return result == CUDA_SUCCESS;

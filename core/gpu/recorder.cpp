@@ -88,7 +88,7 @@ Recorder::Blocks Recorder::readBlocks(Slots slots, std::int64_t stepNs) const {
     blocks.firstStamp = pairs[0].entry - blocks.records[0].startNs;
     if (stepNs > timerStepNs_) roundTimes(blocks.records, stepNs);
     if (slots.words == 2) {
-        const Timer timer = measureTimer(); // Now, since the SMs' clock rate follows the load.
+        const Timer timer = measureTimer(); // It is measured again now, since the SMs' clock rate follows the load.
         const double cyclesPerNs = static_cast<double>(timer.cycles) / static_cast<double>(timer.nanoseconds);
         refineWithCycles(blocks.records, readBack<CyclePair>(cycles, slots.blocks), cyclesPerNs, stepNs);
     }

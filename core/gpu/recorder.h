@@ -8,7 +8,7 @@
 
 namespace gg {
 
-/// The memory that the probes write (see probes.h), followed by room for the reduced records.
+/// The memory that the probes write (see core/probes/block_probes.h), followed by room for the reduced records.
 struct Slots {
     Slots(const Shape& shape, bool countsCycles)
         : blocks(shape.grid.volume()), perBlock(shape.warpsPerBlock() + 1), words(countsCycles ? 2 : 1) {}

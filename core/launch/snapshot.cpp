@@ -79,7 +79,7 @@ Snapshot namedFor(const Snapshot& snapshot, const std::vector<Parameter>& parame
     }
     if (!fits)
         throw Refusal("the kernel's parameters have changed since its arguments were captured; run the program again");
-    // Variables come last, so no pointer's target moves.
+    // Variables come last, so removing them does not move the target of any pointer.
     std::erase_if(named, [&](const BoundArgument& argument) {
         return argument.role == BoundArgument::Role::Variable &&
                std::ranges::count(variables, argument.name, &Parameter::symbol) == 0;

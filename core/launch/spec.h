@@ -9,7 +9,7 @@
 
 namespace gg {
 
-/// A source's text is without it.
+/// This mark is taken off a source's text when the file is read.
 constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
 
 struct Source {

@@ -14,11 +14,11 @@ struct TextureLayout {
     std::int64_t channels = 1;
     int dimensions = 0;     ///< 0 for plain memory, which only tex1Dfetch reads
     Dim3 size;              ///< In texels
-    std::int64_t pitch = 0; ///< Of two dimensions that are read in place; 0 for an array
+    std::int64_t pitch = 0; ///< The bytes from row to row of a 2-D texture that is read in place, or 0 for an array
     std::array<Edge, 3> edges{Edge::Clamp, Edge::Clamp, Edge::Clamp};
     bool interpolates = false;
     bool hasNormalizedCoordinates = false;
-    bool scalesIntegers = false; ///< To floats in [0, 1] or [-1, 1]
+    bool scalesIntegers = false; ///< Whether integers are read as floats in [0, 1] or [-1, 1]
     GG_FIELDS(element, channels, dimensions, size, pitch, edges, interpolates, hasNormalizedCoordinates, scalesIntegers)
 
     std::int64_t texelBytes() const { return channels * sizeOf(element); }

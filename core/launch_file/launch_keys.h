@@ -6,7 +6,7 @@
 /// What launch files and lessons have in common.
 namespace gg {
 
-/// The keys that say what to run, and then the given ones.
+/// Returns the keys that say what to run, followed by the given ones.
 std::vector<std::string_view> launchKeysAnd(std::vector<std::string_view> more);
 /// Changes what the table has keys for. Its paths start at `folder`.
 void readLaunchKeys(const TomlTable& table, const Path& folder, LaunchSpec& spec);

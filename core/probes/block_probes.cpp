@@ -164,8 +164,8 @@ Assembled assembleProbed(const ptx::Module& module, const Assembled& plain, cons
     std::map<std::string, ProbeOptions> entries;
     for (const auto& [entry, resources] : plain.resources) entries[entry] = options;
     const std::string only = entries.size() == 1 && module.entries().size() > 1 ? entries.begin()->first : "";
-    // Any edit moves ptxas's register count, up or down, and either way could change how many blocks fit. A cap cures
-    // most cases, and ballast the rest.
+    // Any edit can move ptxas's register count up or down, and either could change how many blocks fit. A cap on the
+    // registers cures most cases. For the rest, code that never runs makes the kernel use more.
     while (true) {
         Assembled probed = assemble(ptx::print(withProbes(module, entries)), only, device.compiledArchitecture());
         bool isSettled = true;

@@ -6,7 +6,7 @@
 namespace gg {
 
 struct ProbeOptions {
-    int dimensions = 3;          ///< Of the launches that it will serve; fewer need less index arithmetic
+    int dimensions = 3;          ///< How many axes its launches will use. Fewer axes need less index arithmetic.
     bool countsCycles = false;   ///< Adds %clock64 to each stamp
     int maxRegisters = 0;        ///< Caps the registers a thread, if not 0
     bool fillsRegisters = false; ///< Makes the kernel take all of maxRegisters

@@ -78,7 +78,7 @@ void refineWithCycles(std::span<BlockRecord> blocks, std::span<const CyclePair> 
     };
     forEachReading(
         [&](SmClock& clock, std::uint64_t cycle, std::int64_t& time) { clock.observe(cycle, time, stepNs); });
-    // Where the SM's clock rate drifts, the timer's reading still has the last word.
+    // If the SM's clock rate drifts, the time must still lie within the timer's step.
     forEachReading([&](SmClock& clock, std::uint64_t cycle, std::int64_t& time) {
         time = std::clamp(clock.timeAt(cycle), time, time + stepNs);
     });

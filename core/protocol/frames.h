@@ -65,7 +65,7 @@ template <class Archive, gg::HasFields T> void serialize(Archive& archive, T& va
     std::apply([&](auto&... field) { (archive(field), ...); }, value.fields());
 }
 
-// A million records cross as one piece.
+// A table is sent as one piece, since it may have a million rows.
 template <class Archive, gg::TableRow T> void save(Archive& archive, const std::vector<T>& rows) {
     archive(make_size_tag(size_type{rows.size()}), binary_data(rows.data(), rows.size() * sizeof(T)));
 }
@@ -110,7 +110,7 @@ template <class Message> bool receive(const Descriptor& from, Message& message) 
     if (!from.read(header.raw())) return false;
     if (header.magic != FrameHeader().magic || header.version != FrameHeader().version)
         throw Refusal("gridglass and gridglass-worker are of different versions");
-    // In growing pieces, so that a damaged length costs no more memory than the bytes that really come.
+    // The frame is read in growing pieces, so a damaged length costs no more memory than the bytes that really come.
     std::string bytes;
     while (bytes.size() < header.bytes) {
         const std::size_t done = bytes.size();

@@ -68,7 +68,7 @@ std::string greetingOf(const Path& worker);
 /// Both return false when the other side has gone.
 template <class Message> bool send(const Descriptor& to, const Message& message);
 template <class Message> bool receive(const Descriptor& from, Message& message);
-/// Of a frame without its header. Throws Refusal.
+/// Reads a frame's contents, which do not include its header. Throws Refusal.
 template <class Message> void decode(std::string_view bytes, Message& message);
 
 } // namespace gg::protocol

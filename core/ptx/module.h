@@ -96,7 +96,7 @@ struct Module {
     std::vector<Item> items;
 
     std::vector<const Function*> entries() const;
-    /// It must be there.
+    /// The module must have an entry of this name.
     const Function& entry(std::string_view name) const;
     /// The entry and every function that it may call, directly or through a pointer.
     std::vector<const Function*> reachableFrom(const Function& entry) const;

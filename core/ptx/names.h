@@ -4,13 +4,13 @@
 
 namespace gg {
 
-/// "ns::reduce<int>(int const*, int)", which tells overloads apart
+/// The name with its parameters, which tells overloads apart, as in "ns::reduce<int>(int const*, int)".
 std::string fullName(const std::string& entry);
-/// "ns::reduce<int>"
+/// The name without its parameters, as in "ns::reduce<int>".
 std::string readableName(const std::string& entry);
-/// The same, without a library's pages of template arguments
+/// The same, but very long lists of template arguments are left out.
 std::string shortName(const std::string& entry);
-/// "reduce", and "tile" for a kernel's static variable
+/// The name alone, as in "reduce". A kernel's static variable gives its own name, such as "tile".
 std::string bareName(const std::string& symbol);
 /// Empty for an extern "C" kernel
 std::vector<std::string> parameterTypes(const std::string& entry);

@@ -4,7 +4,7 @@
 
 namespace gg::ptx {
 
-/// Text that parses back to the same module.
+/// Gives text that parses back to the same module.
 std::string print(const Module& module);
 std::string print(const Instruction& instruction);
 

@@ -17,7 +17,7 @@ std::map<std::size_t, const Operation*> chosen(const Trace& trace, const std::ve
         if (std::holds_alternative<Launch>(operation.work)) launches.push_back(&operation);
     std::map<std::size_t, const Operation*> found;
     for (const auto number : numbers) {
-        if (number >= launches.size()) trace.launch(number); // Refuses it
+        if (number >= launches.size()) trace.launch(number); // This refuses a launch that is not there.
         found[number] = launches[number];
     }
     return found;

@@ -15,12 +15,12 @@ public:
 
     struct Description {
         std::vector<std::string> kernels; ///< With a guess at the arguments of each template that has no instance
-        std::string kernel;               ///< The spec's if the source still has it, and else the first
+        std::string kernel;               ///< The spec's kernel if the source still has it, and otherwise the first one
         Signature signature;
     };
     /// Compiles the source. Throws Refusal.
     Description describe(LaunchSpec spec, const DeviceInfo& device);
-    /// Takes PTX for what the spec's source compiles to.
+    /// Remembers this PTX as what the spec's source compiles to.
     void adopt(const LaunchSpec& spec, const DeviceInfo& device, std::string ptx);
     /// The cubin of kernels/recorder.cu, which the simulator does not need.
     std::string recorderFor(const DeviceInfo& device);

@@ -201,7 +201,7 @@ RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const 
         try {
             auto second = recordDetail(prepared, options.progress, stop);
             launch.detail = std::move(second.recording.detail);
-            // The probes can hide a race. Otherwise the result is the one that the detail shows.
+            // The probes can hide a race, so a wrong result of the first run is kept if the second run is right.
             if (std::ranges::none_of(launch.verdicts, &Verdict::wrong) ||
                 std::ranges::any_of(second.verdicts, &Verdict::wrong)) {
                 launch.verdicts = std::move(second.verdicts);

@@ -13,7 +13,7 @@ struct Sweep {
     struct Point {
         Number value;
         std::optional<Trace> trace;        ///< The run with the median time; empty if the launch was refused
-        std::string problem;               ///< Why it was, or its fault
+        std::string problem;               ///< Why the launch was refused, or the message of its fault
         std::vector<std::int64_t> timesNs; ///< Of each repeat, sorted
         Facts facts;
     };
@@ -25,13 +25,13 @@ struct Sweep {
     /// The simulator gives the same time whenever it is asked, so it runs once. A refusal ends up in the point.
     Point run(Runner& runner, const Number& value, const RunOptions& options, int repeats,
               const std::stop_token& stop = {}) const;
-    /// That of the first point that has one.
+    /// The trace of the first point that has one.
     const Trace* anyTrace() const;
 
     LaunchSpec spec;
     std::string name;
     std::vector<Number> values;
-    std::vector<Point> points; ///< For the first so many values
+    std::vector<Point> points; ///< One for each value that has run so far
 };
 
 } // namespace gg

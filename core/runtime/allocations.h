@@ -30,7 +30,7 @@ public:
     void add(Allocation allocation) { all_[allocation.bytes.data()] = std::move(allocation); }
     void remove(const void* start) { all_.erase(static_cast<const char*>(start)); }
 
-    /// The one that the address is in or just behind, or null.
+    /// The allocation that holds the address or ends right before it. Returns null if there is none.
     const Allocation* find(const void* address) const {
         auto after = all_.upper_bound(static_cast<const char*>(address));
         if (after == all_.begin()) return nullptr;

@@ -6,7 +6,7 @@ using namespace gg::runtime;
 
 namespace {
 
-/// None stands for the default stream, and a wait.
+/// The stream of an asynchronous call. Without one, the call uses the default stream and the host waits for it.
 using On = std::optional<cudaStream_t>;
 
 Rows rowsAt(const void* first, size_t pitch = 0, size_t slice = 0) {
@@ -65,7 +65,7 @@ Rows inPitched(const cudaPitchedPtr& memory, cudaPos place = {}) {
     return rowsAt(whole.at(place.y, place.z) + place.x, whole.pitch, whole.slice);
 }
 
-/// With an array at either end, the width and that end's place are in its elements.
+/// If either end is an array, the width and the array's position count elements, not bytes.
 void copy3d(Runtime& it, const cudaMemcpy3DParms* parameters, On stream) {
     auto [fromArray, fromPlace, from, toArray, toPlace, to, extent, kind] = result(parameters);
     require(!fromArray != !from.ptr && !toArray != !to.ptr);

@@ -16,7 +16,7 @@ struct Module {
 
     std::optional<int> number; ///< While it is loaded
 
-    // From its first loading on
+    // These are set when the module is first loaded.
     int source = 0;
     ptx::Module ptx;
     Assembled plain;
@@ -36,11 +36,11 @@ struct Function {
         int carveout = -1; ///< A percentage, or -1 for the default
     } preferences;
 
-    // Once it is prepared
+    // These are set by `prepare`.
     const ptx::Function* code = nullptr;
     bool prints = false;
     KernelResources resources;
-    std::vector<std::string> variables; ///< Those that it names
+    std::vector<std::string> variables; ///< The module's variables that this kernel names
     bool loadsPointers = false, readsTextures = false;
 
     /// The module must be loaded.

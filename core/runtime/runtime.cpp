@@ -34,7 +34,7 @@ Runtime::Runtime()
       streams(device().isPreset() ? openSimulatedStreams(device(), setup_.timeoutSeconds)
                                   : openGpuStreams(device(), setup_.recorder, setup_.timeoutSeconds)),
       streamsByHandle{{cudaStreamLegacy, {}}}, limits(usualLimitsOf(device())) {
-    // Loading takes time, and now that delays none of the program's work.
+    // Loading takes time, so it is done now, when it delays none of the program's work.
     for (Module& module : registry().modules) load(module);
 }
 
@@ -61,7 +61,7 @@ cudaError_t Runtime::run(const char* name, const std::function<void(Runtime&)>& 
     if (code != cudaSuccess && code != cudaErrorNotReady) made.error = cudaGetErrorName(code);
     if (made.name != "exit") noteCall(std::move(made));
 
-    // On a GPU collecting takes time, so a short program has it only at its end.
+    // On a GPU, collecting the records takes time. A short program therefore collects them only at its end.
     try {
         if (fault_ == cudaSuccess && !hasEnded_ &&
             (device().isPreset() || std::chrono::steady_clock::now() - collectedAt_ > 1s) && streams->canCollect())

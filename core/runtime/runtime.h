@@ -18,7 +18,7 @@ public:
 
     /// Runs the body of an API call, and turns what that throws into its error code.
     cudaError_t run(const char* name, const std::function<void(Runtime&)>& body, AfterFault afterFault);
-    /// At the program's end.
+    /// Is called when the program ends.
     void finish();
     /// Waits for all work, and puts into the log what is not there yet.
     void writeDownAll();

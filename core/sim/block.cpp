@@ -25,7 +25,8 @@ void Block::start(std::int64_t linearIndex) {
     linear = linearIndex;
     index = program.shape.grid.indexAt(linear);
     liveThreads_ = static_cast<int>(program.shape.block.volume());
-    std::ranges::fill(shared, 0); // What the block before left must not show, or results would depend on the threads.
+    // What the block before left here must not show, or results would depend on the number of host threads.
+    std::ranges::fill(shared, 0);
     forEachLane(std::exchange(awaited_, 0), [&](int barrier) { barriers[barrier] = {}; });
     tally = {linear};
     if (observer) detailPosition = observer->positionOf(linear);
@@ -60,7 +61,7 @@ void Block::reportDeadlock() {
 
 void Block::arrive(Warp& warp, Mask lanes, int barrier, int expected, bool waits, int votes) {
     Barrier& state = barriers[barrier];
-    // A given count goes by whole warps, so the lanes that a warp lacks arrive with its first.
+    // A barrier's count is in whole warps, so the lanes that a partial warp lacks arrive with its first lane.
     const bool bringsMissing = expected > 0 && hasLane(lanes, firstLane(warp.live));
     state.arrived += std::popcount(bringsMissing ? lanes | ~warp.live : lanes);
     awaited_ |= 1U << barrier;
@@ -121,7 +122,8 @@ BlockCost Block::takeCost() {
     levelWarps();
     double issue = 0;
     for (const auto& warp : warps_) issue += banked_[warp.index].issue + warp.cost.issue;
-    // Out of step, a warp waits only for its own misses in L1, and in step for any warp's. The truth lies between.
+    // Warps that run out of step wait only for their own misses in L1. Warps in step wait for any warp's misses. The
+    // truth lies between the two.
     const auto missed = static_cast<double>(tally.missedLoads);
     const double outOfStep = tally.loads > 0 ? missed / static_cast<double>(tally.loads) : 1;
     const double inStep = std::min(1.0, missed / std::max(banked_[0].loads, 1.0));

@@ -33,7 +33,7 @@ public:
 
     struct Barrier {
         int arrived = 0, expected = 0, votes = 0;
-        int lastArrived = 0, lastVotes = 0; ///< When it last opened
+        int lastArrived = 0, lastVotes = 0; ///< The counts when the barrier last opened
     };
 
     const Program& program;

@@ -60,7 +60,8 @@ public:
         marks_ = std::move(map.marks);
         for (std::size_t k = 0; k < arguments.size(); ++k)
             symbols_.declareArgument(entry.parameters.at(k), arguments[k]);
-        // Callees come first, since the lanes that are furthest behind run first, and those in a call are.
+        // The lanes with the lowest instruction number run first. Callees are placed first, so that lanes in a call
+        // finish it before the others go on.
         for (std::size_t k = functions.size(); k-- > 0;) decodeFunction(*functions[k], program_.routines[k]);
     }
 

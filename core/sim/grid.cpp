@@ -22,7 +22,7 @@ public:
     std::int64_t firstOf(std::int64_t stretch) const {
         return count_ == blocks_ ? stretch : stretch * blocks_ / count_;
     }
-    /// Not always the first of its stretch, which would fall into step with the grid's rows.
+    /// Always taking the first block of a stretch could pick the same column of every row of the grid.
     std::int64_t blockOf(std::int64_t stretch) const {
         const std::int64_t first = firstOf(stretch);
         return count_ == blocks_ ? first : first + (stretch * 0x9e3779b9 >> 8) % (firstOf(stretch + 1) - first);
@@ -65,7 +65,7 @@ public:
         try {
             watch(parts);
         } catch (...) {
-            mustStop_ = true; // Or the other threads would run on, with no one to keep the time.
+            mustStop_ = true; // Otherwise the other threads would run on, with nobody to watch the time.
             throw;
         }
         return !collided_;

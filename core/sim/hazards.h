@@ -21,8 +21,9 @@ struct Shadow {
     };
     struct Piece {
         Stamp write;
-        std::array<Stamp, 2> reads; ///< The latest, and one that is likeliest to be unordered with it
-        std::uint32_t value = 0;    ///< A hash of what was written
+        /// The latest read, and the earlier read that is most likely to race with a write.
+        std::array<Stamp, 2> reads;
+        std::uint32_t value = 0; ///< A hash of what was written
     };
 
     void refine(int bytes);
@@ -31,23 +32,24 @@ struct Shadow {
     std::vector<Piece> pieces;
 };
 
-/// What orders one block's accesses. Times count the launch's requests.
+/// The synchronization that orders one block's accesses. A time is the number of requests that the launch has made.
 struct BlockOrder {
     std::uint32_t startedAt = 0, barrierAt = 0, acquiredAt = 0;
-    std::vector<std::uint32_t> metAt; ///< By thread: its latest __syncwarp(), shuffle or vote
+    std::vector<std::uint32_t> metAt; ///< For each thread, the time of its latest __syncwarp(), shuffle or vote
     Shadow shared;
 
     struct Place {
         std::uint32_t pc = 0; ///< 0 for none
         int thread = 0;
     };
-    std::vector<std::uint32_t> latestAccess; ///< By thread, since its latest barrier
+    std::vector<std::uint32_t> latestAccess; ///< For each thread, its latest access since its latest barrier
     Place waiting;                           ///< The first thread at the barrier that has yet to open
     std::vector<Place> leavers;              ///< The latest accesses of threads that exited
     struct Skip {
         Place leaver, barrier;
     };
-    std::map<std::uint32_t, Skip> skips; ///< By the leaver's access, once a barrier before it has opened without it
+    /// Barriers that opened without a thread which then left, by the access that this thread made last.
+    std::map<std::uint32_t, Skip> skips;
 };
 
 /// Finds races, reads of unset shared memory, and barriers that a block does not reach as one. It errs toward silence:

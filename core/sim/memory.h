@@ -37,7 +37,7 @@ constexpr Bits sharedBase = Bits{1} << windowBits, localBase = Bits{2} << window
 /// The distinct sectors that a launch used.
 struct Footprint {
     std::int64_t sectors = 0;
-    std::int64_t readAndWritten = 0; ///< Of those
+    std::int64_t readAndWritten = 0; ///< How many of those were both read and written
 };
 
 /// Global and constant memory.
@@ -87,7 +87,7 @@ private:
         std::vector<std::uint32_t> claims;
     };
     std::vector<std::unique_ptr<Allocation>> allocations_;
-    std::size_t firstFree_ = 0; ///< No window before it is free for what is not mapped
+    std::size_t firstFree_ = 0; ///< The search for a free window starts here, except for mapped memory.
     std::int64_t bytes_ = 0, mappedBytes_ = 0;
     std::set<Bits> heap_;
     std::uint64_t heapBytes_ = 0;

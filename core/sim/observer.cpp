@@ -24,7 +24,8 @@ void Observer::log(const Warp& warp, int site, Mask acting, const Lanes<Bits>* p
     log_.add(warp.block.detailPosition, warp.index, {site, warp.active, acting}, places);
 }
 
-/// Until `finish`, a count holds its difference from the one before, so a run of elements costs two additions.
+/// Until `finish`, each count holds its difference from the count before it. Marking a run of elements then takes only
+/// two additions.
 void Observer::countUses(const Warp& warp, const Requests& from, const Pattern& pattern, Bits first) {
     const int number = areaOf(first) - FirstBufferArea;
     const TracedBuffer& buffer = buffers_[number];

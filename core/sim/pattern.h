@@ -48,7 +48,8 @@ struct Pattern {
     std::int64_t lowest = 0, highest = 0;
     Bits together = 0; ///< The bits that any distance has
     Bits step = 1;     ///< If above 1, all lanes are active and this far apart
-    /// In a 2-D block a warp has several rows, so the same may hold only within each run of lanes. It may be 0 there.
+    /// In a 2-D block a warp has several rows, so the lanes may be evenly spaced only within each row. Their step may
+    /// be 0 there.
     static constexpr int run = 8;
     Bits runStep = 1;
 
@@ -58,7 +59,7 @@ struct Pattern {
     int cost = 0;  ///< Wavefronts
     LineUse lines; ///< Counted from the first lane's
 
-    Bits countedPhase = unknownPhase; ///< The same again, for the observer
+    Bits countedPhase = unknownPhase; ///< The observer keeps its own cost, in the same way.
     RequestCost counted;
 };
 

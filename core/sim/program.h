@@ -34,9 +34,9 @@ enum class Sharing : std::uint8_t {
 struct Op {
     Action act;
     Slot guard;
-    PathCost cost;            ///< Of a whole basic block, on its last instruction
+    PathCost cost;            ///< The last instruction of a basic block holds the cost of the whole block.
     int line = 0;             ///< In the user's file
-    int step = -1, site = -1; ///< What the observer is told of; an access tells it itself
+    int step = -1, site = -1; ///< The step and the site to tell the observer of. An access tells the observer itself.
 };
 
 /// A parameter's place in a thread's frame of local memory.
@@ -63,11 +63,13 @@ struct Program {
     Slot framePointer;
     std::vector<Slot> maybeUnset; ///< Zeroed for each block, so that none sees what the one before left
     std::vector<bool> wordsRead;  ///< Whether any instruction reads the register that starts there
-    std::vector<Region> shared;   ///< By window, from 1; `bytes` is unset, since each block has its own
+    /// The shared variables, in the order of their windows. Their `bytes` are not set, since each block has its own.
+    std::vector<Region> shared;
     std::uint64_t sharedBytes = 0;
     std::size_t stackBytes = 0; ///< For each thread, if the program asked for a size
     std::size_t memoryInstructions = 0;
-    bool blocksInteract = false; ///< Through the heap, or atomic or volatile accesses that may be global
+    /// Whether blocks may affect each other, through the heap or through atomic or volatile accesses.
+    bool blocksInteract = false;
 
     std::vector<std::shared_ptr<Region>> arguments;
     std::map<Bits, std::uint32_t>

@@ -115,7 +115,7 @@ public:
     std::vector<Timing> collect() override { return std::exchange(timings_, {}); }
 
 private:
-    static constexpr std::int64_t callNs = 2000; // Also from a launch's turn to its first block
+    static constexpr std::int64_t callNs = 2000; // A launch also takes this long from its turn to its first block.
     static constexpr std::size_t stagingCost = 3;
 
     struct Stream {

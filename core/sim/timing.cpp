@@ -47,7 +47,7 @@ Demand TimeModel::demandOf(const BlockCost& cost) const {
     const double waiting = blockSetUp + cost.latency +
                            cost.loads * std::lerp(model::l1Latency, memoryLatency_, static_cast<double>(cost.l1Misses));
     // A block's warps overlap some of their work with each other's waiting.
-    return {std::hypot(waiting, busy) * nsPerCycle_, busy * nsPerCycle_};
+    return {std::sqrt(waiting * waiting + busy * busy) * nsPerCycle_, busy * nsPerCycle_};
 }
 
 std::int64_t copyNs(const DeviceInfo& device, std::size_t bytes) {

@@ -50,7 +50,8 @@ void Traffic::queueAtomics(Tally& tally, const Requests& from, const Pattern& pa
     }
 }
 
-/// From its lowest byte up, a claim holds the sector's words that were read, those written, and whose they are.
+/// The lowest byte of a claim marks the sector's words that were read, and the next those that were written. The rest
+/// names the host thread.
 void Traffic::claim(std::uint32_t& sector, std::uint32_t words, bool writes) {
     constexpr std::uint32_t several = 0xffff;
     const std::atomic_ref shared(sector);

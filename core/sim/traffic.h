@@ -30,7 +30,7 @@ enum class Use { Load, Store, Atomic };
 
 /// One instruction's requests.
 struct Requests {
-    std::size_t number; ///< Among the program's
+    std::size_t number; ///< Its number among the program's accesses
     int bytes;          ///< For each lane
     Use use;
     bool isCombined = false; ///< For an atomic: whether ptxas would make one operation of the whole warp's

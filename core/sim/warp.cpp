@@ -133,7 +133,7 @@ void Warp::endMeetings() {
     }
     std::erase_if(groups, [](const Group& group) { return group.lanes == 0; });
     for (const auto& [after, group] : leaving) {
-        const auto own = std::exchange(pc, after); // So that a fault names that instruction's line
+        const auto own = std::exchange(pc, after); // A fault must name the line of that instruction.
         (*group.then)(*this, group.lanes, ready);
         pc = own;
         park(group);

@@ -9,7 +9,7 @@ namespace gg {
 struct Assembled {
     std::string cubin;
     std::map<std::string, KernelResources>
-        resources; ///< By entry. All but constantBytes, which ptxas does not report for each
+        resources; ///< For each entry. `constantBytes` is not set, since ptxas does not report it for each.
 };
 
 /// Assembles one entry of a module with ptxas, or all if none is named. Throws a Refusal that holds the assembler's

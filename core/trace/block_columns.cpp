@@ -43,7 +43,7 @@ std::string encodeBlocks(const std::vector<BlockRecord>& blocks) {
 
 std::vector<BlockRecord> decodeBlocks(std::string_view bytes, std::int64_t count) {
     if (std::ssize(bytes) < 4 * count) refuseRecords();
-    // Far beyond any true value, so that a damaged one neither overflows nor wraps into range.
+    // This limit lies far beyond any true value, and keeps a damaged value from overflowing or wrapping into range.
     const auto time = [](std::int64_t value) { return std::clamp<std::int64_t>(value, -1, std::int64_t{1} << 48); };
     const auto sm = [](std::int64_t value) { return static_cast<int>(std::clamp<std::int64_t>(value, -1, 1 << 30)); };
     std::vector<BlockRecord> blocks(count);

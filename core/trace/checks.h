@@ -6,7 +6,7 @@
 /// a file or a worker passes through these first. Each throws Refusal.
 namespace gg {
 
-/// All but the records and the detail, whose sections can only be read once the shapes are known to be sound.
+/// Checks everything except the records and the detail. Those can be read only once the shapes are known to be sound.
 void checkOutline(const Trace& trace);
 void checkRecords(const std::vector<BlockRecord>& blocks, const Shape& shape);
 void checkDetail(const Detail& detail, const Shape& shape);

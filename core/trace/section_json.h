@@ -5,7 +5,8 @@
 
 namespace gg {
 
-/// Follows only how deep a document goes, and how much it holds. A byte of it can unpack to hundreds.
+/// Measures how deep a document goes and how much it holds, without building it. One byte of a file can unpack to
+/// hundreds.
 class SizeCheck : public nlohmann::json_sax<Json> {
 public:
     explicit SizeCheck(std::size_t bytes) : bytes_(bytes) {}

@@ -97,7 +97,7 @@ void mapBuffers(Detail& detail, const std::vector<BufferState>& buffers, const s
                                   .countsUses = !uses.empty()});
     std::vector<std::vector<Indices>> touched;
     for (const auto& block : detail.blocks) touched.push_back(touchedBy(detail, block));
-    // Block 0's, so that picking another block does not change the picture's shape.
+    // The width is guessed from block 0, so that picking another block does not change the picture's shape.
     const auto& ofFirstBlock = touched.at(detail.find(0) - detail.blocks.data());
 
     for (int k = 0; auto& map : detail.buffers) {

@@ -24,7 +24,7 @@ private:
         std::string name;
         HostCopy input, expected, result, uses;
         Memory working;
-        Memory pristine;        ///< The input again, for a buffer that the kernel may change
+        Memory pristine; ///< A second copy of the input, from which a buffer that the kernel may change is restored
         bool isInPlace = false; ///< The device's memory is the host's, so `input` and `result` are `working` itself
         Texture texture;
     };

@@ -133,8 +133,7 @@ TEST_CASE("An argument that does not fit gets a note in the text, in the JSON an
     CHECK(run.exitCode == 0);
     CHECK_THAT(run.output, has("\n  x has the type float*") && has("\n  3000000000 does not fit n"));
     const Json notes = jsonOf({"report", folder / "t.ggtrace", "--json"})["launches"][0]["notes"];
-    REQUIRE(notes.size() == 2);
-    CHECK_THAT(notes[0].get<std::string>(), has("holds f64"));
+    CHECK_THAT(notes.dump(), has("holds f64") && has("does not fit n"));
 }
 
 TEST_CASE("No output overwrites an input or another output, also by way of a link") {

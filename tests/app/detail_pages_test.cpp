@@ -39,7 +39,7 @@ struct DetailWindow : WindowDriver {
         settle();
     }
     std::string figure(const QString& name) const { return allText(find<FigureView>(name).drawList()); }
-    void pickBlock(int block) const { find<QSpinBox>("Block").setValue(block); }
+    void pickBlock(int block) const { find<QSpinBox>("block").setValue(block); }
 };
 
 LaunchSpec rowsOnX() {

@@ -22,7 +22,7 @@ struct Computer {
 
     /// This subcommand chooses a device as the others do, and compiles nothing.
     CommandResult choose(const std::string& device) const {
-        return gridglass({"occupancy", "--block", "64", "--device", device});
+        return gridglass({"occupancy", "--block", "64", "--registers", "32", "--device", device});
     }
 };
 
@@ -86,7 +86,9 @@ TEST_CASE("A kernel meets a GPU's limits: its memory, its watchdog, and no coope
     const CommandResult stopped = laptop.gridglass({"run", "lesson:vector-add", "--set", "N=9"});
     CHECK(stopped.exitCode == 3);
     CHECK_THAT(stopped.output, has("The display's watchdog stopped the kernel"));
-    CHECK_THAT(laptop.gridglass({"run", fixture("kernels/grid_sync.cu")}).output, has("has no cooperative launches"));
+    CHECK_THAT(
+        laptop.gridglass({"run", fixture("kernels/grid_sync.cu"), "--arg", "i32[1]:0", "--arg", "i32[1]:0"}).output,
+        has("has no cooperative launches"));
 }
 
 TEST_CASE("A program gets CUDA's errors for what a GPU lacks, and nearly all of a small GPU's memory", "[stand-in]") {

@@ -1,5 +1,6 @@
 #include "app/window/model/drafts.h"
 #include "app/window/widgets/code_editor.h"
+#include "core/capture/capture.h"
 #include "core/trace/trace_file.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"

@@ -14,7 +14,7 @@ namespace {
 TEST_CASE("A file past its limit is refused before it is read") {
     const TempFolder folder;
     const auto refusalFor = [&](const char* name, const char* command) {
-        writeFile(folder / name, "");
+        writeFile(folder / name, traceMagic);
         resize_file(folder / name, std::uintmax_t{1} << 40); // It takes no room, and could not be read into any memory.
         return refusalOf({command, folder / name});
     };
@@ -22,7 +22,7 @@ TEST_CASE("A file past its limit is refused before it is read") {
     CHECK_THAT(refusalFor("k.toml", "run"), has("larger than 64 MiB"));
     CHECK_THAT(refusalFor("k.ggtrace", "report"), has("larger than 4 GiB"));
     create_symlink("/dev/zero", folder / "endless.cu");
-    CHECK_THAT(refusalOf({"run", folder / "endless.cu"}), has("larger than 64 MiB"));
+    CHECK_THAT(refusalOf({"run", folder / "endless.cu"}), has("it is a device"));
 }
 
 TEST_CASE("A trace that is nested without end, or claims more blocks than it holds, is refused") {

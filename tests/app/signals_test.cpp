@@ -37,9 +37,9 @@ struct Doomed {
     }
 
     void start(std::vector<std::string> words) {
-        words.insert(words.begin(),
-                     {"env", "--default-signal", "TMPDIR=" + temporary.string(), "DOOMED=" + temporary.string(),
-                      "CUDA_VISIBLE_DEVICES=", programFolder() / "gridglass"});
+        words.insert(words.begin(), {"env", "--default-signal", "TMPDIR=" + temporary.string(),
+                                     "DOOMED=" + temporary.string(), "XDG_RUNTIME_DIR=" + (folder / "").string(),
+                                     "CUDA_VISIBLE_DEVICES=", programFolder() / "gridglass"});
         gridglass.emplace(words, Process::Errors::InOutput);
     }
 

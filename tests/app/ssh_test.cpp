@@ -94,7 +94,8 @@ TEST_CASE_METHOD(Lab, "The window offers to copy the worker, and outlives a lost
     ::kill(std::stoi(readFile(folder / "session")), SIGKILL);
     REQUIRE(eventually([&] { return driver.session.engine.problem().contains("connection to lab was lost"); }));
     driver.session.runs.open(specOf("kernels/awkward.cu", "bounded", "2", "96", {"i32[192]:0"}));
-    CHECK(eventually([&] { return driver.session.runs.current()->launch.shape.block.x == 96; }));
+    CHECK(eventually(
+        [&] { return driver.session.runs.current() && driver.session.runs.current()->launch.shape.block.x == 96; }));
 }
 
 } // namespace

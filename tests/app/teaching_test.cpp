@@ -216,7 +216,7 @@ TEST_CASE_METHOD(Classroom, "Terms are explained on hover, and keys do what the 
     open("lesson:waves");
     auto& grid = find<FigureView>("grid");
     QPoint legend(0, grid.height() - 28);
-    while (legend.x() < grid.width() && !grid.textAt(legend).first.startsWith("wave")) legend.rx() += 2;
+    while (legend.x() < grid.width() && !grid.textAt(legend).text.startsWith("wave")) legend.rx() += 2;
     CHECK_THAT(tipAt(grid, legend), has("<b>wave</b>: As many blocks"));
     CHECK_THAT(tipAt(*grid.parentWidget()->findChild<QLabel*>(), {5, 5}), has("<b>grid</b>"));
 

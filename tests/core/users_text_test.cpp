@@ -138,11 +138,12 @@ TEST_CASE("What is allowed in a file is never blamed on pasting, even when somet
     const std::string allowed = "// “a”\u00a0–\n#if 0\n%%cuda\n“b”\n#endif\n"
                                 "#define NOT(x) \\\n!x\n"
                                 "constexpr bool no =\n!true;\n"
-                                "__global__ void k(int* p, int größe) {\n"
+                                "__global__ void k(int* p, int size) {\n"
                                 "    printf(\"“c”\" R\"(\n%%d “e”\n)\", L'–', 1'000);\n"
-                                "    *p = größe\n%3;\n!p ? 0 : ++*p;\n}\n";
+                                "    *p = size\n%3;\n!p ? 0 : ++*p;\n}\n";
     CHECK(failureOf(allowed) == "It compiles.");
     CHECK(compileFailure({"k.cu", allowed}, {}, "log") == "k.cu does not compile:\nlog");
+    CHECK(failureOf("__global__ void k(int* p, int größe) { *p = größe; }") == "It compiles.");
 }
 
 } // namespace

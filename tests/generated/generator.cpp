@@ -25,7 +25,7 @@ const Texts forAnyType{
     "$C ? $T : $T", "$W", "$C", "swapped($W, $T).first", "swapped($T, $R).second", "smaller($T, $T)", "larger($T, $T)"};
 const Texts forWholeTypes{
     "plus($T, $T)", "minus($T, $T)", "times($T, $T)", "plus(times($T, $T), $T)", "quotient($T, $T)", "rest($T, $T)",
-    "times(@($i32), @($i32))", "times(@($u64), @($u64))", "rest(times($T, $T), @($u32))", "$T & $T", "$T | $T", "$T ^ $T", "~$T",
+    "times(@($i32), @($i32))", "times(@($u64), @($u64))", "rest(times($T, $T), @($u32))", "plus(times(@($i8), @(100)), times(@($u8), @(1000)))", "$T & $T", "$T | $T", "$T ^ $T", "~$T",
     "shiftedLeft($T, $u32)", "shiftedRight($T, $u32)", "rotated($T, $u32)", "field($T, $u32, $u32)", "magnitude($T)",
     "whole<@>($R)", "recurse($T, $u32 % 5)"};
 const Texts forRealTypes{
@@ -156,7 +156,7 @@ private:
 
     std::string condition(int depth) {
         const std::string type = anyType();
-        return fmt::format("bool({})", fill(depth < 0 ? "$T < $T" : oneOf(comparisons), type, depth - 1));
+        return fmt::format("!!({})", fill(depth < 0 ? "$T < $T" : oneOf(comparisons), type, depth - 1));
     }
 
     std::string fill(const std::string& pattern, const std::string& type, int depth) {
@@ -215,7 +215,7 @@ private:
                 oneOf(Texts{"bytes[$u32 % 8] = $i8;", "halves[$u32 % 8] = $u16;", "words[$u32 % 8] = $u64;"}));
         if (choice == Leave)
             return writePattern(isInLoop ? oneOf(Texts{"if ($C) break;", "if ($C) continue;"})
-                                         : "if ($u32 % 16 == 7) return;");
+                                         : "if (7 == $u32 % 16) return;");
         if (choice == Switch) return writeSwitch(isInLoop);
         if (choice == For) writePattern(fmt::format("for (u32 k{0} = $u32 % 6; k{0} > 0; --k{0}) {{", nesting_));
         if (choice == DoWhile) write(fmt::format("{{ int k{} = 0; do {{", nesting_));
@@ -230,7 +230,7 @@ private:
 
     void writeSwitch(bool isInLoop) {
         const int cases = 2 + below(7);
-        writePattern(fmt::format("switch ($u32 % {}) {{", cases + 1));
+        writePattern(fmt::format("switch (+$u32 % {}) {{", cases + 1));
         for (int k = 0; k < cases; ++k) {
             write(fmt::format("case {}:", k));
             writeBlock(1, isInLoop);

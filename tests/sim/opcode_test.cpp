@@ -15,7 +15,9 @@ bool agree(const OpcodeForm& form, std::uint64_t ours, std::uint64_t theirs) {
     for (int shift = 0; shift < type.width(); shift += type.bits) {
         const sim::Real a = sim::realOf(ours >> shift, type);
         const sim::Real b = sim::realOf(theirs >> shift, type);
-        if (std::isnan(a) && std::isnan(b)) continue; // The PTX manual leaves a NaN's payload open.
+        // The PTX manual leaves a NaN's bits open. But printf widens each float to a double, and then shows its sign.
+        const bool showsSign = form.instruction == "cvt.f64.f32";
+        if (std::isnan(a) && std::isnan(b) && !(showsSign && std::signbit(a) != std::signbit(b))) continue;
         const auto apart =
             static_cast<std::int64_t>(lowBits(ours >> shift, type.bits) - lowBits(theirs >> shift, type.bits));
         // The manual's bounds: 2 ulp for most, an absolute 2^-22 for lg2 near 1, and a relative 2^-11 for tanh.

@@ -19,7 +19,7 @@ class MemoryPage : public Page {
 public:
     explicit MemoryPage(Session& session);
 
-    /// Is of the banks or of coalescing, whichever shows the request at the playhead.
+    /// Gives the sheet of the banks or of coalescing, whichever shows the request at the playhead.
     QString sheet() const override;
     PageNeeds needs() const override { return {.stride = Stride::Requests, .showsLanes = true}; }
 };

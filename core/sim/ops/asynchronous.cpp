@@ -127,7 +127,7 @@ Action decodeAsynchronous(Form& form) {
     }
     const int step = form.takeOneOf({".commit_group", ".wait_group", ".wait_all"});
     if (step < 0) return copyPieces(form);
-    if (step == 1) form.literal(0); // However many groups may still be pending, none is.
+    if (step == 1) form.literal(0); // This is how many groups may still be pending. Here none ever is.
     form.cost.loads = step > 0 ? 1 : 0;
     return [](Warp&, Mask) {};
 }

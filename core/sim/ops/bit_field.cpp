@@ -58,6 +58,20 @@ Bits findNthSet(const Operands& x) {
 /// A position or a length of 32 and more either wraps, or stands for all the bits that there are.
 int boundOf(Bits value, bool clamps) { return static_cast<int>(clamps ? std::min<Bits>(value, 32) : value % 32); }
 
+/// dp4a multiplies four bytes by four bytes. dp2a multiplies two halves by the lower or the upper two bytes.
+Action decodeDotProduct(Form& form) {
+    const int pairs = form.is("dp4a") ? 4 : 2;
+    const int firstByte = form.is("dp2a") && form.takeOneOf({".lo", ".hi"}) == 1 ? 2 : 0;
+    const Type a{form.type().kind, 32 / pairs};
+    const Type b{form.type(1).kind, 8};
+    return laneByLane(form, 3, [=](const Operands& x) {
+        Bits sum = x[2];
+        for (int k = 0; k < pairs; ++k)
+            sum += static_cast<Bits>(a.whole(x[0] >> a.bits * k) * b.whole(x[1] >> 8 * (firstByte + k)));
+        return sum;
+    });
+}
+
 } // namespace
 
 Action decodeBitField(Form& form) {
@@ -65,7 +79,7 @@ Action decodeBitField(Form& form) {
     if (form.is("lop3")) return laneByLane(form, 4, lookUpLogic);
     if (form.is("fns")) return laneByLane(form, 3, findNthSet);
     if (form.is("bfi")) return laneByLane(form, 4, std::bind_front(insertField, form.type()));
-    if (!form.is("bfe", "popc", "clz", "brev", "bfind", "shf", "bmsk", "szext", "dp4a")) return nullptr;
+    if (!form.is("bfe", "popc", "clz", "brev", "bfind", "shf", "bmsk", "szext", "dp4a", "dp2a")) return nullptr;
     const Type type = form.type();
     if (form.is("bfe")) return laneByLane(form, 3, [=](const Operands& x) { return extractField(type, x); });
     if (form.is("popc"))
@@ -103,12 +117,7 @@ Action decodeBitField(Form& form) {
             return (x[0] | x[1] << 32) >> (left ? 32 - amount : amount);
         });
     }
-    return laneByLane(form, 3, [a = Type{type.kind, 8}, b = Type{form.type(1).kind, 8}](const Operands& x) {
-        Bits sum = x[2];
-        for (int shift = 0; shift < 32; shift += 8)
-            sum += static_cast<Bits>(a.whole(x[0] >> shift) * b.whole(x[1] >> shift));
-        return sum;
-    });
+    return decodeDotProduct(form);
 }
 
 } // namespace gg::sim

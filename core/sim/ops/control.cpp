@@ -75,8 +75,8 @@ void scatter(Warp& warp, Mask lanes, const auto& targetOf) {
     }
 }
 
-/// A loop that waits must give others a turn. But lanes that have left it then go on alone, so a loop that seldom waits
-/// first gets the time to end.
+/// A loop that waits must give other lanes a turn. Lanes that have already left the loop then go on without the rest,
+/// so a loop that seldom waits first gets some time to end.
 Action branch(Form& form) {
     constexpr int patience = 1024;
     const auto target = static_cast<std::uint32_t>(form.symbol(form.operand(0)).value);

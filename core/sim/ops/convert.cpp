@@ -1,4 +1,4 @@
-// cvt.
+// Conversions between types, which PTX calls cvt.
 #include "core/sim/actions.h"
 
 #include <algorithm>
@@ -56,6 +56,8 @@ Action decodeConvert(Form& form) {
             return static_cast<Bits>(to.clamped(static_cast<__int128_t>(std::clamp<Real>(value, -0x1p65, 0x1p65))));
         if (saturates) value = value > 0 ? std::min<Real>(value, 1) : 0;
         if (rectifies && value <= 0) value = 0;
+        // A double keeps the sign of a float's NaN, which printf shows.
+        if (to.bits == 64 && std::isnan(value)) return std::bit_cast<Bits>(static_cast<double>(value));
         return bitsOf(value, to, rounding, flushes && to.bits == 32);
     };
     if (to.count == 1)

@@ -45,7 +45,8 @@ Action loadArgument(Form& form, const Access& access, Bits address, Slot target)
     });
 }
 
-/// For a pattern whose runs each read one element, or a row of them. Lane by lane takes several times as long.
+/// A quick load for requests in which each row of lanes reads one element or consecutive ones. Going lane by lane takes
+/// several times as long.
 template <class T> void loadRuns(Lanes<T>& values, const T* first, const Pattern& pattern) {
     for (int lane = 0; lane < laneCount; lane += Pattern::run) {
         const T* place = std::bit_cast<const T*>(std::bit_cast<Bits>(first) + pattern.distances[lane]);

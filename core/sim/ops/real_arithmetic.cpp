@@ -1,4 +1,5 @@
 // Floating-point arithmetic.
+#include "core/base/error.h"
 #include "core/sim/actions.h"
 
 #include <algorithm>
@@ -142,8 +143,9 @@ Action decodeReal(Form& form) {
     noteRealCost(form, type, operation.issue, operation.latency);
 
     // In a form such as add.f32.f16, all sources but the last have the second type.
-    const bool isMixed = form.is("add", "sub", "fma") && type == f32 && form.typeCount() == 2 &&
-                         form.type(1).width() == 16 && form.type(1).isReal();
+    const bool isMixed = form.is("add", "sub", "fma") && type == f32 && form.typeCount() == 2;
+    if (isMixed && !(form.type(1).width() == 16 && form.type(1).isReal()))
+        throw Refusal("the type {}", form.instruction.modifiers.back());
     if (type.bits >= 32 && rounding == Rounding::Nearest && !flushes && !saturates && !rectifies && !isMixed &&
         !isApproximate && form.is("add", "sub", "mul", "div", "fma", "mad"))
         return plainArithmetic(form);
