@@ -170,6 +170,9 @@ void buildProgram(std::vector<Source>& sources, const CompileOptions& options, c
         "env", "LC_ALL=C", "TMPDIR=" + (folder / "").string(), "g++", "-o", programIn(folder), "-fopenmp", "-pthread"};
     for (std::size_t k = 0; k < sources.size(); ++k) link.push_back(objectIn(folder, k));
     link.push_back(programFolder() / "libgridglass-runtime.so");
+#ifdef __SANITIZE_ADDRESS__
+    link.emplace_back("-fsanitize=address"); // The library is then built with it, and it must be loaded first.
+#endif
     if (const auto [exitCode, log] = runCommand(link, stop); exitCode != 0) refuseLink(log);
 }
 

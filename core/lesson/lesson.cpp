@@ -158,7 +158,7 @@ Lesson readLesson(const Path& file) {
         if (text.title.empty()) text.title = text.id;
 
         lesson.steps = table.list("step", [&](const toml::node& node) { return stepOf(node, lesson.launch, folder); });
-        for (int number = 1; LessonStep & step : lesson.steps) {
+        for (int number = 1; LessonStep& step : lesson.steps) {
             step.before.recording = folder / "recordings" / fmt::format("{}-{}-before.ggtrace", text.id, number);
             step.after.recording = folder / "recordings" / fmt::format("{}-{}-after.ggtrace", text.id, number++);
         }

@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/toolkit/toolkit.h"
 
+#include <csignal>
 #include <optional>
 #include <sstream>
 
@@ -51,6 +52,10 @@ Assembled assemble(std::string_view ptx, const std::string& entry, int architect
         result = runCommand(command);
     }
     auto& [exitCode, log] = result;
+    if (exitCode > 128 && exitCode < 128 + NSIG)
+        throw Refusal("NVIDIA's assembler ptxas crashed on this kernel for sm_{} (signal {}); a small change to the "
+                      "kernel may avoid that",
+                      architecture, exitCode - 128);
     if (exitCode != 0) {
         for (std::size_t at = 0; (at = log.find(input)) != std::string::npos;) log.replace(at, input.size(), "PTX");
         throw Refusal("the kernel does not assemble for sm_{}:\n{}", architecture, trim(log));

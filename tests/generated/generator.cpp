@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cfloat>
 #include <cmath>
@@ -36,7 +37,7 @@ const std::map<std::string, Texts> forOneType{
     {"i8", {"bytes[$u32 % 8]"}},
     {"u16", {"halves[$u32 % 8]"}},
     {"i32", {"__popc($u32)", "__popcll($u64)", "__clz($T)", "__clzll($i64)", "__ffs($T)", "__ffsll($i64)", "__mulhi($T, $T)",
-             "__mul24($T, $T)", "__rhadd($T, $T)", "__dp4a($T, $T, $T)", "__float2int_#(number($f32))",
+             "__mul24($T, opaque($T))", "__rhadd($T, $T)", "__dp4a($T, $T, $T)", "__float2int_#(number($f32))",
              "__double2int_#(number($f64))", "__double2hiint(number($f64))"}},
     {"u32", {"__brev($T)", "__byte_perm($T, $T, $T & 0x7777)", "__funnelshift_l($T, $T, $T)", "__funnelshift_r($T, $T, $T)",
              "__funnelshift_lc($T, $T, $T)", "__funnelshift_rc($T, $T, $T)", "__umulhi($T, $T)", "__umul24($T, $T)",

@@ -46,6 +46,12 @@ template <class T> __device__ T smaller(T a, T b) { return a < b ? a : b; }
 template <class T> __device__ T larger(T a, T b) { return a < b ? b : a; }
 template <class T> __device__ T magnitude(T a) { return a < T(0) ? minus(T(0), a) : a; }
 __device__ inline u128 joined(u64 high, u64 low) { return u128(high) << 64 | low; }
+/// Hides a value from the compiler. CUDA 13.0 takes __mul24(x, x) for a square that cannot overflow, and miscompiles
+/// it.
+__device__ inline i32 opaque(i32 a) {
+    asm volatile("" : "+r"(a));
+    return a;
+}
 
 // Reals. A plain product could be fused with a sum, so these are rounded by name.
 __device__ inline f32 product(f32 a, f32 b) { return __fmul_rn(a, b); }

@@ -1,6 +1,7 @@
 // Each program in this folder checks itself, and passes with NVIDIA's runtime and with Gridglass's alike.
 #pragma once
 
+#include <cuda_runtime.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

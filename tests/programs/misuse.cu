@@ -39,6 +39,7 @@ void memory() {
     OK(cudaHostRegister(host + 4096, 8192, 0));
     FAILS_WITH(cudaHostRegister(host, 8192, 0), cudaErrorHostMemoryAlreadyRegistered);
     OK(cudaHostUnregister(host + 4096));
+    free(host);
 }
 
 void streamsAndEvents() {

@@ -20,5 +20,8 @@ int main() {
     OK(cudaMemcpy(c, d_c, size, cudaMemcpyDeviceToHost));
     FOR_ALL(i, n, c[i] == 3 * i);
     for (float* memory : {d_a, d_b, d_c}) OK(cudaFree(memory));
+    free(a);
+    free(b);
+    free(c);
     return verdict();
 }

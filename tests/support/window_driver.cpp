@@ -12,8 +12,8 @@ namespace gg::test {
 
 bool eventually(const std::function<bool()>& holds) { return QTest::qWaitFor(holds, 60'000); }
 
-WindowDriver::WindowDriver(RunOptions options, std::optional<Backend> backend)
-    : session(std::move(options), std::move(backend)), window(session) {
+WindowDriver::WindowDriver(const RunOptions& options, std::optional<Backend> backend)
+    : session(options, std::move(backend)), window(session) {
     window.resize(1600, 900);
     window.show();
     window.activateWindow();

@@ -13,7 +13,7 @@ bool eventually(const std::function<bool()>& holds);
 /// A real window, worked through pointer and key events.
 class WindowDriver {
 public:
-    explicit WindowDriver(RunOptions options = {}, std::optional<Backend> backend = {});
+    explicit WindowDriver(const RunOptions& options = {}, std::optional<Backend> backend = {});
 
     /// Finds a widget as a user does: by its text, by what a screen reader says of it, or by the id of the figure that
     /// it shows. One that is visible comes first. Returns null if there is none.

@@ -85,8 +85,8 @@ ArgumentForm::Field ArgumentForm::addField(const std::string& name, const std::s
     auto* typeLabel = plainLabel("small", fontMetrics().elidedText(qt(type), Qt::ElideRight, 170));
     typeLabel->setToolTip(plainTip(qt(type)));
     const auto row = static_cast<int>(fields_.size());
-    for (int column = 0; QWidget * widget : std::initializer_list<QWidget*>{plainLabel("code", qt(name)), typeLabel,
-                                                                            field.edit, field.mark})
+    for (int column = 0; QWidget* widget : std::initializer_list<QWidget*>{plainLabel("code", qt(name)), typeLabel,
+                                                                           field.edit, field.mark})
         rows_->addWidget(widget, row, column++);
     connect(field.edit, &QLineEdit::editingFinished, this, [this, set, edit = field.edit] {
         if (!edit->isModified()) return;

@@ -73,7 +73,7 @@ void MainWindow::addLessonMenu() {
 
 void MainWindow::addViewMenu() {
     auto* menu = menuBar()->addMenu(qi18n("&View"));
-    for (int number = 1; Page * page : pages_->all())
+    for (int number = 1; Page* page : pages_->all())
         menu->addAction(page->title(), QKeySequence(QString("Ctrl+%1").arg(number++)), this,
                         [this, page] { pages_->setCurrentWidget(page); });
     menu->addSeparator();

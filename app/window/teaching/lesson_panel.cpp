@@ -85,7 +85,7 @@ void LessonPanel::refresh() {
     else
         setRole(*prediction_, "note");
     for (qsizetype k = 0;
-         QLabel * label : {misconception_, text_, question_, prediction_, instruction_, answer_, remark_}) {
+         QLabel* label : {misconception_, text_, question_, prediction_, instruction_, answer_, remark_}) {
         const QString& text = all[k++];
         label->setText(glossary_.markUp(unbroken(text.toStdString()), label == text_ || label == answer_,
                                         session_.view.theme().ink));

@@ -106,8 +106,8 @@ Action multiplyMatrices(Form& form) {
     form.costs(static_cast<float>(shape.m * shape.n * shape.k * input.bits) / 16 / productsPerCycle, 33);
     const Fragment a(form.inAll(form.operand(1), u32), input, A, shape);
     const Fragment b(form.inAll(form.operand(2), u32), hasHalves ? input : form.type(2), B, shape);
-    const Fragment c(form.inAll(form.operand(3), form.type(form.typeCount() - 1)), form.type(form.typeCount() - 1),
-                     Accumulator, shape);
+    const Type summand = form.type(hasHalves ? 1 : 3);
+    const Fragment c(form.inAll(form.operand(3), summand), summand, Accumulator, shape);
     return byWholeWarp([=, d = Fragment(form.outAll(form.operand(0)), result, Accumulator, shape)](Warp& warp) {
         const auto left = a.values(warp);
         const auto right = b.values(warp);
