@@ -57,7 +57,7 @@ Chart::Chart(const Theme& theme, QSizeF size, ChartAxis across, ChartAxis up)
     area_ = {left, margin, std::max(std::floor(size.width()) - left - margin, 10.0),
              std::max(std::floor(size.height()) - margin - below, 10.0)};
     drawAxes(size);
-    list_.clipTo(area_.adjusted(0, -1, 1, 1));
+    list_.clipTo(clip());
 }
 
 void Chart::drawAxes(QSizeF size) {
@@ -126,7 +126,9 @@ void Chart::dot(QPointF point, const QColor& colour, double width, Dot shape) {
 void Chart::ring(QPointF point) {
     QPainterPath circle;
     circle.addEllipse(placeOf(point), 7, 7);
+    list_.clipTo(clip().adjusted(-8, -8, 8, 8)); // A point on an axis keeps its whole ring.
     list_.add(Outline{circle, QPen(theme_.selection, 2), Qt::NoBrush});
+    list_.clipTo(clip());
 }
 
 void Chart::range(double x, double low, double high) {

@@ -55,6 +55,7 @@ public:
     DrawList finish() && { return std::move(list_); }
 
 private:
+    QRectF clip() const { return area_.adjusted(0, -1, 1, 1); }
     void drawAxes(QSizeF size);
     QPainterPath pathThrough(const QList<QPointF>& points) const;
 

@@ -51,11 +51,9 @@ DrawList staircaseChart(const Scene& scene) {
     const auto& found = scene.run.trace.measurements;
     if (!found || found->staircase.empty())
         return noticeFigure(
-            scene,
-            device.isPreset()
-                ? translated(
-                      "This is measured, so it takes a real GPU.\nA lesson's recording holds one: see the Lesson menu.")
-                : translated("This GPU has not been measured."));
+            scene, device.isPreset()
+                       ? translated("Measuring this takes a real GPU.\nIn a lesson, press Ctrl+M to see an H100's.")
+                       : translated("This GPU has not been measured."));
     QList<QPointF> stairs;
     for (const auto& stair : found->staircase) stairs << QPointF(static_cast<double>(stair.bytes), stair.latencyNs);
     const double top = 1.2 * std::ranges::max(stairs, {}, &QPointF::y).y();
@@ -124,11 +122,15 @@ DrawList rooflineChart(const Scene& scene) {
         chart.label(chart.area().bottomRight() - QPointF(0, 16 * keysBelow), key, mixed(colour, theme.ink, 0.25),
                     Qt::AlignRight | Qt::AlignBottom);
     }
-    if (run.counters)
-        chart.label(chart.area().topLeft(),
-                    speed > 0 ? qi18n("This launch: {} GFLOP/s", plainNumber(speed))
-                              : translated("This kernel does no floating-point arithmetic."),
-                    theme.ink, Qt::AlignLeft | Qt::AlignTop);
+    if (speed > 0) {
+        // Without a dot, as when all the data stays in the caches, the line alone shows the launch.
+        chart.line({{left, speed}, {right, speed}}, QPen(theme.muted, 1, Qt::DotLine));
+        chart.label(chart.area().topLeft(), qi18n("··· This launch: {} GFLOP/s", plainNumber(speed)), theme.ink,
+                    Qt::AlignLeft | Qt::AlignTop);
+    } else if (run.counters) {
+        chart.label(chart.area().topLeft(), translated("No floating-point work"), theme.ink,
+                    Qt::AlignLeft | Qt::AlignTop);
+    }
     return std::move(chart).finish();
 }
 

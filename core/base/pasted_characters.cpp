@@ -102,9 +102,10 @@ std::vector<std::string> pastedCharactersIn(std::string_view line, std::string_v
         const auto firstByte = static_cast<unsigned char>(code[at]);
         at += character ? character->bytes : 1;
         if (firstByte < 0x80) continue;
-        const std::string complaint =
-            character ? complaintAbout(character->codePoint)
-                      : i18n("the byte 0x{:02X}, which is not ASCII or UTF-8. Type it again.", firstByte);
+        const std::string complaint = character ? complaintAbout(character->codePoint)
+                                                : i18n("the byte 0x{:02X}, which is not ASCII or UTF-8. Delete it, and "
+                                                       "type a plain space, quote or dash if one belongs there.",
+                                                       firstByte);
         if (complaint.empty() || std::ranges::count(seen, complaint) > 0) continue;
         seen.push_back(complaint);
         sentences.push_back(i18n("Column {} has {}", column, complaint));

@@ -131,7 +131,7 @@ std::string launchText(const Launch& launch, const Trace& trace) {
                       i18n("{} a thread; {}.", counted(launch.resources.registers, "register"),
                            occupancyLine(occupancyOf(device, launch.resources, launch.shape), device))};
     auto findings = launch.findings;
-    std::ranges::copy(launch.inputNotes(), std::back_inserter(lines));
+    for (const auto& note : launch.inputNotes()) lines.push_back(i18n("Note: {}", note));
     if (!launch.blocks.empty()) {
         const Schedule schedule(launch, device);
         findings = findingsOf(launch, device, schedule);

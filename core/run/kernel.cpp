@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/compile/clean_text.h"
 #include "core/compile/probe_library.h"
 #include "core/compile/signature.h"
 #include "core/compile/source_text.h"
@@ -80,12 +81,12 @@ Kernel::Kernel(const LaunchSpec& spec, const Compiled& compiled, DeviceInfo devi
     std::string text;
     if (endingOf(spec.source.name) != ".ptx") {
         const std::string file = fileOf(module_, entry());
-        text = spec.source.text;
+        text = compilableText(spec.source);
         // A library's header is not at hand, so only its name is kept. The endings are compared, because nvcc may have
         // been given another name for the source.
         if (endingOf(file) != endingOf(spec.source.name) && !file.empty()) header_ = Source{file};
         for (const Source& header : headersOf(spec.source, spec.includes)) {
-            text += "\n" + header.text;
+            text += "\n" + compilableText(header);
             if (header.name == file && file != spec.source.name) header_ = header;
         }
     }

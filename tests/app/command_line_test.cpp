@@ -131,7 +131,7 @@ TEST_CASE("An argument that does not fit gets a note in the text, in the JSON an
     const auto run =
         gridglass({"run", folder / "k.cu", "--arg", "f64[1]:0", "--arg", "3000000000", "-o", folder / "t.ggtrace"});
     CHECK(run.exitCode == 0);
-    CHECK_THAT(run.output, has("\n  x has the type float*") && has("\n  3000000000 does not fit n"));
+    CHECK_THAT(run.output, has("\n  Note: x has the type float*") && has("\n  Note: 3000000000 does not fit n"));
     const Json notes = jsonOf({"report", folder / "t.ggtrace", "--json"})["launches"][0]["notes"];
     CHECK_THAT(notes.dump(), has("holds f64") && has("does not fit n"));
 }

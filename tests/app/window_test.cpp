@@ -76,7 +76,8 @@ TEST_CASE_METHOD(LiveWindow, "A file whose first run faults shows nothing of the
         press(QKeySequence(QString("Ctrl+%1").arg(page)));
         window.grab();
     }
-    for (FigureView* view : window.findChildren<FigureView*>()) CHECK(allText(view->drawList()).empty());
+    for (FigureView* view : window.findChildren<FigureView*>()) CHECK(view->drawList().quadCount() == 0);
+    CHECK_THAT(allText(find<FigureView>("grid").drawList()), has("Nothing has run") && !has("blocks"));
     CHECK(!find("Export").isEnabled());
     type("Block x", "32");
     CHECK(shown().block == Dim3{32});

@@ -90,6 +90,11 @@ TEST_CASE("A kernel is found in a header whose name is not ASCII, and PTX may ha
     CHECK(runner.run(spec, {defaultPreset}).trace.launch().kernel == "k");
 }
 
+TEST_CASE("Parameters keep their names in a file whose lines end in CR alone") {
+    const LaunchSpec spec{.source = {"k.cu", "// A comment\r__global__ void k(int* out) {}\r"}};
+    CHECK(KernelCache().describe(spec, preset(defaultPreset)).signature.parameters.at(0).name == "out");
+}
+
 std::string failureOf(const std::string& text) {
     try {
         compileToPtx({"k.cu", text}, {90});

@@ -6,7 +6,7 @@
 
 namespace gg::test {
 
-TEST_CASE("Every step of the course shows what it claims, and computes what it should", "[lessons]") {
+TEST_CASE("Every step of the course shows what it claims, and computes what it should", "[lessons][large]") {
     Runner runner;
     if (!runner.device(deviceUnderTest()).isPreset()) runner.measure(deviceUnderTest());
     for (const Lesson& lesson : builtInCourse().lessons) {

@@ -55,7 +55,7 @@ TEST_CASE("The races that the lessons show are found, also where the result come
     CHECK(hazardsOf(openLesson("lesson:atomics").steps.at(0).after.spec).at(0).kind == FindingKind::GlobalRace);
 }
 
-TEST_CASE("The reference kernels, the lessons and the features have no hazard") {
+TEST_CASE("The reference kernels, the lessons and the features have no hazard", "[large]") {
     std::vector<LaunchSpec> specs;
     for (const Lesson& lesson : builtInCourse().lessons) specs.push_back(lesson.launch);
     for (const Json& reference : referenceCases("cases.json")) specs.push_back(specOf(reference));

@@ -10,7 +10,7 @@ namespace {
 
 double factorBetween(double a, double b) { return std::max(a / b, b / a); }
 
-TEST_CASE("Modelled durations are near a real GPU's, also for kernels that the model was not fitted on") {
+TEST_CASE("Modelled durations are near a real GPU's, also for kernels that the model was not fitted on", "[large]") {
     Runner runner;
     const std::string file = GENERATE("timings.json", "timings-fitted.json", "timings-held-out.json");
     std::vector<double> factors;

@@ -52,10 +52,10 @@ ComparePage::ComparePage(Session& session) : Page(session, qi18n("Compare")), ki
         if (!session_.runs.current() || !session_.view.pinned()) return std::nullopt;
         return comparisonSheet(session_.view.pinned(), session_.runs.current(), kind(), session_.view.state());
     };
-    auto* view = own(new SheetView(
-        session, "compare", qi18n("The two runs, and their differences"), comparison,
-        qi18n("Pin this run, and then change the launch, the kernel or the device. The two will stand side by side."),
-        false));
+    auto* view = own(new SheetView(session, "compare", qi18n("The two runs, and their differences"), comparison,
+                                   qi18n("A pinned run and the current run stand side by side here. Pin a run, and "
+                                         "then change the launch, the kernel or the device."),
+                                   false));
     column_->addWidget(bar);
     column_->addWidget(view, 1);
     connect(kinds_, &QComboBox::currentIndexChanged, this, [this, view, allSms] {

@@ -1,5 +1,6 @@
 #include "app/window/widgets/figure_view.h"
 
+#include "app/figures/focus.h"
 #include "app/figures/grid_layout.h"
 #include "app/render/gl_quads.h"
 #include "app/render/paint.h"
@@ -18,13 +19,19 @@ FigureView::FigureView(Session& session, const FigureKind& kind)
     setAttribute(Qt::WA_OpaquePaintEvent);
 
     connect(&session.view, &View::changed, this, &FigureView::invalidate);
+    connect(&session.engine, &Engine::changed, this, [this] {
+        if (!session_.runs.current()) invalidate();
+    });
 }
 
 const DrawList& FigureView::drawList() {
     if (list_) return *list_;
     const auto run = session_.runs.current();
-    return list_.emplace(run ? kind_.draw({*run, session_.view.state(), session_.view.theme(), size(), pointer_})
-                             : DrawList());
+    const Theme& theme = session_.view.theme();
+    if (run) return list_.emplace(kind_.draw({*run, session_.view.state(), theme, size(), pointer_}));
+    const bool explains = !session_.engine.problem().isEmpty() && &kind_ != &figures::resident;
+    return list_.emplace(explains ? noticeFigure(theme, size(), qi18n("Nothing has run.\nThe Launch panel says why."))
+                                  : DrawList());
 }
 
 void FigureView::invalidate() {

@@ -15,7 +15,7 @@ class FigureView : public PointedView {
 public:
     FigureView(Session& session, const FigureKind& kind);
 
-    /// The figure as it is now. It is empty while the document has no run.
+    /// The figure as it is now. While the document has no run, it holds at most a notice.
     const DrawList& drawList();
     TextPlace textAt(QPointF point) override { return drawList().textAt(point); }
 
