@@ -47,17 +47,13 @@ std::string hostPrintf(const std::string& field, auto value) {
     return text;
 }
 
-/// `field` is one conversion such as "%-*.3lf". One that printf does not know is printed as it stands.
+/// `field` is one conversion such as "%-*.3lf". As on a GPU, one that is unknown or has a precision of "*" is printed as
+/// it stands, and takes no value.
 std::string printedField(std::string field, PrintedValues& values) {
     const auto isOneOf = [&](std::string_view letters) { return letters.find(field.back()) != std::string_view::npos; };
-    if (!isOneOf("diouxXcspaAeEfFgG")) return field;
-    for (auto star = field.find('*'); star != std::string::npos; star = field.find('*')) {
-        const int number = values.take<int>();
-        if (field[star - 1] == '.' && number < 0)
-            field.erase(star - 1, 2); // A negative precision counts as none.
-        else
-            field.replace(star, 1, std::to_string(number));
-    }
+    if (!isOneOf("diouxXcspaAeEfFgG") || field.find(".*") != std::string::npos) return field;
+    for (auto star = field.find('*'); star != std::string::npos; star = field.find('*'))
+        field.replace(star, 1, std::to_string(values.take<int>()));
     if (isOneOf("diouxX")) {
         const bool isLong = field.find_first_of("ljzt") != std::string::npos;
         return isLong ? hostPrintf(field, values.take<std::int64_t>()) : hostPrintf(field, values.take<int>());
