@@ -46,10 +46,12 @@ std::vector<std::int64_t> sortedTimes(std::span<const BlockRecord> blocks, std::
 } // namespace
 
 Schedule::Schedule(const Launch& launch, const DeviceInfo& device)
-    : blocks_(launch.blocks), occupancy_(occupancyOf(device, launch.resources, launch.shape)),
-
-      waves_(blocks_.size()), shortestNs_(std::ranges::min(blocks_, {}, &BlockRecord::durationNs).durationNs()),
-      longestNs_(std::ranges::max(blocks_, {}, &BlockRecord::durationNs).durationNs()) {
+    : blocks_(launch.blocks), occupancy_(occupancyOf(device, launch.resources, launch.shape)), waves_(blocks_.size()),
+      shortestNs_(blocks_.front().durationNs()) {
+    for (const BlockRecord& block : blocks_) {
+        shortestNs_ = std::min(shortestNs_, block.durationNs());
+        longestNs_ = std::max(longestNs_, block.durationNs());
+    }
     std::vector<std::int64_t> spare;
     starts_ = sortedTimes(blocks_, &BlockRecord::startNs, spare);
     ends_ = sortedTimes(blocks_, &BlockRecord::endNs, spare);

@@ -59,7 +59,8 @@ public:
     std::span<const BlockId> notEnded(std::span<const BlockId> lane, double timeNs) const;
     /// The blocks of a lane lie far apart in memory, so whoever walks along one asks for them ahead.
     void prefetch(BlockId block) const {
-        __builtin_prefetch(&blocks_[block].startNs), __builtin_prefetch(&blocks_[block].endNs);
+        __builtin_prefetch(&blocks_[block].startNs);
+        __builtin_prefetch(&blocks_[block].endNs);
         __builtin_prefetch(&waves_[block]);
     }
     std::optional<BlockId> blockAt(int sm, int slot, double timeNs) const;

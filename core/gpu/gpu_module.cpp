@@ -1,5 +1,7 @@
 #include "core/gpu/gpu_module.h"
 
+#include "core/probes/print_probe.h"
+
 #include <bit>
 
 namespace gg {
@@ -24,6 +26,7 @@ GpuModule::GpuModule(const std::string& cubin, const std::vector<std::string>& g
     CUmodule module = nullptr;
     GG_CUDA(cuModuleLoadData, &module, cubin.data());
     module_.reset(module, driver().cuModuleUnload);
+    printCalls_ = variable(printCounter);
     for (const auto& name : globals) {
         const auto bytes = variable(name);
         if (bytes.empty()) continue;

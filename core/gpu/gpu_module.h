@@ -23,6 +23,8 @@ public:
     /// Empty if there is none: the assembler drops the variables that no entry uses.
     std::span<char> variable(const std::string& name) const;
     void resetGlobals() const;
+    /// Where the probes count the calls of printf. It is empty in a module that has no probes or never prints.
+    std::span<char> printCalls() const { return printCalls_; }
 
 private:
     struct Global {
@@ -31,6 +33,7 @@ private:
     };
     std::shared_ptr<CUmod_st> module_;
     std::vector<Global> globals_;
+    std::span<char> printCalls_;
 };
 
 /// Arguments as the driver takes them.

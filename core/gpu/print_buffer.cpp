@@ -3,7 +3,6 @@
 #include "core/base/i18n.h"
 #include "core/base/text.h"
 #include "core/gpu/recorder.h"
-#include "core/probes/print_probe.h"
 
 #include <cstdio>
 
@@ -15,7 +14,7 @@ void PrintBuffer::resize(std::size_t bytes) {
 }
 
 void PrintBuffer::noteOverflow(const GpuModule& module, std::int64_t launches) const {
-    const std::span<char> counter = module.variable(printCounter);
+    const std::span<char> counter = module.printCalls();
     if (counter.empty()) return;
     const std::int64_t calls = readBack<std::int64_t>(counter.data(), 1).at(0);
     GG_CUDA(cuMemsetD8Async, std::bit_cast<CUdeviceptr>(counter.data()), 0, counter.size(), nullptr);

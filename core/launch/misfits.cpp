@@ -97,7 +97,8 @@ std::string valueMisfit(const std::string& name, const Expression& value, const 
 std::string fillMisfit(const std::string& name, const Contents& buffer) {
     if (buffer.fill.empty() || buffer.fill == "random") return "";
     const Expression fill(buffer.fill, {}, Expression::Index::Allowed);
-    if (!fill.isReal() && sizeOf(buffer.element) == 8) return "";
+    const bool holdsAnyInteger = sizeOf(buffer.element) == 8 || buffer.element == Element::F32;
+    if (!fill.isReal() && holdsAnyInteger) return "";
     // This runs at every move of a slider, so it looks at no more than 33 stretches, the last one among them.
     std::array<double, 256> stretch{};
     const std::int64_t length = std::min(buffer.count, std::ssize(stretch));
