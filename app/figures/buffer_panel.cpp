@@ -165,16 +165,22 @@ private:
         const auto shrunk = [&](std::int64_t length) { return static_cast<int>(length / map_.pitch); };
         QImage image(shrunk(map_.width - 1) + 1, shrunk(map_.height() - 1) + 1, QImage::Format_RGB32);
         image.fill(theme_.card);
-        const auto paint = [&](std::int64_t index, QRgb colour) {
-            image.setPixel(shrunk(index % map_.width), shrunk(index / map_.width), colour);
-        };
-        for (const Cell& cell : map_.cells)
-            if (cell.index % map_.width % map_.pitch == 0 && cell.index / map_.width % map_.pitch == 0)
-                paint(cell.index, cell.standsForWrong ? theme_.bad.rgb() : colourOf(cell));
+        // The cells are in the pixels' order. Those between the pixels are there for the close-up.
+        auto cell = map_.cells.begin();
+        for (int y = 0; y < image.height(); ++y) {
+            auto* pixels = reinterpret_cast<QRgb*>(image.scanLine(y));
+            for (int x = 0; x < image.width(); ++x) {
+                const std::int64_t index = (y * map_.width + x) * map_.pitch;
+                while (cell != map_.cells.end() && cell->index < index) ++cell;
+                if (cell != map_.cells.end() && cell->index == index)
+                    pixels[x] = cell->standsForWrong ? theme_.bad.rgb() : colourOf(*cell);
+            }
+        }
         const std::array colours{useColour(theme_, ElementUse::Read | ElementUse::Past).rgb(),
                                  useColour(theme_, ElementUse::Written | ElementUse::Past).rgb()};
         for (const auto& [index, flags] : showsReuse() ? std::span<const ElementUse>() : uses_)
-            paint(index, colours[(flags & ElementUse::Written) != 0 ? 1 : 0]);
+            image.setPixel(shrunk(index % map_.width), shrunk(index / map_.width),
+                           colours[(flags & ElementUse::Written) != 0 ? 1 : 0]);
         list_.add(Picture{whole.box, image});
 
         const QRectF part = (whole.boxOf(close.left, close.top) |
