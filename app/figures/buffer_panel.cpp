@@ -117,7 +117,7 @@ private:
 
     /// The columns or the rows that the selection touches.
     struct Reach {
-        std::int64_t anchor, low = anchor, high = anchor;
+        std::int64_t anchor = 0, low = anchor, high = anchor;
 
         void include(std::int64_t index) {
             low = std::min(low, index);

@@ -8,9 +8,9 @@ namespace gg {
 namespace {
 
 struct Column {
-    const char* name;
+    const char* name = "";
     std::optional<FindingKind> adviceKind;
-    std::int64_t (*valueOf)(const Counters&);
+    std::int64_t (*valueOf)(const Counters&) = nullptr;
 };
 
 constexpr std::array<Column, 4> allColumns{

@@ -64,7 +64,7 @@ void GpuModule::resetGlobals() const {
 std::vector<void*> pointersTo(const std::vector<std::string>& arguments) {
     std::vector<void*> pointers;
     pointers.reserve(arguments.size());
-    for (const auto& argument : arguments) pointers.push_back(std::bit_cast<void*>(argument.data()));
+    for (const auto& argument : arguments) pointers.push_back(const_cast<char*>(argument.data()));
     return pointers;
 }
 

@@ -28,7 +28,7 @@ public:
 
 private:
     struct Global {
-        char* address;
+        char* address = nullptr;
         Memory initial;
     };
     std::shared_ptr<CUmod_st> module_;

@@ -108,8 +108,8 @@ Detail DetailRecorder::record(std::size_t sites, const Shape& shape, const Detai
     }
     device_.zero(start, std::bit_cast<char*>(layout.endOfZeros) - start);
     device_.copy(start, reinterpret_cast<const char*>(&state), sizeof state);
-    device_.copy(std::bit_cast<char*>(state.buffer), reinterpret_cast<const char*>(layout.buffers.data()),
-                 buffers.size() * sizeof(probe::Buffer));
+    device_.copy(reinterpret_cast<char*>(const_cast<probe::Buffer*>(state.buffer)),
+                 reinterpret_cast<const char*>(layout.buffers.data()), buffers.size() * sizeof(probe::Buffer));
     launch(start);
 
     Detail detail;

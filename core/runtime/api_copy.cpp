@@ -10,7 +10,7 @@ namespace {
 using On = std::optional<cudaStream_t>;
 
 Rows rowsAt(const void* first, size_t pitch = 0, size_t slice = 0) {
-    return {std::bit_cast<char*>(first), pitch, slice};
+    return {static_cast<char*>(const_cast<void*>(first)), pitch, slice};
 }
 
 void copy(Runtime& it, Rows to, Rows from, cudaExtent extent, cudaMemcpyKind kind, On stream) {

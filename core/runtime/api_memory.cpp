@@ -113,7 +113,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     return call([&](Runtime& it) {
         const Allocation* found = it.allocations.find(pointer);
         const MemoryKind kind = found ? found->kind : MemoryKind::Pageable;
-        void* same = std::bit_cast<void*>(pointer);
+        void* same = const_cast<void*>(pointer);
         void* onDevice = kind == MemoryKind::Pinned ? found->onDevice(pointer) : same;
         // The two lists of kinds are in the same order.
         result(attributes) = {static_cast<cudaMemoryType>(kind), found ? 0 : cudaInvalidDeviceId,
@@ -143,7 +143,7 @@ cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocat
         require(bytes > 0 && flags == 0 && (toDevice || isHost(location)));
         if (toDevice) requireDevice(location.id);
         requireConcurrentAccess(it);
-        const Rows rows{std::bit_cast<char*>(pointer)};
+        const Rows rows{static_cast<char*>(const_cast<void*>(pointer))};
         it.transfer({.to = rows,
                      .from = rows,
                      .width = bytes,

@@ -23,8 +23,8 @@ std::string stringAt(Warp& warp, int lane, Bits address, std::size_t longest = s
 /// The values that follow a printf's format. They lie one after another, each aligned to its size.
 struct PrintedValues {
     Warp& warp;
-    int lane;
-    Bits next;
+    int lane = 0;
+    Bits next = 0;
     Bits count = 0;
 
     template <class T> T take() {
@@ -47,8 +47,8 @@ std::string hostPrintf(const std::string& field, auto value) {
     return text;
 }
 
-/// `field` is one conversion such as "%-*.3lf". As on a GPU, one that is unknown or has a precision of "*" is printed as
-/// it stands, and takes no value.
+/// `field` is one conversion such as "%-*.3lf". As on a GPU, one that is unknown or has a precision of "*" is printed
+/// as it stands, and takes no value.
 std::string printedField(std::string field, PrintedValues& values) {
     const auto isOneOf = [&](std::string_view letters) { return letters.find(field.back()) != std::string_view::npos; };
     if (!isOneOf("diouxXcspaAeEfFgG") || field.find(".*") != std::string::npos) return field;

@@ -30,9 +30,9 @@ enum class Use { Load, Store, Atomic };
 
 /// One instruction's requests.
 struct Requests {
-    std::size_t number; ///< Its number among the program's accesses
-    int bytes;          ///< For each lane
-    Use use;
+    std::size_t number = 0; ///< Its number among the program's accesses
+    int bytes = 0;          ///< For each lane
+    Use use{};
     bool isCombined = false; ///< For an atomic: whether ptxas would make one operation of the whole warp's
     int site = -1;           ///< -1 if the observer is not to count it
 };

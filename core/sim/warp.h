@@ -20,10 +20,10 @@ public:
         Barrier
     };
     struct Group {
-        std::uint32_t pc;
-        Mask lanes;
-        Wait wait;
-        int barrier;
+        std::uint32_t pc = 0;
+        Mask lanes = 0;
+        Wait wait{};
+        int barrier = 0;
         const Meeting* then = nullptr;
     };
     struct Call {

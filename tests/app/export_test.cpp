@@ -97,7 +97,7 @@ TEST_CASE("Names stay text in an SVG and a PDF, and the origin outlasts the capt
 TEST_CASE("A figure of a million blocks stays under 2 MB") {
     const TempFolder folder;
     Trace trace = madeUpTrace({{1000, 1000}, {256}});
-    std::mt19937 random(1); // NOLINT(*-msc*): noise compresses worst, and must be the same each time
+    std::mt19937 random(1); // Noise compresses worst, and must be the same each time.
     for (BlockRecord& block : trace.launch().blocks) block.endNs -= static_cast<std::int64_t>(random() % 800);
     const auto run = std::make_shared<Run>(std::move(trace));
     for (const double zoom : {1.0, 8.0, 10.5}) {

@@ -86,6 +86,6 @@ __global__ void handOver(const int* in, int* out) {
 __global__ void formats(size_t zero) {
     const char* none = (const char*)zero;
     const char unended[3] = {'a', 'b', 'c'};
-    printf("%*d|%-*d|%hd|%#llx|%lu|%c|%.2s|%s|%a|%+.2e|%5.1f%%|%.*f\n", 4, 7, 3, 8, (short)-2, 1ull << 40,
-           1ul << 63, 'x', unended, none, 1.0, 12345.678, 99.44f, 2, 2.5);
+    printf("%*d|%-*d|%hd|%#llx|%lu|%c|%.2s|%s|%a|%+.2e|%5.1f%%|%.*f\n", 4, 7, 3, 8, (short)-2, 1ull << 40, 1ul << 63,
+           'x', unended, none, 1.0, 12345.678, 99.44f, 2, 2.5);
 }

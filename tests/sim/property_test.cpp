@@ -14,7 +14,7 @@ namespace gg::test {
 TEST_CASE("For random launches, each block runs once, no SM holds more than fits, and the trace comes back whole") {
     const TempFolder folder;
     Runner runner;
-    std::mt19937 random(7); // NOLINT(*-msc*): the same launches each time
+    std::mt19937 random(7);
     const auto upTo = [&](unsigned most) { return std::to_string(1 + random() % most); };
     LaunchSpec spec{.source = {"mark.cu", R"(__global__ void mark(int* runs) {
         int block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
@@ -44,7 +44,7 @@ TEST_CASE("For random launches, each block runs once, no SM holds more than fits
 
 TEST_CASE("PTX with random pieces cut out is refused, or else prints and parses to the same") {
     const std::string whole = readFile(dataPath("tests/kernels/handwritten.ptx"));
-    std::mt19937 random(7); // NOLINT(*-msc*): the same cuts each time
+    std::mt19937 random(7);
     int accepted = 0;
     for (int turn = 0; turn < 2000; ++turn) {
         std::string text = whole;

@@ -84,7 +84,7 @@ void runKernel(const std::string& name, void** arguments) {
     } else if (name == "readTimer") {
         *pointerAt(0) = stamp;
     } else if (name == "reduceSlots") {
-        auto* blocks = std::bit_cast<gg::StampPair*>(pointerAt(4));
+        auto* blocks = reinterpret_cast<gg::StampPair*>(pointerAt(4));
         for (std::uint64_t block = 0; block < *static_cast<unsigned*>(arguments[1]); ++block)
             blocks[block] = {stamp + 64 * block, stamp + 64 * block + 32};
     } else if (name != "holdStream") {
@@ -155,13 +155,13 @@ CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t bytes, CUst
 }
 
 CUresult cuModuleGetFunction(CUfunction* function, CUmodule, const char* name) {
-    return give(function, std::bit_cast<CUfunction>(&*kernelNames.insert(name).first));
+    return give(function, reinterpret_cast<CUfunction>(const_cast<std::string*>(&*kernelNames.insert(name).first)));
 }
 CUresult cuFuncGetAttribute(int* value, CUfunction_attribute, CUfunction) { return give(value, 0); }
 CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction, int, size_t) { return give(blocks, 1); }
 CUresult cuLaunchKernel(CUfunction function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
                         CUstream, void** arguments, void**) {
-    runKernel(*std::bit_cast<const std::string*>(function), arguments);
+    runKernel(*reinterpret_cast<const std::string*>(function), arguments);
     return CUDA_SUCCESS;
 }
 CUresult cuLaunchCooperativeKernel(CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,

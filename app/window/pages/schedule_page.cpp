@@ -44,7 +44,7 @@ SchedulePage::SchedulePage(Session& session)
     own(&timeline->view());
     column_->addWidget(split("scheduleRows", Qt::Vertical, {{columns, 63}, {timeline, 37}}));
 
-    link_ = new LinkOverlay(this); // NOLINT(*-prefer-member-initializer): the last child lies on top
+    link_ = new LinkOverlay(this); // The last child lies on top.
     link_->hide();
     // A queued call comes after the change at hand and before the next frame. The link and the frame then use the same
     // draw lists.

@@ -20,30 +20,30 @@ public:
             connect(&session.view, signal, this, &TimelineView::revealSelection);
     }
 
-    TimelineLayout geometryFor(const ViewState& view) const {
+    TimelineLayout layoutFor(const ViewState& view) const {
         return {session_.runs.current()->schedule, size(), view.timeline};
     }
-    TimelineLayout geometry() const { return geometryFor(session_.view.state()); }
+    TimelineLayout timelineLayout() const { return layoutFor(session_.view.state()); }
     void look(const TimelineCamera& camera) {
         session_.view.change([&](ViewState& view) { view.timeline = camera; });
     }
 
     void revealSelection() {
         if (const auto sm = session_.view.state().selection.sm; sm && session_.runs.current())
-            look(geometry().showing(*sm));
+            look(timelineLayout().showing(*sm));
     }
 
     void wheelEvent(QWheelEvent* event) override {
         if (!session_.runs.current()) return;
         const QPoint turn = event->angleDelta();
         if (event->modifiers() & Qt::ControlModifier)
-            look(geometry().zoomedInRows(zoomFactor(*event), event->position().y()));
+            look(timelineLayout().zoomedInRows(zoomFactor(*event), event->position().y()));
         else if (event->modifiers() & Qt::ShiftModifier)
-            look(geometry().panned({0, turn.y() / 120.0 * std::max(geometry().rowHeight(), 20.0)}));
+            look(timelineLayout().panned({0, turn.y() / 120.0 * std::max(timelineLayout().rowHeight(), 20.0)}));
         else if (std::abs(turn.x()) > std::abs(turn.y()))
-            look(geometry().panned({turn.x() / 2.0, 0}));
+            look(timelineLayout().panned({turn.x() / 2.0, 0}));
         else
-            look(geometry().zoomedInTime(zoomFactor(*event), event->position().x()));
+            look(timelineLayout().zoomedInTime(zoomFactor(*event), event->position().x()));
     }
 
 protected:
@@ -57,7 +57,7 @@ protected:
     }
 
     void drag(QPointF from, QPointF to, const ViewState& before) override {
-        const TimelineLayout then = geometryFor(before);
+        const TimelineLayout then = layoutFor(before);
         if (std::abs(from.x() - then.xOf(before.playheadNs)) <= 5)
             session_.playback.seek(then.timeAt(to.x()));
         else
@@ -82,7 +82,7 @@ protected:
 private:
     void scrub(const QMouseEvent& event) {
         if (session_.runs.current() && event.buttons().testFlag(Qt::LeftButton))
-            session_.playback.seek(timeline_.geometry().timeAt(event.position().x()));
+            session_.playback.seek(timeline_.timelineLayout().timeAt(event.position().x()));
     }
 
     TimelineView& timeline_;
@@ -98,7 +98,7 @@ QScrollBar* makeScrollBar(Session& session, TimelineView* view) {
     QObject::connect(view, &FigureView::invalidated, bar, [&session, view, bar] {
         const QSignalBlocker quiet(bar);
         if (!session.runs.current()) return bar->setRange(0, 0);
-        const TimelineLayout layout = view->geometry();
+        const TimelineLayout layout = view->timelineLayout();
         bar->setRange(0, static_cast<int>(session.runs.current()->schedule.sms().size()) - layout.rows());
         bar->setPageStep(layout.rows());
         bar->setValue(layout.firstRow());

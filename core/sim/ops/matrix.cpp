@@ -13,10 +13,12 @@ struct MatrixShape {
 };
 
 MatrixShape takeMatrixShape(Form& form) {
-    for (const auto& modifier : form.instruction.modifiers)
-        if (MatrixShape shape;
-            std::sscanf(modifier.c_str(), ".m%dn%dk%d", &shape.m, &shape.n, &shape.k) == 3 && form.take(modifier))
-            return shape;
+    for (const auto& modifier : form.instruction.modifiers) {
+        MatrixShape shape;
+        // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): ptxas has checked the numbers
+        const int found = std::sscanf(modifier.c_str(), ".m%dn%dk%d", &shape.m, &shape.n, &shape.k);
+        if (found == 3 && form.take(modifier)) return shape;
+    }
     throw Refusal("this shape");
 }
 
