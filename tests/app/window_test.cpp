@@ -77,7 +77,7 @@ TEST_CASE_METHOD(LiveWindow, "A file whose first run faults shows nothing of the
         window.grab();
     }
     for (FigureView* view : window.findChildren<FigureView*>()) CHECK(view->drawList().quadCount() == 0);
-    CHECK_THAT(allText(find<FigureView>("grid").drawList()), has("Nothing has run") && !has("blocks"));
+    CHECK_THAT(allText(find<FigureView>("grid").drawList()), has("There is no picture") && !has("blocks"));
     CHECK(!find("Export").isEnabled());
     type("Block x", "32");
     CHECK(shown().block == Dim3{32});

@@ -30,8 +30,8 @@ const DrawList& FigureView::drawList() {
     const Theme& theme = session_.view.theme();
     if (run) return list_.emplace(kind_.draw({*run, session_.view.state(), theme, size(), pointer_}));
     const bool explains = !session_.engine.problem().isEmpty() && &kind_ != &figures::resident;
-    return list_.emplace(explains ? noticeFigure(theme, size(), qi18n("Nothing has run.\nThe Launch panel says why."))
-                                  : DrawList());
+    return list_.emplace(
+        explains ? noticeFigure(theme, size(), qi18n("There is no picture.\nThe Launch panel says why.")) : DrawList());
 }
 
 void FigureView::invalidate() {
