@@ -119,7 +119,7 @@ TEST_CASE("A lesson may name each figure and each colouring") {
     for (const auto& name : colouringNames) CHECK(stepWith("colour", name.id).colouring == name.id);
 }
 
-TEST_CASE_METHOD(Classroom, "A pinned run stands beside the next on one time scale, and beside its recording",
+TEST_CASE_METHOD(Classroom, "A pinned run stands beside the next on one time scale, and beside a measured one",
                  "[window]") {
     open("lesson:waves");
     press(QKeySequence("Ctrl+P"));
@@ -134,8 +134,10 @@ TEST_CASE_METHOD(Classroom, "A pinned run stands beside the next on one time sca
     press(QKeySequence("Ctrl+8"));
     click("Model and GPU");
     settle();
-    CHECK((session.view.pinned()->trace.origin == Origin::Measured &&
-           session.runs.current()->trace.origin == Origin::Simulated));
+    // A GPU runs the launch anew, beside the simulator's run. Without one, the lesson's recording is pinned.
+    const bool hasGpu = !std::ranges::all_of(session.devices.all(), &DeviceInfo::isPreset);
+    CHECK(session.view.pinned()->trace.origin == (hasGpu ? Origin::Simulated : Origin::Measured));
+    CHECK(session.runs.current()->trace.origin == (hasGpu ? Origin::Measured : Origin::Simulated));
     CHECK(session.view.pinned()->launch.shape == session.runs.current()->launch.shape);
 }
 
