@@ -25,9 +25,10 @@ target_compile_definitions(gridglass-cli PRIVATE GRIDGLASS_VERSION="${PROJECT_VE
 foreach(folder model widgets pages teaching)
     set_target_properties(gridglass-${folder} PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
 endforeach()
-# These spend their time in Qt and in the libraries below, and compile twice as fast without optimization.
+# These spend their time in Qt and in the libraries below. -O0 would save little, and it slows those libraries too,
+# because the linker keeps only one copy of each template's function.
 foreach(folder model widgets launch_panel pages teaching shell cli)
-    target_compile_options(gridglass-${folder} PRIVATE -O0)
+    target_compile_options(gridglass-${folder} PRIVATE -O1)
 endforeach()
 
 add_executable(gridglass main.cpp)
