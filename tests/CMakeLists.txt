@@ -1,7 +1,7 @@
 find_package(Catch2 REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Widgets Svg Test)
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/share/gridglass/tests SYMBOLIC)
-add_compile_options(-O0) # Tests spend their time in the libraries, and compile twice as fast.
+add_compile_options(-O0) # Tests spend their time in the libraries, and compile sooner without optimization.
 foreach(folder app core devices generated gpu sim)
     file(GLOB ${folder}Sources CONFIGURE_DEPENDS ${folder}/*.cpp)
 endforeach()
@@ -24,6 +24,9 @@ set_target_properties(stand-in-driver PROPERTIES
 add_executable(core-tests support/main.cpp ${coreSources})
 target_link_libraries(core-tests PRIVATE test-support cuda::headers)
 add_test(NAME core COMMAND core-tests)
+# The linker takes the JSON library's functions from these two, and opening a trace would be slow with -O0.
+target_compile_options(test-support PRIVATE -O1)
+target_compile_options(core-tests PRIVATE -O1)
 
 # These run on the simulator and on a GPU alike.
 add_library(device-tests OBJECT ${devicesSources} ${generatedSources})
