@@ -5,6 +5,7 @@ build_packages=(
   g++ cmake ninja-build pkg-config ccache
   qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl1-mesa-dri fonts-dejavu-core
   libqscintilla2-qt6-dev libcereal-dev libcli11-dev libfmt-dev libtomlplusplus-dev libzstd-dev libcgif-dev
+  libdw-dev libspng-dev libturbojpeg0-dev
   nlohmann-json3-dev openssh-client gettext catch2 xvfb xauth poppler-utils procps
 )
 cuda_wheels=(

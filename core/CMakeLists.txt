@@ -6,6 +6,8 @@ find_package(nlohmann_json REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+pkg_check_modules(pictures REQUIRED IMPORTED_TARGET spng libturbojpeg)
+pkg_check_modules(dwarf REQUIRED IMPORTED_TARGET libdw libelf)
 
 # What a kernel and a launch are.
 gridglass_folder(base)
@@ -13,25 +15,29 @@ target_link_libraries(gridglass-base PUBLIC fmt::fmt nlohmann_json::nlohmann_jso
 gridglass_folder(ptx USES base)
 gridglass_folder(launch USES base)
 gridglass_folder(launch_file USES launch NEEDS tomlplusplus::tomlplusplus)
+gridglass_folder(binding USES launch NEEDS PkgConfig::pictures)
 gridglass_folder(detail USES launch ptx)
 gridglass_folder(device USES detail)
+gridglass_folder(steps USES device)
 
 # From a source to code that a device runs.
 gridglass_folder(toolkit USES device NEEDS cuda::headers)
 gridglass_folder(compile USES toolkit NEEDS cuda::compiler)
 gridglass_folder(probes USES toolkit)
+gridglass_folder(debug USES steps NEEDS PkgConfig::dwarf)
 
 # The two devices, and the two kinds of process that use them.
 gridglass_folder(gpu USES probes NEEDS cuda::headers ${CMAKE_DL_LIBS})
-gridglass_folder(sim USES device JOINS 12)
-gridglass_folder(protocol USES device NEEDS cereal::cereal)
+gridglass_folder(sim USES steps JOINS 12)
+gridglass_folder(protocol USES steps NEEDS cereal::cereal)
 gridglass_folder(worker TYPE PROGRAM USES gpu sim protocol NEEDS cuda::headers)
 gridglass_folder(runtime TYPE SHARED USES gpu sim protocol NEEDS cuda::headers)
 
 # Runs, and what is made of them.
-gridglass_folder(trace USES device NEEDS PkgConfig::zstd)
+gridglass_folder(trace USES steps NEEDS PkgConfig::zstd)
 gridglass_folder(analysis USES trace)
-gridglass_folder(run USES analysis compile probes protocol NEEDS cuda::compiler)
+gridglass_folder(replay USES steps)
+gridglass_folder(run USES analysis binding compile debug probes protocol replay NEEDS cuda::compiler)
 gridglass_folder(capture USES run NEEDS cuda::headers)
 gridglass_folder(report USES run)
 gridglass_folder(lesson USES capture launch_file report NEEDS tomlplusplus::tomlplusplus)

@@ -41,10 +41,17 @@ void addLaunchOptions(CLI::App& app, LaunchOptions& options) {
     app.add_option("--block", options.block, translated("Threads in a block; each an expression"))
         ->type_name("X[,Y[,Z]]");
     app.add_option("--shared", options.shared, translated("Dynamic shared memory"))->type_name("BYTES");
-    addRepeated(app, "--arg", options.arguments, "[NAME=]SPEC",
-                translated("An expression, TYPE[COUNT]:FILL as in f32[1024]:i%7, @FILE.npy, &BUFFER[INDEX], or "
-                           "{VALUES} for a struct"));
+    addRepeated(
+        app, "--arg", options.arguments, "[NAME=]SPEC",
+        translated("An expression, TYPE[COUNT]:FILL as in f32[1024]:i%7, @FILE.npy, @FILE.png, &BUFFER[INDEX], or "
+                   "{VALUES} for a struct"));
     addRepeated(app, "--set", options.variables, "NAME=VALUE", translated("A variable for expressions"));
+    addRepeated(app, "--expect", options.expected, "ARG=VALUE",
+                translated("What a buffer should hold afterwards: an expression such as a[i]+b[i], @FILE.npy, "
+                           "reference(KERNEL) or reference(@FILE.cu)"));
+    app.add_option("--tolerance", options.tolerance, translated("How far reals may be from what --expect says"))
+        ->check(CLI::NonNegativeNumber)
+        ->type_name("SHARE");
     app.add_option("--sample", options.sampleBlocks, translated("Simulate only so many blocks, and estimate the rest"))
         ->type_name("BLOCKS");
 }
@@ -62,13 +69,46 @@ void describe(CLI::App& app, RunCommand& command) {
     addSource(app, command.launch);
     app.add_option("-o,--output", command.output, translated("Save the trace"))->type_name("TRACE");
     addRepeated(app, "--dump", command.dumps, "ARG=FILE",
-                translated("Write a buffer after the launch, as raw bytes or as .npy"));
+                translated("Write a buffer after the launch, as .npy, .png, .jpg or raw bytes"));
     app.add_option("--save-launch", command.launchFile, translated("Save the launch, to hand it out"))
         ->type_name("FILE.toml");
     app.add_flag("--measure", command.measures, translated("Also measure the GPU's latencies and bandwidths"));
     app.add_option("--lanes", command.lanesOf,
                    translated("A block whose lanes the trace is to hold, by its linear index"))
         ->type_name("BLOCK");
+    app.add_option("--steps", command.stepsOf, translated("A block whose steps and values the trace is to hold"))
+        ->allow_extra_args(false)
+        ->type_name("BLOCK");
+    addJsonFlag(app, command.json);
+}
+
+void addSteppedSource(CLI::App& app, SteppedLaunch& options) {
+    addSource(app, options);
+    app.add_option("--launch", options.launch, translated("If SOURCE is a program's trace: the launch, counted from 0"))
+        ->type_name("K");
+}
+
+void addPassOption(CLI::App& app, std::int64_t& pass) {
+    app.add_option("--pass", pass, translated("Which time at that line, counted from 1"))
+        ->check(CLI::Range(std::int64_t{1}, std::int64_t{1} << 40).description(""))
+        ->type_name("N");
+}
+
+void describe(CLI::App& app, InspectCommand& command) {
+    addSteppedSource(app, command.launch);
+    app.add_option("--line", command.line, translated("The line that the threads are about to run"))
+        ->type_name("L")
+        ->required();
+    addPassOption(app, command.pass);
+    app.add_option("--select", command.select, translated("The block, by its linear index"))->type_name("BLOCK");
+    addJsonFlag(app, command.json);
+}
+
+void describe(CLI::App& app, OriginCommand& command) {
+    addSteppedSource(app, command.launch);
+    app.add_option("--element", command.element, translated("An element of a buffer, as in 'c[13]'"))
+        ->type_name("ARG[INDEX]")
+        ->required();
     addJsonFlag(app, command.json);
 }
 
@@ -107,13 +147,20 @@ void describe(CLI::App& app, ExportCommand& command) {
     app.add_option("--against", command.against, translated("An earlier trace, to stand beside this one"))
         ->type_name("TRACE");
     app.add_option("--launch", command.launch, translated("The launch, counted from 0"))->type_name("K");
-    app.add_option("--at", command.at, translated("The playhead: a share such as 50%, a time such as 12us, or worst"))
-        ->capture_default_str();
+    app.add_option("--at", command.at,
+                   translated("The playhead: a share such as 50%, a time such as 12us, or worst. It is 50% by default, "
+                              "and 100% for a view of values"));
     addFigureOptions(app, command.figure);
     app.add_option("--colour,--color", command.colour, translated("wave, sm, start, duration or state"))
         ->capture_default_str();
     app.add_option("--select", command.select, translated("A block to mark, by its linear index"))->type_name("BLOCK");
     app.add_option("--warp", command.warp, translated("The warp of that block to show"))->capture_default_str();
+    app.add_option("--thread", command.thread, translated("For a view of values: the thread to mark"))->type_name("T");
+    app.add_option("--line", command.line, translated("For a view of values: stop once this line has run"))
+        ->type_name("L");
+    addPassOption(app, command.pass);
+    app.add_option("--element", command.element, translated("For a view of values: mark where this came from"))
+        ->type_name("NAME[INDEX]");
 }
 
 void describe(CLI::App& app, SweepCommand& command) {
@@ -186,6 +233,10 @@ Command parseCommandLine(int count, char** words) {
     addSubcommand<RunCommand>(app, chosen, "run", translated("Run a kernel and record its blocks"));
     addSubcommand<CaptureCommand>(app, chosen, "capture",
                                   translated("Run a whole CUDA program, and record its copies and launches"));
+    addSubcommand<InspectCommand>(app, chosen, "inspect",
+                                  translated("Show a block's variables and shared memory at a line"));
+    addSubcommand<OriginCommand>(app, chosen, "origin",
+                                 translated("Say who wrote an element, and what it was computed from"));
     addSubcommand<ReportCommand>(app, chosen, "report", translated("Describe a saved trace"));
     addSubcommand<ExportCommand>(app, chosen, "export", translated("Turn a saved trace into a figure or a table"));
     addSubcommand<SweepCommand>(app, chosen, "sweep", translated("Run a kernel with each of several values"));
@@ -215,8 +266,9 @@ Command parseCommandLine(int count, char** words) {
     }
 }
 
-LaunchSpec LaunchOptions::spec() const {
-    LaunchSpec result = openSource(source);
+LaunchSpec LaunchOptions::spec() const { return laidOver(openSource(source)); }
+
+LaunchSpec LaunchOptions::laidOver(LaunchSpec result) const {
     if (!kernel.empty()) result.kernel = kernel;
     if (!grid.empty()) result.grid = parseAxes(grid);
     if (!block.empty()) result.block = parseAxes(block);
@@ -227,6 +279,13 @@ LaunchSpec LaunchOptions::spec() const {
         if (name.empty()) throw Refusal("--set takes NAME=VALUE, not '{}'", text);
         result.set(name, value);
     }
+    for (const auto& text : expected) {
+        const auto [buffer, value, isGuessed] = parseArgument(text);
+        if (buffer.empty() || value.empty()) throw Refusal("--expect takes ARG=VALUE, not '{}'", text);
+        result.expect(buffer, value);
+    }
+    for (Expectation& expectation : result.expected)
+        if (tolerance) expectation.tolerance = tolerance;
     result.includes.insert(result.includes.end(), includes.begin(), includes.end());
     for (const auto& define : defines) {
         const auto [name, value, isGuessed] = parseArgument(define);

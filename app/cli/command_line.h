@@ -10,13 +10,15 @@ enum ExitCode { Ran = 0, Refused = 2, Faulted = 3 };
 /// The options that say what to run and where, as typed.
 struct LaunchOptions {
     std::string source, device, kernel, grid, block, shared, detail;
-    std::vector<std::string> arguments, variables, includes, defines;
+    std::vector<std::string> arguments, variables, includes, defines, expected;
+    std::optional<double> tolerance;
     std::optional<double> timeoutSeconds;
     std::int64_t sampleBlocks = 0;
     bool copiesWorker = false;
 
     /// The source with the options laid over what it says itself.
     LaunchSpec spec() const;
+    LaunchSpec laidOver(LaunchSpec result) const;
     RunOptions runOptions() const;
 };
 
@@ -25,7 +27,26 @@ struct RunCommand {
     std::string output, launchFile;
     std::vector<std::string> dumps;
     std::optional<std::int64_t> lanesOf;
+    std::vector<std::int64_t> stepsOf;
     bool measures = false;
+    bool json = false;
+};
+
+/// A launch whose values are asked for. Its source may also be a trace.
+struct SteppedLaunch : LaunchOptions {
+    std::size_t launch = 0;
+};
+
+struct InspectCommand {
+    SteppedLaunch launch;
+    int line = 0;
+    std::int64_t pass = 1, select = 0;
+    bool json = false;
+};
+
+struct OriginCommand {
+    SteppedLaunch launch;
+    std::string element;
     bool json = false;
 };
 
@@ -50,11 +71,14 @@ struct FigureOptions {
 
 struct ExportCommand {
     std::string trace, output, against;
-    std::string view, at = "50%", colour = "wave";
+    std::string view, at, colour = "wave";
     FigureOptions figure;
     std::optional<std::size_t> launch;
     std::optional<std::int64_t> select;
     int warp = 0;
+    std::optional<int> thread, line;
+    std::int64_t pass = 1;
+    std::string element;
 };
 
 struct SweepCommand {
@@ -101,9 +125,9 @@ struct Finished {
     int exitCode = Ran;
 };
 
-using Command =
-    std::variant<Finished, WindowCommand, RunCommand, CaptureCommand, ReportCommand, ExportCommand, OccupancyCommand,
-                 DevicesCommand, LessonsCommand, SweepCommand, CompareCommand, RehearseCommand>;
+using Command = std::variant<Finished, WindowCommand, RunCommand, CaptureCommand, ReportCommand, ExportCommand,
+                             OccupancyCommand, DevicesCommand, LessonsCommand, SweepCommand, CompareCommand,
+                             RehearseCommand, InspectCommand, OriginCommand>;
 
 Command parseCommandLine(int count, char** words);
 

@@ -8,7 +8,6 @@
 #include "core/capture/capture.h"
 #include "core/device/limits.h"
 #include "core/device/presets.h"
-#include "core/launch/npy.h"
 #include "core/launch_file/launch_file.h"
 #include "core/lesson/course.h"
 #include "core/report/report.h"
@@ -72,6 +71,14 @@ void reach(Runner& runner, const LaunchOptions& launch) {
     }
 }
 
+ProgressListener progressPrinter() {
+    return [reportedAt = 0.0](const Progress& progress) mutable {
+        if (progress.seconds < 2 * reportedAt + 2) return;
+        reportedAt = progress.seconds;
+        fmt::print(stderr, "{}\n", i18n("Simulating: {}", progressText(progress)));
+    };
+}
+
 void checkBlockIndex(std::int64_t block, const Dim3& grid) {
     if (block < 0 || block >= grid.volume())
         throw Refusal("there is no block {}: the grid has {}, counted from 0", block, grouped(grid.volume()));
@@ -90,12 +97,7 @@ int execute(const RunCommand& command) {
         options.dumps.push_back(dump.substr(0, equals));
         dumpFiles.emplace_back(dump.substr(equals + 1));
     }
-    double reportedAt = 0;
-    options.progress = [&](const Progress& progress) {
-        if (progress.seconds < 2 * reportedAt + 2) return;
-        reportedAt = progress.seconds;
-        fmt::print(stderr, "{}\n", i18n("Simulating: {}", progressText(progress)));
-    };
+    options.progress = progressPrinter();
     const LaunchSpec spec = command.launch.spec();
     std::vector<Path> outputs{command.output, command.launchFile};
     outputs.insert(outputs.end(), dumpFiles.begin(), dumpFiles.end());
@@ -105,17 +107,20 @@ int execute(const RunCommand& command) {
         checkBlockIndex(*block, evaluate(spec).shape.grid);
         options.record.detail->blocks = {*block};
     }
+    if (!command.stepsOf.empty() && command.output.empty())
+        throw Refusal("--steps needs -o, since the steps go into the trace");
+    for (const std::int64_t block : command.stepsOf) checkBlockIndex(block, evaluate(spec).shape.grid);
+
     Runner runner;
     reach(runner, command.launch);
     if (command.measures) runner.measure(options.device);
-    const auto [trace, dumps] = runner.run(spec, options);
+    auto [trace, dumps] = runner.run(spec, options);
     // The report goes first, so that a file that cannot be written does not lose it.
     const int exitCode = printTrace(trace, command.json);
+    if (!command.stepsOf.empty()) addSteps(trace, command.stepsOf, runner.kernels, command.launch.timeoutSeconds);
     if (!command.output.empty()) saveTrace(trace, command.output);
     if (!command.launchFile.empty()) saveLaunchFile(spec, command.launchFile);
-    for (std::size_t k = 0; k < dumps.size(); ++k)
-        writeFile(dumpFiles[k],
-                  endingOf(dumpFiles[k]) == ".npy" ? npyBytes(dumps[k].element, dumps[k].bytes) : dumps[k].bytes);
+    for (std::size_t k = 0; k < dumps.size(); ++k) dumps[k].save(dumpFiles[k]);
     return exitCode;
 }
 

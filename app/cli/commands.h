@@ -2,6 +2,7 @@
 
 #include "app/cli/command_line.h"
 #include "core/report/report.h"
+#include "core/run/stepper.h"
 
 /// Each returns the exit code, or throws Refusal.
 namespace gg::cli {
@@ -10,6 +11,8 @@ inline int execute(const Finished& finished) { return finished.exitCode; }
 int execute(const WindowCommand& command);
 int execute(const RunCommand& command);
 int execute(const CaptureCommand& command);
+int execute(const InspectCommand& command);
+int execute(const OriginCommand& command);
 int execute(const ReportCommand& command);
 int execute(const ExportCommand& command);
 int execute(const OccupancyCommand& command);
@@ -33,6 +36,13 @@ std::vector<std::string> viewNames();
 /// Refuses a figure's name or size before all the runs, and not after them.
 void checkSweepFigure(const SweepCommand& command);
 void exportSweep(const SweepCommand& command, Sweep sweep);
+
+/// Reports a simulation's progress on standard error, ever more seldom.
+ProgressListener progressPrinter();
+
+/// Adds the steps of these blocks to a trace's launch, and what all its blocks leave, unless it has them.
+void addSteps(Trace& trace, std::span<const std::int64_t> blocks, KernelCache& kernels,
+              std::optional<double> timeoutSeconds = {});
 
 /// Throws a Refusal unless the grid has the block.
 void checkBlockIndex(std::int64_t block, const Dim3& grid);

@@ -3,6 +3,8 @@
 #include "app/cli/outputs.h"
 #include "app/figures/block_colours.h"
 #include "app/figures/focus.h"
+#include "app/figures/steps/step_figures.h"
+#include "app/figures/steps/step_place.h"
 #include "app/figures/stops.h"
 #include "app/figures/sweep_chart.h"
 #include "app/render/sheet_file.h"
@@ -96,6 +98,8 @@ ViewState viewFor(const ExportCommand& command, const FigureKind* kind, const Ru
         const BlockRecord& block = run.launch.blocks[shownBlock(run, view)];
         if (command.at.ends_with('%')) view.playheadNs = playheadAt(command.at, block.startNs, block.durationNs());
     }
+    if (kind == &figures::pictures && (!run.pictures() || run.pictures()->entries.empty()))
+        throw Refusal("no buffer of this launch is a picture");
     if (kind == &figures::staircase && !run.trace.measurements)
         throw Refusal("the trace holds no measurements of its GPU; record it with `gridglass run --measure`");
     return view;
@@ -118,7 +122,47 @@ void seekWorst(const FigureKind* kind, const Run& run, const Run& other, ViewSta
     seekEvidence(run, sought, view);
 }
 
-Sheet sheetOf(const ExportCommand& command, const Trace& trace) {
+/// Values that the trace lacks come from running its launch on the simulator.
+Trace withSteps(const Trace& whole, const ExportCommand& command, std::int64_t block) {
+    Trace trace = launchOf(whole, command.launch.value_or(0));
+    checkBlockIndex(block, trace.launch().shape.grid);
+    if (trace.launch().steps.find(block)) return trace;
+    if (whole.program && !trace.spec.captured)
+        throw Refusal("the trace holds neither the steps nor the memory of that launch");
+    fmt::print(stderr, "gridglass: {}\n",
+               i18n("the trace does not hold the steps of block {}, so the simulator runs it now", block));
+    KernelCache kernels;
+    addSteps(trace, {&block, 1}, kernels);
+    return trace;
+}
+
+std::int64_t steppedBlockOf(const ExportCommand& command, const Trace& trace) {
+    const auto& recorded = trace.launch(command.launch.value_or(0)).steps.blocks;
+    return command.select.value_or(recorded.empty() ? 0 : recorded.front()->block);
+}
+
+Sheet sheetOfSteps(const ExportCommand& command, const Trace& whole) {
+    const std::int64_t block = steppedBlockOf(command, whole);
+    const Trace trace = withSteps(whole, command, block);
+    const steps::Steps& steps = trace.launch().steps;
+    if (!steps.find(block)) throw Refusal("the launch faults before block {} runs", block);
+    const auto stepped = std::make_shared<const Stepped>(std::make_shared<const SteppedBlock>(steps, block), steps);
+    const steps::Replay& replay = stepped->block->replay;
+    const StepFigureKind* kind = figures::stepFigureNamed(command.view);
+    if (kind == &figures::origin && command.element.empty()) throw Refusal("the view origin needs an --element");
+    if (!command.at.empty() && !command.at.ends_with('%'))
+        throw Refusal("for a view of values, --at takes a share such as 50%");
+
+    StepView view{.block = block, .showsHistory = suitsHistory(*stepped->block)};
+    const steps::Time last = replay.timeline.length() - 1;
+    view.position = std::min(
+        steps::Position{std::llround(playheadAt(command.at.empty() ? "100%" : command.at, 0, last))}, endOf(replay));
+    if (replay.block.fault) view.thread = std::max(replay.block.fault->thread, 0);
+    goToPlace(replay, {command.line.value_or(0), command.pass, command.thread, command.element}, view);
+    return stepSheet(stepped, kind, view, trace.launch().kernel);
+}
+
+Sheet sheetOf(ExportCommand command, const Trace& trace) {
     const bool compares = !command.against.empty();
     std::string id = command.view;
     if (id.empty()) id = compares ? "timeline" : "schedule";
@@ -128,8 +172,12 @@ Sheet sheetOf(const ExportCommand& command, const Trace& trace) {
     if (compares && (!kind || kind->isChart))
         throw Refusal("--against takes a view of one figure, such as timeline, and not {}", id);
     if (id == "program") return sheetOfProgram(command, trace);
+    if (figures::isOfSteps(id)) return sheetOfSteps(command, trace);
+    if (command.at.empty()) command.at = "50%";
 
-    const SharedRun run = std::make_shared<Run>(launchOf(trace, command.launch.value_or(0)));
+    const SharedRun run =
+        std::make_shared<Run>(kind == &figures::pictures ? withSteps(trace, command, steppedBlockOf(command, trace))
+                                                         : launchOf(trace, command.launch.value_or(0)));
     const SharedRun earlier =
         compares ? std::make_shared<Run>(launchOf(openTrace(command.against), command.launch.value_or(0))) : run;
     ViewState view = viewFor(command, kind, *run, std::max(run->schedule.durationNs(), earlier->schedule.durationNs()));
@@ -142,6 +190,8 @@ Sheet sheetOf(const ExportCommand& command, const Trace& trace) {
 std::vector<std::string> viewNames() {
     std::vector<std::string> ids{"schedule", "program"};
     for (const auto* kind : figures::all) ids.emplace_back(kind->id);
+    ids.emplace_back(figures::stepPage);
+    for (const auto* kind : figures::ofSteps) ids.emplace_back(kind->id);
     return ids;
 }
 

@@ -34,6 +34,7 @@ std::vector<Path> inputsOf(const Source& source, const std::vector<std::string>&
 std::vector<Path> inputsOf(const LaunchSpec& spec) {
     auto inputs = inputsOf(spec.source, spec.includes);
     for (const Argument& argument : spec.arguments) std::ranges::copy(filesIn(argument.spec), back_inserter(inputs));
+    for (const Expectation& expected : spec.expected) std::ranges::copy(filesIn(expected.value), back_inserter(inputs));
     return inputs;
 }
 

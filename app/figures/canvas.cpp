@@ -2,6 +2,14 @@
 
 namespace gg {
 
+QRectF partOf(const QRectF& box, double left, double right, double top, double bottom) {
+    const auto corner = [&](double x, double y) {
+        return box.topLeft() +
+               QPointF(std::round(x * (box.width() + cardGap)), std::round(y * (box.height() + cardGap)));
+    };
+    return {corner(left, top), corner(right, bottom) - QPointF(cardGap, cardGap)};
+}
+
 QRect Canvas::card(const QRectF& box, const QString& title, const QString& note, const QString& code) {
     DrawList list;
     list.panel(box, theme.card, theme.border, 10);

@@ -5,6 +5,11 @@
 
 namespace gg {
 
+constexpr double cardGap = 10;
+
+/// The part of a box between two shares of its width and two of its height, with gaps between the parts.
+QRectF partOf(const QRectF& box, double left, double right, double top = 0, double bottom = 1);
+
 /// Gathers the draw lists of cards and figures into one page, for the screen or for a file.
 class Canvas {
 public:

@@ -84,7 +84,11 @@ struct DrawList {
     double scale = 1; ///< From the coordinates above to the figure's pixels
     std::vector<std::pair<QRectF, Hit>> targets;
     std::function<Hit(QPointF)> pick; ///< Finds things that are too many to be listed as targets
-    std::optional<QRectF> anchor;     ///< Where the selection is drawn, for the link between figures
+    /// For a figure with several parts that scroll or zoom. The first is for the wheel, which may be turned sideways or
+    /// with Shift, and the second for a drag, which gets the view as it was at the press.
+    std::function<void(ViewState&, QPointF at, int notches, bool isSideways)> turnWheel;
+    std::function<void(ViewState&, const ViewState& before, QPointF from, QPointF to)> drag;
+    std::optional<QRectF> anchor; ///< Where the selection is drawn, for the link between figures
 
     std::size_t quadCount() const;
     Hit hitAt(QPointF point) const;

@@ -53,6 +53,8 @@ QString latencyNote(const Run& run, const ViewState& view) {
 
 QString sourceNote(const Run&, const ViewState&) { return translated("the whole launch, counted on the PTX"); }
 QString dataNote(const Run&, const ViewState&) { return translated("after the launch"); }
+QString picturesNote(const Run&, const ViewState&) { return translated("pixels from the simulator"); }
+
 QString requestsNote(const Run&, const ViewState&) {
     return translated("the warp's, in order · their times are modelled");
 }
@@ -116,6 +118,7 @@ const FigureKind coalescing{
 const FigureKind banks{"banks", forTranslation("Banks"), banksFigure, warpNote, {900, 520}, Requests,
                        true,    step<Requests>};
 const FigureKind data{"data", forTranslation("Data"), dataFigure, dataNote, {820, 900}, Requests, true, zoomData};
+const FigureKind pictures{"pictures", forTranslation("Pictures"), picturesFigure, picturesNote, {1100, 560}, Blocks};
 const FigureKind requests{
     "requests", forTranslation("Requests"), requestsFigure, requestsNote, {1200, 240}, Requests, true, step<Requests>};
 

@@ -17,6 +17,7 @@ DrawList sourceFigure(const Scene& scene);
 DrawList coalescingFigure(const Scene& scene);
 DrawList banksFigure(const Scene& scene);
 DrawList dataFigure(const Scene& scene);
+DrawList picturesFigure(const Scene& scene);
 DrawList requestsFigure(const Scene& scene);
 DrawList placementFigure(const Scene& scene);
 DrawList residentFigure(const Scene& scene);
@@ -50,7 +51,7 @@ struct FigureKind {
 
 namespace figures {
 extern const FigureKind grid, gpu, timeline, hierarchy, occupancy, device;
-extern const FigureKind warps, latency, source, coalescing, banks, data, requests, staircase, roofline;
+extern const FigureKind warps, latency, source, coalescing, banks, data, pictures, requests, staircase, roofline;
 extern const FigureKind placement, occupancyByBlock, occupancyByRegisters, occupancyByShared;
 
 /// The curve under the timeline. It is a part of that view, and has its id.
@@ -69,6 +70,7 @@ inline constexpr std::array all{&grid,
                                 &coalescing,
                                 &banks,
                                 &data,
+                                &pictures,
                                 &requests,
                                 &device,
                                 &staircase,

@@ -41,6 +41,16 @@ const BlockStory* Run::story(BlockId block) const {
     return lanes ? &stories_.try_emplace(block, launch, *lanes, schedule, traffic.value()).first->second : nullptr;
 }
 
+void Run::setSteps(const steps::Steps& steps) {
+    if (steps.outcomes != launch.steps.outcomes) pictures_.reset();
+    trace.launch().steps = steps;
+}
+
+const PictureSet* Run::pictures() const {
+    if (!launch.steps.stage || !launch.steps.outcomes) return nullptr;
+    return pictures_ ? &*pictures_ : &pictures_.emplace(launch.steps);
+}
+
 Selection selectionOf(const Run& run, BlockId block) { return {block, run.launch.blocks[block].sm}; }
 
 BlockId shownBlock(const Run& run, const ViewState& view) {

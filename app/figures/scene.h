@@ -1,6 +1,8 @@
 #pragma once
 
 #include "app/figures/draw_list.h"
+#include "app/figures/steps/picture_set.h"
+#include "app/figures/steps/step_view.h"
 #include "app/figures/theme.h"
 #include "core/analysis/advice.h"
 #include "core/analysis/block_story.h"
@@ -24,6 +26,10 @@ struct Run {
     void amend(const std::function<void(Launch&)>& change);
     /// Null unless the trace holds the block's lanes.
     const BlockStory* story(BlockId block) const;
+    void setSteps(const steps::Steps& steps);
+    /// Null until the launch's steps say which block wrote which pixel.
+    const PictureSet* pictures() const;
+
     /// The file that the kernel's lines are in.
     const Source& source() const { return launch.header ? *launch.header : trace.spec.source; }
     /// Counted from 1, and empty if there is none. A PTX file has no lines of source.
@@ -42,6 +48,7 @@ private:
 
     QStringList source_;
     mutable std::map<BlockId, BlockStory> stories_;
+    mutable std::optional<PictureSet> pictures_;
 };
 
 /// What a step of the playhead goes by.
@@ -85,6 +92,7 @@ struct ViewState {
     GridCamera grid;
     TimelineCamera timeline;
     DataView data;
+    StepView step;
     double cyclesShown = 5000;  ///< How many cycles the figure of latency hiding spans
     int sourceScroll = 0;       ///< How many lines the source is scrolled away from the playhead's
     QStringList stressedFacts;  ///< The ids of the facts that a comparison lists first

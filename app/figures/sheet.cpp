@@ -12,17 +12,6 @@
 namespace gg {
 namespace {
 
-constexpr double cardGap = 10;
-
-/// The part of a box between two shares of its width and two of its height, with gaps between the parts.
-QRectF partOf(const QRectF& box, double left, double right, double top = 0, double bottom = 1) {
-    const auto corner = [&](double x, double y) {
-        return box.topLeft() +
-               QPointF(std::round(x * (box.width() + cardGap)), std::round(y * (box.height() + cardGap)));
-    };
-    return {corner(left, top), corner(right, bottom) - QPointF(cardGap, cardGap)};
-}
-
 /// Takes a row off the bottom of the box.
 QRect cutOff(QRect& box, int height) {
     box.adjust(0, 0, 0, -height);

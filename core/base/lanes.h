@@ -35,6 +35,17 @@ constexpr std::int64_t signExtended(Bits value, int count) {
     return static_cast<std::int64_t>(value << (64 - count)) >> (64 - count);
 }
 
+/// Calls `visit` with each key that the lanes have, and the lanes that have it.
+void forEachGroup(Mask lanes, const auto& keyOf, const auto& visit) {
+    while (lanes != 0) {
+        const auto key = keyOf(firstLane(lanes));
+        Mask same = 0;
+        forEachLane(lanes, [&](int lane) { same |= Mask{keyOf(lane) == key} << lane; });
+        lanes &= ~same;
+        visit(key, same);
+    }
+}
+
 /// Those of `among` for which `holds` does.
 Mask lanesWhere(Mask among, const auto& holds) {
     Mask found = 0;

@@ -38,7 +38,7 @@ std::optional<Compiled> compileWithNvrtc(const Source& source, const CompileOpti
         return text.substr(0, text.find('\0'));
     };
 
-    auto flags = commonFlags(options.architecture);
+    auto flags = commonFlags(options);
     // NVRTC's cache would start the driver. That is slow, and this process must work without a driver.
     flags.insert(flags.end(), {"-std=c++20", "--no-cache", "--device-int128"});
     const TempFolder scratch;
@@ -116,6 +116,17 @@ Compiled compileWithNvcc(const Source& source, const CompileOptions& options) {
     }
 }
 
+/// NVRTC does not describe a function's own __shared__ variables, and nvcc, which is slower, does. Where nvcc cannot
+/// run, such an array is still shown, but without its shape.
+Compiled withAllVariables(Compiled byNvrtc, const Source& source, const CompileOptions& options) {
+    static const Regex ofFunction(R"(\.(shared|global) [^;\n]{0,40} _ZZ)");
+    try {
+        return ofFunction.find(byNvrtc.ptx) ? compileWithNvcc(source, options) : byNvrtc;
+    } catch (const Refusal&) {
+        return byNvrtc;
+    }
+}
+
 } // namespace
 
 std::string compileFailure(const Source& source, const CompileOptions& options, std::string_view log) {
@@ -149,7 +160,8 @@ std::vector<Diagnostic> diagnosticsIn(const std::string& log, const std::string&
 Compiled compileToPtx(const Source& source, const CompileOptions& options) {
     if (endingOf(source.name) == ".ptx") return {assemblableText(source.text), ""};
     std::string log;
-    if (auto compiled = compileWithNvrtc(source, options, log)) return *std::move(compiled);
+    if (auto compiled = compileWithNvrtc(source, options, log))
+        return options.keepsVariables ? withAllVariables(*std::move(compiled), source, options) : *std::move(compiled);
     // NVRTC has no host headers, not even those that nvcc always includes, and takes no host code. nvcc would repeat
     // its other complaints, only more slowly.
     static const Regex ofHostHeader(

@@ -7,7 +7,8 @@ namespace gg {
 struct CompileOptions {
     int architecture = 0; ///< 90 for sm_90
     std::vector<std::string> includes, defines;
-    std::string instantiate; ///< A kernel to instantiate, such as "reduce<int>", or empty
+    std::string instantiate;     ///< A kernel to instantiate, such as "reduce<int>", or empty
+    bool keepsVariables = false; ///< If so, the code is not optimized, and says where each variable is.
 };
 
 struct Compiled {

@@ -20,12 +20,12 @@ std::string quotedForC(std::string_view text) {
 
 } // namespace
 
-std::vector<std::string> commonFlags(int architecture) {
-    return {fmt::format("-arch=compute_{}", architecture), "-lineinfo"};
+std::vector<std::string> commonFlags(const CompileOptions& options) {
+    return {fmt::format("-arch=compute_{}", options.architecture), options.keepsVariables ? "-G" : "-lineinfo"};
 }
 
 NvccJob::NvccJob(const Source& source, const CompileOptions& options)
-    : name_(source.name), nameForNvcc_(source.name), command_(commonFlags(options.architecture)) {
+    : name_(source.name), nameForNvcc_(source.name), command_(commonFlags(options)) {
     const std::string ending = endingOf(source.name);
     // The copy lies deep in the folder, so that an include which starts with ".." finds nothing beside the copy.
     input_ = folder_ / "a/b/c/d" / (ending == ".c" ? "source.c" : "source.cu");

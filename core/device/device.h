@@ -73,10 +73,12 @@ class KernelFault : public std::runtime_error {
 public:
     KernelFault(FindingKind faultKind, const std::string& message, int sourceLine = 0)
         : std::runtime_error(message), kind(faultKind), line(sourceLine) {}
-    Finding finding() const { return {kind, line, what()}; }
+    Finding finding() const { return {kind, line, what(), block, thread}; }
 
     FindingKind kind;
     int line;
+    std::int64_t block = -1; ///< Only the simulator knows these two.
+    int thread = -1;
 };
 
 /// Memory on a device or on the host, freed with its last owner.

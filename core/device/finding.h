@@ -3,6 +3,7 @@
 #include "core/base/fields.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -41,6 +42,21 @@ template <class AnyJson> void from_json(const AnyJson& json, FindingKind& kind) 
     kind = findingKindNamed(json.template get<std::string>());
 }
 
+/// The two accesses of a race, in the order in which the simulator ran them.
+struct Race {
+    struct Side {
+        std::int64_t block = 0;
+        int thread = 0, line = 0;
+        GG_FIELDS(block, thread, line)
+        bool operator==(const Side&) const = default;
+    };
+
+    Side earlier, later;
+    std::int64_t offset = 0; ///< A byte that both used, within its buffer or variable
+    GG_FIELDS(earlier, later, offset)
+    bool operator==(const Race&) const = default;
+};
+
 /// Something to tell the user about a launch.
 struct Finding {
     FindingKind kind = FindingKind::Crash;
@@ -48,7 +64,8 @@ struct Finding {
     std::string message;
     std::int64_t block = -1; ///< Where it was seen, if that was one place
     int thread = -1;
-    GG_FIELDS(kind, line, message, block, thread)
+    std::optional<Race> race;
+    GG_FIELDS(kind, line, message, block, thread, race)
 
     bool isAdvice() const { return severityOf(kind) == Severity::Advice; }
     bool operator==(const Finding&) const = default;

@@ -52,6 +52,13 @@ std::vector<std::string> splitValues(std::string_view text) {
     }
 }
 
+std::optional<std::vector<std::string>> partsOf(std::string_view spec, std::string_view name) {
+    if (!spec.starts_with(name)) return std::nullopt;
+    const auto list = trim(spec.substr(name.size()));
+    if (!list.starts_with('(') || !list.ends_with(')')) return std::nullopt;
+    return splitValues(list.substr(1, list.size() - 2));
+}
+
 Path fileOf(std::string_view value) {
     std::string path(value.substr(1));
     if (quotedFileLength(value) == value.size()) std::istringstream(path) >> std::quoted(path);

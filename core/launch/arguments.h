@@ -5,6 +5,8 @@
 #include "core/launch/spec.h"
 #include "core/launch/texture.h"
 
+#include <utility>
+
 namespace gg {
 
 /// An argument with its expressions evaluated, ready for a device.
@@ -40,14 +42,10 @@ struct BoundArgument {
 std::vector<Argument> argumentsInOrder(const LaunchSpec& spec, const std::vector<Parameter>& parameters,
                                        std::vector<Argument>& rest);
 
-/// Gives an argument for each parameter, followed by the pointees and the variables. `notes` gets a sentence for each
-/// argument that the kernel will not see as it was written.
-std::vector<BoundArgument> bindArguments(const LaunchSpec& spec, const Scope& scope,
-                                         const std::vector<Parameter>& parameters,
-                                         const std::vector<Parameter>& variables = {},
-                                         std::vector<std::string>* notes = nullptr);
-
 /// The buffer with this name or position.
-BoundArgument& findBuffer(std::vector<BoundArgument>& arguments, std::string_view nameOrPosition);
+const BoundArgument& findBuffer(const std::vector<BoundArgument>& arguments, std::string_view nameOrPosition);
+inline BoundArgument& findBuffer(std::vector<BoundArgument>& arguments, std::string_view nameOrPosition) {
+    return const_cast<BoundArgument&>(findBuffer(std::as_const(arguments), nameOrPosition));
+}
 
 } // namespace gg

@@ -90,6 +90,12 @@ void Contents::writeTo(std::span<char> target) const {
     for (auto& part : parts) part.get();
 }
 
+std::string Contents::allBytes() const {
+    std::string all(bytes(), '\0');
+    writeTo(all);
+    return all;
+}
+
 Verdict compareElements(Element element, std::span<const char> got, std::span<const char> expected, double tolerance,
                         const std::function<void(std::int64_t)>& onWrong) {
     return withType(element, [&]<class T>(T) {

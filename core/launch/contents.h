@@ -6,6 +6,7 @@
 #include <functional>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace gg {
 
@@ -16,11 +17,14 @@ struct Contents {
     std::string fill;       ///< An expression in `i` alone, "random", or empty when `data` holds the elements
     std::uint64_t seed = 0; ///< For "random"
     std::string data;
-    GG_FIELDS(element, count, fill, seed, data)
+    std::vector<std::int64_t> shape; ///< In C order; empty unless it has several axes
+    bool isPicture = false;          ///< If so, the shape is its height, its width and its channels.
+    GG_FIELDS(element, count, fill, seed, data, shape, isPicture)
 
     std::int64_t bytes() const { return count * sizeOf(element); }
     /// `target` has room for bytes() and is aligned for the element type.
     void writeTo(std::span<char> target) const;
+    std::string allBytes() const;
     bool operator==(const Contents&) const = default;
 };
 

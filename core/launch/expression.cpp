@@ -67,6 +67,7 @@ private:
         switch (node.operation) {
         case Constant: result.fill(std::get<T>(node.constant)); return result;
         case Index: std::iota(result.begin(), result.end(), static_cast<T>(first_)); return result;
+        case Read: return read<T>(node, used);
         case Choose:
         case And:
         case Or: return branch<T>(node, used);
@@ -75,6 +76,19 @@ private:
         result = column<T>(operand(node, 0), used);
         if (node.operands.size() == 1) return unary(node.operation, result);
         return binary(node.operation, result, column<T>(operand(node, 1), used), used);
+    }
+
+    template <class T> Column<T> read(const Expression::Node& node, const Mask& used) const {
+        std::vector<Column<Whole>> columns;
+        for (const auto subscript : node.operands) columns.push_back(column<Whole>(nodes_[subscript], used));
+        Column<T> result{};
+        std::vector<Whole> subscripts(columns.size());
+        for (std::size_t k = 0; k < width; ++k) {
+            if (!used[k]) continue;
+            for (std::size_t axis = 0; axis < columns.size(); ++axis) subscripts[axis] = columns[axis][k];
+            result[k] = std::get<T>(node.readable.read(first_ + static_cast<Whole>(k), subscripts));
+        }
+        return result;
     }
 
     template <class T> Column<T> branch(const Expression::Node& node, const Mask& used) const {
@@ -179,6 +193,14 @@ void evaluateInBatches(const std::vector<Expression::Node>& nodes, std::string_v
 
 double realOf(const Number& number) {
     return std::visit([](auto value) { return static_cast<double>(value); }, number);
+}
+
+Number numberAt(Element element, const char* bytes) {
+    return withType(element, [&]<class T>(T) -> Number {
+        std::array<char, sizeof(T)> own{};
+        std::copy_n(bytes, own.size(), own.begin());
+        return static_cast<std::conditional_t<std::is_integral_v<T>, Whole, double>>(std::bit_cast<T>(own));
+    });
 }
 
 void Expression::evaluate(Whole first, std::span<Whole> values) const {

@@ -14,8 +14,8 @@ namespace {
 
 class ExpressionParser {
 public:
-    ExpressionParser(std::string_view text, const Scope& scope, Expression::Index index)
-        : text_(trim(text)), scope_(scope), index_(index) {
+    ExpressionParser(std::string_view text, const Scope& scope, Expression::Index index, const Readables& readables)
+        : text_(trim(text)), scope_(scope), index_(index), readables_(readables) {
         conditional();
         if (!rest().empty()) fail(i18n("'{}' is not expected here", rest()));
         boundText += text_.substr(copied_);
@@ -152,10 +152,40 @@ private:
         return isReal ? constant(real) : constant(static_cast<std::int64_t>(whole));
     }
 
-    std::size_t name() {
+    std::string_view takeWord() {
         const auto start = at_;
         while (at_ < text_.size() && (isNameCharacter(text_[at_]) || text_[at_] == '.')) ++at_;
-        const auto word = text_.substr(start, at_ - start);
+        return text_.substr(start, at_ - start);
+    }
+
+    /// A name with its subscripts and members, such as tile[y][x] or p->x.
+    std::size_t readable(std::string path) {
+        std::vector<std::size_t> subscripts;
+        while (true) {
+            if (accept("->")) {
+                subscripts.push_back(constant(std::int64_t{0}));
+                path += "[].";
+            } else if (accept("[")) {
+                subscripts.push_back(nested(&ExpressionParser::conditional));
+                if (nodes[subscripts.back()].isReal) fail(translated("an index must be a whole number"));
+                expect("]");
+                path += "[]";
+            } else {
+                break;
+            }
+            path += takeWord();
+        }
+        auto found = readables_(path);
+        if (!found) fail(i18n("{} is not known here", path));
+        const auto node = add(Read, std::move(subscripts));
+        nodes[node].isReal = found->isReal;
+        nodes[node].readable = *std::move(found);
+        return node;
+    }
+
+    std::size_t name() {
+        const auto start = at_;
+        const auto word = takeWord();
         if (const auto variable = scope_.find(word); variable != scope_.end()) {
             boundText += fmt::format("{}({})", text_.substr(copied_, start - copied_), numberText(variable->second));
             copied_ = at_;
@@ -165,6 +195,7 @@ private:
         if (word == "true" || word == "false") return constant(std::int64_t{word == "true" ? 1 : 0});
         if (word == "INFINITY") return constant(HUGE_VAL);
         if (word == "NAN") return constant(std::nan(""));
+        if (readables_ && !rest().starts_with('(')) return readable(std::string(word));
         if (word == "i") fail(translated("the index i exists only in a buffer's fill"));
         if (!accept("(")) fail(i18n("{0} has no value; give it one with --set {0}=VALUE", word));
         return call(word);
@@ -185,6 +216,7 @@ private:
     std::string_view text_;
     const Scope& scope_;
     Expression::Index index_;
+    const Readables& readables_;
     std::size_t at_ = 0;
     std::size_t copied_ = 0;
     int nesting_ = 0;
@@ -192,8 +224,8 @@ private:
 
 } // namespace
 
-Expression::Expression(std::string_view text, const Scope& scope, Index index) {
-    ExpressionParser parser(text, scope, index);
+Expression::Expression(std::string_view text, const Scope& scope, Index index, const Readables& readables) {
+    ExpressionParser parser(text, scope, index, readables);
     nodes_ = std::move(parser.nodes);
     boundText_ = std::move(parser.boundText);
 }

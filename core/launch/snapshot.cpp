@@ -51,8 +51,9 @@ void checkSnapshot(const Snapshot& snapshot) {
         const auto& buffer = argument.buffer;
         bool fits = !argument.expected && !(buffer && argument.role == BoundArgument::Role::Variable) &&
                     (!argument.texture || (buffer && isWithin(*argument.texture, bytes))) &&
-                    (!buffer || (buffer->fill.empty() && buffer->element <= Element::F64 && buffer->count > 0 &&
-                                 buffer->count <= bytes && buffer->bytes() == bytes));
+                    (!buffer || (buffer->fill.empty() && buffer->shape.empty() && !buffer->isPicture &&
+                                 buffer->element <= Element::F64 && buffer->count > 0 && buffer->count <= bytes &&
+                                 buffer->bytes() == bytes));
         for (const auto& [at, target, offset] : argument.pointers)
             fits = fits && at >= 0 && at <= bytes - 8 && target >= 0 && target < std::ssize(snapshot) &&
                    snapshot[target].buffer && std::llabs(offset / 2) < std::int64_t{1} << 40;

@@ -50,6 +50,11 @@ void LaunchSpec::set(const std::string& name, const std::string& value) {
     target.value = value;
 }
 
+void LaunchSpec::expect(const std::string& buffer, const std::string& value) {
+    std::erase_if(expected, [&](const Expectation& expectation) { return expectation.buffer == buffer; });
+    if (!value.empty()) expected.push_back({buffer, value});
+}
+
 void LaunchSpec::move(const std::string& name, const std::string& value) {
     std::string* expression = name == "shared" && !variable(name) ? &shared : nullptr;
     for (std::size_t axis = 0; axis < 3; ++axis)

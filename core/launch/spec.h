@@ -44,8 +44,8 @@ struct Argument {
 /// What a buffer should hold after the launch.
 struct Expectation {
     std::string buffer;
-    std::string value; ///< An expression in `i`
-    double tolerance = 0;
+    std::string value;               ///< An expression in `i` and the arguments, @FILE, or reference(...)
+    std::optional<double> tolerance; ///< Without one, it is what rounding may cost the buffer's type.
     GG_FIELDS(buffer, value, tolerance)
 };
 
@@ -78,6 +78,8 @@ struct LaunchSpec {
     const Variable* variable(std::string_view name) const;
     /// Changes a variable's value, or adds the variable.
     void set(const std::string& name, const std::string& value);
+    /// Says what a buffer should hold, in place of what was said before. An empty value says nothing.
+    void expect(const std::string& buffer, const std::string& value);
     /// What a slider or a sweep moves: a variable, "shared", or an axis such as "block.x". If a variable gives that
     /// axis, it is the variable that changes.
     void move(const std::string& name, const std::string& value);

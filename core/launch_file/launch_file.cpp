@@ -30,9 +30,14 @@ Variable variableOf(const toml::node& node) {
     return variable;
 }
 
-Expectation expectationOf(const toml::node& node) {
+Expectation expectationOf(const toml::node& node, const Path& folder) {
     const TomlTable table(node, {"buffer", "value", "tolerance"});
-    return {table.text("buffer"), table.text("value"), realOf(Expression(table.text("tolerance", "0"), {}).value())};
+    const std::string value = withFiles(table.text("value"), [&](const Path& file) { return folder / file; });
+    // Released files count on a plain formula being compared exactly.
+    const bool isFormula = value.find_first_of("[@") == std::string::npos && !partsOf(value, "reference");
+    const std::string tolerance = table.text("tolerance", isFormula ? "0" : "auto");
+    if (tolerance == "auto") return {table.text("buffer"), value};
+    return {table.text("buffer"), value, realOf(Expression(tolerance, {}).value())};
 }
 
 toml::table tableOf(const Variable& variable) {
@@ -74,7 +79,7 @@ void readLaunchKeys(const TomlTable& table, const Path& folder, LaunchSpec& spec
         argument.spec = withFiles(argument.spec, [&](const Path& file) { return folder / file; });
         return argument;
     });
-    take("expect", spec.expected, expectationOf);
+    take("expect", spec.expected, [&](const toml::node& node) { return expectationOf(node, folder); });
 }
 
 TomlTable launchTableOf(const toml::table& document) {
@@ -123,8 +128,12 @@ void saveLaunchFile(const LaunchSpec& spec, const Path& path) {
     for (const auto& argument : spec.arguments)
         append("arguments", (argument.name.empty() ? "" : argument.name + "=") + withFiles(argument.spec, nearby));
     for (const auto& variable : spec.variables) append("variable", tableOf(variable));
-    for (const auto& [buffer, value, tolerance] : spec.expected)
-        append("expect", toml::table{{"buffer", buffer}, {"value", value}, {"tolerance", tolerance}});
+    for (const auto& [buffer, value, tolerance] : spec.expected) {
+        toml::table table{{"buffer", buffer}, {"value", withFiles(value, nearby)}, {"tolerance", "auto"}};
+        if (tolerance) table.insert_or_assign("tolerance", *tolerance);
+        append("expect", table);
+    }
+
     std::ostringstream text;
     text << document << '\n';
     writeFile(path, text.view());

@@ -29,7 +29,14 @@ constexpr std::array lessonViews{"grid",
                                  "requests",
                                  "occupancy-block",
                                  "occupancy-registers",
-                                 "occupancy-shared"};
+                                 "occupancy-shared",
+                                 "pictures",
+                                 "step",
+                                 "code",
+                                 "variables",
+                                 "arrays",
+                                 "history",
+                                 "origin"};
 constexpr std::array lessonColourings{"wave", "sm", "start", "duration", "state"};
 
 std::string oneOf(const TomlTable& table, const char* key, std::span<const char* const> allowed,
@@ -73,9 +80,9 @@ void change(Setup& setup, const toml::node& node, const Path& folder) {
 }
 
 LessonStep stepOf(const toml::node& node, const LaunchSpec& launch, const Path& folder) {
-    const TomlTable table(node,
-                          {"from", "change", "program", "text", "question", "choices", "right", "try", "answer",
-                           "claim", "measured", "view", "at", "colour", "sweep", "zoom", "last", "warp", "compare"});
+    const TomlTable table(node, {"from",  "change", "program", "text",     "question", "choices", "right",
+                                 "try",   "answer", "claim",   "measured", "view",     "at",      "colour",
+                                 "sweep", "zoom",   "last",    "warp",     "compare",  "element", "pass"});
     LessonStep step{.before = {launch},
                     .runsProgram = table.flag("program"),
                     .text = table.text("text", ""),
@@ -94,6 +101,8 @@ LessonStep stepOf(const toml::node& node, const LaunchSpec& launch, const Path& 
         throw Refusal("line {}: a step needs two choices or more, and in right the number of one, from 1",
                       table.line());
     step.right = static_cast<int>(right) - 1;
+    step.pass = std::max<std::int64_t>(table.whole("pass", 1), 1);
+    step.element = table.text("element", "");
     step.warp = static_cast<int>(std::clamp<std::int64_t>(table.whole("warp", 0), 0, 31));
 
     if (const toml::node* from = table.find("from")) change(step.before, *from, folder);

@@ -35,7 +35,9 @@ struct LessonStep {
     bool needsGpu = false;             ///< Whether the model's pictures would mislead
 
     std::string view;
-    int line = 0; ///< Where in the source the view goes, after the change
+    int line = 0;          ///< Where in the source the view goes, after the change
+    std::int64_t pass = 1; ///< For a view of values: which time at that line
+    std::string element;   ///< For the same: the one to trace back
     int warp = 0;
     std::string colouring, sweep;
     bool zooms = false;

@@ -4,6 +4,7 @@
 #include "core/device/copy.h"
 #include "core/device/device.h"
 #include "core/launch/arguments.h"
+#include "core/steps/request.h"
 
 /// The messages between Gridglass and its worker. Each request gets one reply, after any number of `Progress`.
 namespace gg::protocol {
@@ -53,13 +54,20 @@ struct RunResult {
     GG_FIELDS(copies, recording, verdicts, dumps, output, fault)
 };
 
+/// Only the simulator answers this, with a `steps::Answer`.
+struct Step {
+    Run launch;
+    steps::Request request;
+    GG_FIELDS(launch, request)
+};
+
 struct Refused {
     std::string message;
     GG_FIELDS(message)
 };
 
-using Request = std::variant<ListGpus, OpenDevice, Run>;
-using Reply = std::variant<Refused, GpuList, DeviceOpened, RunResult, Progress>;
+using Request = std::variant<ListGpus, OpenDevice, Run, Step>;
+using Reply = std::variant<Refused, GpuList, DeviceOpened, RunResult, Progress, steps::Answer>;
 
 /// A worker on another computer first prints a line that names its build, since another build's messages may differ.
 constexpr std::string_view greetingStart = "gridglass-worker ";

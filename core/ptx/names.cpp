@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 #include <memory>
 
 namespace gg {
@@ -26,6 +27,21 @@ std::size_t parametersStart(std::string_view name) {
         if (depth == 0) return name[at] == '(' ? at : name.size();
     }
     return name.size();
+}
+
+/// PTX writes a backslash before a backslash, and bytes beyond ASCII as three octal digits after one.
+std::string unescaped(std::string_view text) {
+    std::string plain;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const bool isEscape = text[at] == '\\' && at + 1 < text.size();
+        if (isEscape) ++at;
+        const auto digits = text.substr(at, 3);
+        const bool isOctal =
+            isEscape && digits.size() == 3 && digits.find_first_not_of("01234567") == std::string::npos;
+        plain += isOctal ? static_cast<char>(std::stoi(std::string(digits), nullptr, 8)) : text[at];
+        if (isOctal) at += 2;
+    }
+    return plain;
 }
 
 } // namespace
@@ -78,6 +94,26 @@ std::vector<std::string> parameterTypes(const std::string& entry) {
     const auto open = parametersStart(full);
     return open < full.size() ? splitList(full.substr(open + 1, full.size() - open - 2), "()[]<>{}")
                               : std::vector<std::string>();
+}
+
+std::map<int, std::string> sourceFilesOf(const ptx::Module& module) {
+    std::map<int, std::string> files;
+    ptx::forEach<ptx::Directive>(module.items, [&](const ptx::Directive& directive) {
+        if (directive.name != ".file") return;
+        const std::string& rest = directive.rest;
+        const auto open = rest.find('"') + 1;
+        files[static_cast<int>(std::strtol(rest.c_str(), nullptr, 10))] =
+            unescaped(rest.substr(open, rest.rfind('"') - open));
+    });
+    return files;
+}
+
+std::string sourceFileOf(const ptx::Module& module, const ptx::Function& entry) {
+    long number = 0;
+    ptx::forEach<ptx::Directive>(entry.body, [&](const ptx::Directive& directive) {
+        if (directive.name == ".loc" && number == 0) number = std::strtol(directive.rest.c_str(), nullptr, 10);
+    });
+    return std::filesystem::path(sourceFilesOf(module)[static_cast<int>(number)]).filename();
 }
 
 } // namespace gg

@@ -2,6 +2,8 @@
 
 #include "core/ptx/module.h"
 
+#include <map>
+
 namespace gg {
 
 /// The name with its parameters, which tells overloads apart, as in "ns::reduce<int>(int const*, int)".
@@ -18,5 +20,11 @@ std::vector<std::string> parameterTypes(const std::string& entry);
 /// The entries that `name` could mean: by their readable name, with or without namespaces, template arguments and
 /// parameter types, or by their mangled name. An empty name means all.
 std::vector<const ptx::Function*> entriesNamed(const ptx::Module& module, std::string_view name);
+
+/// The paths of the files that the module was compiled from, by the numbers that its .loc directives use.
+std::map<int, std::string> sourceFilesOf(const ptx::Module& module);
+
+/// The name of the file that the entry's first line is in.
+std::string sourceFileOf(const ptx::Module& module, const ptx::Function& entry);
 
 } // namespace gg

@@ -24,6 +24,8 @@ std::string kernelList(const std::vector<const ptx::Function*>& entries, std::st
     return join(names);
 }
 
+} // namespace
+
 std::string chooseEntry(const ptx::Module& module, const LaunchSpec& spec, const std::string& instantiated) {
     const auto matches = entriesNamed(module, instantiated.empty() ? spec.kernel : instantiated);
     if (matches.size() == 1) return matches[0]->name;
@@ -37,39 +39,6 @@ std::string chooseEntry(const ptx::Module& module, const LaunchSpec& spec, const
                   kernelList(matches, spec.kernel.empty() ? readableName : fullName));
 }
 
-/// PTX writes a backslash before a backslash, and bytes beyond ASCII as three octal digits after one.
-std::string unescaped(std::string_view text) {
-    std::string plain;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        const bool isEscape = text[at] == '\\' && at + 1 < text.size();
-        if (isEscape) ++at;
-        const auto digits = text.substr(at, 3);
-        const bool isOctal =
-            isEscape && digits.size() == 3 && digits.find_first_not_of("01234567") == std::string::npos;
-        plain += isOctal ? static_cast<char>(std::stoi(std::string(digits), nullptr, 8)) : text[at];
-        if (isOctal) at += 2;
-    }
-    return plain;
-}
-
-/// The name of the file that the entry's first line is in.
-std::string fileOf(const ptx::Module& module, const ptx::Function& entry) {
-    long number = 0;
-    ptx::forEach<ptx::Directive>(entry.body, [&](const ptx::Directive& directive) {
-        if (directive.name == ".loc" && number == 0) number = std::strtol(directive.rest.c_str(), nullptr, 10);
-    });
-    std::string name;
-    ptx::forEach<ptx::Directive>(module.items, [&](const ptx::Directive& directive) {
-        const std::string& rest = directive.rest;
-        if (directive.name != ".file" || std::strtol(rest.c_str(), nullptr, 10) != number) return;
-        const auto open = rest.find('"') + 1;
-        name = Path(unescaped(rest.substr(open, rest.rfind('"') - open))).filename();
-    });
-    return name;
-}
-
-} // namespace
-
 Kernel::Kernel(const LaunchSpec& spec, const Compiled& compiled, DeviceInfo device) : device_(std::move(device)) {
     module_ = ptx::parse(compiled.ptx);
     entry_ = chooseEntry(module_, spec, compiled.instantiated);
@@ -80,7 +49,7 @@ Kernel::Kernel(const LaunchSpec& spec, const Compiled& compiled, DeviceInfo devi
 
     std::string text;
     if (endingOf(spec.source.name) != ".ptx") {
-        const std::string file = fileOf(module_, entry());
+        const std::string file = sourceFileOf(module_, entry());
         text = compilableText(spec.source);
         // A library's header is not at hand, so only its name is kept. The endings are compared, because nvcc may have
         // been given another name for the source.

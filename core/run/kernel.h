@@ -9,6 +9,9 @@
 
 namespace gg {
 
+/// The name in the PTX of the spec's kernel. Throws Refusal unless the module has just one such.
+std::string chooseEntry(const ptx::Module& module, const LaunchSpec& spec, const std::string& instantiated);
+
 /// One kernel of a source file, compiled for one architecture. Safe to share between threads.
 class Kernel {
 public:

@@ -53,6 +53,15 @@ std::shared_ptr<const Kernel> KernelCache::kernel(const LaunchSpec& spec, const 
                         [&] { return std::make_shared<const Kernel>(spec, compile(spec, values, device), device); });
 }
 
+std::shared_ptr<const DebugKernel> KernelCache::debugKernel(const LaunchSpec& spec, const Evaluated& values,
+                                                            const DeviceInfo& device) {
+    return debugKernels_.get(spec.kernel + '\n' + keyOf(spec, values, device), [&] {
+        const CompileOptions options{device.compiledArchitecture(), spec.includes, values.defines, instanceOf(spec),
+                                     true};
+        return std::make_shared<const DebugKernel>(spec, compileToPtx(spec.source, options));
+    });
+}
+
 KernelCache::Description KernelCache::describe(LaunchSpec spec, const DeviceInfo& device) {
     const Evaluated values = evaluate(spec);
     const auto templates = templateKernelsIn(codeOf(spec.source.text));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/run/debug_kernel.h"
 #include "core/run/kernel.h"
 #include "core/trace/trace.h"
 
@@ -12,6 +13,10 @@ class KernelCache {
 public:
     /// Throws Refusal.
     std::shared_ptr<const Kernel> kernel(const LaunchSpec& spec, const Evaluated& values, const DeviceInfo& device);
+
+    /// The same kernel, compiled so that its variables can be followed. Throws Refusal.
+    std::shared_ptr<const DebugKernel> debugKernel(const LaunchSpec& spec, const Evaluated& values,
+                                                   const DeviceInfo& device);
 
     struct Description {
         std::vector<std::string> kernels; ///< With a guess at the arguments of each template that has no instance
@@ -32,6 +37,7 @@ public:
     void forget() {
         sources_.clear();
         kernels_.clear();
+        debugKernels_.clear();
     }
 
 private:
@@ -39,6 +45,7 @@ private:
 
     Memo<Compiled> sources_;
     Memo<std::shared_ptr<const Kernel>> kernels_;
+    Memo<std::shared_ptr<const DebugKernel>> debugKernels_;
     Memo<std::string> recorders_;
 };
 

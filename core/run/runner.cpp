@@ -2,6 +2,7 @@
 
 #include "core/base/i18n.h"
 #include "core/base/text.h"
+#include "core/binding/data_file.h"
 #include "core/device/limits.h"
 #include "core/device/presets.h"
 #include "core/probes/stamps.h"
@@ -80,6 +81,18 @@ std::string devicesText(const Runner::Gpus& gpus) {
 
 } // namespace
 
+void Dump::save(const Path& path) const {
+    const bool isPicture = isPicturePath(path);
+    if (isPicture && element != Element::U8)
+        throw Refusal("cannot write {}: a picture is made of u8, and the buffer holds {}", path.string(),
+                      nameOf(element));
+    if (isPicture && pictureShape.empty())
+        throw Refusal("cannot write {}: the picture's size is not known; give the buffer a shape, as in "
+                      "u8[HEIGHT][WIDTH][3]",
+                      path.string());
+    writeDataFile(path, {.element = element, .data = bytes, .shape = isPicture ? pictureShape : shape});
+}
+
 Runner::Gpus Runner::listGpus(const std::string& host, const std::stop_token& stop) {
     auto answer = worker(host, stop).ask<protocol::GpuList>(protocol::ListGpus{}, stop);
     Gpus found{.whyNone = answer.whyEmpty, .unusable = answer.unusable, .isAbsent = !answer.whyEmpty.empty()};
@@ -144,29 +157,47 @@ DeviceInfo Runner::device(const std::string& id, const std::stop_token& stop) {
 }
 
 Runner::Prepared Runner::prepareRun(const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop) {
-    const Evaluated values = evaluate(spec);
-    checkShape(values.shape);
+    checkShape(evaluate(spec).shape); // This needs no device, so it is answered first.
     const DeviceInfo target = device(options.device, stop);
     if (options.record.sampleBlocks > 0 && !target.isPreset())
         throw Refusal("a GPU runs every block; only the simulator estimates from a sample");
     if (options.record.sampleBlocks > 0 && !options.dumps.empty())
         throw Refusal("a sample of blocks leaves no result to dump");
-    const auto compiled = kernels.kernel(spec, values, target);
-    compiled->checkBounds(values.shape.block);
-    checkFit(target, compiled->resources(), values.shape);
-    std::vector<std::string> notes;
-    auto arguments = bindArguments(spec, values.scope, compiled->parameters(), compiled->signature().variables, &notes);
-    if (!compiled->note().empty()) notes.push_back(compiled->note());
-    for (const auto& name : options.dumps) findBuffer(arguments, name).dump = true;
+    BoundLaunch launch(kernels, spec, target);
+    const Shape& shape = launch.values.shape;
+    for (const auto& name : options.dumps) findBuffer(launch.arguments, name).dump = true;
 
     RecordOptions record = options.record;
-    if (record.sampleBlocks > 0 && record.sampleBlocks < values.shape.grid.volume()) {
+    if (record.sampleBlocks > 0 && record.sampleBlocks < shape.grid.volume()) {
         record.detail.reset();
         record.checksHazards = false;
+    } else {
+        runReferences(launch, options, stop);
     }
-    if (record.detail) complete(*record.detail, values.shape.grid, arguments);
+    if (record.detail) complete(*record.detail, shape.grid, launch.arguments);
     record.checksHazards = record.checksHazards && target.isPreset();
-    return {target, compiled, {{}, values.shape, std::move(arguments), std::move(record)}, std::move(notes)};
+    return {
+        target, launch.kernel, {{}, shape, std::move(launch.arguments), std::move(record)}, std::move(launch.notes)};
+}
+
+/// What a reference kernel leaves in a buffer is what the launch should leave there.
+void Runner::runReferences(BoundLaunch& launch, const RunOptions& options, const std::stop_token& stop) {
+    for (const Expectation& expectation : launch.spec.expected) {
+        auto reference = launch.reference(kernels, expectation);
+        if (!reference) continue;
+        BoundArgument& argument = findBuffer(launch.arguments, expectation.buffer);
+        const auto position = &argument - launch.arguments.data();
+        reference->arguments[position].dump = true;
+        const protocol::Run request{{},
+                                    launch.values.shape,
+                                    std::move(reference->arguments),
+                                    {.timeoutSeconds = options.record.timeoutSeconds}};
+        auto result = runInWorker(launch.device, *reference->kernel, request, options.progress, stop);
+        if (result.fault) throw Refusal("the reference for {} faults. {}", expectation.buffer, result.fault->message);
+        argument.expected = {.element = argument.buffer.value().element,
+                             .count = argument.buffer.value().count,
+                             .data = std::move(result.dumps.at(position))};
+    }
 }
 
 RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop) {
@@ -215,8 +246,9 @@ RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const 
     RunOutcome outcome;
     for (const auto& name : result.fault ? std::vector<std::string>() : options.dumps) {
         const BoundArgument& argument = findBuffer(request.arguments, name);
-        outcome.dumps.push_back(
-            {argument.buffer.value().element, result.dumps.at(&argument - request.arguments.data())});
+        outcome.dumps.push_back({argument.buffer.value().element, result.dumps.at(&argument - request.arguments.data()),
+                                 argument.buffer.value().shape,
+                                 pictureShapeOf(argument.buffer.value(), request.arguments)});
     }
     outcome.trace = {target, target.isPreset() ? Origin::Simulated : Origin::Measured, spec, std::move(result.output),
                      operationsOf(result.copies, std::move(launch))};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/run/bound_launch.h"
 #include "core/run/kernel_cache.h"
 #include "core/run/worker_client.h"
 
@@ -17,6 +18,11 @@ struct RunOptions {
 struct Dump {
     Element element;
     std::string bytes;
+    std::vector<std::int64_t> shape;        ///< Empty unless it has several axes
+    std::vector<std::int64_t> pictureShape; ///< Empty unless it can stand for a picture
+
+    /// In the format that the path's ending names. Throws Refusal.
+    void save(const Path& path) const;
 };
 
 struct RunOutcome {
@@ -64,6 +70,7 @@ private:
         std::vector<std::string> notes; ///< On the source and the arguments
     };
     Prepared prepareRun(const LaunchSpec& spec, const RunOptions& options, const std::stop_token& stop);
+    void runReferences(BoundLaunch& launch, const RunOptions& options, const std::stop_token& stop);
     protocol::RunResult recordDetail(const Prepared& run, const ProgressListener& progress,
                                      const std::stop_token& stop);
     Gpus listGpus(const std::string& host, const std::stop_token& stop);

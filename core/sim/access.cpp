@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/i18n.h"
 #include "core/base/text.h"
+#include "core/sim/tracing/launch_tracer.h"
 
 #include <utility>
 
@@ -98,6 +99,8 @@ Places Access::locateEach(Warp& warp, Pattern& pattern, Bits firstBase) const {
             std::bit_cast<Bits>(locateGeneric(warp, lane, addresses[lane], bytes, elementBytes,
                                               use == Use::Load ? forTranslation("read") : forTranslation("wrote")));
     });
+
+    if (block.launchTracer) block.launchTracer->touch(block, *this, lanes, addresses, places);
 
     // Lanes in different regions are counted a region at a time.
     const bool isObserved = block.observer && site >= 0;

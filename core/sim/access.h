@@ -61,7 +61,8 @@ template <class Address> Places Access::locate(Warp& warp, Mask lanes, const Lan
 
     // Nearly always all lanes stay within one region.
     const Bits first = bases[firstLane(lanes)] + offset;
-    if (space == Space::Local) return locateEach(warp, pattern, first - offset);
+    const bool isTraced = block.launchTracer && (block.tracer || (use != Use::Load && space != Space::Shared));
+    if (space == Space::Local || isTraced) return locateEach(warp, pattern, first - offset);
     const Region* region = space == Space::Shared ? block.program.sharedAt(first) : block.memory.regionAt(first);
     if (!region) return locateEach(warp, pattern, first - offset);
     const auto place = static_cast<std::int64_t>(first - region->address);

@@ -2,6 +2,7 @@
 
 #include "core/base/i18n.h"
 #include "core/base/numbers.h"
+#include "core/sim/tracing/launch_tracer.h"
 
 #include <algorithm>
 #include <cmath>
@@ -33,6 +34,7 @@ void Block::start(std::int64_t linearIndex) {
     if (hazards) hazards->start(*this);
     banked_.assign(warps_.size(), {});
     for (auto& warp : warps_) warp.start();
+    if (launchTracer) tracer = launchTracer->start(*this);
 }
 
 bool Block::run() {
@@ -47,6 +49,7 @@ bool Block::run() {
         }
         if (!ran) reportDeadlock();
     }
+    if (launchTracer) launchTracer->end(*this);
     return true;
 }
 
@@ -82,6 +85,7 @@ void Block::openIfComplete(int barrier) {
     state = {.lastArrived = state.arrived, .lastVotes = state.votes};
     awaited_ &= ~(1U << barrier);
     if (hazards) hazards->open(*this);
+    if (tracer) tracer->openBarrier();
     levelWarps();
     for (auto& warp : warps_) warp.release(Warp::Wait::Barrier, barrier);
 }

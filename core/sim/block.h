@@ -9,6 +9,9 @@
 
 namespace gg::sim {
 
+class BlockTracer;
+class LaunchTracer;
+
 /// The warps, shared memory and barriers of one block. It is used again for block after block.
 class Block {
 public:
@@ -48,7 +51,9 @@ public:
 
     Observer* observer = nullptr; ///< These two are null unless they were asked for.
     Hazards* hazards = nullptr;
-    int detailPosition = -1; ///< Among the blocks whose lanes are recorded
+    LaunchTracer* launchTracer = nullptr; ///< Null unless steps are recorded in this launch
+    BlockTracer* tracer = nullptr;        ///< Null unless they are in this block
+    int detailPosition = -1;              ///< Among the blocks whose lanes are recorded
     BlockOrder order;
 
 private:

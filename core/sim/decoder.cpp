@@ -45,8 +45,8 @@ private:
 
 class Decoder {
 public:
-    Decoder(Program& program, GlobalMemory& memory, Variables& variables)
-        : program_(program), symbols_(program, memory, variables) {}
+    Decoder(Program& program, GlobalMemory& memory, Variables& variables, const DecodeListener& listener)
+        : program_(program), symbols_(program, memory, variables), listener_(listener) {}
 
     void decodeModule(const ptx::Module& module, const ptx::Function& entry,
                       const std::vector<std::string>& arguments) {
@@ -166,6 +166,7 @@ private:
         noteRegisters(form);
         basicBlock_.add(form);
         if (form.endsBasicBlock) endBasicBlock();
+        if (listener_) listener_(form);
     }
 
     /// A register is surely set if it was written earlier in the same basic block, or in the function's first.
@@ -198,6 +199,7 @@ private:
 
     Program& program_;
     Symbols symbols_;
+    const DecodeListener& listener_;
     BasicBlockCost basicBlock_;
     std::map<std::uint32_t, std::size_t> writtenIn_; ///< For each register, the start of its first basic block
     std::unordered_map<const ptx::Instruction*, SiteMap::Marks> marks_;
@@ -218,9 +220,10 @@ const Region* placeVariable(const ptx::Module& module, const std::string& name, 
 }
 
 Program decode(const ptx::Module& module, const std::string& entry, const Shape& shape, const DeviceInfo& device,
-               const std::vector<std::string>& arguments, GlobalMemory& memory, Variables& variables) {
+               const std::vector<std::string>& arguments, GlobalMemory& memory, Variables& variables,
+               const DecodeListener& listener) {
     Program program{.shape = shape, .device = device};
-    Decoder(program, memory, variables).decodeModule(module, module.entry(entry), arguments);
+    Decoder(program, memory, variables, listener).decodeModule(module, module.entry(entry), arguments);
     return program;
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/i18n.h"
 #include "core/base/numbers.h"
 #include "core/sim/block.h"
+#include "core/sim/tracing/launch_tracer.h"
 
 #include <chrono>
 #include <future>
@@ -35,10 +36,11 @@ private:
 class GridRun {
 public:
     GridRun(const Program& program, GlobalMemory& memory, std::int64_t residentBlocks, const RecordOptions& options,
-            const RecordHooks& hooks)
+            const RecordHooks& hooks, LaunchTracer* tracer = nullptr)
         : program_(program), memory_(memory), residentBlocks_(residentBlocks), options_(options), hooks_(hooks),
-          sample_(program.shape.grid.volume(), options.sampleBlocks), end_(sample_.count()) {
+          tracer_(tracer), sample_(program.shape.grid.volume(), options.sampleBlocks), end_(sample_.count()) {
         execution_.costs.resize(program.shape.grid.volume());
+        if (tracer) next_ = tracer->firstBlock();
         if (options.checksHazards) hazards_.emplace(program);
         if (!options.detail) return;
         execution_.detail.emplace();
@@ -100,7 +102,9 @@ private:
         std::int64_t stretch = 0;
         Running(GridRun& run, Tools& tools)
             : block(run.program_, run.memory_, tools.traffic, run.printout_, run.mustStop_,
-                    tools.observer ? &*tools.observer : nullptr, run.hazards_ ? &*run.hazards_ : nullptr) {}
+                    tools.observer ? &*tools.observer : nullptr, run.hazards_ ? &*run.hazards_ : nullptr) {
+            block.launchTracer = run.tracer_;
+        }
     };
 
     /// Reports progress and keeps the time until all threads are done.
@@ -184,6 +188,7 @@ private:
     std::int64_t residentBlocks_;
     RecordOptions options_;
     const RecordHooks& hooks_;
+    LaunchTracer* tracer_;
     std::optional<EventLog> log_;
     std::optional<Hazards> hazards_;
     Sample sample_;
@@ -210,6 +215,14 @@ Execution execute(const Program& program, GlobalMemory& memory, std::int64_t res
     GridRun alone(program, memory, residentBlocks, options, hooks);
     alone.run(1);
     return alone.finish(printed);
+}
+
+void executeTraced(const Program& program, GlobalMemory& memory, std::int64_t residentBlocks,
+                   const RecordOptions& options, const RecordHooks& hooks, LaunchTracer& tracer) {
+    GridRun alone(program, memory, residentBlocks, options, hooks, &tracer);
+    alone.run(1);
+    std::string printed;
+    alone.finish(printed);
 }
 
 } // namespace gg::sim

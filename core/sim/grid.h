@@ -20,4 +20,10 @@ struct Execution {
 Execution execute(const Program& program, GlobalMemory& memory, std::int64_t residentBlocks,
                   const RecordOptions& options, const RecordHooks& hooks, std::string& printed);
 
+class LaunchTracer;
+
+/// Runs the blocks in that same order, from the tracer's first. Throws KernelFault, and whatever the tracer throws.
+void executeTraced(const Program& program, GlobalMemory& memory, std::int64_t residentBlocks,
+                   const RecordOptions& options, const RecordHooks& hooks, LaunchTracer& tracer);
+
 } // namespace gg::sim

@@ -137,11 +137,13 @@ void Hazards::reportRace(const Visit& visit, const Shadow::Stamp& earlier, bool 
         cause = translated("No __syncthreads() stands between them, so either may come first.");
     else if (line == otherLine)
         cause = translated("Nothing orders them, so updates can be lost; an atomic would keep them.");
-    findings_.push_back({kind, std::max(line, otherLine),
-                         i18n("On line {}, {} {} {}, which {} {} on line {}. {}", line, who(now),
-                              reads ? translated("reads") : translated("writes"), visit.element(), who(earlier),
-                              earlierWrote ? translated("writes") : translated("reads"), otherLine, cause),
-                         now.block, line >= otherLine || earlier.block != now.block ? now.thread : earlier.thread});
+    findings_.push_back(
+        {kind, std::max(line, otherLine),
+         i18n("On line {}, {} {} {}, which {} {} on line {}. {}", line, who(now),
+              reads ? translated("reads") : translated("writes"), visit.element(), who(earlier),
+              earlierWrote ? translated("writes") : translated("reads"), otherLine, cause),
+         now.block, line >= otherLine || earlier.block != now.block ? now.thread : earlier.thread,
+         Race{{earlier.block, earlier.thread, otherLine}, {now.block, now.thread, line}, visit.offset}});
 }
 
 void Hazards::meet(const Warp& warp, Mask lanes) {

@@ -65,6 +65,7 @@ struct Program {
     std::vector<bool> wordsRead;  ///< Whether any instruction reads the register that starts there
     /// The shared variables, in the order of their windows. Their `bytes` are not set, since each block has its own.
     std::vector<Region> shared;
+    std::vector<std::string> sharedSymbols; ///< Their names in the PTX; empty for dynamic shared memory
     std::uint64_t sharedBytes = 0;
     std::size_t stackBytes = 0; ///< For each thread, if the program asked for a size
     std::size_t memoryInstructions = 0;
@@ -86,12 +87,23 @@ struct Program {
 /// A module's global and constant variables, by their names in the PTX. Each gets its place when it is first used.
 using Variables = std::map<std::string, std::shared_ptr<Region>>;
 
+/// A module's code, and the variables that its kernels share.
+struct LoadedModule {
+    ptx::Module ptx;
+    Variables variables;
+};
+
 /// Null if the module has no such variable.
 const Region* placeVariable(const ptx::Module& module, const std::string& name, GlobalMemory& memory,
                             Variables& variables);
 
+class Form;
+/// Is told of each instruction once it has become the program's last op, or its last two.
+using DecodeListener = std::function<void(Form&)>;
+
 /// Throws a Refusal that names any instruction which the simulator lacks, and its line.
 Program decode(const ptx::Module& module, const std::string& entry, const Shape& shape, const DeviceInfo& device,
-               const std::vector<std::string>& arguments, GlobalMemory& memory, Variables& variables);
+               const std::vector<std::string>& arguments, GlobalMemory& memory, Variables& variables,
+               const DecodeListener& listener = {});
 
 } // namespace gg::sim

@@ -6,7 +6,7 @@
 namespace gg {
 namespace {
 
-class SimDevice final : public Device {
+class SimDevice final : public SteppingDevice {
 public:
     explicit SimDevice(DeviceInfo info) : simulator_(std::move(info)) {}
 
@@ -36,22 +36,35 @@ public:
 
     Recording record(const KernelImage& kernel, const Shape& shape, const std::vector<std::string>& arguments,
                      const RecordOptions& options, const RecordHooks& hooks) override {
+        return launch(kernel, shape, arguments, [&](const KernelCall& call) {
+            return simulator_.launch(module_, call, options, hooks).recording;
+        });
+    }
+
+    steps::Answer step(const KernelImage& kernel, const Shape& shape, const std::vector<std::string>& arguments,
+                       const steps::Request& request, const RecordOptions& options, const RecordHooks& hooks) override {
+        return launch(kernel, shape, arguments,
+                      [&](const KernelCall& call) { return simulator_.step(module_, call, request, options, hooks); });
+    }
+
+private:
+    template <class Run>
+    std::invoke_result_t<Run, KernelCall> launch(const KernelImage& kernel, const Shape& shape,
+                                                 const std::vector<std::string>& arguments, const Run& run) {
         if (kernel.plain != parsedText_) {
             module_.ptx = ptx::parse(kernel.plain);
             parsedText_ = kernel.plain;
         }
-        const KernelCall call{0, kernel.entry, kernel.resources, shape, arguments, kernel.isCooperative};
         try {
-            Recording recording = simulator_.launch(module_, call, options, hooks).recording;
+            auto result = run({0, kernel.entry, kernel.resources, shape, arguments, kernel.isCooperative});
             endLaunch();
-            return recording;
+            return result;
         } catch (...) {
             endLaunch();
             throw;
         }
     }
 
-private:
     /// Each launch starts with new variables and an empty heap.
     void endLaunch() {
         simulator_.flushPrinted();

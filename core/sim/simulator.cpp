@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/sim/tracing/launch_tracer.h"
 
 #include <cfenv>
 #include <cstdio>
@@ -44,15 +45,7 @@ Launched Simulator::launch(LoadedModule& module, const KernelCall& call, RecordO
 
     Program program = decode(module.ptx, call.entry, call.shape, info, call.arguments, memory, module.variables);
     program.stackBytes = stackBytes;
-    for (const auto& [name, bytes] : hooks.variables)
-        if (const auto found = module.variables.find(name);
-            found != module.variables.end() && found->second->size == bytes.size())
-            std::ranges::copy(bytes, found->second->bytes);
-    for (int area = FirstBufferArea; const auto& buffer : hooks.buffers) {
-        Region& region = *memory.regionAt(std::bit_cast<Bits>(buffer.address));
-        region.area = area++;
-        region.isReadOnly = !buffer.mayBeWritten;
-    }
+    prepareMemory(module.variables, hooks);
     prepareUndo(program, module.variables, options, hooks);
     Execution execution = execute(program, memory, occupancy.blocksPerGpu, options, hooks, printed_);
 
@@ -63,6 +56,35 @@ Launched Simulator::launch(LoadedModule& module, const KernelCall& call, RecordO
     launched.recording.detail = std::move(execution.detail);
     launched.recording.hazards = std::move(execution.hazards);
     return launched;
+}
+
+steps::Answer Simulator::step(LoadedModule& module, const KernelCall& call, const steps::Request& request,
+                              RecordOptions options, RecordHooks hooks) {
+    const DefaultArithmetic arithmetic;
+    FlowTable flows(module.ptx, request.code);
+    const Program program = decode(module.ptx, call.entry, call.shape, info, call.arguments, memory, module.variables,
+                                   [&](Form& form) { flows.add(form); });
+    prepareMemory(module.variables, hooks);
+    prepareUndo(program, module.variables, options, hooks);
+    const std::int64_t resident = occupancyOf(info, call.resources, call.shape).blocksPerGpu;
+    return recordSteps(
+        request, program, flows, ArrayMap(program, memory, module, hooks.buffers),
+        [&](LaunchTracer& tracer) { executeTraced(program, memory, resident, options, hooks, tracer); },
+        [&] {
+            hooks.restore();
+            memory.clearHeap();
+        });
+}
+
+void Simulator::prepareMemory(Variables& variables, const RecordHooks& hooks) const {
+    for (const auto& [name, bytes] : hooks.variables)
+        if (const auto found = variables.find(name); found != variables.end() && found->second->size == bytes.size())
+            std::ranges::copy(bytes, found->second->bytes);
+    for (int area = FirstBufferArea; const auto& buffer : hooks.buffers) {
+        Region& region = *memory.regionAt(std::bit_cast<Bits>(buffer.address));
+        region.area = area++;
+        region.isReadOnly = !buffer.mayBeWritten;
+    }
 }
 
 void Simulator::flushPrinted() {

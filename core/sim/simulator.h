@@ -2,14 +2,9 @@
 
 #include "core/device/streams.h"
 #include "core/sim/timing.h"
+#include "core/steps/request.h"
 
 namespace gg::sim {
-
-/// A module's code, and the variables that its kernels share.
-struct LoadedModule {
-    ptx::Module ptx;
-    Variables variables;
-};
 
 /// A launch's place among those of a program.
 struct Turn {
@@ -32,6 +27,10 @@ public:
     /// undoes a launch from a copy of its own. Throws Refusal or KernelFault.
     Launched launch(LoadedModule& module, const KernelCall& call, RecordOptions options, RecordHooks hooks,
                     const Turn& turn = {});
+    /// Records what some blocks do, value by value. It needs `hooks.restore`, and a fault is part of its answer.
+    steps::Answer step(LoadedModule& module, const KernelCall& call, const steps::Request& request,
+                       RecordOptions options, RecordHooks hooks);
+
     /// Writes what kernels have printed, also before a fault, to standard output.
     void flushPrinted();
 
@@ -46,6 +45,7 @@ private:
         std::vector<HeldRoom> held;
     };
 
+    void prepareMemory(Variables& variables, const RecordHooks& hooks) const;
     void prepareUndo(const Program& program, const Variables& variables, RecordOptions& options,
                      RecordHooks& hooks) const;
     Launched place(const Occupancy& occupancy, const Execution& execution, const Turn& turn);

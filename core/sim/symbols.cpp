@@ -132,6 +132,7 @@ Bits Symbols::placeShared(const ptx::Variable& variable) {
     const auto size = static_cast<std::uint64_t>(isDynamic ? program.shape.sharedBytes : variable.bytes());
     program.shared.push_back(
         {isDynamic ? translated("dynamic shared memory") : bareName(variable.name), address, size});
+    program.sharedSymbols.push_back(isDynamic ? "" : variable.name);
     program.sharedBytes = offset + size;
     if (isDynamic) dynamicShared_ = address;
     return address;

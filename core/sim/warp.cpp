@@ -3,6 +3,7 @@
 #include "core/base/i18n.h"
 #include "core/device/device.h"
 #include "core/sim/block.h"
+#include "core/sim/tracing/block_tracer.h"
 
 #include <fmt/core.h>
 
@@ -42,6 +43,7 @@ bool Warp::run() {
     laps = 0;
     const Op* ops = block.program.ops.data();
     Observer* observer = block.observer;
+    BlockTracer* tracer = block.tracer;
     std::int64_t instructions = 0;
     while (resume()) {
 
@@ -55,7 +57,10 @@ bool Warp::run() {
             const Mask lanes = op.guard.bits == 0 ? active : active & predicate(op.guard);
             if (op.step >= 0 && observer) observer->pass(*this, op.step, active);
             if (op.site >= 0 && observer) observer->pass(*this, op.site, lanes);
-            if (lanes != 0) op.act(*this, lanes);
+            if (tracer)
+                tracer->run(*this, op, lanes);
+            else if (lanes != 0)
+                op.act(*this, lanes);
         }
         if (active != 0) park({pc, active, Wait::None, 0});
     }
@@ -153,10 +158,13 @@ void Warp::fault(FindingKind kind, int lane, const std::string& what) const {
     const int line = block.program.ops[std::max(pc, 1U) - 1].line;
     const std::string thread = indexText(shape.block.indexAt(index * laneCount + lane), shape.block);
     const std::string place = indexText(block.index, shape.grid);
-    throw KernelFault(kind,
+    KernelFault fault(kind,
                       line > 0 ? i18n("On line {}, thread {} of block {} {}.", line, thread, place, what)
                                : i18n("Thread {} of block {} {}.", thread, place, what),
                       line);
+    fault.block = block.linear;
+    fault.thread = index * laneCount + lane;
+    throw KernelFault(fault);
 }
 
 } // namespace gg::sim

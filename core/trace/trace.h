@@ -6,6 +6,7 @@
 #include "core/device/streams.h"
 #include "core/launch/contents.h"
 #include "core/launch/spec.h"
+#include "core/steps/steps.h"
 
 #include <utility>
 
@@ -29,12 +30,14 @@ struct Launch {
     std::string sourceNote;       ///< Notes on the source and the arguments, one on each line
     std::optional<Source> header; ///< The header that the kernel is in, if any. A library's has no text.
 
+    steps::Steps steps; ///< From the simulator, whichever device the rest is from
+
     // These are set only for a launch of a whole program.
     int source = 0;
     std::string signature;                    ///< Names the kernel within that source
     std::int64_t spanNs = 0;                  ///< The duration, if the blocks were too many to keep
     std::shared_ptr<const Snapshot> snapshot; ///< If its memory was kept
-    // A file keeps the blocks, the detail and the snapshot in sections of their own.
+    // A file keeps the blocks, the detail, the snapshot and the steps in sections of their own.
     GG_FIELDS(kernel, shape, resources, probes, verdicts, findings, sampledBlocks, simulatedInstructions, whyNoDetail,
               hazardsChecked, sourceNote, header, source, signature, spanNs)
 

@@ -7,6 +7,7 @@
 #include "core/trace/checks.h"
 #include "core/trace/container.h"
 #include "core/trace/section_json.h"
+#include "core/trace/step_sections.h"
 #include "core/trace/trace_json.h"
 
 namespace gg {
@@ -35,9 +36,10 @@ Trace checkedTraceOf(const std::vector<Section>& sections) {
         }
         if (section != sections.end() && section->tag == "SNAP") {
             launch->snapshot = std::make_shared<const Snapshot>(
-                parseSection(section->bytes, Json::input_format_t::msgpack).get<Snapshot>());
+                parseSection(section++->bytes, Json::input_format_t::msgpack).get<Snapshot>());
             checkSnapshot(*launch->snapshot);
         }
+        launch->steps = takeSteps(section, sections.end(), launch->shape);
         if (!trace.program) trace.spec.captured = launch->snapshot;
     }
     return trace;
@@ -61,9 +63,11 @@ void saveTrace(const Trace& trace, const Path& path) {
     for (const auto* launch : trace.all<Launch>()) {
         sections.push_back({"BLKS", encodeBlocks(launch->blocks)});
         if (launch->detail) Json::to_msgpack(*launch->detail, sections.emplace_back(Section{"DETL"}).bytes);
-        if (!launch->snapshot || bytesOf(*launch->snapshot) > snapshotRoom) continue;
-        snapshotRoom -= bytesOf(*launch->snapshot);
-        Json::to_msgpack(*launch->snapshot, sections.emplace_back(Section{"SNAP"}).bytes);
+        if (launch->snapshot && bytesOf(*launch->snapshot) <= snapshotRoom) {
+            snapshotRoom -= bytesOf(*launch->snapshot);
+            Json::to_msgpack(*launch->snapshot, sections.emplace_back(Section{"SNAP"}).bytes);
+        }
+        addSteps(sections, launch->steps);
     }
     writeFile(path, packSections(sections));
 }

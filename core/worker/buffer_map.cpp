@@ -1,6 +1,7 @@
 #include "core/worker/buffer_map.h"
 
 #include "core/base/numbers.h"
+#include "core/launch/matrix_width.h"
 
 #include <algorithm>
 #include <cstring>
@@ -29,27 +30,6 @@ std::vector<Indices> touchedBy(const Detail& detail, const BlockDetail& block) {
             });
     for (auto& indices : touched) sortAndMerge(indices);
     return touched;
-}
-
-/// PTX does not say how long a matrix's rows are. Of the launch's numbers that could be that length, this takes the one
-/// that gathers a block's elements into the smallest rectangle.
-std::optional<std::int64_t> guessWidth(std::int64_t count, const Indices& touched,
-                                       const std::vector<BoundArgument>& arguments, const Shape& shape) {
-    Indices widths;
-    for (const auto& argument : arguments) {
-        if ((argument.scalar.size() != 4 && argument.scalar.size() != 8) || !argument.pointers.empty()) continue;
-        std::memcpy(&widths.emplace_back(), argument.scalar.data(), argument.scalar.size());
-        if (shape.dimensions() == 1 && widths.back() != std::llround(std::sqrt(count))) widths.pop_back();
-    }
-    if (shape.dimensions() > 1)
-        widths.insert(widths.end(), {shape.grid.x * shape.block.x, std::llround(std::sqrt(count))});
-    std::erase_if(widths, [&](auto width) { return width < 2 || width >= count || count % width != 0; });
-    if (widths.empty()) return std::nullopt;
-    return std::ranges::min(widths, {}, [&](std::int64_t width) -> std::int64_t {
-        if (touched.empty()) return 0;
-        const auto [left, right] = std::ranges::minmax(touched, {}, [&](auto index) { return index % width; });
-        return (right % width - left % width + 1) * (touched.back() / width - touched.front() / width + 1);
-    });
 }
 
 void fillCells(BufferMap& map, const BufferState& state, Indices kept) {
@@ -101,7 +81,8 @@ void mapBuffers(Detail& detail, const std::vector<BufferState>& buffers, const s
     const auto& ofFirstBlock = touched.at(detail.find(0) - detail.blocks.data());
 
     for (int k = 0; auto& map : detail.buffers) {
-        const auto width = guessWidth(map.count, ofFirstBlock[k], arguments, shape);
+        const auto width =
+            likeliestWidth(possibleWidths(buffers[k].argument.buffer.value(), arguments, shape), ofFirstBlock[k]);
         map.isMatrix = width.has_value();
         map.width = width.value_or(std::clamp<std::int64_t>(
             map.count, 1, std::bit_ceil<std::uint64_t>(std::max(32LL, std::llround(std::sqrt(map.count))))));

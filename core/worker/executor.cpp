@@ -4,6 +4,7 @@
 #include "core/base/i18n.h"
 #include "core/base/regex.h"
 #include "core/base/text.h"
+#include "core/sim/sim_device.h"
 #include "core/worker/buffer_map.h"
 
 #include <unistd.h>
@@ -47,6 +48,18 @@ protocol::RunResult Executor::run(const protocol::Run& request, const std::funct
     }
     result.output = output_.text();
     return result;
+}
+
+steps::Answer Executor::step(const protocol::Step& request, const std::function<void(const Progress&)>& progress) {
+    auto* simulator = dynamic_cast<SteppingDevice*>(device_.get());
+    if (!simulator) throw Refusal("only the simulator records steps");
+    const protocol::Run& launch = request.launch;
+    checkRoom(launch.arguments);
+    protocol::RunResult unused;
+    const auto parameters = copyIn(launch.arguments, unused);
+    const RecordHooks hooks{[&] { restore(launch.arguments); }, progress, tracedBuffers(launch),
+                            variablesOf(launch.arguments)};
+    return simulator->step(launch.kernel, launch.shape, parameters, request.request, launch.options, hooks);
 }
 
 void Executor::checkRoom(const std::vector<BoundArgument>& arguments) const {

@@ -14,6 +14,8 @@ public:
 
     protocol::RunResult run(const protocol::Run& request, const std::function<void(const Progress&)>& progress);
 
+    steps::Answer step(const protocol::Step& request, const std::function<void(const Progress&)>& progress);
+
 private:
     /// Host memory that holds given contents, and only ever grows: pinning is slow.
     struct HostCopy {

@@ -47,13 +47,19 @@ public:
         return reply;
     }
 
-    protocol::Reply operator()(const protocol::Run& request) {
-        if (!executor_) throw Refusal("no device is open");
-        return executor_->run(
-            request, [this](const Progress& progress) { protocol::send(replies_, protocol::Reply(progress)); });
-    }
+    protocol::Reply operator()(const protocol::Run& request) { return executor().run(request, progressSender()); }
+    protocol::Reply operator()(const protocol::Step& request) { return executor().step(request, progressSender()); }
 
 private:
+    Executor& executor() {
+        if (!executor_) throw Refusal("no device is open");
+        return *executor_;
+    }
+
+    std::function<void(const Progress&)> progressSender() const {
+        return [this](const Progress& progress) { protocol::send(replies_, protocol::Reply(progress)); };
+    }
+
     const Descriptor& replies_;
     PrintedOutput output_;
     std::optional<Executor> executor_;

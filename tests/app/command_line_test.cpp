@@ -1,5 +1,5 @@
 #include "core/base/process.h"
-#include "core/launch/npy.h"
+#include "core/binding/npy.h"
 #include "core/trace/trace_file.h"
 #include "tests/support/catch.h"
 #include "tests/support/command.h"

@@ -1,5 +1,6 @@
+#include "core/binding/binding.h"
+#include "core/binding/npy.h"
 #include "core/launch/arguments.h"
-#include "core/launch/npy.h"
 #include "core/lesson/course.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"

@@ -1,7 +1,7 @@
 #include "core/base/text.h"
+#include "core/binding/npy.h"
 #include "core/device/presets.h"
 #include "core/launch/guess.h"
-#include "core/launch/npy.h"
 #include "core/launch_file/launch_file.h"
 #include "core/lesson/course.h"
 #include "core/run/runner.h"

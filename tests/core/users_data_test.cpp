@@ -1,9 +1,10 @@
 // Arguments that do not fit their parameters, and files that are not what they seem.
 #include "core/base/descriptor.h"
 #include "core/base/text.h"
+#include "core/binding/binding.h"
+#include "core/binding/npy.h"
 #include "core/device/presets.h"
 #include "core/launch/argument_text.h"
-#include "core/launch/npy.h"
 #include "core/launch_file/launch_file.h"
 #include "core/lesson/course.h"
 #include "core/run/runner.h"

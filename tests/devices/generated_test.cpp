@@ -1,7 +1,7 @@
 // Whole generated kernels, held against the same source on the host. SEEDS=100,200 tries those from 100 up to 200.
 #include "core/base/process.h"
 #include "core/base/text.h"
-#include "core/launch/npy.h"
+#include "core/binding/npy.h"
 #include "tests/devices/device_under_test.h"
 #include "tests/generated/generator.h"
 #include "tests/support/catch.h"

@@ -1,3 +1,4 @@
+#include "core/binding/binding.h"
 #include "core/compile/compiler.h"
 #include "core/compile/probe_library.h"
 #include "core/device/presets.h"

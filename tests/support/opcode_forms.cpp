@@ -1,7 +1,7 @@
 #include "tests/support/opcode_forms.h"
 
 #include "core/base/text.h"
-#include "core/launch/npy.h"
+#include "core/binding/npy.h"
 #include "core/trace/container.h"
 #include "tests/support/fixtures.h"
 

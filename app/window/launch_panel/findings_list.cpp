@@ -1,5 +1,6 @@
 #include "app/window/launch_panel/findings_list.h"
 
+#include "app/window/widgets/link_label.h"
 #include "app/window/widgets/style.h"
 
 #include <QKeyEvent>
@@ -31,10 +32,9 @@ void FindingsList::showFindings() {
     const auto findings = run ? std::span(run->findings) : std::span<const Finding>();
     while (labels_.size() < findings.size()) {
         QLabel* label = labels_.emplace_back(describedLabel("caution", translated("Finding")));
-        label->setCursor(Qt::PointingHandCursor);
-        label->setFocusPolicy(Qt::TabFocus);
         label->setToolTip(translated("Click to see the evidence"));
-        label->installEventFilter(this);
+        makeClickable(*label,
+                      [this, k = labels_.size() - 1] { showEvidence(session_.runs.current()->findings.at(k)); });
         static_cast<QVBoxLayout*>(layout())->insertWidget(static_cast<int>(labels_.size()) - 1, label);
     }
     for (std::size_t k = 0; k < labels_.size(); ++k) {
@@ -58,13 +58,11 @@ void FindingsList::showCheck() {
     check_->setVisible(session_.inspector.canCheck() && !isSimulated);
 }
 
-bool FindingsList::eventFilter(QObject* watched, QEvent* event) {
-    if (event->type() != QEvent::MouseButtonPress &&
-        (event->type() != QEvent::KeyPress || static_cast<QKeyEvent*>(event)->key() != Qt::Key_Return))
-        return false;
-    session_.view.showEvidence(
-        session_.runs.current()->findings.at(std::ranges::find(labels_, watched) - labels_.begin()));
-    return true;
+void FindingsList::showEvidence(const Finding& finding) {
+    if (finding.isAdvice())
+        session_.view.showEvidence(finding);
+    else
+        session_.stepping.show(finding);
 }
 
 } // namespace gg

@@ -14,12 +14,10 @@ class FindingsList : public QWidget {
 public:
     explicit FindingsList(Session& session);
 
-protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
-
 private:
     void showFindings();
     void showCheck();
+    void showEvidence(const Finding& finding);
 
     Session& session_;
     std::vector<QLabel*> labels_;

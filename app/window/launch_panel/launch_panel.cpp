@@ -3,6 +3,7 @@
 #include "app/window/launch_panel/findings_list.h"
 #include "app/window/launch_panel/launch_controls.h"
 #include "app/window/launch_panel/progress_box.h"
+#include "app/window/widgets/link_label.h"
 #include "app/window/widgets/style.h"
 #include "core/analysis/narration.h"
 #include "core/base/text.h"
@@ -65,6 +66,13 @@ LaunchPanel::LaunchPanel(Session& session)
     column->addWidget(new FindingsList(session));
     output_ = addLabel(*column, "code", translated("What the kernel printed"));
     for (auto* label : {problem_, output_}) label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    makeClickable(*problem_, [this] {
+        if (const auto fault = session_.document.results().problem.fault) session_.stepping.show(*fault);
+    });
+    makeClickable(*verdict_, [this] {
+        for (const Verdict& verdict : session_.runs.current()->launch.verdicts)
+            if (verdict.wrong > 0) return session_.stepping.show(verdict);
+    });
 
     auto* results = new QVBoxLayout(results_);
     results->setContentsMargins({});
@@ -154,6 +162,8 @@ void LaunchPanel::showStory() {
 void LaunchPanel::showStatus() {
     const Results& results = session_.document.results();
     QString problem = results.problem.text;
+    if (results.problem.fault) problem += ' ' + qi18n("Show ›");
+    problem_->setCursor(results.problem.fault ? Qt::PointingHandCursor : Qt::IBeamCursor);
     if (!problem.isEmpty() && results.run) problem += '\n' + qi18n("The pictures show the last good run.");
     say(*problem_, problem);
     say(*output_, qt(results.output).trimmed());
@@ -189,8 +199,10 @@ void LaunchPanel::showVerdicts() {
     bool right = true;
     for (const Verdict& verdict : run ? std::span(run->launch.verdicts) : std::span<const Verdict>()) {
         verdicts << (verdict.wrong == 0 ? "✓ " : "✗ ") + qt(verdictText(verdict));
+        if (right && verdict.wrong > 0) verdicts.last() += ' ' + qi18n("Show ›");
         right = right && verdict.wrong == 0;
     }
+    verdict_->setCursor(right ? Qt::ArrowCursor : Qt::PointingHandCursor);
     setRole(*verdict_, right ? "right" : "wrong");
     say(*verdict_, verdicts.join('\n'));
 }

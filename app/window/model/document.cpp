@@ -11,8 +11,11 @@ void Document::takeSpec(LaunchSpec spec, Keeps keeps) {
     isFitted_ = false;
     switch (keeps) {
     case Keeps::Nothing: results_ = {}; break;
-    case Keeps::Program: results_ = {.program = results_.program}; break;
-    case Keeps::RunsOfKernel: results_.program = nullptr; break;
+    case Keeps::Program: results_ = {.program = results_.program, .programSteps = results_.programSteps}; break;
+    case Keeps::RunsOfKernel:
+        results_.program = nullptr;
+        results_.programSteps.clear();
+        break;
     }
     emit replaced(keeps);
 }

@@ -87,7 +87,8 @@ void Inspector::takeFindings(const Run* run, const std::vector<Finding>& finding
         });
     } else if (document_.results().problem.isFaultOnGpu) {
         const std::string outcome = findings.empty() ? translated("nothing goes wrong.") : findings[0].message;
-        engine_.report({engine_.problem() + '\n' + qi18n("On the simulator: {}", outcome)});
+        engine_.report({engine_.problem() + '\n' + qi18n("On the simulator: {}", outcome), false,
+                        findings.empty() ? std::nullopt : std::optional(findings[0])});
     }
     emit changed();
 }

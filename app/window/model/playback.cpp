@@ -4,7 +4,10 @@
 
 namespace gg {
 
-Playback::Playback(View& view, const Runs& runs) : view_(view), runs_(runs) {
+Playback::Playback(View& view, const Runs& runs, StepPlayer& steps) : view_(view), runs_(runs), steps_(steps) {
+    connect(&view, &View::pageTurned, this, [this] {
+        if (std::exchange(playsSteps_, view_.needs().showsSteps) != view_.needs().showsSteps) setPlaying(false);
+    });
     timer_.setTimerType(Qt::PreciseTimer);
     timer_.setInterval(16);
     connect(&timer_, &QTimer::timeout, this, &Playback::advance);
@@ -16,9 +19,12 @@ void Playback::setSpeedIndex(int index) {
 }
 
 void Playback::setPlaying(bool playing) {
-    if (playing == isPlaying() || (playing && !runs_.current())) return;
+    if (playing == isPlaying() || (playing && !runs_.current() && !playsSteps_)) return;
     if (playing) {
-        if (view_.state().playheadNs >= span().toNs) goToStart();
+        if (playsSteps_)
+            steps_.rewindIfAtEnd();
+        else if (view_.state().playheadNs >= span().toNs)
+            goToStart();
         timer_.start();
         sinceFrame_.start();
     } else {
@@ -32,8 +38,24 @@ void Playback::seek(double timeNs) {
     view_.change([&](ViewState& state) { state.playheadNs = timeNs; });
 }
 
+void Playback::goAllTheWay(int direction) {
+    if (!playsSteps_) return seek(direction > 0 ? span().toNs : span().fromNs);
+    setPlaying(false);
+    steps_.resume(direction);
+}
+
+void Playback::advanceSteps() {
+    if (static_cast<double>(sinceFrame_.elapsed()) < 1000 * secondsPerStep / speeds[speedIndex_]) return;
+    sinceFrame_.restart();
+    if (!steps_.step(1)) setPlaying(false);
+}
+
 void Playback::step(int direction) {
-    if (const auto run = runs_.current()) seek(nextStop(*run, view_.state(), view_.needs().stride, direction));
+    if (playsSteps_) {
+        setPlaying(false);
+        steps_.step(direction);
+    } else if (const auto run = runs_.current())
+        seek(nextStop(*run, view_.state(), view_.needs().stride, direction));
 }
 
 Playback::Span Playback::span() const {
@@ -45,6 +67,7 @@ Playback::Span Playback::span() const {
 }
 
 void Playback::advance() {
+    if (playsSteps_) return advanceSteps();
     const double share = static_cast<double>(sinceFrame_.restart()) / 1000 * speeds[speedIndex_] / secondsPerLaunch;
     const auto [from, to] = span();
     const double next = std::clamp(view_.state().playheadNs + share * (to - from), from, to);

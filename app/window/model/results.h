@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/figures/scene.h"
+#include "app/figures/steps/step_scene.h"
 #include "core/analysis/program_timeline.h"
 
 namespace gg {
@@ -18,8 +19,9 @@ struct Program {
 
 /// Why the picture is not of the launch that was asked for.
 struct Problem {
-    QString text;              ///< Empty if nothing is wrong
-    bool isFaultOnGpu = false; ///< The simulator may be able to say more about such a fault.
+    QString text;                 ///< Empty if nothing is wrong
+    bool isFaultOnGpu = false;    ///< The simulator may be able to say more about such a fault.
+    std::optional<Finding> fault; ///< Set if the problem is that the kernel has faulted
 };
 
 /// All that has come of running a document.
@@ -37,6 +39,9 @@ struct Results {
     std::string output; ///< What the last run printed, even if it faulted
     std::shared_ptr<Sweep> sweep;
     std::shared_ptr<const Program> program;
+    steps::Steps steps;                               ///< Of the blocks that have been looked at
+    std::shared_ptr<const Stepped> stepped;           ///< The block on show, or null
+    std::map<std::size_t, steps::Steps> programSteps; ///< By the launch, for those that were looked at as captured
 };
 
 } // namespace gg

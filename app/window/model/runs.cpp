@@ -155,19 +155,19 @@ void Runs::run(const Dim3& grid) {
     // The simulator counts as it goes. A GPU needs a second run for that, which waits unless lanes are on show.
     if (!isSimulated && !view_.needs().showsLanes) wanted.record.detail.reset();
     if (wanted.record.detail) wanted.record.detail->blocks = {view_.blockToShow(grid)};
-    engine_.submit(Task::Running,
-                   [this, &engine = engine_, spec = document_.spec(), wanted,
-                    isSimulated](const std::stop_token& stop) mutable -> LatestJob::Finish {
-                       wanted.progress = engine.progressUntil(stop);
-                       Trace trace = engine.backend.run(spec, wanted, stop);
-                       if (const Finding* fault = trace.launch().fault())
-                           return [this, problem = Problem{qt(fault->message), !isSimulated}, output = trace.output] {
-                               document_.results().output = output;
-                               engine_.report(problem);
-                           };
-                       return
-                           [this, run = std::make_shared<Run>(std::move(trace))] { show(run, Results::State::Live); };
-                   });
+    engine_.submit(
+        Task::Running,
+        [this, &engine = engine_, spec = document_.spec(), wanted,
+         isSimulated](const std::stop_token& stop) mutable -> LatestJob::Finish {
+            wanted.progress = engine.progressUntil(stop);
+            Trace trace = engine.backend.run(spec, wanted, stop);
+            if (const Finding* fault = trace.launch().fault())
+                return [this, problem = Problem{qt(fault->message), !isSimulated, *fault}, output = trace.output] {
+                    document_.results().output = output;
+                    engine_.report(problem);
+                };
+            return [this, run = std::make_shared<Run>(std::move(trace))] { show(run, Results::State::Live); };
+        });
 }
 
 } // namespace gg

@@ -3,6 +3,7 @@
 #include "app/window/model/files.h"
 #include "app/window/model/inspector.h"
 #include "app/window/model/playback.h"
+#include "app/window/model/step_player.h"
 #include "app/window/model/sweeper.h"
 
 namespace gg {
@@ -24,7 +25,9 @@ struct Session {
     Programs programs{document, engine, devices, view, runs};
     Sweeper sweeper{document, runs};
     Files files{document, view, runs, programs};
-    Playback playback{view, runs};
+    Stepping stepping{document, engine, devices, view, runs};
+    StepPlayer stepPlayer{document, view, stepping};
+    Playback playback{view, runs, stepPlayer};
 };
 
 } // namespace gg

@@ -46,7 +46,9 @@ void View::resetZoom() {
     state_ = {.playheadNs = state_.playheadNs,
               .selection = state_.selection,
               .colouring = state_.colouring,
+              .step = state_.step,
               .fetchesDetail = state_.fetchesDetail};
+    state_.step.cameras = {};
     emit zoomReset();
     emit changed();
 }
@@ -73,6 +75,7 @@ void View::showEvidence(const Finding& finding) {
 
 void View::setNeeds(const PageNeeds& needs) {
     const bool compared = std::exchange(needs_, needs).compares;
+    emit pageTurned();
     if (!run() || (!needs.showsLanes && needs.compares == compared)) return;
     state_.playheadNs = std::min(state_.playheadNs, lengthNs());
     if (needs.showsLanes) keepPlayheadInBlock();
@@ -110,7 +113,7 @@ void View::followRun(const Run* before, bool fetchesDetail) {
     const BlockId block = keepsBlock ? shownBlock(*before, state_) : firstShownBlock(shape.grid);
     const BlockRecord& record = now.launch.blocks[block];
     if (afresh)
-        state_ = {.playheadNs = timeWithin(record, 0.5), .colouring = state_.colouring};
+        state_ = {.playheadNs = timeWithin(record, 0.5), .colouring = state_.colouring, .step = state_.step};
     else
         state_.playheadNs = std::min(playheadAfter(*before, record), lengthNs());
 

@@ -10,6 +10,7 @@ struct PageNeeds {
     Stride stride = Stride::Blocks;
     bool showsLanes = false; ///< If so, a GPU's detail comes with each run, and not after it.
     bool compares = false;   ///< If so, the playhead goes on to the end of the longer of the two runs.
+    bool showsSteps = false; ///< If so, the controls of the playhead go through a block's steps instead.
 };
 
 /// How the document's run is looked at: the playhead, the selection, the zoom and the colours. All figures share it.
@@ -29,7 +30,7 @@ public:
 
     /// Goes to where the run best shows a finding. There must be a run.
     void seek(const Finding& finding);
-    /// The same, on the page that suits the finding.
+    /// The same, on the page that suits the advice.
     void showEvidence(const Finding& finding);
 
     const PageNeeds& needs() const { return needs_; }
@@ -61,6 +62,8 @@ signals:
     void selectionChanged();
     /// The zoom has changed in a way that may have put the selection out of sight.
     void zoomReset();
+    void pageTurned();
+    /// The new page needs something else of the run.
     void needsChanged();
     void evidenceWanted(const gg::Finding& finding);
     void programViewChanged();

@@ -48,7 +48,8 @@ ArgumentForm::ArgumentForm(Session& session)
     column->addWidget(note_);
     column->addLayout(rows_);
     column->addWidget(plainLabel(
-        "small", translated("A buffer: f32[N]:i%7 or @file.npy · into one: &x[16] · a struct: {N, 2.5, f32[N]:1}"),
+        "small",
+        translated("A buffer: f32[N]:i%7, @file.npy or @photo.png · into one: &x[16] · a struct: {N, 2.5, f32[N]:1}"),
         true));
     column->addStretch();
     rows_->setColumnStretch(2, 1);
@@ -118,6 +119,24 @@ void ArgumentForm::rebuild(const std::vector<Parameter>& parameters) {
             names.push_back(field.type + " " + field.name);
         fields_.back().edit->setToolTip(plainTip(qt(join(names, "\n"))));
     }
+
+    outputs_.clear();
+    for (const Parameter& parameter : parameters) {
+        if (parameter.kind != Parameter::Kind::Pointer || !parameter.mayBeWritten || !parameter.symbol.empty())
+            continue;
+        outputs_.push_back(parameter.name);
+        QLineEdit* edit =
+            fields_
+                .emplace_back(addField(
+                    parameter.name, translated("should become"),
+                    [name = parameter.name](LaunchSpec& spec, const std::string& text) { spec.expect(name, text); }))
+                .edit;
+        edit->setAccessibleName(qi18n("What {} should become", parameter.name));
+        edit->setPlaceholderText(qi18n("a[i] + b[i], @file.npy or reference(kernel)"));
+        edit->setToolTip(qi18n(
+            "An expression in i and the arguments, a .npy file or a picture, or a kernel that is known to be right:\n"
+            "reference(NAME) for one in this file, and reference(@FILE.cu) for one in another"));
+    }
 }
 
 void ArgumentForm::showSpec() {
@@ -129,7 +148,8 @@ void ArgumentForm::showSpec() {
     QStringList kernels;
     for (const auto& name : description.kernels) kernels << qt(name);
     QStringList wanted = QStringList{qt(spec.kernel)} + kernels;
-    for (const Parameter& parameter : parameters) wanted << qt(parameter.type + " " + parameter.name);
+    for (const Parameter& parameter : parameters)
+        wanted << qt(fmt::format("{} {} {}", parameter.type, parameter.name, parameter.mayBeWritten));
     if (std::exchange(built_, wanted) != wanted) {
         rebuild(parameters);
         kernel_->clear();
@@ -158,6 +178,10 @@ void ArgumentForm::showSpec() {
         show(2 + k, given == spec.arguments.end() ? "" : given->spec,
              given != spec.arguments.end() && given->isGuessed);
         fields_[2 + k].edit->setPlaceholderText(placeholderFor(spec, k, parameters[k]));
+    }
+    for (std::size_t row = 2 + parameters.size(); const std::string& output : outputs_) {
+        const auto given = std::ranges::find(spec.expected, output, &Expectation::buffer);
+        show(row++, given == spec.expected.end() ? "" : given->value, false);
     }
 }
 

@@ -28,7 +28,9 @@ private:
     QComboBox* kernel_;
     QLabel* note_;
     QGridLayout* rows_;
-    std::vector<Field> fields_; ///< The grid, the block, then the parameters and the variables
+    std::vector<Field>
+        fields_; ///< The grid, the block, the parameters, the variables, and what the outputs should become
+    std::vector<std::string> outputs_;
     QStringList built_;
 };
 

@@ -6,10 +6,12 @@
 namespace gg {
 
 Pages::Pages(Session& session)
-    : schedule(new SchedulePage(session)), warps(new WarpsPage(session)), memory(new MemoryPage(session)),
-      device(new DevicePage(session)), code(new CodePage(session)), program(new ProgramPage(session)),
-      sweep(new SweepPage(session)), compare(new ComparePage(session)), session_(session) {
+    : step(new StepPage(session)), schedule(new SchedulePage(session)), warps(new WarpsPage(session)),
+      memory(new MemoryPage(session)), device(new DevicePage(session)), code(new CodePage(session)),
+      program(new ProgramPage(session)), sweep(new SweepPage(session)), compare(new ComparePage(session)),
+      session_(session) {
     for (Page* page : all()) addWidget(page);
+    setCurrentWidget(schedule);
 
     const auto tellNeeds = [this] { session_.view.setNeeds(current().needs()); };
     connect(this, &Pages::currentChanged, this, tellNeeds);
@@ -20,6 +22,7 @@ Pages::Pages(Session& session)
     connect(&session.files, &Files::opened, this, [this](const QString& path) {
         if (!isTracePath(path.toStdString()) && session_.document.spec().arguments.empty()) setCurrentWidget(code);
     });
+    connect(&session.stepping, &Stepping::wanted, this, [this] { setCurrentWidget(step); });
     connect(&session.view, &View::evidenceWanted, this,
             [this](const Finding& finding) { setCurrentWidget(pageFor(finding.kind)); });
 }
@@ -29,14 +32,16 @@ Page* Pages::pageFor(FindingKind kind) const {
     case FindingKind::Tail:
     case FindingKind::LowOccupancy: return schedule;
     case FindingKind::Uncoalesced:
-    case FindingKind::BankConflict:
-    case FindingKind::GlobalRace: return memory;
+    case FindingKind::BankConflict: return memory;
     default: return warps;
     }
 }
 
 void Pages::turnTo(const QString& sheet) {
     if (sheet.startsWith("sweep")) return setCurrentWidget(sweep);
+    if (sheet == figures::stepPage) return setCurrentWidget(step);
+    if (sheet == figures::history.id || sheet == figures::arrays.id)
+        session_.view.change([&](ViewState& view) { view.step.showsHistory = sheet == figures::history.id; });
     for (Page* page : all())
         if (page->view(sheet)) return setCurrentWidget(page);
     setCurrentWidget(schedule);
@@ -50,11 +55,22 @@ std::vector<SheetSource> Pages::sheets() const {
             sources.push_back({id, title, [run, kind, view] { return runSheet(run, kind, view); }});
         };
         add("schedule", qi18n("Schedule: all four figures"), nullptr);
-        for (const FigureKind* kind : figures::all) add(kind->id, kind->title(), kind);
+        for (const FigureKind* kind : figures::all)
+            if (kind != &figures::pictures || session_.stepping.hasPictures()) add(kind->id, kind->title(), kind);
         if (const auto pinned = session_.view.pinned())
             sources.push_back({"compare", qi18n("Comparison"), [pinned, run, &kind = compare->kind(), view] {
                                    return comparisonSheet(pinned, run, kind, view);
                                }});
+    }
+    if (const auto stepped = session_.stepping.current()) {
+        const auto run = session_.runs.current();
+        const auto add = [&, kernel = run ? run->launch.kernel : session_.document.spec().kernel](
+                             const QString& id, const QString& title, const StepFigureKind* kind) {
+            sources.push_back({id, qi18n("Step: {}", title),
+                               [=, look = view.step] { return stepSheet(stepped, kind, look, kernel); }});
+        };
+        add(figures::stepPage, qi18n("the whole page"), nullptr);
+        for (const StepFigureKind* kind : figures::ofSteps) add(kind->id, kind->title(), kind);
     }
     if (const auto whole = session_.programs.current())
         sources.push_back({"program", qi18n("Program"), [whole, part = session_.view.programView()] {

@@ -7,6 +7,7 @@
 #include "app/window/pages/device_page.h"
 #include "app/window/pages/program_page.h"
 #include "app/window/pages/schedule_page.h"
+#include "app/window/pages/step_page.h"
 #include "app/window/pages/sweep_page.h"
 
 #include <QStackedWidget>
@@ -25,7 +26,7 @@ public:
     explicit Pages(Session& session);
 
     /// In the order of their tabs.
-    std::array<Page*, 8> all() const { return {schedule, warps, memory, device, code, program, sweep, compare}; }
+    std::array<Page*, 9> all() const { return {step, schedule, warps, memory, device, code, program, sweep, compare}; }
     Page& current() const { return *all().at(currentIndex()); }
     /// Turns to the first page that has a view with this sheet, or else to the schedule.
     void turnTo(const QString& sheet);
@@ -34,6 +35,7 @@ public:
     /// The id of the sheet that stands for the page in front.
     QString pageSheet() const;
 
+    StepPage* const step;
     SchedulePage* const schedule;
     WarpsPage* const warps;
     MemoryPage* const memory;

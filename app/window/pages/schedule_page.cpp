@@ -6,6 +6,7 @@
 
 #include <QComboBox>
 #include <QPainter>
+#include <QStackedWidget>
 
 namespace gg {
 
@@ -38,8 +39,14 @@ SchedulePage::SchedulePage(Session& session)
         session, translated("How blocks are coloured"), colourings,
         [](const ViewState& view) { return static_cast<int>(view.colouring); },
         [](ViewState& view, int index) { view.colouring = colouringNames[index].colouring; }));
-    auto* columns =
-        split("scheduleColumns", Qt::Horizontal, {{grid, 34}, {gpu, 38}, {makeFigureCard(figures::hierarchy), 28}});
+    // A launch that works on pictures shows those in place of the hierarchy, which the Memory page has too.
+    auto* third = new QStackedWidget;
+    third->addWidget(makeFigureCard(figures::hierarchy));
+    third->addWidget(makeFigureCard(figures::pictures));
+    const auto chooseThird = [&session, third] { third->setCurrentIndex(session.stepping.hasPictures() ? 1 : 0); };
+    connect(&session.runs, &Runs::changed, third, chooseThird);
+    connect(&session.stepping, &Stepping::changed, third, chooseThird);
+    auto* columns = split("scheduleColumns", Qt::Horizontal, {{grid, 34}, {gpu, 38}, {third, 28}});
     auto* timeline = new TimelineCard(session);
     own(&timeline->view());
     column_->addWidget(split("scheduleRows", Qt::Vertical, {{columns, 63}, {timeline, 37}}));

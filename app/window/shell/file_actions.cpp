@@ -109,7 +109,10 @@ void FileActions::saveTraceAs() {
     const auto run = session_.runs.current();
     const auto program = session_.programs.current();
     const QString path = askForPath("trace", "ggtrace", translated("Traces (*.ggtrace)"));
-    if (save(path, [&](const Path& file) { saveTrace(program ? program->trace : run->trace, file); })) remember(path);
+    if (save(path, [&](const Path& file) {
+            saveTrace(program ? session_.stepping.withSteps(program->trace) : run->trace, file);
+        }))
+        remember(path);
 }
 
 void FileActions::saveLaunchAs() {

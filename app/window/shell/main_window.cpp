@@ -33,6 +33,7 @@ MainWindow::MainWindow(Session& session)
     setWindowIcon(QIcon(qt(dataPath("resources/icons/gridglass.svg").string())));
 
     for (const Page* page : pages_->all()) topBar_->pages->addTab(page->title());
+    topBar_->pages->setCurrentIndex(pages_->currentIndex());
     connect(topBar_->pages, &QTabBar::currentChanged, pages_, &Pages::setCurrentIndex);
     connect(pages_, &Pages::currentChanged, topBar_->pages, &QTabBar::setCurrentIndex);
     connect(topBar_->exportButton, &QPushButton::clicked, this, [this] { files_.exportAtOnce(pages_->pageSheet()); });

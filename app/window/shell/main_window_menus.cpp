@@ -95,7 +95,12 @@ void MainWindow::addViewMenu() {
         if (const auto block = session_.view.state().selection.block) grid->focusOn(*block);
     });
     menu->addAction(qi18n("&Reset the zoom"), QKeySequence("Ctrl+0"), &session_.view, &View::resetZoom);
-    menu->addAction(qi18n("Select &nothing"), Qt::Key_Escape, this, [this] { session_.view.select({}); });
+    menu->addAction(qi18n("Select &nothing"), Qt::Key_Escape, this, [this] {
+        if (&pages_->current() == pages_->step)
+            session_.view.change([](ViewState& state) { state.step.choose({}); });
+        else
+            session_.view.select({});
+    });
     menu->addSeparator();
 
     auto* dark = menu->addAction(qi18n("&Dark theme"), QKeySequence("Ctrl+D"), this,
@@ -134,6 +139,8 @@ void MainWindow::addHelpMenu() {
         showText(qi18n("Pointer and keys"),
                  qi18n("<p><b>Anywhere:</b> click a block or an SM to select it in every view. Right-click a figure to "
                        "export, copy or present it. Rest on a term to see what it means.</p>") +
+                     qi18n("<p><b>Step:</b> click a value to see where it came from, a line to run to it, and a line's "
+                           "number to stop there. The wheel zooms an array, and dragging pans it.</p>") +
                      qi18n("<p><b>Grid:</b> the wheel zooms and dragging pans. Double-click a block to see its warps "
                            "and threads.</p>") +
                      qi18n("<p><b>Timeline:</b> the wheel zooms time, with Ctrl zooms the SMs, and with Shift scrolls "

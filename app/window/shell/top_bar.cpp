@@ -92,6 +92,8 @@ TopBar::TopBar(Session& session, Tutor& tutor)
     connect(&session.engine, &Engine::changed, this, &TopBar::showDevice);
     connect(&session.devices, &Devices::changed, this, &TopBar::showDevice);
     connect(&session.engine, &Engine::changed, this, &TopBar::showOrigin);
+    connect(&session.view, &View::pageTurned, this, &TopBar::showOrigin);
+    connect(&session.stepping, &Stepping::changed, this, &TopBar::showOrigin);
 }
 
 void TopBar::askForHost() {
@@ -160,8 +162,15 @@ void TopBar::showDevice() {
 
 void TopBar::showOrigin() {
     const auto run = session_.runs.current();
-    for (QPushButton* button : {exportButton, exportMore}) button->setEnabled(run || session_.programs.current());
-    origin_->setVisible(run != nullptr);
+    for (QPushButton* button : {exportButton, exportMore})
+        button->setEnabled(run || session_.programs.current() || session_.stepping.current());
+    const bool showsSteps = session_.view.needs().showsSteps;
+    origin_->setVisible(run || showsSteps);
+    if (showsSteps) {
+        setRole(*origin_, "simulated");
+        origin_->setText("● " + qi18n("Simulated"));
+        return origin_->setToolTip(qi18n("Values come from the simulator, whichever device is chosen"));
+    }
     if (!run) return;
     if (run->trace.origin == Origin::Simulated) {
         setRole(*origin_, "simulated");

@@ -54,6 +54,8 @@ void stressAnswer(const LessonStep& step, const FigureKind& kind, bool compares,
         view.selection = selectionOf(run, std::ranges::max_element(blocks, {}, &BlockRecord::endNs) - blocks.begin());
     if (step.showsLastBlock) view.selection = selectionOf(run, blocks.size() - 1);
     if (&kind == &figures::data) view.selection.element = firstWrongElement(run.launch);
+    if (&kind == &figures::pictures)
+        view.playheadNs = static_cast<double>(run.schedule.lastStartNs() + run.schedule.durationNs()) / 2;
     // The hierarchy tells most once everything has happened, and a timeline during its tail.
     if (&kind == &figures::hierarchy || (isTimeline && compares))
         view.playheadNs = HUGE_VAL;
@@ -81,6 +83,7 @@ QString sheetForQuestion(const LessonStep* step) {
 
 void pointAtQuestion(const LessonStep& step, Session& session, Pages& pages) {
     if (step.runsProgram) return;
+    if (figures::isOfSteps(step.view)) return session.stepping.goTo({}, false);
     // The step's line is in the kernel that it changes to, so it means nothing in another.
     goToPlace(step, step.before.spec.kernel == step.after.spec.kernel ? step.line : 0, session, pages);
 }
@@ -97,6 +100,14 @@ QString pointAtAnswer(const LessonStep& step, const Trace& before, Session& sess
     if (!step.sweep.empty() && !session.runs.isRecording()) pages.sweep->start(qt(step.sweep));
     if (const auto program = session.programs.current(); program && before.program)
         keepTimeScale(before, program->timeline, session.view);
+    if (const auto run = session.runs.current(); run && figures::isOfSteps(step.view)) {
+        const auto& verdicts = run->launch.verdicts;
+        const auto wrong = std::ranges::find_if(verdicts, &Verdict::wrong);
+        if (step.view == figures::origin.id && step.element.empty() && wrong != verdicts.end())
+            session.stepping.show(*wrong);
+        else
+            session.stepping.goTo({step.line, step.pass, {}, step.element}, true);
+    }
     if (const auto run = session.runs.current(); run && kind) {
         session.view.change([&](ViewState& view) { stressAnswer(step, *kind, compares, *run, view); });
         goToPlace(step, step.line, session, pages);

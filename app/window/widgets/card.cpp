@@ -16,6 +16,7 @@ Card::Card(const QString& title) {
     body->setSpacing(2);
     body->addLayout(header);
     header->addStrut(26);
+    if (title.isEmpty()) return;
     header->addWidget(plainLabel("title", title));
     header->addSpacing(8);
 }

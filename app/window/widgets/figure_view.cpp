@@ -2,8 +2,6 @@
 
 #include "app/figures/focus.h"
 #include "app/figures/grid_layout.h"
-#include "app/render/gl_quads.h"
-#include "app/render/paint.h"
 #include "app/window/widgets/style.h"
 
 #include <QApplication>
@@ -43,19 +41,7 @@ void FigureView::invalidate() {
 
 Hit FigureView::hitAt(QPointF point) { return drawList().hitAt(point); }
 
-void FigureView::paintEvent(QPaintEvent*) {
-    constexpr std::size_t worthOpenGl = 200; // With fewer quads, QPainter is done before OpenGL has answered.
-    const DrawList& list = drawList();
-    QPainter painter(this);
-    GlQuads* openGl = list.quadCount() >= worthOpenGl ? GlQuads::shared() : nullptr;
-    if (openGl && openGl->paint(painter, list, size(), session_.view.theme().card)) {
-        paintMarks(painter, list);
-    } else {
-        painter.fillRect(rect(), session_.view.theme().card);
-        paint(painter, list);
-    }
-    paintKeyboardPointer(painter, session_.view.theme());
-}
+void FigureView::paintEvent(QPaintEvent*) { paintList(drawList(), session_.view.theme()); }
 
 void FigureView::resizeEvent(QResizeEvent*) { invalidate(); }
 

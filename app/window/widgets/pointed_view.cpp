@@ -1,5 +1,7 @@
 #include "app/window/widgets/pointed_view.h"
 
+#include "app/render/gl_quads.h"
+#include "app/render/paint.h"
 #include "app/window/widgets/style.h"
 
 #include <QKeyEvent>
@@ -86,6 +88,19 @@ void PointedView::focusInEvent(QFocusEvent* event) {
 
 void PointedView::focusOutEvent(QFocusEvent*) {
     if (std::exchange(keyboardPointer_, std::nullopt)) update();
+}
+
+void PointedView::paintList(const DrawList& list, const Theme& theme) {
+    constexpr std::size_t worthOpenGl = 200; // With fewer quads, QPainter is done before OpenGL has answered.
+    QPainter painter(this);
+    GlQuads* openGl = list.quadCount() >= worthOpenGl ? GlQuads::shared() : nullptr;
+    if (openGl && openGl->paint(painter, list, size(), theme.card)) {
+        paintMarks(painter, list);
+    } else {
+        painter.fillRect(rect(), theme.card);
+        paint(painter, list);
+    }
+    paintKeyboardPointer(painter, theme);
 }
 
 void PointedView::paintKeyboardPointer(QPainter& painter, const Theme& theme) const {

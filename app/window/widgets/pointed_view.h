@@ -24,7 +24,9 @@ protected:
     virtual QString tipAt(QPointF point) = 0;
     /// Where the keyboard's pointer first appears.
     virtual QPointF firstPoint() { return QRectF(rect()).center(); }
-    /// `paintEvent` must call this last.
+    /// Paints the whole widget.
+    void paintList(const DrawList& list, const Theme& theme);
+    /// A `paintEvent` that paints in another way must call this last.
     void paintKeyboardPointer(QPainter& painter, const Theme& theme) const;
 
     bool event(QEvent* event) override;

@@ -40,7 +40,8 @@ QAction* makeAction(const Move& move, Session& session, QObject* parent) {
 QComboBox* makeSpeedBox(Playback& playback) {
     auto* box = new QComboBox;
     box->setAccessibleName(translated("Playing speed"));
-    box->setToolTip(qi18n("At 1×, the launch plays in {} seconds", Playback::secondsPerLaunch));
+    box->setToolTip(qi18n("At 1×, a launch plays in {} seconds, and a block's steps take {} seconds each",
+                          Playback::secondsPerLaunch, Playback::secondsPerStep));
     for (const double speed : Playback::speeds)
         box->addItem(speed < 1 ? QString("1/%1×").arg(1 / speed) : QString("%1×").arg(speed));
     box->setCurrentIndex(playback.speedIndex());

@@ -2,6 +2,7 @@
 #include "core/base/error.h"
 #include "core/sim/actions.h"
 #include "core/sim/block.h"
+#include "core/sim/tracing/block_tracer.h"
 
 namespace gg::sim {
 namespace {
@@ -9,6 +10,7 @@ namespace {
 struct Answer {
     Bits value = 0;
     bool flag = false;
+    std::optional<Mask> from; ///< The lanes whose offers went into it, if not all the partners' did
 };
 
 /// Each lane offers `source`, and waits for the lanes that the operand at `maskPosition` names. `answer` then gets what
@@ -16,11 +18,14 @@ struct Answer {
 Action amongMembers(Form& form, Slot source, std::size_t maskPosition, auto answer) {
     form.costs(2, 24);
     const Meeting then = [=, target = form.out(), flag = form.secondOut()](Warp& warp, Mask lanes, Mask present) {
+        Lanes<Bits> sources; // NOLINT(*-member-init): filled below
         forEachLane(lanes, [&](int lane) {
             const Answer result = answer(warp, warp.offered, lane, warp.partners[lane] & present);
             warp.set(target, lane, result.value);
             warp.set(flag, lane, result.flag ? 1 : 0);
+            sources[lane] = result.from.value_or(warp.partners[lane] & present);
         });
+        if (warp.block.tracer) warp.block.tracer->exchange(warp, lanes, sources);
     };
     return [then, source, members = form.in(maskPosition, u32)](Warp& warp, Mask lanes) {
         forEachLane(lanes, [&](int lane) { warp.offered[lane] = warp.get(source, lane); });
@@ -46,9 +51,9 @@ Action shuffle(Form& form) {
                             const int from =
                                 std::array{lane - b, lane + b, lane ^ b, (lane & segment) | (b & ~segment)}[mode];
                             const bool inside = mode == 0 ? from >= limit : from <= limit;
-                            if (!inside) return Answer{values[lane], false};
+                            if (!inside) return Answer{values[lane], false, laneBits[lane]};
                             // What a lane that does not take part gives is undefined.
-                            return Answer{hasLane(partners, from) ? values[from] : 0, true};
+                            return Answer{hasLane(partners, from) ? values[from] : 0, true, partners & laneBits[from]};
                         });
 }
 

@@ -67,12 +67,9 @@ std::uint32_t leave(Warp& warp, int lane) {
 void scatter(Warp& warp, Mask lanes, const auto& targetOf) {
     Lanes<std::uint32_t> targets{};
     forEachLane(lanes, [&](int lane) { targets[lane] = targetOf(lane); });
-    while (lanes != 0) {
-        const auto target = targets[firstLane(lanes)];
-        const Mask same = lanesWhere(lanes, [&](int lane) { return targets[lane] == target; });
-        lanes &= ~same;
-        warp.jump(same, target);
-    }
+    forEachGroup(
+        lanes, [&](int lane) { return targets[lane]; },
+        [&](std::uint32_t target, Mask same) { warp.jump(same, target); });
 }
 
 /// A loop that waits must give other lanes a turn. Lanes that have already left the loop then go on without the rest,

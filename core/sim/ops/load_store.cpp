@@ -2,6 +2,7 @@
 #include "core/base/error.h"
 #include "core/sim/access.h"
 #include "core/sim/actions.h"
+#include "core/sim/tracing/block_tracer.h"
 
 namespace gg::sim {
 namespace {
@@ -161,6 +162,7 @@ Action atomic(Form& form) {
             const Bits updated = function({old, warp.get(b, lane), warp.get(c, lane)});
             std::memcpy(places[lane], &updated, access.bytes);
             warp.set(target, lane, old);
+            if (warp.block.tracer) warp.block.tracer->noteAtomic(lane, old, updated);
         });
     };
 }

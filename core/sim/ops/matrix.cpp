@@ -2,6 +2,7 @@
 #include "core/base/error.h"
 #include "core/base/i18n.h"
 #include "core/sim/access.h"
+#include "core/sim/tracing/block_tracer.h"
 
 #include <cstdio>
 
@@ -91,6 +92,7 @@ Action byWholeWarp(std::function<void(Warp&)> step) {
                     warp.fault(FindingKind::Crash, firstLane(lanes),
                                translated("ran a matrix instruction without all 32 lanes of its warp"));
                 step(warp);
+                if (warp.block.tracer) warp.block.tracer->blend(warp);
             })](Warp& warp, Mask lanes) { warp.meet(lanes, {}, then); };
 }
 

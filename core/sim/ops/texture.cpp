@@ -2,6 +2,7 @@
 #include "core/base/error.h"
 #include "core/base/i18n.h"
 #include "core/sim/access.h"
+#include "core/sim/tracing/block_tracer.h"
 
 #include <cmath>
 #include <ranges>
@@ -91,11 +92,12 @@ struct Fetch {
             for (unsigned corner = layout.interpolates ? 1U << layout.dimensions : 1; corner-- > 0;) {
                 const auto [texel, weight] = cornerAt(layout, point, corner);
                 addresses[lane] = texture.address + texel * layout.texelBytes();
-                for (int channel = 0; channel < layout.channels && weight > 0; ++channel)
-                    sums[lane][channel] +=
-                        weight * channelAt(locateGeneric(warp, lane, addresses[lane] + channel * size, size, size,
-                                                         forTranslation("read")),
-                                           layout);
+                for (int channel = 0; channel < layout.channels && weight > 0; ++channel) {
+                    const Bits address = addresses[lane] + channel * size;
+                    const char* place = locateGeneric(warp, lane, address, size, size, forTranslation("read"));
+                    sums[lane][channel] += weight * channelAt(place, layout);
+                    if (warp.block.tracer) warp.block.tracer->noteTexel(lane, corner, channel, {address, place, size});
+                }
             }
             for (std::size_t k = 0; k < results.size(); ++k)
                 warp.set(results[k], lane,

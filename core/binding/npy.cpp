@@ -1,4 +1,4 @@
-#include "core/launch/npy.h"
+#include "core/binding/npy.h"
 
 #include "core/base/error.h"
 #include "core/base/i18n.h"
@@ -7,7 +7,10 @@
 #include "core/base/regex.h"
 #include "core/base/text.h"
 
+#include <fmt/ranges.h>
+
 #include <cstring>
+#include <utility>
 
 namespace gg {
 namespace {
@@ -26,6 +29,19 @@ std::optional<Element> elementOfDescription(const std::string& type) {
     return elementNamed(fmt::format("{}{}", type[0], 8 * (type[1] - '0')));
 }
 
+/// NumPy saves a transposed array as it lies in memory, with its first axis running fastest.
+std::string inCOrder(const Contents& contents) {
+    const std::int64_t size = sizeOf(contents.element);
+    std::string ordered(contents.data.size(), '\0');
+    for (std::int64_t from = 0; from < contents.count; ++from) {
+        std::int64_t to = 0;
+        for (std::int64_t rest = from; const std::int64_t extent : contents.shape)
+            to = to * extent + std::exchange(rest, rest / extent) % extent;
+        contents.data.copy(&ordered[to * size], size, from * size);
+    }
+    return ordered;
+}
+
 } // namespace
 
 Contents readNpy(const Path& path) {
@@ -42,30 +58,36 @@ Contents readNpy(const Path& path) {
 
     const auto element = elementOfDescription(headerField(header, "descr", "'[<|=]([iufb][1248])'"));
     if (!element) throw refusal(translated("its elements are not little-endian integers or floats"));
-    if (headerField(header, "fortran_order", "(True|False)") != "False")
-        throw refusal(translated("it is in Fortran order; save numpy.ascontiguousarray(array) instead"));
+    const std::string isTransposed = headerField(header, "fortran_order", "(True|False)");
+    if (isTransposed.empty()) throw refusal(translated("its header is damaged"));
 
     double count = 1;
+    std::vector<std::int64_t> shape;
     for (const auto& extent : splitList(headerField(header, "shape", R"(\(([\d\s,]*)\))")))
-        if (!extent.empty()) count *= std::strtod(extent.c_str(), nullptr);
+        if (!extent.empty())
+            count *= static_cast<double>(shape.emplace_back(std::strtoll(extent.c_str(), nullptr, 10)));
     if (count == 0) throw refusal(translated("it has no elements"));
     if (!(count * static_cast<double>(sizeOf(*element)) <= 0x1p32))
         throw refusal(translated("its array is larger than 4 GiB"));
     Contents contents{*element, static_cast<std::int64_t>(count)};
     contents.data = file.read(contents.bytes() + 1);
     if (std::ssize(contents.data) != contents.bytes()) throw refusal(translated("its size does not match its shape"));
+    if (shape.size() > 1) contents.shape = shape;
+    if (shape.size() > 1 && isTransposed == "True") contents.data = inCOrder(contents);
     return contents;
 }
 
-std::string npyBytes(Element element, std::string_view data) {
+std::string npyBytes(Element element, std::string_view data, std::span<const std::int64_t> shape) {
     const char kind = element == Element::BF16 ? 'u' : nameOf(element)[0];
-    std::string header = fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({},), }}", kind,
-                                     sizeOf(element), std::ssize(data) / sizeOf(element));
+    const std::string extents = shape.empty() ? fmt::format("{},", std::ssize(data) / sizeOf(element))
+                                              : fmt::format("{}", fmt::join(shape, ", "));
+    std::string header =
+        fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({}), }}", kind, sizeOf(element), extents);
     constexpr std::size_t preamble = 10;
     header.resize(roundUp<std::size_t>(preamble + header.size() + 1, 64) - preamble, ' ');
     header.back() = '\n';
     std::string file(npyMagic);
-    file += {'\1', '\0', static_cast<char>(header.size()), '\0'};
+    file += {'\1', '\0', static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
     return file.append(header).append(data);
 }
 

@@ -1,4 +1,4 @@
-#include "core/launch/misfits.h"
+#include "core/binding/misfits.h"
 
 #include "core/base/i18n.h"
 #include "core/base/text.h"
