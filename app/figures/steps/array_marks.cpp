@@ -26,6 +26,7 @@ ArrayMarks::ArrayMarks(const StepScene& scene) : byArray(scene.replay.looks.size
         for (const steps::Cell& cell : mismatch->extra) add(cell, Kind::Extra);
         for (const steps::Cell& cell : *mismatch->missed) add(cell, Kind::Missed);
     }
+    for (auto& marks : byArray) std::ranges::stable_sort(marks, {}, [](const auto& mark) { return mark.second; });
     for (steps::Index array = 0; array < byArray.size(); ++array)
         if (scene.replay.stage.arrays[array].space == steps::Array::Space::Shared) findTiles(scene, array);
 }
@@ -96,7 +97,7 @@ void ArrayMarks::findTiles(const StepScene& scene, steps::Index shared) {
 
 QColor colourOf(ArrayMarks::Kind kind, const Theme& theme) {
     const StepColours colours(theme);
-    return std::array{theme.selection, colours.read, colours.write, theme.series[3],
+    return std::array{colours.read, colours.write, theme.selection, theme.series[3],
                       theme.accent}[static_cast<int>(kind)];
 }
 

@@ -9,7 +9,7 @@ struct ArrayMarks {
     explicit ArrayMarks(const StepScene& scene);
 
     /// Where an element has several, the last of these is shown.
-    enum class Kind { Source, Read, Written, Extra, Missed };
+    enum class Kind { Read, Written, Source, Extra, Missed };
 
     struct Access {
         steps::Cell cell;
@@ -25,7 +25,7 @@ struct ArrayMarks {
 
     /// The step's. A barrier has none of its own, so it gets the writes of the round that it ends.
     std::vector<Access> accesses;
-    std::vector<std::vector<std::pair<std::int64_t, Kind>>> byArray;
+    std::vector<std::vector<std::pair<std::int64_t, Kind>>> byArray; ///< In the order of the kinds
     std::vector<Tile> tiles;
 
     bool has(Kind kind) const { return (kinds_ >> static_cast<int>(kind) & 1) != 0; }

@@ -33,26 +33,6 @@ QColor heat(const Theme& theme, double value, std::pair<double, double> range, b
 
 } // namespace
 
-Seen seenAt(const Stepped& stepped, const steps::Cell& cell, const steps::Part& part, steps::Time time) {
-    const steps::Replay& replay = stepped.block->replay;
-    const steps::Location location = elementAt(replay, cell.array, cell.index).location;
-    Seen seen{Seen::By::Nobody, valueOf(replay, location, part, time)};
-    const steps::Outcome* outcome = stepped.outcomeOf(cell.array);
-    const bool isOutput = !replay.memory.isInput(cell.array) &&
-                          (replay.memory.isWritten(cell.array) || (outcome && !outcome->writers.empty()));
-    if (seen.value.writer) {
-        seen.by = Seen::By::Block;
-    } else if (!isOutput && seen.value.isKnown()) {
-        seen.by = Seen::By::Launch;
-    } else if (isOutput && outcome && !outcome->after.empty() &&
-               outcome->writerOf(location.offset) < replay.block.block) {
-        seen = {Seen::By::OtherBlock, {{steps::Reading::State::Known}, part.type}};
-        outcome->after.copy(reinterpret_cast<char*>(&seen.value.bits),
-                            std::min<std::int64_t>(replay.type(part.type).bytes, 8), location.offset);
-    }
-    return seen;
-}
-
 ArrayPanel::ArrayPanel(const StepScene& scene, const ArrayMarks& marks, steps::Index number, const QRectF& room)
     : array(number), scene_(scene), marks_(marks), declared_(scene.replay.stage.arrays[number]),
       look_(scene.replay.looks[number]), room_(room), channels_(declared_.isPicture ? declared_.shape[2] : 1),
@@ -69,6 +49,8 @@ QRectF ArrayPanel::cellsRoom() const {
 /// A matrix is shown whole. Of a long list, it shows the part that the block uses, or at least the selected thread.
 ArrayCamera ArrayPanel::usualCamera() const {
     constexpr std::int64_t mostListed = 256, longestStretch = 1024;
+    if (extent_.width > 0 && scene_.view.cameras.followsBlock && declared_.space == steps::Array::Space::Buffer)
+        return cameraOnBlock();
     if (extent_.width > 0 || extent_.cells <= mostListed / 4) return {extent_.cells, 0};
     const auto& used = scene_.replay.memory.used(array);
     const auto& pick = scene_.view.pick;
@@ -83,6 +65,25 @@ ArrayCamera ArrayPanel::usualCamera() const {
         marks_.accesses, [&](const auto& it) { return it.cell.array == array && it.thread == scene_.thread; });
     if (own == marks_.accesses.end()) return {stretch, (used.front() + used.back()) / 2};
     return {mostListed, own->cell.index / mostListed * mostListed + mostListed / 2};
+}
+
+/// The part of a matrix where the block is at work now.
+ArrayCamera ArrayPanel::cameraOnBlock() const {
+    std::vector<std::int64_t> elements = scene_.replay.memory.used(array);
+    if (const auto tile = std::ranges::find(marks_.tiles, array, &ArrayMarks::Tile::buffer); tile != marks_.tiles.end())
+        elements = tile->elements;
+    if (elements.empty()) return {extent_.cells, 0};
+
+    const Dim3& block = scene_.replay.stage.shape.block;
+    const std::int64_t span = std::clamp<std::int64_t>(2 * std::max(block.x, block.y), 8, 64);
+    const auto [first, last] = std::ranges::minmax(elements);
+    const std::lldiv_t from = std::lldiv(first / channels_, extent_.width);
+    const std::lldiv_t to = std::lldiv(last / channels_, extent_.width);
+    if (to.quot - from.quot < span && std::abs(to.rem - from.rem) < span)
+        return {span, (from.quot + to.quot + 1) / 2 * extent_.width + (from.rem + to.rem + 1) / 2};
+    const auto own = std::ranges::find_if(
+        marks_.accesses, [&](const auto& it) { return it.cell.array == array && it.thread == scene_.thread; });
+    return {span, (own == marks_.accesses.end() ? first : own->cell.index) / channels_};
 }
 
 std::function<ArrayWindow(const StepView&)> ArrayPanel::windowFinder() const {
@@ -179,7 +180,19 @@ std::pair<double, double> ArrayPanel::range() const {
     return range;
 }
 
-std::optional<QColor> ArrayPanel::pixelAt(std::int64_t cell) const {
+std::optional<QRgb> ArrayPanel::pixelAt(std::int64_t cell) const {
+    // Nearly all pixels are none of the block's business, and those come straight from a finished image.
+    const auto& used = scene_.replay.memory.used(array);
+    const PictureSet::Entry& picture = scene_.stepped.pictures.entries.at(array);
+    const bool isWritten = scene_.replay.memory.isWritten(array);
+    if (!isWritten || cell < used.front() / channels_ || cell > used.back() / channels_ ||
+        *std::ranges::lower_bound(used, cell * channels_) / channels_ != cell) {
+        const bool isOutput = !scene_.replay.memory.isInput(array) && (isWritten || !picture.owners.empty());
+        const QImage& image = isOutput ? picture.after : picture.before;
+        if (image.isNull() || (isOutput && picture.owners[cell] >= scene_.replay.block.block)) return std::nullopt;
+        return reinterpret_cast<const QRgb*>(image.constBits())[cell];
+    }
+
     const steps::Part part{"", look_.type};
     std::array<unsigned char, 4> channels{};
     bool isSeen = false;
@@ -188,7 +201,7 @@ std::optional<QColor> ArrayPanel::pixelAt(std::int64_t cell) const {
         isSeen = isSeen || seen.by != Seen::By::Nobody;
         channels[channel] = seen.by == Seen::By::Nobody ? 0 : static_cast<unsigned char>(seen.value.bits);
     }
-    return isSeen ? std::optional<QColor>(colourOfPixel(std::span(channels).first(channels_))) : std::nullopt;
+    return isSeen ? std::optional(colourOfPixel(std::span(channels).first(channels_))) : std::nullopt;
 }
 
 void ArrayPanel::drawCells(DrawList& list) const {
@@ -196,10 +209,7 @@ void ArrayPanel::drawCells(DrawList& list) const {
     const StepColours colours(theme);
     const steps::Replay& replay = scene_.replay;
     std::unordered_map<std::int64_t, ArrayMarks::Kind> marked;
-    for (const auto& [element, kind] : marks_.byArray[array]) {
-        auto& strongest = marked.try_emplace(element / channels_, kind).first->second;
-        strongest = std::max(strongest, kind);
-    }
+    for (const auto& [element, kind] : marks_.byArray[array]) marked[element / channels_] = kind;
 
     const int fontSize = window.cell.height() >= 28 && window.cell.width() >= 44   ? 13
                          : window.cell.height() >= 16 && window.cell.width() >= 32 ? 11
@@ -230,7 +240,7 @@ void ArrayPanel::drawCells(DrawList& list) const {
             fill = heat(theme, magnitudeOf(replay, seen.value), values, isTraced_);
         if (seen.by == Seen::By::OtherBlock) fill = mixed(theme.card, fill, 0.55);
         if (isEmpty) fill = hasNumbers ? theme.card : mixed(theme.card, theme.track, 0.35);
-        if (declared_.isPicture) fill = pixelAt(cell).value_or(theme.track);
+        if (declared_.isPicture) fill = pixelAt(cell).value_or(theme.track.rgb());
 
         const auto mark = marked.find(cell);
         if (mark != marked.end()) {
@@ -262,12 +272,33 @@ void ArrayPanel::drawCells(DrawList& list) const {
     }
 }
 
+/// The mean of a few cells from all over a patch. Taking the same cell of each patch would fall in with any pattern in
+/// the data, and show another pattern or none.
+std::pair<Seen::By, double> ArrayPanel::meanOver(const QRect& patch, const steps::Part& part) const {
+    constexpr int mostSamples = 4;
+    const int samples =
+        static_cast<int>(std::min<std::int64_t>(mostSamples, std::int64_t{patch.width()} * patch.height()));
+    std::pair mean(Seen::By::Nobody, 0.0);
+    int seenCount = 0;
+    for (int k = 0; k < samples; ++k) {
+        const Bits scatter = (Bits{1} * patch.x() * 7919 + Bits{1} * patch.y() * 104729 + k + 1) * 0x9e3779b97f4a7c15;
+        const std::int64_t row =
+            patch.y() + (k * patch.height() + static_cast<std::int64_t>((scatter >> 40) % patch.height())) / samples;
+        const std::int64_t cell =
+            window.cellAt(row, patch.x() + static_cast<std::int64_t>((scatter >> 20) % patch.width()));
+        const Seen seen = cell < 0 ? Seen() : seenAt(scene_.stepped, {array, cell}, part, scene_.time);
+        if (seen.by != Seen::By::Nobody)
+            mean = {seen.by, mean.second + (magnitudeOf(scene_.replay, seen.value) - mean.second) / ++seenCount};
+    }
+    return mean;
+}
+
 void ArrayPanel::drawImage(DrawList& list) const {
     const Theme& theme = scene_.theme;
     // A heat map is sampled more coarsely than a picture, whose details matter.
     const double pixelsPerSample =
         std::max(declared_.isPicture ? 1.0 : 2.0,
-                 std::sqrt(window.box.width() * window.box.height() / (declared_.isPicture ? 40'000 : 8'000)));
+                 std::sqrt(window.box.width() * window.box.height() / (declared_.isPicture ? 160'000 : 4'096)));
     const auto samples = [&](std::int64_t cells, double pixels) {
         return static_cast<int>(
             std::clamp<std::int64_t>(static_cast<std::int64_t>(pixels / pixelsPerSample), 1, cells));
@@ -276,32 +307,33 @@ void ArrayPanel::drawImage(DrawList& list) const {
                  QImage::Format_RGB32);
     const auto values = declared_.isPicture ? std::pair(0.0, 0.0) : range();
     const steps::Part part = firstPartOf(scene_.replay, array);
-    const QColor empty = declared_.isPicture ? theme.track : mixed(theme.card, theme.track, 0.35);
-    const auto colourAt = [&](std::int64_t cell) {
-        if (cell < 0) return theme.card;
-        if (declared_.isPicture) return pixelAt(cell).value_or(empty);
-        const Seen seen = seenAt(scene_.stepped, {array, cell}, part, scene_.time);
-        if (seen.by == Seen::By::Nobody) return empty;
-        const QColor colour = heat(theme, magnitudeOf(scene_.replay, seen.value), values, isTraced_);
-        return seen.by == Seen::By::OtherBlock ? mixed(theme.card, colour, 0.55) : colour;
+    const QRgb empty = (declared_.isPicture ? theme.track : mixed(theme.card, theme.track, 0.35)).rgb();
+    const auto colourOver = [&](const QRect& patch) {
+        if (declared_.isPicture) return pixelAt(window.cellAt(patch.y(), patch.x())).value_or(empty);
+        const auto [by, mean] = meanOver(patch, part);
+        if (by == Seen::By::Nobody) return empty;
+        const QColor colour = heat(theme, mean, values, isTraced_);
+        return (by == Seen::By::OtherBlock ? mixed(theme.card, colour, 0.55) : colour).rgb();
+    };
+    const auto cornerOf = [&](int x, int y) {
+        return QPoint(static_cast<int>(x * window.columns / image.width()),
+                      static_cast<int>(y * window.rows / image.height()));
     };
     for (int y = 0; y < image.height(); ++y) {
         auto* pixels = reinterpret_cast<QRgb*>(image.scanLine(y));
         for (int x = 0; x < image.width(); ++x)
-            pixels[x] =
-                colourAt(window.cellAt(y * window.rows / image.height(), x * window.columns / image.width())).rgb();
+            pixels[x] = colourOver({cornerOf(x, y), cornerOf(x + 1, y + 1) - QPoint(1, 1)});
     }
 
-    const std::array inks{colourOf(ArrayMarks::Kind::Source, theme), colourOf(ArrayMarks::Kind::Read, theme),
-                          colourOf(ArrayMarks::Kind::Written, theme), colourOf(ArrayMarks::Kind::Extra, theme),
-                          colourOf(ArrayMarks::Kind::Missed, theme)};
+    std::map<ArrayMarks::Kind, QRgb> inks;
     for (const auto& [element, kind] : marks_.byArray[array]) {
         const std::int64_t row = element / channels_ / window.width - window.firstRow;
         const std::int64_t column = element / channels_ % window.width - window.firstColumn;
         // A pixel that has just been written shows its colour, and the frame around the block points it out.
         if (window.cellAt(row, column) < 0 || (declared_.isPicture && kind == ArrayMarks::Kind::Written)) continue;
         image.setPixel(static_cast<int>(column * image.width() / window.columns),
-                       static_cast<int>(row * image.height() / window.rows), inks[static_cast<int>(kind)].rgb());
+                       static_cast<int>(row * image.height() / window.rows),
+                       inks.contains(kind) ? inks[kind] : inks[kind] = colourOf(kind, theme).rgb());
     }
     list.add(Picture{window.box, image});
 }

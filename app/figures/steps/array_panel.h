@@ -2,6 +2,7 @@
 
 #include "app/figures/steps/array_marks.h"
 #include "app/figures/steps/array_window.h"
+#include "app/figures/steps/seen.h"
 
 namespace gg {
 
@@ -41,27 +42,14 @@ public:
 private:
     QRectF cellsRoom() const;
     ArrayCamera usualCamera() const;
-    std::optional<QColor> pixelAt(std::int64_t cell) const;
+    ArrayCamera cameraOnBlock() const;
+    std::optional<QRgb> pixelAt(std::int64_t cell) const;
+    std::pair<Seen::By, double> meanOver(const QRect& patch, const steps::Part& part) const;
     std::pair<double, double> range() const;
     void drawTitle(DrawList& list) const;
     void drawCells(DrawList& list) const;
     void drawImage(DrawList& list) const;
     void drawOutlines(DrawList& list) const;
 };
-
-/// An element as the stepped block sees it.
-struct Seen {
-    enum class By {
-        Nobody,    ///< It is unwritten, and what it holds does not matter to the block.
-        Launch,    ///< It is as it was before the launch.
-        Block,     ///< The block has written it, or has read what another wrote.
-        OtherBlock ///< A block before this one wrote it.
-    };
-
-    By by = By::Nobody;
-    steps::Value value; ///< Of its first part
-};
-
-Seen seenAt(const Stepped& stepped, const steps::Cell& cell, const steps::Part& part, steps::Time time);
 
 } // namespace gg

@@ -24,6 +24,7 @@ steps::Cell cellNamed(const steps::Replay& replay, const std::string& text) {
 void goToPlace(const steps::Replay& replay, const StepPlace& place, StepView& view) {
     if (place.thread && (*place.thread < 0 || *place.thread >= replay.threadCount()))
         throw Refusal("there is no thread {}: a block has {}, counted from 0", *place.thread, replay.threadCount());
+    view.cameras = {.followsBlock = place.zooms};
     if (place.line != 0) {
         const steps::Inspection inspection(replay, {0, place.line}, place.pass);
         const auto& own = inspection.threads[place.thread.value_or(0)];

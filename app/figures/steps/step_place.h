@@ -10,6 +10,7 @@ struct StepPlace {
     std::int64_t pass = 1;
     std::optional<int> thread;
     std::string element; ///< To pick, such as "s[5]"
+    bool zooms = false;  ///< Whether matrices are to show only the block's part
 };
 
 /// Throws a Refusal if the block has no such place.

@@ -8,7 +8,6 @@ void StepView::moveTo(const steps::Replay& replay, bool isOtherLaunch) {
     thread = std::min(thread, replay.threadCount() - 1);
     otherThread = -1;
     choose({});
-    mismatch.reset();
     headline.clear();
     if (isOtherLaunch) cameras = {};
     std::erase_if(breakpoints.writes, [&](const steps::Cell& cell) {

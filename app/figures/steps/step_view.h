@@ -56,6 +56,7 @@ struct StepView {
         int codeScroll = 0, variableScroll = 0, threadScroll = 0, historyScroll = 0, originScroll = 0;
         ArrayCamera history;
         std::map<steps::Index, ArrayCamera> arrays;
+        bool followsBlock = false; ///< Whether matrices show only the part where the block is at work
         std::optional<steps::Index> enlarged;
         std::set<int> unfolded; ///< The variables that show all their parts
     } cameras;
@@ -82,6 +83,7 @@ struct StepView {
     void choose(std::optional<Pick> value) {
         pick = std::move(value);
         trail.clear();
+        mismatch.reset();
         cameras.originScroll = 0;
     }
 };

@@ -167,7 +167,6 @@ void Stepping::take(const StepAnswer& answer) {
             view.moveTo(replay, !before || &before->block->replay.stage != &replay.stage);
         if (answer.stop || answer.mismatch || !answer.headline.isEmpty()) {
             view.headline = answer.headline;
-            view.mismatch = answer.mismatch;
             view.otherThread = -1;
             view.showsHistory = false;
             view.cameras = {};
@@ -178,6 +177,7 @@ void Stepping::take(const StepAnswer& answer) {
         if (const auto cell = answer.mismatch ? answer.mismatch->cell : std::exchange(view.sought, {});
             cell && cell->array < replay.looks.size())
             goToLastWrite(replay, *cell, view);
+        if (answer.mismatch) view.mismatch = answer.mismatch;
         if (const auto arrive = std::exchange(arrival_, {})) arrive(replay, view);
     });
     emit changed();

@@ -22,6 +22,31 @@ Note* makeNote(Session& session, std::function<const StepFigureKind&()> kind) {
     return note;
 }
 
+/// Goes between whole matrices and the block's part of them, and undoes any other zoom.
+QToolButton* makeZoomButton(Session& session) {
+    auto* button = new QToolButton;
+    const auto isZoomed = [&session] {
+        const StepView::Cameras& cameras = session.view.state().step.cameras;
+        return cameras.followsBlock || cameras.enlarged || !cameras.arrays.empty() || cameras.history.span != 0;
+    };
+    QObject::connect(button, &QToolButton::clicked, button, [&session, isZoomed] {
+        session.view.change(
+            [follows = !isZoomed()](ViewState& view) { view.step.cameras = {.followsBlock = follows}; });
+    });
+    const auto show = [&session, button, isZoomed] {
+        const auto stepped = session.stepping.current();
+        const auto isLargeMatrix = [](const steps::ArrayLook& look) {
+            return look.width > 16 && look.shape.size() == 1;
+        };
+        const bool canZoom = stepped && !session.view.state().step.showsHistory &&
+                             std::ranges::any_of(stepped->block->replay.looks, isLargeMatrix);
+        button->setText(isZoomed() ? qi18n("Zoom out") : qi18n("Zoom to the block"));
+        button->setVisible(isZoomed() || canZoom);
+    };
+    QObject::connect(&session.view, &View::changed, button, show);
+    return button;
+}
+
 } // namespace
 
 StepPage::StepPage(Session& session)
@@ -93,6 +118,7 @@ Card* StepPage::makeMemoryCard() {
         });
     }
     card->header->addWidget(makeNote(session_, kindShown), 1);
+    card->header->addWidget(makeZoomButton(session_));
     return card;
 }
 

@@ -106,7 +106,7 @@ QString pointAtAnswer(const LessonStep& step, const Trace& before, Session& sess
         if (step.view == figures::origin.id && step.element.empty() && wrong != verdicts.end())
             session.stepping.show(*wrong);
         else
-            session.stepping.goTo({step.line, step.pass, {}, step.element}, true);
+            session.stepping.goTo({step.line, step.pass, {}, step.element, step.zooms}, true);
     }
     if (const auto run = session.runs.current(); run && kind) {
         session.view.change([&](ViewState& view) { stressAnswer(step, *kind, compares, *run, view); });
