@@ -6,7 +6,7 @@ foreach(folder app core devices generated gpu sim)
     file(GLOB ${folder}Sources CONFIGURE_DEPENDS ${folder}/*.cpp)
 endforeach()
 
-add_library(test-support STATIC support/catch_runner.cpp support/fixtures.cpp support/opcode_forms.cpp
+add_library(test-support STATIC support/catch_runner.cpp support/fixtures.cpp support/opcode_forms.cpp support/stepped_launch.cpp
     support/workers.cpp)
 set_source_files_properties(support/catch_runner.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(test-support PUBLIC gridglass-lesson Catch2::Catch2)
@@ -64,6 +64,7 @@ add_benchmark(caches cache_error.cpp test-support cuda::compiler)
 add_benchmark(simulator simulator_speed.cpp test-support)
 add_benchmark(slider slider_latency.cpp window-driver cuda::compiler)
 add_benchmark(scale scale.cpp window-driver test-support)
+add_benchmark(steps steps.cpp window-driver test-support)
 add_benchmark(soak soak.cpp window-driver test-support)
 target_compile_options(bench-simulator PRIVATE -O2) # It holds the scalar loops that the simulator is measured against.
 

@@ -45,6 +45,9 @@ std::string lengthSentence(const Launch& launch, const Schedule& schedule) {
 
     const int sm = launch.blocks[0].sm;
     if (schedule.blockCount() == 1) return i18n("It ran on SM {} for {}.", sm, timeText(schedule.longestNs()));
+    if (timeText(schedule.shortestNs()) == timeText(schedule.longestNs()))
+        return i18n("Each block took {}. Block 0 ran on SM {}; CUDA promises no order or place.",
+                    timeText(schedule.longestNs()), sm);
     return i18n("Blocks took {} to {}. Block 0 ran on SM {}; CUDA promises no order or place.",
                 timeText(schedule.shortestNs()), timeText(schedule.longestNs()), sm);
 }

@@ -28,7 +28,8 @@ Contents readDataFile(const Path& path) {
     return endingOf(path) == ".png" ? readPng(path) : readJpeg(path);
 }
 
-void writeDataFile(const Path& path, const Contents& buffer) {
+void writeDataFile(const Path& path, Contents buffer) {
+    if (!buffer.fill.empty()) buffer.data = buffer.allBytes();
     if (isPicturePath(path)) return writeFile(path, endingOf(path) == ".png" ? pngBytes(buffer) : jpegBytes(buffer));
     writeFile(path, endingOf(path) == ".npy" ? npyBytes(buffer.element, buffer.data, buffer.shape) : buffer.data);
 }

@@ -9,7 +9,7 @@ namespace gg {
 Contents readDataFile(const Path& path);
 
 /// A name with any other ending gets the raw bytes. A picture needs the shape that `pictureShapeOf` gives.
-void writeDataFile(const Path& path, const Contents& buffer);
+void writeDataFile(const Path& path, Contents buffer);
 
 bool isPicturePath(const Path& path);
 

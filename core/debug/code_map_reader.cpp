@@ -87,7 +87,19 @@ private:
             if (own == positions.end() || (isGlue(*instruction) && !isLabelled)) continue;
             // Column 0 is the code that a function runs before its first statement.
             place = {usersFiles_[own->file], own->column == 0 ? 0 : own->line};
+            if (instruction->opcode == "ret") unplaceSharedExit();
         }
+    }
+
+    /// All of a function's returns jump to one exit. Unless that has a line of its own, it stands under the last
+    /// return, which a thread that left early has never come to.
+    void unplaceSharedExit() {
+        auto first = map.places.size() - 1;
+        const auto& instructions = numbered_.instructions;
+        while (first > 0 && !instructions[first].isLabelled && instructions[first - 1].instruction->opcode != "bra")
+            --first;
+        if (!instructions[first].isLabelled)
+            for (steps::InstructionPlace& place : std::span(map.places).subspan(first)) place.line = 0;
     }
 
     Span spanOf(Dwarf_Addr low, Dwarf_Addr high) const {

@@ -8,7 +8,7 @@ namespace {
 
 std::string runsText(std::span<const Cell> cells, std::size_t mostRuns) {
     std::vector<std::string> runs;
-    while (!cells.empty() && runs.size() < mostRuns) {
+    while (!cells.empty() && (runs.size() < mostRuns || cells.size() == 1)) {
         const std::int64_t first = cells[0].index;
         const std::int64_t stride = cells.size() > 1 ? cells[1].index - first : 1;
         std::size_t length = 1;

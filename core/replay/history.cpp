@@ -197,6 +197,7 @@ std::string History::countersOf(const Row& row) const {
     if (row.isInput) return "";
     const Spot& spot = replay_.timeline.spotOf(row.firstStep);
     const int thread = replay_.timeline.firstThreadOf(row.firstStep);
+    if (replay_.timeline.arrivals(spot.file, spot.line, thread / laneCount).size() < 2) return "";
     std::vector<std::string> counters;
     for (const int variable : replay_.variables.visibleAt(spot)) {
         const Index holder = replay_.variables.holderOf(spot.frame, variable);
@@ -206,8 +207,14 @@ std::string History::countersOf(const Row& row) const {
             continue;
         const Value value = valueOf(replay_, replay_.locationOf(variable, spot.frame, thread),
                                     {"", replay_.script.variables[variable].type}, row.firstStep);
-        if (value.isKnown())
-            counters.push_back(replay_.script.variables[variable].name + " = " + textOf(replay_, value));
+        std::string text = value.isKnown() ? textOf(replay_, value) : "";
+        // A loop on one line sets its counter in the step of its first pass.
+        replay_.timeline.forEachEffect(row.firstStep, [&](Index effect) {
+            const Effect& it = replay_.block.effects[effect];
+            if (text.empty() && it.kind == Effect::Kind::Assign && it.target == holder)
+                text = textOf(replay_, Node{effect, firstLane(it.lanes)});
+        });
+        if (!text.empty()) counters.push_back(replay_.script.variables[variable].name + " = " + text);
     }
     return join(counters);
 }

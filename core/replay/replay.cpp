@@ -51,7 +51,10 @@ std::optional<Node> Replay::writerOf(const Location& location, Time time) const 
     const auto writes = memory.writesAt(location.target, location.offset);
     const auto next = std::ranges::partition_point(
         writes, [&](const auto& write) { return timeline.stepOf(write.node().effect) < time; });
-    return next == writes.begin() ? std::nullopt : std::optional(std::prev(next)->node());
+    if (next != writes.begin()) return std::prev(next)->node();
+    // What an earlier block left was there all along, though only a later load shows it.
+    const Handover* handover = writes.empty() ? nullptr : memory.handoverTo(writes.front().node(), location.offset);
+    return handover && handover->block < block.block ? std::optional(writes.front().node()) : std::nullopt;
 }
 
 Reading Replay::read(const Location& location, std::int64_t bytes, Time time) const {

@@ -14,6 +14,16 @@
 namespace gg::report {
 namespace {
 
+/// Scripts may tell a hazard from a fault by its having a block and a thread.
+Json findingsJson(const std::vector<Finding>& findings) {
+    Json list = findings;
+    for (std::size_t k = 0; k < findings.size(); ++k) {
+        list[k].erase("race");
+        if (severityOf(findings[k].kind) == Severity::Fault) list[k]["block"] = list[k]["thread"] = -1;
+    }
+    return list;
+}
+
 Json axesJson(const Dim3& size) { return {size.x, size.y, size.z}; }
 
 Json deviceJson(const DeviceInfo& device) {
@@ -62,14 +72,14 @@ Json launchJson(const Launch& launch, const Trace& trace) {
               {"dynamicSharedBytes", launch.shape.sharedBytes},
               {"occupancy", occupancyJson(occupancyOf(device, launch.resources, launch.shape))},
               {"durationNs", launch.durationNs()},
-              {"findings", launch.findings},
+              {"findings", findingsJson(launch.findings)},
               {"results", launch.verdicts}};
     json["hazardsChecked"] = launch.hazardsChecked;
     json["notes"] = countingNotes(launch);
     for (const auto& note : launch.inputNotes()) json["notes"].push_back(note);
     if (launch.blocks.empty()) return json;
     const Schedule schedule(launch, device);
-    json["findings"] = findingsOf(launch, device, schedule);
+    json["findings"] = findingsJson(findingsOf(launch, device, schedule));
     if (launch.detail) addDetail(json, launch, device, schedule);
     json["schedule"] = {{"waves", schedule.waveCount()},
                         {"smsUsed", schedule.smsUsed()},

@@ -58,7 +58,8 @@ std::shared_ptr<const DebugKernel> KernelCache::debugKernel(const LaunchSpec& sp
     return debugKernels_.get(spec.kernel + '\n' + keyOf(spec, values, device), [&] {
         const CompileOptions options{device.compiledArchitecture(), spec.includes, values.defines, instanceOf(spec),
                                      true};
-        return std::make_shared<const DebugKernel>(spec, compileToPtx(spec.source, options));
+        return std::make_shared<const DebugKernel>(
+            spec, debugSources_.get(keyOf(spec, values, device), [&] { return compileToPtx(spec.source, options); }));
     });
 }
 

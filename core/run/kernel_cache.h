@@ -43,7 +43,7 @@ public:
 private:
     Compiled compile(const LaunchSpec& spec, const Evaluated& values, const DeviceInfo& device);
 
-    Memo<Compiled> sources_;
+    Memo<Compiled> sources_, debugSources_;
     Memo<std::shared_ptr<const Kernel>> kernels_;
     Memo<std::shared_ptr<const DebugKernel>> debugKernels_;
     Memo<std::string> recorders_;

@@ -1,5 +1,6 @@
 #include "core/run/stepper.h"
 
+#include "core/base/regex.h"
 #include "core/binding/data_file.h"
 #include "core/device/presets.h"
 #include "core/launch/matrix_width.h"
@@ -22,6 +23,14 @@ void findReadOnly(std::vector<BoundArgument>& arguments, const std::vector<Param
     }
     for (std::size_t k = 0; k < arguments.size(); ++k)
         if (arguments[k].role == BoundArgument::Role::Pointee) arguments[k].mayBeWritten = mayBeWritten[k];
+}
+
+/// Unoptimized cooperative groups always work out where the system's own shared memory is, which the simulator lacks.
+/// The ordinary build shows whether they go on to use it.
+std::string withoutUnusedScratch(const std::string& unoptimized, const std::string& ordinary) {
+    const std::string scratch = "%reserved_smem_offset_1";
+    const auto asks = [&](const std::string& ptx) { return ptx.find(scratch) != std::string::npos; };
+    return asks(unoptimized) && !asks(ordinary) ? Regex(scratch).replaceAll(unoptimized, "0") : unoptimized;
 }
 
 void describeBuffer(steps::Array& array, const Contents& buffer, const BoundLaunch& launch,
@@ -106,7 +115,7 @@ Stepper::Recorded Stepper::record(const BoundLaunch& launch, steps::Request requ
     request.code = kernel->code;
     request.code.script.files.clear();
     protocol::Step step{{launch.kernel->image(), launch.values.shape, launch.arguments}, std::move(request)};
-    step.launch.kernel.plain = kernel->ptx;
+    step.launch.kernel.plain = withoutUnusedScratch(kernel->ptx, step.launch.kernel.plain);
     step.launch.kernel.entry = kernel->entry;
     for (BoundArgument& argument : step.launch.arguments)
         if (argument.role == BoundArgument::Role::Variable) argument.name = kernel->symbolLike(argument.name);

@@ -22,7 +22,8 @@ struct Array {
     std::vector<std::int64_t> shape; ///< As it was declared or given; empty for a variable with one value
     std::vector<std::int64_t> widths; ///< For a buffer with one axis, how long its rows may be
     bool isPicture = false;
-    GG_FIELDS(name, symbol, space, address, bytes, before, type, shape, widths, isPicture)
+    bool mayBeWritten = false; ///< For a buffer, as far as the kernel's code tells
+    GG_FIELDS(name, symbol, space, address, bytes, before, type, shape, widths, isPicture, mayBeWritten)
     bool operator==(const Array&) const = default;
 };
 

@@ -69,7 +69,7 @@ TEST_CASE_METHOD(DetailWindow, "Detail follows the schedule, and a click on advi
 TEST_CASE_METHOD(DetailWindow, "Picking a block or an element runs again, but a recording waits to be asked",
                  "[window]") {
     run(rowsOnX());
-    press(QKeySequence("Ctrl+3"));
+    press(QKeySequence("Ctrl+4"));
     pickBlock(3);
     REQUIRE(eventually([&] { return session.runs.current()->story(3) != nullptr; }));
     CHECK_THAT(figure("coalescing"), has("[3072]"));

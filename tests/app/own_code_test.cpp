@@ -127,6 +127,13 @@ TEST_CASE_METHOD(OwnFile, "A program runs when asked, and a picked launch follow
     CHECK(in.name == "in");
     CHECK(in.valueOf(*in.find(0)) == 384);
 
+    press(QKeySequence("Ctrl+1"));
+    REQUIRE(eventually([&] { return session.stepping.current() && !session.stepping.isBusy(); }));
+    const steps::Replay& replay = session.stepping.current()->block->replay;
+    const auto input = static_cast<steps::Index>(std::ranges::find(replay.looks, "in", &steps::ArrayLook::name) -
+                                                 replay.looks.begin());
+    CHECK(textOf(replay, elementAt(replay, input, 0), 0) == "384");
+
     saveTrace(session.programs.current()->trace, folder / "p.ggtrace");
     session.files.open(qt((folder / "p.ggtrace").string()));
     REQUIRE(eventually([&] { return session.runs.isRecording(); }));

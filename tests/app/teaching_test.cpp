@@ -128,10 +128,10 @@ TEST_CASE_METHOD(Classroom, "A pinned run stands beside the next on one time sca
     CHECK(session.view.pinned()->schedule.blockCount() == 1200);
     press(QKeySequence("Ctrl+End"));
     CHECK(session.view.state().playheadNs == pinnedNs);
-    press(QKeySequence("Ctrl+1"));
+    press(QKeySequence("Ctrl+2"));
     CHECK(session.view.state().playheadNs < pinnedNs);
 
-    press(QKeySequence("Ctrl+8"));
+    press(QKeySequence("Ctrl+9"));
     click("Model and GPU");
     settle();
     // A GPU runs the launch anew, beside the simulator's run. Without one, the lesson's recording is pinned.
@@ -143,7 +143,7 @@ TEST_CASE_METHOD(Classroom, "A pinned run stands beside the next on one time sca
 
 TEST_CASE_METHOD(Classroom, "A sweep can be cancelled, and its points open their runs", "[window]") {
     open("lesson:vector-add");
-    press(QKeySequence("Ctrl+7"));
+    press(QKeySequence("Ctrl+8"));
     const auto sweep = [&](const QString& values) {
         find<QLineEdit>("The values, with commas between them").setText(values);
         click("Sweep");
@@ -234,7 +234,7 @@ TEST_CASE_METHOD(Classroom, "Terms are explained on hover, and keys do what the 
 
 TEST_CASE_METHOD(Classroom, "On every page, Tab reaches every control and figure, and each has a name", "[window]") {
     open("lesson:waves");
-    for (int page = 1; page <= 8; ++page) {
+    for (int page = 1; page <= 9; ++page) {
         press(QKeySequence(QString("Ctrl+%1").arg(page)));
         QSet<QWidget*> reached;
         for (int presses = 0; presses < 90; ++presses) {

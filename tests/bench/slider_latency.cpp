@@ -79,7 +79,7 @@ double dragAndReport(FrameCounter& application, test::WindowDriver& driver, std:
 
 /// From typing a comment until the display has the frame with the new run.
 void typeAndReport(FrameCounter& application, test::WindowDriver& driver) {
-    driver.press(QKeySequence("Ctrl+5"));
+    driver.press(QKeySequence("Ctrl+6"));
     std::vector<double> times;
     for (int turn = 0; turn < 15; ++turn) {
         QTest::qWait(200);
@@ -119,7 +119,7 @@ int main(int count, char** words) try {
     fmt::print("{}, drawn with {}: matrix add with N = 1024\n", device.name, GlQuads::shared() ? "OpenGL" : "QPainter");
 
     dragAndReport(application, driver, "Schedule");
-    driver.press(QKeySequence("Ctrl+3"));
+    driver.press(QKeySequence("Ctrl+4"));
     driver.settle();
     const double memoryMs = dragAndReport(application, driver, "Memory");
     if (!driver.session.runs.current()->launch.detail) throw Refusal("the Memory page had nothing to show");

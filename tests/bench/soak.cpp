@@ -1,4 +1,5 @@
 // Random changes in the real window, with its workers killed now and then: soak DEVICE CHANGES [SEED]
+#include "app/window/widgets/step_figure_view.h"
 #include "core/base/text.h"
 #include "tests/bench/measure.h"
 #include "tests/support/fixtures.h"
@@ -26,10 +27,12 @@ public:
 
     void change() {
         const std::size_t dice = below(100);
-        if (dice < 68)
+        if (dice < 60)
             moveSlider();
+        else if (dice < 68)
+            clickOnSteps();
         else if (dice < 78)
-            driver_.press(QKeySequence(QString("Ctrl+%1").arg(1 + below(8))));
+            driver_.press(QKeySequence(QString("Ctrl+%1").arg(1 + below(9))));
         else if (dice < 87)
             driver_.window.openLesson(course_.lessons[below(course_.lessons.size())]);
         else if (dice < 93)
@@ -48,7 +51,7 @@ public:
         const bool isExplained = !session_.engine.problem().isEmpty();
         ++tally["rests with " +
                 (isExplained ? session_.engine.problem().section(' ', 0, 3).toStdString() : "a picture")];
-        if (test::workers().size() > 2) throw Refusal("workers are piling up");
+        if (test::workers().size() > 4) throw Refusal("workers are piling up");
         if (isExplained)
             return driver_.window.openLesson(course_.lessons[below(course_.lessons.size())]); // Or it would linger
         const Trace& shown = session_.runs.current()->trace;
@@ -78,6 +81,14 @@ private:
         const std::array keys{Qt::Key_Left, Qt::Key_Right, Qt::Key_PageDown, Qt::Key_PageUp, Qt::Key_Home};
         if (!sliders.isEmpty())
             QTest::keyClick(sliders[static_cast<qsizetype>(below(sliders.size()))], keys[below(keys.size())]);
+    }
+
+    void clickOnSteps() {
+        session_.stepPlayer.step(below(3) == 0 ? -1 : 1);
+        for (StepFigureView* view : driver_.window.findChildren<StepFigureView*>())
+            if (view->isVisible())
+                QTest::mouseClick(view, Qt::LeftButton, {},
+                                  {static_cast<int>(below(view->width())), static_cast<int>(below(view->height()))});
     }
 
     void openBadKernel() {

@@ -21,7 +21,10 @@ TEST_CASE("Every step of the course shows what it claims, and computes what it s
             for (const Launch* launch : after.all<Launch>()) CHECK(launch->sourceNote.empty());
             // A step whose result is wrong on purpose says so in its claim.
             if (step.runsProgram || step.answer.claim.find("wrong") != std::string::npos) continue;
-            for (const Trace* trace : {&before, &after}) CHECK(trace->launch().verdicts.at(0).wrong == 0);
+            for (const Trace* trace : {&before, &after}) {
+                CHECK(trace->launch().verdicts.size() == lesson.launch.expected.size());
+                for (const Verdict& verdict : trace->launch().verdicts) CHECK(verdict.wrong == 0);
+            }
         }
     }
 }

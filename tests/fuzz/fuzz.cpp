@@ -4,8 +4,10 @@
 #include "core/protocol/messages.h"
 #include "core/ptx/parser.h"
 #include "core/ptx/printer.h"
+#include "core/replay/history.h"
 #include "core/report/block_tables.h"
 #include "core/report/fact_tables.h"
+#include "core/report/values_report.h"
 #include "core/trace/checks.h"
 #include "core/trace/container.h"
 #include "core/trace/trace_file.h"
@@ -36,11 +38,25 @@ void readExpression(std::string_view text) {
     parseAxes(text);
 }
 
+void replay(const steps::Steps& recorded) {
+    for (const auto& block : recorded.blocks) {
+        const steps::Replay replay(recorded.stage, block);
+        const steps::History history(replay);
+        for (const steps::History::Row& row : history.rows) history.countersOf(row);
+        for (const steps::Spot& spot : block->spots)
+            report::of(replay, steps::Inspection(replay, {spot.file, spot.line}, 1), report::Format::Text);
+        steps::Ancestry ancestry(replay.stage, *block, replay.memory);
+        for (steps::Index effect = 0; effect < block->effects.size(); ++effect)
+            ancestry.add({effect, firstLane(block->effects[effect].lanes)});
+    }
+}
+
 void analyse(const Trace& trace) {
     report::of(trace, report::Format::Json);
     report::comparing(trace, trace, report::Format::Text);
     blocksAsCsv(trace, {0});
     const Launch& launch = trace.launch();
+    replay(launch.steps);
     if (!launch.detail || launch.blocks.empty()) return;
     const Schedule schedule(launch, trace.device);
     const MemoryTraffic traffic(launch, trace.device, schedule);

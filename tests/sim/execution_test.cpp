@@ -31,7 +31,8 @@ TEST_CASE("A fault names the block, the thread, the line, the buffer and the ind
           Finding{FindingKind::OutOfBounds, line,
                   fmt::format(
                       "On line {}, thread 232 of block 3 wrote index 1000 of out, which has 1,000 elements of 4 bytes.",
-                      line)});
+                      line),
+                  3, 232});
 
     const Finding shared = faultOf(mistake("pastTheTile", "1", "64", {"f32[64]:0"}));
     CHECK(shared.line == lineOf(global, "before the tile"));

@@ -17,6 +17,17 @@ std::optional<steps::Node> loadBehind(const steps::BlockSteps& block, steps::Nod
     return std::nullopt;
 }
 
+/// The step at which the line of this one began, which is an earlier one if the line has made a call.
+steps::Time startOfLine(const steps::Timeline& timeline, steps::Time step, steps::Time earliest) {
+    const int depth = timeline.spotOf(step).depth;
+    for (steps::Time at = step; at >= earliest; --at) {
+        const steps::Spot& spot = timeline.spotOf(at);
+        if (spot.depth < depth || (spot.depth == depth && spot.line != timeline.spotOf(step).line)) break;
+        if (spot.depth == depth && !timeline.has(at, steps::Turn::Resumes)) return at;
+    }
+    return step;
+}
+
 } // namespace
 
 ArrayMarks::ArrayMarks(const StepScene& scene) : byArray(scene.replay.looks.size()) {
@@ -40,14 +51,14 @@ void ArrayMarks::findAccesses(const StepScene& scene) {
     constexpr steps::Time mostSteps = 64;
     const steps::Replay& replay = scene.replay;
     const steps::Timeline& timeline = replay.timeline;
-    const steps::Time first = timeline.endsRound(scene.step)
-                                  ? std::max(timeline.startOfRound(scene.step), scene.step - mostSteps)
-                                  : scene.step;
+    const steps::Time earliest = std::max<steps::Time>(0, scene.step - mostSteps);
+    const steps::Time line = startOfLine(timeline, scene.step, earliest);
+    const steps::Time first =
+        timeline.endsRound(scene.step) ? std::max(timeline.startOfRound(scene.step), earliest) : line;
     for (steps::Time step = first; step <= scene.step; ++step) {
         timeline.forEachEffect(step, [&](steps::Index number) {
             const steps::Effect& effect = replay.block.effects[number];
-            if (!effect.isOfMemory() || (effect.reads() && step != scene.step) || accesses.size() > mostAccesses)
-                return;
+            if (!effect.isOfMemory() || (effect.reads() && step < line) || accesses.size() > mostAccesses) return;
             const std::int64_t size = replay.looks[effect.target].elementBytes;
             forEachLane(effect.lanes, [&](int lane) {
                 const std::int64_t offset = replay.block.placeOf(effect, lane);

@@ -57,7 +57,8 @@ ArrayCamera ArrayPanel::usualCamera() const {
     if (pick && pick->cell && pick->cell->array == array &&
         (used.empty() || pick->cell->index < used.front() || pick->cell->index > used.back()))
         return {mostListed / 8, pick->cell->index};
-    if (used.empty()) return {std::min(extent_.cells, mostListed / 4), 0};
+    // A block that faults before it has used an array is most often past its end.
+    if (used.empty()) return {mostListed / 4, scene_.replay.block.fault ? extent_.cells - 1 : 0};
 
     const std::int64_t stretch = used.back() - used.front() + 1;
     if (stretch <= longestStretch) return {std::max<std::int64_t>(stretch, 8), (used.front() + used.back() + 1) / 2};
@@ -75,12 +76,13 @@ ArrayCamera ArrayPanel::cameraOnBlock() const {
     if (elements.empty()) return {extent_.cells, 0};
 
     const Dim3& block = scene_.replay.stage.shape.block;
-    const std::int64_t span = std::clamp<std::int64_t>(2 * std::max(block.x, block.y), 8, 64);
+    const std::int64_t span = std::clamp<std::int64_t>(std::max(block.x, block.y) + 4, 8, 64);
     const auto [first, last] = std::ranges::minmax(elements);
     const std::lldiv_t from = std::lldiv(first / channels_, extent_.width);
     const std::lldiv_t to = std::lldiv(last / channels_, extent_.width);
     if (to.quot - from.quot < span && std::abs(to.rem - from.rem) < span)
-        return {span, (from.quot + to.quot + 1) / 2 * extent_.width + (from.rem + to.rem + 1) / 2};
+        return {span, (from.quot + to.quot + 1) / 2 * extent_.width + (from.rem + to.rem + 1) / 2,
+                to.quot - from.quot + 1};
     const auto own = std::ranges::find_if(
         marks_.accesses, [&](const auto& it) { return it.cell.array == array && it.thread == scene_.thread; });
     return {span, (own == marks_.accesses.end() ? first : own->cell.index) / channels_};
@@ -204,6 +206,29 @@ std::optional<QRgb> ArrayPanel::pixelAt(std::int64_t cell) const {
     return isSeen ? std::optional(colourOfPixel(std::span(channels).first(channels_))) : std::nullopt;
 }
 
+/// The text of each cell in sight, or none at all if many do not fit, since a cell with no number would then look
+/// unset.
+std::vector<QString> ArrayPanel::cellTexts(int characters) const {
+    if (characters < 2 || window.cell.height() < 10) return {};
+    const steps::Replay& replay = scene_.replay;
+    const steps::Part part = firstPartOf(replay, array);
+    std::vector<QString> texts(window.rows * window.columns);
+    std::int64_t filled = 0, tooLong = 0;
+    for (std::int64_t k = 0; k < std::ssize(texts) && channels_ == 1; ++k) {
+        const std::int64_t cell = window.cellAt(k / window.columns, k % window.columns);
+        if (cell < 0) break;
+        const Seen seen = seenAt(scene_.stepped, {array, cell}, part, scene_.time);
+        const bool hasOtherMember = !part.path.empty() && pickOf(replay, {array, cell}, scene_.time).node;
+        if (seen.by == Seen::By::Nobody && !hasOtherMember) continue;
+        texts[k] = seen.by == Seen::By::OtherBlock
+                       ? fittedText([&](int digits) { return textOf(replay, seen.value, {digits}); }, characters)
+                       : fittedText(replay, elementAt(replay, array, cell), scene_.time, characters);
+        ++filled;
+        if (texts[k].isEmpty()) texts[k] = "…", ++tooLong;
+    }
+    return 4 * tooLong > filled ? std::vector<QString>() : texts;
+}
+
 void ArrayPanel::drawCells(DrawList& list) const {
     const Theme& theme = scene_.theme;
     const StepColours colours(theme);
@@ -214,13 +239,12 @@ void ArrayPanel::drawCells(DrawList& list) const {
     const int fontSize = window.cell.height() >= 28 && window.cell.width() >= 44   ? 13
                          : window.cell.height() >= 16 && window.cell.width() >= 32 ? 11
                                                                                    : 9;
-    const auto characters = static_cast<int>((window.cell.width() - 3) / characterWidth(fontSize));
-    const bool hasNumbers = characters >= 2 && window.cell.height() >= 10;
+    const auto texts = cellTexts(static_cast<int>((window.cell.width() - 3) / characterWidth(fontSize)));
+    const bool hasNumbers = !texts.empty();
     const double gap = window.cell.height() >= 28 ? 2 : window.cell.height() >= 7 && !declared_.isPicture ? 0.5 : 0;
     const double radius = window.cell.height() >= 16 && !declared_.isPicture ? 4 : 0;
     const auto values = declared_.isPicture ? std::pair(0.0, 0.0) : range();
     const steps::Part part = firstPartOf(replay, array);
-    const bool isStruct = !part.path.empty();
 
     for (std::int64_t k = 0; k < window.rows * window.columns; ++k) {
         const std::int64_t cell = window.cellAt(k / window.columns, k % window.columns);
@@ -228,12 +252,7 @@ void ArrayPanel::drawCells(DrawList& list) const {
         const QRectF box = window.boxAt(k / window.columns, k % window.columns).adjusted(0, 0, -2 * gap, -2 * gap);
         const Seen seen = seenAt(scene_.stepped, {array, cell * channels_}, part, scene_.time);
         const bool isEmpty = seen.by == Seen::By::Nobody;
-        QString text;
-        if (hasNumbers && !isEmpty && seen.by == Seen::By::OtherBlock)
-            text = qt(textOf(replay, seen.value, {std::max(1, characters - 2)}));
-        else if (hasNumbers && (!isEmpty || (isStruct && pickOf(replay, {array, cell}, scene_.time).node)))
-            text = fittedText(replay, elementAt(replay, array, cell * channels_), scene_.time, characters);
-        if (text.size() > characters || channels_ > 1) text.clear();
+        const QString text = hasNumbers ? texts[k] : QString();
 
         QColor fill = seen.by == Seen::By::Launch ? colours.input : colours.plain;
         if (!isEmpty && (!hasNumbers || text.isEmpty()))

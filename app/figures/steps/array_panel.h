@@ -47,6 +47,7 @@ private:
     std::pair<Seen::By, double> meanOver(const QRect& patch, const steps::Part& part) const;
     std::pair<double, double> range() const;
     void drawTitle(DrawList& list) const;
+    std::vector<QString> cellTexts(int characters) const;
     void drawCells(DrawList& list) const;
     void drawImage(DrawList& list) const;
     void drawOutlines(DrawList& list) const;

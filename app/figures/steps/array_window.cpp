@@ -46,9 +46,12 @@ void ArrayWindow::layOutList(const QRectF& room) {
     for (auto across = static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(span)); across >= 8; across /= 2)
         if (sizeWith(across) > sizeWith(width)) width = across;
     columns = width = std::min(width, extent_.cells);
-    const std::int64_t height = ceilDiv(extent_.cells, width);
-    rows = std::min(ceilDiv(span, width), height);
-    firstRow = std::clamp<std::int64_t>(camera_.centre / width - rows / 2, 0, height - rows);
+    const std::int64_t first = std::clamp<std::int64_t>(camera_.centre - span / 2, 0, extent_.cells - span);
+    // One row may start anywhere, so that it need not be broken in two.
+    firstRow = width == span ? 0 : first / width;
+    firstColumn = width == span ? first : 0;
+    rows = width == span ? 1 : (first + span - 1) / width - firstRow + 1;
+    if (width == span) width = extent_.cells;
 }
 
 void ArrayWindow::layOutMatrix(const QRectF& room) {
@@ -58,8 +61,9 @@ void ArrayWindow::layOutMatrix(const QRectF& room) {
     rows = std::min(camera_.span, height);
     if (columns < width) {
         const double aspect = extent_.isSquare || room.width() / asReal(columns) < 20 ? 1 : cellAspect;
-        rows = std::clamp<std::int64_t>(
-            static_cast<std::int64_t>(asReal(columns) * aspect * room.height() / room.width()), 1, height);
+        rows =
+            std::clamp<std::int64_t>(static_cast<std::int64_t>(asReal(columns) * aspect * room.height() / room.width()),
+                                     std::min(camera_.leastRows, height), height);
     }
     firstRow = std::clamp<std::int64_t>(camera_.centre / width - rows / 2, 0, height - rows);
     firstColumn = std::clamp<std::int64_t>(camera_.centre % width - columns / 2, 0, width - columns);

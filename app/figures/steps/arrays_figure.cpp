@@ -125,11 +125,14 @@ private:
         const int other = scene_.view.otherThread;
         const bool addsOther = other >= 0 && other < replay_.threadCount() && other / laneCount != first / laneCount;
         const bool hasWarps = replay_.threadCount() > laneCount;
-        list_.text(strip_, hasWarps ? qi18n("warp {}", first / laneCount) : translated("thread", "threads", 2),
-                   {theme_.muted, 11});
-
         const double room = strip_.width() - labelWidth - (addsOther ? 44 : 0);
         const double pitch = std::min(std::floor(room / static_cast<double>(threads.size())), 56.0);
+        const bool showsLanes = threads.back() >= 100 && pitch < 19;
+        list_.text(strip_,
+                   showsLanes ? QString("%1 +").arg(first)
+                   : hasWarps ? qi18n("warp {}", first / laneCount)
+                              : translated("thread", "threads", 2),
+                   {theme_.muted, 11});
         std::map<int, QRectF> boxes;
         for (const int thread : threads)
             boxes[thread] = {labelWidth + pitch * (thread - first), strip_.top(), pitch - (pitch > 24 ? 6 : 1),
@@ -140,16 +143,27 @@ private:
             const QColor marked = thread == scene_.thread ? theme_.selection : theme_.accent;
             const QColor fill = scene_.isMarked(thread) ? marked : mixed(theme_.card, theme_.muted, runs ? 0.22 : 0.07);
             list_.fill(box, fill, 10);
-            const QString label = QString::number(thread);
+            const QString label =
+                QString::number(showsLanes && thread / laneCount == first / laneCount ? thread - first : thread);
             const QColor ink = scene_.isMarked(thread) ? theme_.card
                                : runs                  ? theme_.ink
                                                        : mixed(theme_.card, theme_.muted, 0.6);
-            if (5.8 * static_cast<double>(label.size()) <= box.width())
+            const bool isCrowded = 5.8 * static_cast<double>(label.size()) + 1 > box.width();
+            if (!isCrowded || thread % 2 == scene_.thread % 2)
                 list_.text(box.adjusted(-2, 0, 2, 0), label, {ink, box.width() > 24 ? 11 : 9}, Qt::AlignHCenter);
             list_.target(box, {.tip = qt(threadName(replay_, thread)),
                                .act = [number = thread](ViewState& view) { view.step.selectThread(number); }});
         }
         return boxes;
+    }
+
+    void addWire(QPainterPath& path, const QRectF& thread, const QRectF& cell, double aside) const {
+        const bool isAbove = cell.center().y() < strip_.top();
+        const QPointF start(thread.center().x() + aside, isAbove ? strip_.top() : strip_.bottom());
+        const QPointF end(cell.center().x() - 1 + aside, isAbove ? cell.bottom() - 2 : cell.top());
+        const QPointF bend(0, std::clamp((end.y() - start.y()) / 2, -30.0, 30.0));
+        path.moveTo(start);
+        path.cubicTo(start + bend, end - bend, end);
     }
 
     void drawThreads() {
@@ -166,13 +180,16 @@ private:
             if (!to || (!isMarked && panel->window.rows > 2) ||
                 ++counts[isMarked] > (isMarked ? mostMarkedLines : mostLines))
                 continue;
-            const bool isAbove = to->center().y() < strip_.top();
-            const QPointF start(from->second.center().x(), isAbove ? strip_.top() : strip_.bottom());
-            const QPointF end(to->center().x() - 1, isAbove ? to->bottom() - 2 : to->top());
-            const QPointF bend(0, std::clamp((end.y() - start.y()) / 2, -30.0, 30.0));
-            QPainterPath& path = paths[isMarked][writes];
-            path.moveTo(start);
-            path.cubicTo(start + bend, end - bend, end);
+            // A read and a write of one cell run side by side.
+            addWire(paths[isMarked][writes], from->second, *to, writes ? 1.5 : -1.5);
+        }
+        if (const auto other = boxes.find(scene_.view.otherThread); other != boxes.end() && scene_.view.contested) {
+            QPainterPath path;
+            for (const ArrayPanel& panel : panels_)
+                if (const auto to = panel.boxOf(scene_.view.contested->index);
+                    to && panel.array == scene_.view.contested->array)
+                    addWire(path, other->second, *to, 5);
+            list_.add(Outline{path, QPen(theme_.accent, 2), Qt::NoBrush});
         }
 
         const StepColours colours(theme_);

@@ -3,6 +3,8 @@
 #include "app/figures/steps/step_figures.h"
 #include "app/figures/text.h"
 
+#include <QRegularExpression>
+
 #include <ranges>
 
 namespace gg {
@@ -15,7 +17,10 @@ public:
           lines_(scene.stepped.block->sources[scene.spot.file]), function_(findFunction()),
           fontSize_(scene.size.width() >= 500 ? 13 : 12), character_(characterWidth(fontSize_)),
           gutter_(24 + character_ * static_cast<double>(QString::number(lines_.size()).size())),
-          columns_(std::max(12, static_cast<int>((scene.size.width() - gutter_ - 6) / character_))) {
+          columns_(std::max(12, static_cast<int>((scene.size.width() - gutter_ - 6) / character_))),
+          halvesIndents_(columns_ < 80 &&
+                         !lines_.mid(function_.first - 1, 100).filter(QRegularExpression("^    \\S")).empty() &&
+                         lines_.mid(function_.first - 1, 100).filter(QRegularExpression("^  \\S")).empty()) {
         findVariables();
         findStores();
     }
@@ -81,7 +86,14 @@ private:
             for (const steps::Part& part : partsOf(replay_.script, named.type, 16))
                 latest = std::max(latest, valueOf(replay_, named.location, part, scene_.time).writer);
             const std::string value = textOf(replay_, named, scene_.time, {5, scene_.spot.frame});
-            if (latest) addRemark(*latest, qt(replay_.script.variables[variable].name + " = " + value), {latest});
+            if (!latest) continue;
+            // A loop on one line has counted on by the end of its step, and its body saw the old count.
+            const bool hasCounted = replay_.timeline.stepOf(latest->effect) == scene_.step &&
+                                    named.location.kind == steps::Location::Kind::Variable &&
+                                    replay_.variables.isCounter(named.location.target) &&
+                                    replay_.read(named.location, 1, scene_.step).writer;
+            const std::string between = hasCounted ? ": " + textOf(replay_, named, scene_.step, {5}) + " → " : " = ";
+            addRemark(*latest, qt(replay_.script.variables[variable].name + between + value), {latest});
         }
     }
 
@@ -115,11 +127,13 @@ private:
     QStringList rowsOf(int line) const {
         QString rest = lines_[line - 1].left(400);
         const auto indent = std::find_if(rest.begin(), rest.end(), [](QChar it) { return it != ' '; }) - rest.begin();
-        const auto shown = std::min<qsizetype>(columns_ < 80 ? indent / 2 : indent, columns_ / 3);
+        const auto shown = std::min<qsizetype>(halvesIndents_ ? indent / 2 : indent, columns_ / 3);
         rest = QString(shown, ' ') + rest.trimmed();
         QStringList rows;
         while (rest.size() > columns_) {
-            const auto blank = rest.lastIndexOf(' ', columns_);
+            auto blank = rest.lastIndexOf(' ', columns_);
+            if (const auto index = rest.lastIndexOf('[', blank); index > rest.lastIndexOf(']', blank))
+                if (const auto before = rest.lastIndexOf(' ', index); before > columns_ / 2) blank = before;
             const auto end = blank > columns_ / 2 ? blank : columns_;
             rows << rest.left(end);
             rest = QString(shown + 3, ' ') + rest.mid(end).trimmed();
@@ -185,10 +199,10 @@ private:
         QColor ink = rows[0].trimmed().startsWith("//") ? theme_.muted : theme_.ink;
         if (line < function_.first || line > function_.last) ink = mixed(theme_.card, theme_.muted, 0.7);
         for (const QString& text : rows) {
-            list_.text(row, text, {ink, fontSize_, false, true});
+            if (row.bottom() <= scene_.size.height()) list_.text(row, text, {ink, fontSize_, false, true});
             row.translate(0, rowHeight_);
         }
-        drawRemarks(line, row.translated(-4, -rowHeight_));
+        if (row.top() <= scene_.size.height()) drawRemarks(line, row.translated(-4, -rowHeight_));
         list_.target(whole,
                      {.tip = qi18n("Line {}. Click to run to it, or to give it a breakpoint with a condition", line),
                       .act = [place](ViewState& view) {
@@ -230,6 +244,7 @@ private:
     int fontSize_;
     double character_, gutter_;
     int columns_;
+    bool halvesIndents_; ///< Two spaces show the nesting as well as four, and leave more room.
     double rowHeight_ = tightRow;
     std::map<int, std::vector<Remark>> remarks_;
     DrawList list_;

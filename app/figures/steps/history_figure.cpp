@@ -13,7 +13,7 @@ using steps::Index;
 
 /// Where the rows and columns in sight lie.
 struct HistoryLayout {
-    static constexpr double labelWidth = 112, headHeight = 18, legendHeight = 18, leastPitch = 46;
+    static constexpr double labelWidth = 112, headHeight = 18, legendHeight = 18, leastPitch = 38;
 
     HistoryLayout(const History& history, const StepView& view, steps::Time time, QSizeF size)
         : area(labelWidth, headHeight, size.width() - labelWidth, size.height() - headHeight - legendHeight) {
@@ -21,6 +21,7 @@ struct HistoryLayout {
         now =
             std::ranges::partition_point(history.rows, [&](const History::Row& row) { return row.firstStep < time; }) -
             history.rows.begin() - 1;
+        isPast = history.isCut && time > history.rows.back().lastStep + 1;
         rows = std::clamp<Index>(static_cast<Index>(std::max(0.0, area.height() / leastPitch + 0.4)), 1, count);
         // It turns pages, so that the rows stay in place from one step to the next.
         const std::int64_t page = std::max<std::int64_t>(1, rows - 2);
@@ -50,6 +51,7 @@ struct HistoryLayout {
 
     QRectF area;
     std::int64_t now = -1; ///< The latest row that has begun
+    bool isPast = false;   ///< Whether the block has gone on beyond the last row that is kept
     std::int64_t home = 0; ///< The first row, unless the user has scrolled
     Index firstRow = 0, rows = 0;
     std::int64_t widest = 1, firstColumn = 0, columns = 1;
@@ -103,6 +105,7 @@ public:
             drawCells(row);
         }
         drawArrows();
+        drawTags();
         drawLegend();
         answerPointer();
         return std::move(list_);
@@ -158,7 +161,7 @@ private:
             row.subject.isVariable ? steps::Array::Space::Heap : replay_.stage.arrays[row.subject.target].space;
         QStringList parts;
         if (const QString counters = qt(history_.countersOf(row)); !counters.isEmpty())
-            parts << counters;
+            parts << (counters.size() > 18 ? counters.section(", ", -1) : counters);
         else if (!row.isInput)
             parts << qi18n("line {}", replay_.timeline.spotOf(row.firstStep).line);
         // The columns are numbered from 0, so a row that starts elsewhere says where.
@@ -182,7 +185,7 @@ private:
         list_.text(title, qt(name), {isToCome ? theme_.muted : theme_.ink, 13, true, true});
         const QString remark = remarkOn(number);
         list_.text(title.translated(0, 16), remark, {theme_.muted, remark.size() > 18 ? 9 : 11});
-        if (number == layout_.now && !row.isInput)
+        if (number == layout_.now && !row.isInput && !layout_.isPast)
             list_.text(title.adjusted(0, 0, -4, 0), qi18n("now"), {theme_.caution, 11, true}, Qt::AlignRight);
         list_.target(title.adjusted(0, 0, 0, 16),
                      {.tip = qi18n("{} · {}\nClick to go to this round", name, remark),
@@ -199,6 +202,8 @@ private:
         const auto characters = static_cast<int>((layout_.cell.width() - 1) / characterWidth(fontSize));
         const double radius = hasNumbers() ? std::min(6.0, layout_.cell.width() / 6) : 0;
         const auto stride = static_cast<std::int64_t>(std::ceil(1.5 / layout_.pitch.x()));
+        constexpr std::size_t mostTags = 2;
+        std::vector<std::pair<QRectF, QString>> unlabelled;
         for (auto own = layout_.firstColumn; layout_.shows(own) && own < row.columns; own += stride) {
             const auto column = static_cast<Index>(row.firstColumn + own);
             const HistoryCell cell(block_, number, column, scene_.time);
@@ -221,6 +226,8 @@ private:
                                      0.3);
             if (isLit && hasNumbers()) list_.fill(box.adjusted(-1, -1, 1, 1), theme_.selection, radius + 1);
             list_.fill(isLit && hasNumbers() ? box.adjusted(1, 1, -1, -1) : box, fill, radius);
+            if (isLit && !hasNumbers() && unlabelled.size() <= mostTags)
+                unlabelled.emplace_back(box, fittedText(replay_, cell.named, cell.time, 12));
             if (cell.isEmpty || !hasNumbers()) continue;
 
             QString text = fittedText(replay_, cell.named, cell.time, characters);
@@ -228,10 +235,28 @@ private:
             if (text.isEmpty())
                 text = fittedText(replay_, cell.named, cell.time,
                                   static_cast<int>(box.width() / characterWidth(size = 9)));
-            list_.text(box, text.isEmpty() ? "…" : text, {isCarried ? theme_.muted : theme_.ink, size, false, true},
-                       Qt::AlignHCenter);
+            if (text.isEmpty()) hidesNumbers_ = true;
+            if (text.isEmpty() && isLit) unlabelled.emplace_back(box, fittedText(replay_, cell.named, cell.time, 12));
+            list_.text(box, text, {isCarried ? theme_.muted : theme_.ink, size, false, true}, Qt::AlignHCenter);
             if (isCarried && row.above != steps::none)
                 addArrow(isLit ? litArrows_ : carries_, {row.above, column}, {number, column});
+        }
+        if (unlabelled.size() <= mostTags) tags_.insert(tags_.end(), unlabelled.begin(), unlabelled.end());
+    }
+
+    /// A lit value that is too long for its cell stands on a tag below it.
+    void drawTags() {
+        QRectF before;
+        for (const auto& [cell, text] : tags_) {
+            QRectF tag(cell.bottomLeft() + QPointF(cell.width() / 2 + 3, 2),
+                       QSizeF(characterWidth(10) * static_cast<double>(text.size()) + 6, 13));
+            if (tag.bottom() > layout_.area.bottom()) tag.moveTopLeft({cell.right() + 3, cell.center().y() - 6});
+            tag.moveRight(std::min(tag.right(), scene_.size.width()));
+            if (text.isEmpty() || tag.intersects(before)) continue;
+            QPainterPath ground;
+            ground.addRoundedRect(before = tag, 3, 3);
+            list_.add(Outline{ground, Qt::NoPen, theme_.card});
+            list_.text(tag, text, {theme_.selection, 10, true, true}, Qt::AlignHCenter);
         }
     }
 
@@ -304,6 +329,8 @@ private:
         if (layout_.rows < history_.rows.size())
             remarks << qi18n("rows {} to {} of {}", layout_.firstRow + 1, layout_.firstRow + layout_.rows,
                              history_.rows.size());
+        if (layout_.now < 0 || history_.rows[layout_.now].isInput) remarks << qi18n("step or play to fill the rows");
+        if (hidesNumbers_ || !hasNumbers()) remarks << qi18n("zoom in for the numbers");
         if (history_.isCut) remarks << qi18n("later rounds are left out");
         if (isThinned_) remarks << qi18n("a sample of the arrows");
         list_.keys(
@@ -364,7 +391,8 @@ private:
     std::set<const History::Write*> litWrites_;
     QString litName_;
     QPainterPath carries_, litArrows_;
-    bool isThinned_ = false;
+    std::vector<std::pair<QRectF, QString>> tags_;
+    bool isThinned_ = false, hidesNumbers_ = false;
     DrawList list_;
 };
 

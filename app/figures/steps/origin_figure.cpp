@@ -6,8 +6,40 @@
 #include "core/base/text.h"
 #include "core/replay/cells_text.h"
 
+#include <QRegularExpression>
+
 namespace gg {
 namespace {
+
+/// The built-in variables that a node's line names, with their values, and if wanted the thread's own. Those may have
+/// chosen a branch, which is all that can be said of a value with no sources.
+QStringList namesOnLine(const SteppedBlock& block, steps::Node node, bool withVariables) {
+    const steps::Replay& replay = block.replay;
+    const steps::Time step = replay.timeline.stepOf(node.effect);
+    const steps::Spot& spot = replay.timeline.spotOf(step);
+    const int thread = replay.timeline.threadOf(node);
+    const Shape& shape = replay.stage.shape;
+    std::map<QString, std::string> values;
+    for (const auto& [name, axes] : {std::pair{"threadIdx", shape.block.indexAt(thread)},
+                                     {"blockIdx", shape.grid.indexAt(replay.block.block)},
+                                     {"blockDim", shape.block},
+                                     {"gridDim", shape.grid}})
+        for (const auto& [axis, value] : {std::pair{".x", axes.x}, {".y", axes.y}, {".z", axes.z}})
+            values[QString(name) + axis] = std::to_string(value);
+    for (const int variable : withVariables ? replay.variables.visibleAt(spot) : std::vector<int>()) {
+        const steps::Named named = variableAt(replay, variable, spot.frame, thread, step);
+        const bool isPlain = replay.type(named.type).kind == steps::Type::Kind::Number;
+        if (isPlain && named.location != replay.locationOf(node) &&
+            valueOf(replay, named.location, {"", named.type}, step).isKnown())
+            values[qt(replay.script.variables[variable].name)] = textOf(replay, named, step, {6});
+    }
+
+    static const QRegularExpression word(R"(\w+(\.[xyz]\b)?)");
+    QStringList names;
+    for (const auto& match : word.globalMatch(block.sourceLine({spot.file, spot.line}).section("//", 0, 0)))
+        if (const auto value = values.extract(match.captured())) names << value.key() + " = " + qt(value.mapped());
+    return names;
+}
 
 class OriginPainter {
 public:
@@ -79,9 +111,17 @@ private:
         };
     }
 
+    /// A load says nothing that its chip has not said, so following it leads on to the store that it found.
+    steps::Node pastLoad(steps::Node node) const {
+        if (!effectOf(node).reads()) return node;
+        const auto stores = foundBy(replay_.stage, block_, replay_.memory, node).stores;
+        return stores.size() == 1 ? stores[0] : node;
+    }
+
     void chipFor(steps::Node node) {
+        const steps::Node next = pastLoad(node);
         prose_.chip(labelOf(node, 6), {.tip = qi18n("{}\nClick to follow it", labelOf(node, 0)),
-                                       .act = [pick = pickAt(node), go = goingTo(node)](ViewState& view) {
+                                       .act = [pick = pickAt(next), go = goingTo(next)](ViewState& view) {
                                            if (view.step.pick) view.step.trail.push_back(*view.step.pick);
                                            view.step.pick = pick;
                                            view.step.cameras.originScroll = 0;
@@ -138,12 +178,14 @@ private:
         if (!mismatch.missed) {
             prose_.words(mismatch.whyNoComparison, theme_.muted);
         } else if (mismatch.missed->empty() && mismatch.extra.empty()) {
-            prose_.words(qi18n("The reference used the same inputs, so the difference is in what was done with them."),
-                         theme_.ink);
+            prose_.words(
+                qi18n("The reference kernel used the same inputs, so the difference is in what was done with them."),
+                theme_.ink);
         } else {
             if (!mismatch.missed->empty())
-                prose_.words(qi18n("Only the reference used {}.", cellsText(replay_.stage, *mismatch.missed, mostRuns)),
-                             theme_.ink);
+                prose_.words(
+                    qi18n("Only the reference kernel used {}.", cellsText(replay_.stage, *mismatch.missed, mostRuns)),
+                    theme_.ink);
             if (!mismatch.extra.empty())
                 prose_.words(qi18n("Only yours used {}.", cellsText(replay_.stage, mismatch.extra, mostRuns)),
                              theme_.ink);
@@ -164,7 +206,8 @@ private:
                                                   : qi18n("set by {} on", who),
                      theme_.ink);
         const std::int64_t pass = replay_.timeline.passOf(replay_.timeline.stepOf(node.effect), thread);
-        prose_.link(pass > 1 ? qi18n("line {}, pass {} ›", spot.line, grouped(pass)) : qi18n("line {} ›", spot.line),
+        const bool repeats = replay_.timeline.arrivals(spot.file, spot.line, thread / laneCount).size() > 1;
+        prose_.link(repeats ? qi18n("line {}, pass {} ›", spot.line, grouped(pass)) : qi18n("line {} ›", spot.line),
                     {.tip = qi18n("Go to that moment"), .act = goingTo(node)});
         if (const auto cell = pickAt(node).cell) linkToWatch(*cell);
         prose_.endRow(indent);
@@ -177,11 +220,37 @@ private:
             tellSource(source);
         if (sources.size() > mostRows) chipsFor(qi18n("and from"), {sources.begin() + mostRows, sources.end()});
         if (sources.empty() && !effect.reads())
-            prose_.words(qi18n("from constants and the thread's own indices alone"), theme_.muted);
+            prose_.words(qi18n("No variable or element went into it."), theme_.muted);
+        prose_.endRow(indent);
+        if (const auto names = namesOnLine(*scene_.stepped.block, node, sources.empty() && !effect.reads());
+            !names.isEmpty()) {
+            prose_.words(qi18n("with"), theme_.muted);
+            for (const QString& name : names) prose_.code(name + ' ', theme_.ink);
+        }
+        if (const steps::Node first = firstWithSameValue(node); first != node) {
+            prose_.words(qi18n("unchanged since line {} set", spotOf(first).line), theme_.muted);
+            chipFor(first);
+        }
         prose_.endRow(indent);
         chipsFor(effect.kind == Kind::Exchange ? qi18n("lane chosen by") : qi18n("index from"), choosers(node));
         prose_.endRow();
         tellInputs(scene_.stepped.block->ancestryOf(node));
+    }
+
+    /// A loop may assign a variable its old value many times, and none of those passes is worth a click.
+    steps::Node firstWithSameValue(steps::Node node) const {
+        const auto stateOf = [&](steps::Node it) {
+            const steps::Effect& effect = effectOf(it);
+            return std::tuple(effect.kind, effect.target, block_.placeOf(effect, it.lane),
+                              block_.valueOf(effect, it.lane));
+        };
+        while (effectOf(node).kind == Kind::Assign) {
+            const auto sources = sourcesOf(block_, node);
+            const auto same = std::ranges::find(sources, stateOf(node), stateOf);
+            if (same == sources.end()) break;
+            node = *same;
+        }
+        return node;
     }
 
     /// Tells what a load found that this block did not write, and returns what it did write.
@@ -270,6 +339,9 @@ private:
         } else if (outcome) {
             prose_.words(qi18n("No thread of any block writes it."),
                          outcome->writers.empty() ? theme_.muted : theme_.bad);
+            const auto before = cell.index == 0 ? Pick() : pickOf(replay_, {cell.array, cell.index - 1}, scene_.time);
+            prose_.endRow(indent);
+            if (before.node) chipsFor(qi18n("This block wrote the one before it:"), {*before.node});
         }
     }
 

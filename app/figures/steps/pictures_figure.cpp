@@ -35,9 +35,7 @@ QImage outputAt(const Scene& scene, const PictureSet::Entry& picture, QSizeF roo
 
 DrawList picturesFigure(const Scene& scene) {
     const PictureSet* set = scene.run.pictures();
-    if (!set)
-        return noticeFigure(scene,
-                            qi18n("The pixels come from the simulator,\nwhich has not run this launch to its end."));
+    if (!set) return noticeFigure(scene, qi18n("The simulator has not worked out the pixels yet."));
     std::vector<steps::Index> shown;
     for (const auto& [array, picture] : set->entries)
         if (!picture.before.isNull()) shown.push_back(array);

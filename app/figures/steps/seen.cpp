@@ -8,7 +8,8 @@ Seen seenAt(const Stepped& stepped, const steps::Cell& cell, const steps::Part& 
     Seen seen{Seen::By::Nobody, valueOf(replay, location, part, time)};
     const steps::Outcome* outcome = stepped.outcomeOf(cell.array);
     const bool isOutput = !replay.memory.isInput(cell.array) &&
-                          (replay.memory.isWritten(cell.array) || (outcome && !outcome->writers.empty()));
+                          (replay.memory.isWritten(cell.array) ||
+                           (outcome ? !outcome->writers.empty() : replay.stage.arrays[cell.array].mayBeWritten));
     if (seen.value.writer) {
         seen.by = Seen::By::Block;
     } else if (!isOutput && seen.value.isKnown()) {

@@ -23,7 +23,8 @@ QString SteppedBlock::limitText() const {
     QStringList sentences;
     if (replay.block.isCut)
         sentences << qi18n(
-            "The record ends after {} steps, and the rest of this block is left out. A record takes at most {}.",
+            "The record is full after {} steps and {}, so the rest of this block is left out. If it should have "
+            "ended by then, look for a loop that never ends.",
             grouped(replay.timeline.length()), bytesText(steps::mostRecordBytes));
     for (const steps::Array& array : replay.stage.arrays)
         if (array.space == steps::Array::Space::Buffer && array.before.empty())
@@ -57,7 +58,8 @@ QString positionText(const steps::Replay& replay, const StepView& view) {
     if (spot.line == 0) parts = QStringList{qi18n("step {}", grouped(step))};
     const bool goesOn = step + 1 < timeline.length() && timeline.spotOf(step + 1).depth > spot.depth;
     if (goesOn && view.position.hasRun) parts = QStringList{qi18n("line {} makes a call", spot.line)};
-    if (const auto pass = timeline.passOf(step, thread); pass > 1) parts << qi18n("pass {}", grouped(pass));
+    if (timeline.arrivals(spot.file, spot.line, thread / laneCount).size() > 1)
+        parts << qi18n("pass {}", grouped(timeline.passOf(step, thread)));
     if (timeline.turnsOf(step).size() == 1 && replay.stage.shape.warpsPerBlock() > 1)
         parts << qi18n("warp {} alone", timeline.firstTurnOf(step).warp);
     if (step + 1 == timeline.length() && view.position.hasRun && !replay.block.isCut) parts << qi18n("the end");
@@ -85,11 +87,15 @@ std::function<void(ViewState&)> picking(Pick pick, int thread) {
     };
 }
 
-QString fittedText(const steps::Replay& replay, const steps::Named& named, steps::Time time, int characters) {
-    for (int digits = 5; digits > 0; --digits)
-        if (const std::string text = textOf(replay, named, time, {digits}); std::ssize(text) <= characters)
-            return qt(text);
+QString fittedText(const std::function<std::string(int digits)>& textWith, int characters) {
+    // With one digit, 0.96 would read as 1.
+    for (int digits = 5; digits >= 2; --digits)
+        if (const std::string text = textWith(digits); std::ssize(text) <= characters) return qt(text);
     return "";
+}
+
+QString fittedText(const steps::Replay& replay, const steps::Named& named, steps::Time time, int characters) {
+    return fittedText([&](int digits) { return textOf(replay, named, time, {digits}); }, characters);
 }
 
 double characterWidth(int fontSize) {

@@ -79,6 +79,7 @@ Pick pickOf(const steps::Replay& replay, const steps::Cell& cell, steps::Time ti
 std::function<void(ViewState&)> picking(Pick pick, int thread = -1);
 
 /// A number that is cut to so many characters, by giving up digits.
+QString fittedText(const std::function<std::string(int digits)>& textWith, int characters);
 QString fittedText(const steps::Replay& replay, const steps::Named& named, steps::Time time, int characters);
 /// How wide each character of the mono font is.
 double characterWidth(int fontSize);

@@ -30,8 +30,9 @@ struct Mismatch {
 
 /// The part of an array that is in sight.
 struct ArrayCamera {
-    std::int64_t span = 0;   ///< Cells across a matrix, or in all of a list; 0 for what suits the array
-    std::int64_t centre = 0; ///< The cell in the middle
+    std::int64_t span = 0;      ///< Cells across a matrix, or in all of a list; 0 for what suits the array
+    std::int64_t centre = 0;    ///< The cell in the middle
+    std::int64_t leastRows = 1; ///< Of a matrix
 };
 
 /// How the steps of a block are looked at.
@@ -39,7 +40,8 @@ struct StepView {
     std::int64_t block = 0;
     steps::Position position;
     int thread = 0;
-    int otherThread = -1; ///< The other one of a race
+    int otherThread = -1;                 ///< The other one of a race
+    std::optional<steps::Cell> contested; ///< The element of that race
     steps::Gait gait = steps::Gait::Line;
     std::optional<steps::SourceLine> cursor;
     steps::Breakpoints breakpoints;
@@ -74,6 +76,7 @@ struct StepView {
         goTo(stop.position);
         selectThread(stop.thread);
         otherThread = stop.otherThread;
+        contested = stop.cell;
     }
 
     /// Drops what means something only in the block that was on show before.

@@ -197,7 +197,7 @@ private:
             list_.fill(box, isNew ? colours_.changed : mixed(theme_.card, colours_.plain, runs ? 1 : 0.45), 5);
             QString shown;
             for (int kept = digits;
-                 kept > 0 &&
+                 kept >= 2 &&
                  (shown.isEmpty() || characterWidth(fontSize) * static_cast<double>(shown.size()) > box.width());
                  --kept)
                 shown = qt(textOf(replay_, value, {kept, scene_.spot.frame}));

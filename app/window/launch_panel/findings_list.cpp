@@ -41,7 +41,7 @@ void FindingsList::showFindings() {
         labels_[k]->setVisible(k < findings.size());
         if (k >= findings.size()) continue;
         setRole(*labels_[k], findings[k].isAdvice() ? "caution" : "wrong");
-        labels_[k]->setText(qt(findings[k].message) + ' ' + qi18n("Show ›"));
+        labels_[k]->setText(qt(findings[k].message) + ' ' + qi18n("Show\u00a0›"));
     }
     showCheck();
 }

@@ -115,6 +115,7 @@ void LaunchPanel::showSpec() {
     if (const auto& found = session_.document.description())
         std::ranges::transform(found->kernels, std::back_inserter(kernels), qt);
     setItems(*kernels_, kernels, static_cast<int>(kernels.indexOf(qt(spec.kernel))));
+    kernels_->setPlaceholderText(kernel_->text()); // A program names its kernels as the linker does.
     kernels_->setVisible(kernels.size() > 1);
     if (kernels.size() > 1) kernel_->hide();
 
@@ -162,7 +163,7 @@ void LaunchPanel::showStory() {
 void LaunchPanel::showStatus() {
     const Results& results = session_.document.results();
     QString problem = results.problem.text;
-    if (results.problem.fault) problem += ' ' + qi18n("Show ›");
+    if (results.problem.fault) problem += ' ' + qi18n("Show\u00a0›");
     problem_->setCursor(results.problem.fault ? Qt::PointingHandCursor : Qt::IBeamCursor);
     if (!problem.isEmpty() && results.run) problem += '\n' + qi18n("The pictures show the last good run.");
     say(*problem_, problem);
@@ -199,7 +200,7 @@ void LaunchPanel::showVerdicts() {
     bool right = true;
     for (const Verdict& verdict : run ? std::span(run->launch.verdicts) : std::span<const Verdict>()) {
         verdicts << (verdict.wrong == 0 ? "✓ " : "✗ ") + qt(verdictText(verdict));
-        if (right && verdict.wrong > 0) verdicts.last() += ' ' + qi18n("Show ›");
+        if (right && verdict.wrong > 0) verdicts.last() += ' ' + qi18n("Show\u00a0›");
         right = right && verdict.wrong == 0;
     }
     verdict_->setCursor(right ? Qt::ArrowCursor : Qt::PointingHandCursor);

@@ -61,6 +61,7 @@ void StepPlayer::search(int direction, bool wraps) {
                         state.step.goTo(*hit);
                     else if (!wraps)
                         state.step.goTo(end);
+                    if (hit && hit->cell) state.step.choose(pickOf(block->replay, *hit->cell, hit->position.time()));
                 });
                 if (!hit && hasBreakpoints)
                     say(wraps ? qi18n("No thread of this block meets that breakpoint.")

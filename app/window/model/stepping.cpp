@@ -103,6 +103,8 @@ void Stepping::show(StepRequest::Goal goal) {
 }
 
 void Stepping::goTo(StepPlace place, bool isAtEnd) {
+    selected_ = view_.state().selection.block;
+    view_.change([](ViewState& view) { view.step.block = 0; });
     arrival_ = [place = std::move(place), isAtEnd](const steps::Replay& replay, StepView& view) {
         view.goTo(isAtEnd ? endOf(replay) : steps::Position());
         view.choose({});

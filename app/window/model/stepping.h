@@ -34,7 +34,7 @@ public:
 
     /// Turns to the Step page, and goes there.
     void show(StepRequest::Goal goal);
-    /// Goes there once the block is on show. A place that it does not have is passed over.
+    /// Goes to that place in block 0, once that is on show. A place that it does not have is passed over.
     void goTo(StepPlace place, bool isAtEnd);
 
     /// The program's trace, with the steps of the blocks that have been looked at.

@@ -146,11 +146,19 @@ QWidget* makeCursorBar(Session& session) {
         session.stepPlayer.breakAtCursor(condition->text().trimmed().toStdString());
     });
     row->addWidget(condition, 1);
+    auto* hint = plainLabel("small");
+    hint->setText(qi18n("Click a line to run to it, or its number for a breakpoint."));
+    hint->setWordWrap(false);
+    hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    row->addWidget(hint, 1);
+    bar->setFixedHeight(26);
 
     followSteps(session, bar,
                 [=, shown = std::make_shared<std::optional<steps::SourceLine>>()](const steps::Replay* replay,
                                                                                   const StepView& view) {
-                    bar->setHidden(!replay || !view.cursor);
+                    // The bar keeps its height, so that the code does not move under the pointer.
+                    for (QWidget* part : bar->findChildren<QWidget*>(Qt::FindDirectChildrenOnly))
+                        part->setVisible(replay && (part == hint) != view.cursor.has_value());
                     if (std::exchange(*shown, view.cursor) == view.cursor || !view.cursor) return;
                     label->setText(qi18n("Line {}", view.cursor->line));
                     const auto breakpoint = view.breakpoints.lines.find(*view.cursor);

@@ -25,6 +25,7 @@ Note* makeNote(Session& session, std::function<const StepFigureKind&()> kind) {
 /// Goes between whole matrices and the block's part of them, and undoes any other zoom.
 QToolButton* makeZoomButton(Session& session) {
     auto* button = new QToolButton;
+    setRole(*button, "link");
     const auto isZoomed = [&session] {
         const StepView::Cameras& cameras = session.view.state().step.cameras;
         return cameras.followsBlock || cameras.enlarged || !cameras.arrays.empty() || cameras.history.span != 0;
@@ -129,7 +130,7 @@ void StepPage::showBanner() {
     QString trouble = stepped ? view.headline : "";
     // The Launch panel says this too, but it may be scrolled out of sight there.
     const auto ofLaunch = session_.stepping.trouble();
-    if (ofLaunch && trouble.isEmpty()) trouble = ofLaunch->text + ' ' + qi18n("Show ›");
+    if (ofLaunch && trouble.isEmpty()) trouble = ofLaunch->text + ' ' + qi18n("Show\u00a0›");
     if (fault && trouble.isEmpty()) trouble = qi18n("This block's steps end in a fault. {}", fault->message);
     QStringList parts{trouble, stepped ? stepped->block->limitText() : "", session_.stepPlayer.remark()};
     parts.removeAll("");

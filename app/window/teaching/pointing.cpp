@@ -83,7 +83,8 @@ QString sheetForQuestion(const LessonStep* step) {
 
 void pointAtQuestion(const LessonStep& step, Session& session, Pages& pages) {
     if (step.runsProgram) return;
-    if (figures::isOfSteps(step.view)) return session.stepping.goTo({}, false);
+    // A question about a whole history needs its rows filled.
+    if (figures::isOfSteps(step.view)) return session.stepping.goTo({}, step.view == figures::history.id);
     // The step's line is in the kernel that it changes to, so it means nothing in another.
     goToPlace(step, step.before.spec.kernel == step.after.spec.kernel ? step.line : 0, session, pages);
 }

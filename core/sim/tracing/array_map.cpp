@@ -10,7 +10,7 @@ ArrayMap::ArrayMap(const Program& program, const GlobalMemory& memory, const Loa
     : program_(program), memory_(memory), bufferCount_(buffers.size()) {
     using enum steps::Array::Space;
     for (const TracedBuffer& buffer : buffers)
-        add({.space = Buffer},
+        add({.space = Buffer, .mayBeWritten = buffer.mayBeWritten},
             {memory.regionAt(std::bit_cast<Bits>(buffer.address)), buffer.mayBeWritten, buffer.elementBytes});
 
     std::set<std::string> constants;
