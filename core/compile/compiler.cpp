@@ -118,12 +118,11 @@ Compiled compileWithNvcc(const Source& source, const CompileOptions& options) {
 
 /// NVRTC does not describe a function's own __shared__ variables, and nvcc, which is slower, does. Where nvcc cannot
 /// run, such an array is still shown, but without its shape.
-Compiled withAllVariables(Compiled byNvrtc, const Source& source, const CompileOptions& options) {
-    static const Regex ofFunction(R"(\.(shared|global) [^;\n]{0,40} _ZZ)");
+std::optional<Compiled> compileWithAllVariables(const Source& source, const CompileOptions& options) {
     try {
-        return ofFunction.find(byNvrtc.ptx) ? compileWithNvcc(source, options) : byNvrtc;
+        return compileWithNvcc(source, options);
     } catch (const Refusal&) {
-        return byNvrtc;
+        return std::nullopt;
     }
 }
 
@@ -159,9 +158,16 @@ std::vector<Diagnostic> diagnosticsIn(const std::string& log, const std::string&
 
 Compiled compileToPtx(const Source& source, const CompileOptions& options) {
     if (endingOf(source.name) == ".ptx") return {assemblableText(source.text), ""};
+    // The text mostly shows such a variable, which spares compiling twice. The PTX also shows one from a header.
+    static const Regex inText(R"(\n[ \t]+__shared__ )");
+    static const Regex inPtx(R"(\.(shared|global) [^;\n]{0,40} _ZZ)");
+    const bool isPlainlyNeeded = options.keepsVariables && inText.find(source.text);
+    if (auto compiled = isPlainlyNeeded ? compileWithAllVariables(source, options) : std::nullopt) return *compiled;
     std::string log;
-    if (auto compiled = compileWithNvrtc(source, options, log))
-        return options.keepsVariables ? withAllVariables(*std::move(compiled), source, options) : *std::move(compiled);
+    if (auto compiled = compileWithNvrtc(source, options, log)) {
+        const bool isNeeded = options.keepsVariables && !isPlainlyNeeded && inPtx.find(compiled->ptx);
+        return isNeeded ? compileWithAllVariables(source, options).value_or(*compiled) : *compiled;
+    }
     // NVRTC has no host headers, not even those that nvcc always includes, and takes no host code. nvcc would repeat
     // its other complaints, only more slowly.
     static const Regex ofHostHeader(

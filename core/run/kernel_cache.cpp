@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/compile/source_text.h"
+#include "core/device/presets.h"
 #include "core/ptx/names.h"
 #include "core/ptx/parser.h"
 
@@ -20,6 +21,10 @@ std::string keyOf(const LaunchSpec& spec, const Evaluated& values, const DeviceI
 
 } // namespace
 
+DeviceInfo steppingDevice(const DeviceInfo& device) {
+    return preset(device.isPreset() ? withoutHost(device.id) : presetLike(device));
+}
+
 void KernelCache::prepare(const Trace& trace, const std::stop_token& stop) {
     std::vector specs{trace.spec};
     for (const auto& variable : trace.spec.variables)
@@ -35,6 +40,11 @@ void KernelCache::prepare(const Trace& trace, const std::stop_token& stop) {
         } catch (const std::exception&) {
             continue; // The run that needs this kernel will say why it cannot be had.
         }
+    }
+    try {
+        if (!stop.stop_requested()) debugKernel(trace.spec, evaluate(trace.spec), steppingDevice(trace.device));
+    } catch (const std::exception&) {
+        return; // So will the Step page.
     }
 }
 

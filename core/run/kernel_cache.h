@@ -8,6 +8,9 @@
 
 namespace gg {
 
+/// The simulator that is most like a device, on which its launches are stepped through.
+DeviceInfo steppingDevice(const DeviceInfo& device);
+
 /// Compiles kernels, and remembers the latest. Any thread may call it.
 class KernelCache {
 public:
@@ -30,7 +33,7 @@ public:
     /// The cubin of kernels/recorder.cu, which the simulator does not need.
     std::string recorderFor(const DeviceInfo& device);
 
-    /// Compiles what the sliders of a launch that has run could ask for next.
+    /// Compiles what the sliders of a launch that has run, or its Step page, could ask for next.
     void prepare(const Trace& trace, const std::stop_token& stop);
 
     /// Makes the next run compile again, for when a header has changed.

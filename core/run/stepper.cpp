@@ -2,7 +2,6 @@
 
 #include "core/base/regex.h"
 #include "core/binding/data_file.h"
-#include "core/device/presets.h"
 #include "core/launch/matrix_width.h"
 #include "core/ptx/names.h"
 #include "core/replay/replay.h"
@@ -103,8 +102,7 @@ Stepper::Recorded recordedOf(steps::Answer& answer, std::shared_ptr<const steps:
 
 BoundLaunch Stepper::bind(LaunchSpec spec, const DeviceInfo& device) {
     const auto expected = std::exchange(spec.expected, {}); // Working them out may be slow, and steps do not need them.
-    BoundLaunch launch(kernels, std::move(spec),
-                       preset(device.isPreset() ? withoutHost(device.id) : presetLike(device)));
+    BoundLaunch launch(kernels, std::move(spec), steppingDevice(device));
     launch.spec.expected = expected;
     if (launch.spec.captured) findReadOnly(launch.arguments, launch.kernel->parameters());
     return launch;

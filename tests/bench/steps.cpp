@@ -37,12 +37,15 @@ std::int64_t peakBytes(const std::string& process) {
     return 1024 * std::stoll(status.substr(status.find("VmHWM:") + 6));
 }
 
-void report(test::WindowDriver& driver, const char* title, const LaunchSpec& spec, const std::string& element) {
+/// Opens the file, and after a rest the page.
+double millisecondsToOpen(test::WindowDriver& driver, LaunchSpec spec, int restMs) {
     Session& session = driver.session;
+    spec.source.text += fmt::format("// {}\n", restMs); // Nothing of it has been compiled before.
     driver.press(QKeySequence("Ctrl+2"));
     session.runs.open(spec);
     driver.settle();
-    const double opening = millisecondsToShow([&] {
+    QTest::qWait(restMs);
+    return millisecondsToShow([&] {
         driver.press(QKeySequence("Ctrl+1"));
         QEventLoop loop;
         QObject::connect(&session.stepping, &Stepping::changed, &loop, [&] {
@@ -50,10 +53,18 @@ void report(test::WindowDriver& driver, const char* title, const LaunchSpec& spe
         });
         loop.exec();
     });
+}
+
+void report(test::WindowDriver& driver, const char* title, const LaunchSpec& spec, const std::string& element) {
+    Session& session = driver.session;
+    const double atOnce = millisecondsToOpen(driver, spec, 0);
+    const double afterRest = millisecondsToOpen(driver, spec, 2000);
     if (!session.stepping.current()) throw Refusal("{}", session.stepping.notice());
     const auto block = session.stepping.current()->block;
     const steps::Time length = block->replay.timeline.length();
-    fmt::print("{}: {} steps\n  the page opens in {:.0f} ms\n", title, grouped(length), opening);
+    fmt::print("{}: {} steps\n  the page opens in {:.0f} ms right after the first picture, and in {:.0f} ms two "
+               "seconds later\n",
+               title, grouped(length), atOnce, afterRest);
 
     test::eventually([&] { return session.stepping.current()->outcomes != nullptr; });
     session.view.change([](ViewState& view) { view.step.goTo(steps::Position()); });

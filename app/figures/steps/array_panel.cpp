@@ -167,12 +167,11 @@ void ArrayPanel::drawTitle(DrawList& list) const {
 /// Of a sample of the cells in sight.
 std::pair<double, double> ArrayPanel::range() const {
     constexpr std::int64_t samples = 24;
-    const steps::Part part = firstPartOf(scene_.replay, array);
+    const Magnitudes magnitudes(scene_.stepped, array, scene_.time);
     std::pair range(HUGE_VAL, -HUGE_VAL);
     const auto add = [&](std::int64_t cell) {
-        const Seen seen = cell < 0 ? Seen() : seenAt(scene_.stepped, {array, cell}, part, scene_.time);
-        if (const double value = seen.by == Seen::By::Nobody ? NAN : magnitudeOf(scene_.replay, seen.value);
-            std::isfinite(value))
+        if (cell < 0) return;
+        if (const auto [by, value] = magnitudes.at(cell); by != Seen::By::Nobody && std::isfinite(value))
             range = {std::min(range.first, value), std::max(range.second, value)};
     };
     // The steps are odd, so that they do not fall in with a pattern in the data.
@@ -293,7 +292,7 @@ void ArrayPanel::drawCells(DrawList& list) const {
 
 /// The mean of a few cells from all over a patch. Taking the same cell of each patch would fall in with any pattern in
 /// the data, and show another pattern or none.
-std::pair<Seen::By, double> ArrayPanel::meanOver(const QRect& patch, const steps::Part& part) const {
+std::pair<Seen::By, double> ArrayPanel::meanOver(const QRect& patch, const Magnitudes& magnitudes) const {
     constexpr int mostSamples = 4;
     const int samples =
         static_cast<int>(std::min<std::int64_t>(mostSamples, std::int64_t{patch.width()} * patch.height()));
@@ -305,9 +304,9 @@ std::pair<Seen::By, double> ArrayPanel::meanOver(const QRect& patch, const steps
             patch.y() + (k * patch.height() + static_cast<std::int64_t>((scatter >> 40) % patch.height())) / samples;
         const std::int64_t cell =
             window.cellAt(row, patch.x() + static_cast<std::int64_t>((scatter >> 20) % patch.width()));
-        const Seen seen = cell < 0 ? Seen() : seenAt(scene_.stepped, {array, cell}, part, scene_.time);
-        if (seen.by != Seen::By::Nobody)
-            mean = {seen.by, mean.second + (magnitudeOf(scene_.replay, seen.value) - mean.second) / ++seenCount};
+        if (cell < 0) continue;
+        if (const auto [by, value] = magnitudes.at(cell); by != Seen::By::Nobody)
+            mean = {by, mean.second + (value - mean.second) / ++seenCount};
     }
     return mean;
 }
@@ -325,11 +324,11 @@ void ArrayPanel::drawImage(DrawList& list) const {
     QImage image(samples(window.columns, window.box.width()), samples(window.rows, window.box.height()),
                  QImage::Format_RGB32);
     const auto values = declared_.isPicture ? std::pair(0.0, 0.0) : range();
-    const steps::Part part = firstPartOf(scene_.replay, array);
+    const Magnitudes magnitudes(scene_.stepped, array, scene_.time);
     const QRgb empty = (declared_.isPicture ? theme.track : mixed(theme.card, theme.track, 0.35)).rgb();
     const auto colourOver = [&](const QRect& patch) {
         if (declared_.isPicture) return pixelAt(window.cellAt(patch.y(), patch.x())).value_or(empty);
-        const auto [by, mean] = meanOver(patch, part);
+        const auto [by, mean] = meanOver(patch, magnitudes);
         if (by == Seen::By::Nobody) return empty;
         const QColor colour = heat(theme, mean, values, isTraced_);
         return (by == Seen::By::OtherBlock ? mixed(theme.card, colour, 0.55) : colour).rgb();

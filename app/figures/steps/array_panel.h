@@ -44,7 +44,7 @@ private:
     ArrayCamera usualCamera() const;
     ArrayCamera cameraOnBlock() const;
     std::optional<QRgb> pixelAt(std::int64_t cell) const;
-    std::pair<Seen::By, double> meanOver(const QRect& patch, const steps::Part& part) const;
+    std::pair<Seen::By, double> meanOver(const QRect& patch, const Magnitudes& magnitudes) const;
     std::pair<double, double> range() const;
     void drawTitle(DrawList& list) const;
     std::vector<QString> cellTexts(int characters) const;
