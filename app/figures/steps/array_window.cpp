@@ -115,10 +115,10 @@ ArrayCamera ArrayWindow::zoomed(int notches, QPointF about) const {
 }
 
 ArrayCamera ArrayWindow::panned(QPointF by) const {
-    // A list with one row has nothing above or below to pull into sight.
-    const double down = extent_.width == 0 && rows == 1 ? by.x() / box.width() : by.y() / cell.height();
-    return {camera_.span, cellNear(asReal(rows / 2) + 0.5 - down,
-                                   asReal(columns / 2) + 0.5 - (extent_.width == 0 ? 0 : by.x() / cell.width()))};
+    // A list that is wrapped has nothing to its sides to pull into sight.
+    const double across = extent_.width == 0 && rows > 1 ? 0 : by.x() / cell.width();
+    return {camera_.span, cellNear(asReal(rows / 2) + 0.5 - by.y() / cell.height(), asReal(columns / 2) + 0.5 - across),
+            camera_.leastRows};
 }
 
 } // namespace gg
