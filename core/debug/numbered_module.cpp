@@ -34,7 +34,8 @@ NumberedModule::NumberedModule(const ptx::Module& module) : files(sourceFilesOf(
                 labels[label->name] = static_cast<int>(instructions.size());
                 next.isLabelled = next.isLabelled && label->name.find("BB") == std::string::npos;
             }
-            if ((next.instruction = std::get_if<ptx::Instruction>(&statement))) instructions.push_back(next);
+            next.instruction = std::get_if<ptx::Instruction>(&statement);
+            if (next.instruction) instructions.push_back(next);
         }
         functions[function.name] = {first, static_cast<int>(instructions.size())};
     });

@@ -96,10 +96,11 @@ steps::Type TypeReader::read(const Die& entry) {
 /// An array with several axes becomes an array of arrays.
 steps::Type TypeReader::arrayOf(const Die& entry) {
     int inner = typeOf(entry);
-    const auto axes = entry.children();
-    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
+    auto axes = entry.children();
+    std::ranges::reverse(axes);
+    for (const Die& axis : axes) {
         const std::int64_t count = std::max<std::int64_t>(
-            0, axis->number(DW_AT_count).value_or(axis->number(DW_AT_upper_bound).value_or(-1) + 1));
+            0, axis.number(DW_AT_count).value_or(axis.number(DW_AT_upper_bound).value_or(-1) + 1));
         inner = add({.kind = Kind::Array, .bytes = count * types_[inner].bytes, .target = inner, .count = count});
     }
     return types_[inner];

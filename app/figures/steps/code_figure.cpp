@@ -93,7 +93,7 @@ private:
                                     replay_.variables.isCounter(named.location.target) &&
                                     replay_.read(named.location, 1, scene_.step).writer;
             const std::string between = hasCounted ? ": " + textOf(replay_, named, scene_.step, {5}) + " → " : " = ";
-            addRemark(*latest, qt(replay_.script.variables[variable].name + between + value), {latest});
+            addRemark(*latest, qt(replay_.script.variables[variable].name + between) + qt(value), {latest});
         }
     }
 

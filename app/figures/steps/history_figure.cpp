@@ -1,5 +1,6 @@
 // A row for each round of writes, and an arrow for each flow of data.
 #include "app/figures/focus.h"
+#include "app/figures/steps/history_layout.h"
 #include "app/figures/steps/step_figures.h"
 #include "app/figures/text.h"
 
@@ -10,54 +11,6 @@ namespace {
 
 using steps::History;
 using steps::Index;
-
-/// Where the rows and columns in sight lie.
-struct HistoryLayout {
-    static constexpr double labelWidth = 112, headHeight = 18, legendHeight = 18, leastPitch = 38;
-
-    HistoryLayout(const History& history, const StepView& view, steps::Time time, QSizeF size)
-        : area(labelWidth, headHeight, size.width() - labelWidth, size.height() - headHeight - legendHeight) {
-        const auto count = static_cast<Index>(history.rows.size());
-        now =
-            std::ranges::partition_point(history.rows, [&](const History::Row& row) { return row.firstStep < time; }) -
-            history.rows.begin() - 1;
-        isPast = history.isCut && time > history.rows.back().lastStep + 1;
-        rows = std::clamp<Index>(static_cast<Index>(std::max(0.0, area.height() / leastPitch + 0.4)), 1, count);
-        // It turns pages, so that the rows stay in place from one step to the next.
-        const std::int64_t page = std::max<std::int64_t>(1, rows - 2);
-        home = std::clamp<std::int64_t>(std::max<std::int64_t>(now - 2, 0) / page * page, 0, count - rows);
-        firstRow = std::clamp<std::int64_t>(home + view.cameras.historyScroll, 0, count - rows);
-
-        for (Index row = firstRow; row < firstRow + rows; ++row)
-            widest = std::max<std::int64_t>(widest, history.rows[row].columns);
-        const ArrayCamera& camera = view.cameras.history;
-        columns = camera.span == 0 ? widest : std::clamp<std::int64_t>(camera.span, 1, widest);
-        firstColumn = std::clamp<std::int64_t>(camera.centre - columns / 2, 0, widest - columns);
-        pitch = {std::min(area.width() / static_cast<double>(columns), 88.0), 0};
-        if (pitch.x() >= 8) pitch.rx() = std::floor(pitch.x());
-        cell = {pitch.x() >= 30 ? std::round(pitch.x() * 0.8) : pitch.x() - (pitch.x() >= 5 ? 1 : 0),
-                std::round(std::clamp(std::min(area.height() / rows * 0.44, pitch.x() * 1.2), 14.0, 48.0))};
-        pitch.ry() = std::floor(std::min((area.height() - cell.height() - 6) / std::max<Index>(rows - 1, 1), 124.0));
-    }
-
-    /// `column` counts from the row's first.
-    QRectF boxOf(std::int64_t row, std::int64_t column) const {
-        return {area.topLeft() + QPointF(static_cast<double>(column - firstColumn) * pitch.x(),
-                                         static_cast<double>(row - firstRow) * pitch.y()),
-                cell};
-    }
-
-    bool shows(std::int64_t column) const { return column >= firstColumn && column < firstColumn + columns; }
-
-    QRectF area;
-    std::int64_t now = -1; ///< The latest row that has begun
-    bool isPast = false;   ///< Whether the block has gone on beyond the last row that is kept
-    std::int64_t home = 0; ///< The first row, unless the user has scrolled
-    Index firstRow = 0, rows = 0;
-    std::int64_t widest = 1, firstColumn = 0, columns = 1;
-    QPointF pitch;
-    QSizeF cell;
-};
 
 /// What a row shows in one of its subject's columns.
 struct HistoryCell {

@@ -39,7 +39,8 @@ PictureSet::PictureSet(const steps::Steps& steps) {
         Entry& entry = entries[number] = {imageOf(array, array.before)};
         if (!steps.outcomes || number >= steps.outcomes->size()) continue;
         const auto& [after, writers] = (*steps.outcomes)[number];
-        if ((entry.after = imageOf(array, after)).isNull()) continue;
+        entry.after = imageOf(array, after);
+        if (entry.after.isNull()) continue;
 
         const int width = entry.after.width();
         const std::int64_t channels = array.shape[2];

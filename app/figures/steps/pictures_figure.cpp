@@ -41,8 +41,8 @@ DrawList picturesFigure(const Scene& scene) {
         if (!picture.before.isNull()) shown.push_back(array);
     if (shown.empty()) return noticeFigure(scene, qi18n("No buffer of this launch is a picture."));
 
-    constexpr double titleHeight = 20, gap = 10, legendHeight = 18;
-    const QSizeF room = scene.size - QSizeF(0, legendHeight);
+    constexpr double titleHeight = 20, gap = 10, footHeight = 18;
+    const QSizeF room = scene.size - QSizeF(0, footHeight);
     const QSizeF first = set->entries.at(shown[0]).before.size();
     const auto count = static_cast<int>(shown.size());
     const int columns = bestColumns(count, room, first.width() / first.height());
@@ -78,7 +78,7 @@ DrawList picturesFigure(const Scene& scene) {
     if (std::ranges::any_of(boxes,
                             [](const auto& it) { return std::ranges::count(it.second->owners, steps::none) > 0; }))
         keys.emplace_back(mixed(theme.card, theme.bad, 0.25), qi18n("never written"));
-    list.keys({0, room.height(), room.width(), legendHeight}, keys, "", theme.muted);
+    list.keys({0, room.height(), room.width(), footHeight}, keys, "", theme.muted);
     list.pick = [&run = scene.run, boxes](QPointF point) {
         for (const auto& [box, picture] : boxes) {
             const QPointF share((point.x() - box.x()) / box.width(), (point.y() - box.y()) / box.height());

@@ -10,7 +10,7 @@ StepPlayer::StepPlayer(const Document& document, View& view, const Stepping& ste
     connect(&stepping, &Stepping::changed, this, [this] { say({}); });
 }
 
-void StepPlayer::say(QString remark) {
+void StepPlayer::say(const QString& remark) {
     if (std::exchange(remark_, remark) != remark) emit remarkChanged();
 }
 

@@ -28,7 +28,7 @@ signals:
     void remarkChanged();
 
 private:
-    void say(QString remark);
+    void say(const QString& remark);
     void search(int direction, bool wraps);
 
     View& view_;

@@ -18,8 +18,8 @@ StepFigureView::StepFigureView(Session& session, const StepFigureKind& kind)
 const DrawList& StepFigureView::drawList() {
     if (list_) return *list_;
     const Theme& theme = session_.view.theme();
-    if ((drawn_ = session_.stepping.current()))
-        return list_.emplace(kind_.draw({*drawn_, session_.view.state().step, theme, size()}));
+    drawn_ = session_.stepping.current();
+    if (drawn_) return list_.emplace(kind_.draw({*drawn_, session_.view.state().step, theme, size()}));
     const bool explains = &kind_ == &figures::arrays || &kind_ == &figures::history;
     return list_.emplace(explains ? noticeFigure(theme, size(), session_.stepping.notice()) : DrawList());
 }
