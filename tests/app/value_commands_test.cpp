@@ -57,6 +57,15 @@ TEST_CASE("A picture goes in and comes out") {
     CHECK(image.pixel(1, 2) == qRgb(99, 100, 101));
 }
 
+TEST_CASE("The steps in a released trace replay without the simulator") {
+    const TempFolder folder;
+    const auto [exitCode, output] = gridglass({"export", fixture("formats/version-1-steps.ggtrace"), "--view", "origin",
+                                               "--element", "out[31]", "-o", folder / "f.svg"});
+    CHECK(exitCode == 0);
+    CHECK_THAT(output, !has("runs it now"));
+    CHECK_THAT(readFile(folder / "f.svg"), has("out[31] = 527") && has("in[1 to 31]"));
+}
+
 TEST_CASE("Each view of values exports from a trace that keeps its steps, and one moves as a GIF") {
     const TempFolder folder;
     const std::string trace = folder / "t.ggtrace";

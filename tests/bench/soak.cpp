@@ -85,8 +85,8 @@ private:
 
     void clickOnSteps() {
         session_.stepPlayer.step(below(3) == 0 ? -1 : 1);
-        for (StepFigureView* view : driver_.window.findChildren<StepFigureView*>())
-            if (view->isVisible())
+        for (const StepFigureKind* kind : figures::ofSteps)
+            if (auto* view = &driver_.find<StepFigureView>(kind->id); view->isVisible())
                 QTest::mouseClick(view, Qt::LeftButton, {},
                                   {static_cast<int>(below(view->width())), static_cast<int>(below(view->height()))});
     }
