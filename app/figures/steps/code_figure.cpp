@@ -10,6 +10,12 @@
 namespace gg {
 namespace {
 
+bool isIndentedByFour(const QStringList& lines) {
+    static const QRegularExpression byFour(R"(^    \S)");
+    static const QRegularExpression byTwo(R"(^  \S)");
+    return !lines.filter(byFour).empty() && lines.filter(byTwo).empty();
+}
+
 class CodePainter {
 public:
     explicit CodePainter(const StepScene& scene)
@@ -18,9 +24,7 @@ public:
           fontSize_(scene.size.width() >= 500 ? 13 : 12), character_(characterWidth(fontSize_)),
           gutter_(24 + character_ * static_cast<double>(QString::number(lines_.size()).size())),
           columns_(std::max(12, static_cast<int>((scene.size.width() - gutter_ - 6) / character_))),
-          halvesIndents_(columns_ < 80 &&
-                         !lines_.mid(function_.first - 1, 100).filter(QRegularExpression("^    \\S")).empty() &&
-                         lines_.mid(function_.first - 1, 100).filter(QRegularExpression("^  \\S")).empty()) {
+          halvesIndents_(columns_ < 80 && isIndentedByFour(lines_.mid(function_.first - 1, 100))) {
         findVariables();
         findStores();
     }

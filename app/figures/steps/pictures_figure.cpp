@@ -6,13 +6,16 @@
 namespace gg {
 namespace {
 
+QColor runningPixel(const Theme& theme) { return mixed(theme.card, theme.series[1], 0.55); }
+QColor unwrittenPixel(const Theme& theme) { return mixed(theme.card, theme.bad, 0.25); }
+
 /// An output at the playhead, with no more pixels than a sharp screen could show in the box.
 QImage outputAt(const Scene& scene, const PictureSet::Entry& picture, QSizeF room) {
     const QSize whole = picture.after.size();
     QImage image(whole.boundedTo((2 * room).toSize()).expandedTo({1, 1}), QImage::Format_RGB32);
     const QRgb waiting = scene.theme.track.rgb();
-    const QRgb running = mixed(scene.theme.card, scene.theme.series[1], 0.55).rgb();
-    const QRgb unwritten = mixed(scene.theme.card, scene.theme.bad, 0.25).rgb();
+    const QRgb running = runningPixel(scene.theme).rgb();
+    const QRgb unwritten = unwrittenPixel(scene.theme).rgb();
     for (int y = 0; y < image.height(); ++y) {
         const std::int64_t row = std::int64_t{y} * whole.height() / image.height();
         auto* pixels = reinterpret_cast<QRgb*>(image.scanLine(y));
@@ -74,10 +77,10 @@ DrawList picturesFigure(const Scene& scene) {
 
     const Theme& theme = scene.theme;
     std::vector<std::pair<QColor, QString>> keys{{theme.track, qi18n("waiting")},
-                                                 {mixed(theme.card, theme.series[1], 0.55), qi18n("running")}};
+                                                 {runningPixel(theme), qi18n("running")}};
     if (std::ranges::any_of(boxes,
                             [](const auto& it) { return std::ranges::count(it.second->owners, steps::none) > 0; }))
-        keys.emplace_back(mixed(theme.card, theme.bad, 0.25), qi18n("never written"));
+        keys.emplace_back(unwrittenPixel(theme), qi18n("never written"));
     list.keys({0, room.height(), room.width(), footHeight}, keys, "", theme.muted);
     list.pick = [&run = scene.run, boxes](QPointF point) {
         for (const auto& [box, picture] : boxes) {

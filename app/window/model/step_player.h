@@ -22,7 +22,6 @@ public:
 
     /// What the last move has to say, such as that it has met no breakpoint.
     const QString& remark() const { return remark_; }
-    bool isSearching() const { return search_.isBusy(); }
 
 signals:
     void remarkChanged();

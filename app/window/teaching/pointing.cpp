@@ -54,12 +54,10 @@ void stressAnswer(const LessonStep& step, const FigureKind& kind, bool compares,
         view.selection = selectionOf(run, std::ranges::max_element(blocks, {}, &BlockRecord::endNs) - blocks.begin());
     if (step.showsLastBlock) view.selection = selectionOf(run, blocks.size() - 1);
     if (&kind == &figures::data) view.selection.element = firstWrongElement(run.launch);
-    if (&kind == &figures::pictures)
-        view.playheadNs = static_cast<double>(run.schedule.lastStartNs() + run.schedule.durationNs()) / 2;
-    // The hierarchy tells most once everything has happened, and a timeline during its tail.
+    // The hierarchy tells most once everything has happened, and a timeline or a picture during the tail.
     if (&kind == &figures::hierarchy || (isTimeline && compares))
         view.playheadNs = HUGE_VAL;
-    else if (isTimeline)
+    else if (isTimeline || &kind == &figures::pictures)
         view.playheadNs = static_cast<double>(run.schedule.lastStartNs() + run.schedule.durationNs()) / 2;
 }
 
