@@ -48,9 +48,12 @@ void KernelCache::prepare(const Trace& trace, const std::stop_token& stop) {
     }
 }
 
-Compiled KernelCache::compile(const LaunchSpec& spec, const Evaluated& values, const DeviceInfo& device) {
-    const CompileOptions options{device.compiledArchitecture(), spec.includes, values.defines, instanceOf(spec)};
-    return sources_.get(keyOf(spec, values, device), [&] { return compileToPtx(spec.source, options); });
+Compiled KernelCache::compile(const LaunchSpec& spec, const Evaluated& values, const DeviceInfo& device,
+                              bool keepsVariables) {
+    const CompileOptions options{device.compiledArchitecture(), spec.includes, values.defines, instanceOf(spec),
+                                 keepsVariables};
+    return sources_.get((keepsVariables ? "-G " : "") + keyOf(spec, values, device),
+                        [&] { return compileToPtx(spec.source, options); });
 }
 
 void KernelCache::adopt(const LaunchSpec& spec, const DeviceInfo& device, std::string ptx) {
@@ -66,10 +69,7 @@ std::shared_ptr<const Kernel> KernelCache::kernel(const LaunchSpec& spec, const 
 std::shared_ptr<const DebugKernel> KernelCache::debugKernel(const LaunchSpec& spec, const Evaluated& values,
                                                             const DeviceInfo& device) {
     return debugKernels_.get(spec.kernel + '\n' + keyOf(spec, values, device), [&] {
-        const CompileOptions options{device.compiledArchitecture(), spec.includes, values.defines, instanceOf(spec),
-                                     true};
-        return std::make_shared<const DebugKernel>(
-            spec, debugSources_.get(keyOf(spec, values, device), [&] { return compileToPtx(spec.source, options); }));
+        return std::make_shared<const DebugKernel>(spec, compile(spec, values, device, true));
     });
 }
 

@@ -44,9 +44,10 @@ public:
     }
 
 private:
-    Compiled compile(const LaunchSpec& spec, const Evaluated& values, const DeviceInfo& device);
+    Compiled compile(const LaunchSpec& spec, const Evaluated& values, const DeviceInfo& device,
+                     bool keepsVariables = false);
 
-    Memo<Compiled> sources_, debugSources_;
+    Memo<Compiled> sources_;
     Memo<std::shared_ptr<const Kernel>> kernels_;
     Memo<std::shared_ptr<const DebugKernel>> debugKernels_;
     Memo<std::string> recorders_;

@@ -150,6 +150,19 @@ TEST_CASE("Every feature can be stepped through, and leaves what it does in an o
     }
 }
 
+TEST_CASE("Compiling again takes a changed header into the steps too", "[steps]") {
+    const TempFolder folder;
+    LaunchSpec spec =
+        specOfText("#include \"step.h\"\n__global__ void k(int* out) {\nint step = STEP;\nout[0] = step;\n}", "1", "1",
+                   {"i32[1]:0"});
+    spec.source.folder = folder / "";
+    for (const int step : {3, 4}) {
+        writeFile(folder / "step.h", fmt::format("#define STEP {}\n", step));
+        SteppedLaunch::stepper().kernels.forget();
+        CHECK(SteppedLaunch(spec).inspect(4)["threads"][0]["variables"]["step"] == step);
+    }
+}
+
 TEST_CASE("A record that is full keeps its start, and says that it is cut", "[steps]") {
     const SteppedLaunch stepped(specOfText(R"(__global__ void k(int* out) {
     for (int k = 0; k < 100000; ++k)
