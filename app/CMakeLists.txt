@@ -5,6 +5,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Gui Widgets OpenGL PrintSupport)
 find_package(QCustomPlotQt6 REQUIRED)
 find_library(GRIDGLASS_QSCINTILLA qscintilla2_qt6 REQUIRED) # Its headers lie among Qt's.
 pkg_check_modules(cgif REQUIRED IMPORTED_TARGET cgif)
+pkg_check_modules(fontconfig REQUIRED IMPORTED_TARGET fontconfig)
 
 # These four make no widget, so they also work without a display.
 gridglass_folder(figures USES lesson NEEDS Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
@@ -21,7 +22,7 @@ gridglass_folder(window/pages USES widgets)
 gridglass_folder(window/teaching USES launch_panel pages)
 gridglass_folder(window/homework_panel USES widgets)
 gridglass_folder(window/shell USES homework_panel handout teaching)
-gridglass_folder(cli USES shell NEEDS CLI11::CLI11)
+gridglass_folder(cli USES shell NEEDS CLI11::CLI11 PkgConfig::fontconfig)
 target_compile_definitions(gridglass-cli PRIVATE GRIDGLASS_VERSION="${PROJECT_VERSION}")
 
 foreach(folder model widgets pages teaching homework_panel)

@@ -11,7 +11,7 @@ endfunction()
 set(isStillUsable TRUE)
 check_ptxas(isStillUsable "${GRIDGLASS_PTXAS}")
 if(GRIDGLASS_PTXAS AND NOT isStillUsable)
-    foreach(found GRIDGLASS_PTXAS GRIDGLASS_CUDA_INCLUDE GRIDGLASS_NVRTC)
+    foreach(found GRIDGLASS_PTXAS GRIDGLASS_CUDA_INCLUDE)
         unset(${found} CACHE)
     endforeach()
 endif()
@@ -26,16 +26,10 @@ file(REAL_PATH ${GRIDGLASS_PTXAS} ptxas)
 cmake_path(GET ptxas PARENT_PATH cudaPrograms)
 cmake_path(GET cudaPrograms PARENT_PATH cudaRoot)
 find_path(GRIDGLASS_CUDA_INCLUDE nvrtc.h REQUIRED HINTS ${cudaRoot}/include)
-find_library(GRIDGLASS_NVRTC NAMES libnvrtc.so.13 REQUIRED HINTS ${cudaRoot}/lib64 ${cudaRoot}/lib)
 
 add_library(cuda::headers INTERFACE IMPORTED)
 target_include_directories(cuda::headers INTERFACE ${GRIDGLASS_CUDA_INCLUDE})
 target_compile_definitions(cuda::headers INTERFACE GRIDGLASS_CUDA_ROOT="${cudaRoot}")
-
-add_library(cuda::compiler INTERFACE IMPORTED)
-target_link_libraries(cuda::compiler INTERFACE cuda::headers ${GRIDGLASS_NVRTC})
-# NVRTC loads its builtins by name, and only the older kind of search path reaches a library's own loads.
-target_link_options(cuda::compiler INTERFACE LINKER:--disable-new-dtags)
 
 # Lets a target include "cuda_errors.inc". It is written while configuring, since clang-tidy needs it without a build.
 function(use_cuda_errors target)

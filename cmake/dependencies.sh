@@ -1,26 +1,45 @@
-# What Gridglass is built with, and how to get it. Read by ./run and .ci/run.
+# What Gridglass is built with, and how to get it. Read by ./run, .ci/run and pip's build.
 # shellcheck shell=bash disable=SC2034
 
-build_packages=(
-  g++ cmake ninja-build pkg-config ccache
-  qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev libgl1-mesa-dri fonts-dejavu-core
+program_packages=(
+  g++ cmake ninja-build pkg-config gettext
+  qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev fonts-dejavu-core
   libqscintilla2-qt6-dev libcereal-dev libcli11-dev libfmt-dev libtomlplusplus-dev libzstd-dev libcgif-dev
-  libdw-dev libspng-dev libturbojpeg0-dev
-  nlohmann-json3-dev openssh-client gettext catch2 xvfb xauth poppler-utils procps
+  libdw-dev libfontconfig-dev libspng-dev libturbojpeg0-dev nlohmann-json3-dev
+)
+build_packages=(
+  "${program_packages[@]}" ccache libgl1-mesa-dri openssh-client catch2 xvfb xauth poppler-utils procps
 )
 cuda_wheels=(
   nvidia-cuda-nvcc nvidia-nvvm nvidia-cuda-crt nvidia-cuda-nvrtc nvidia-cuda-runtime nvidia-cuda-cccl
 )
 
-install_packages() {
+# Prints those of the given packages that apt would have to install.
+missing_packages() {
   if ! command -v apt-get >/dev/null; then
     echo "This system has no apt. If the build fails, install what Debian calls: $*" >&2
     return
   fi
-  local package missing=() sudo=()
+  local package
   for package; do
-    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || echo "$package"
   done
+}
+
+# For a build that pip starts, which should not ask for a password.
+require_packages() {
+  local missing
+  mapfile -t missing < <(missing_packages "$@")
+  ((${#missing[@]})) || return 0
+  echo "Building Gridglass takes Debian 12, Ubuntu 24.04 or a later one, and some packages that are missing here." >&2
+  echo "Run this command and try again, or install a ready-made wheel, which needs none of them:" >&2
+  echo "  sudo apt install ${missing[*]}" >&2
+  return 1
+}
+
+install_packages() {
+  local missing sudo=()
+  mapfile -t missing < <(missing_packages "$@")
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || sudo=(sudo)
   echo "Installing ${missing[*]}" >&2

@@ -23,7 +23,7 @@ gridglass_folder(steps USES device)
 
 # From a source to code that a device runs.
 gridglass_folder(toolkit USES device NEEDS cuda::headers)
-gridglass_folder(compile USES source toolkit NEEDS cuda::compiler)
+gridglass_folder(compile USES source toolkit NEEDS cuda::headers ${CMAKE_DL_LIBS})
 gridglass_folder(probes USES toolkit)
 gridglass_folder(debug USES steps NEEDS PkgConfig::dwarf)
 
@@ -38,7 +38,7 @@ gridglass_folder(runtime TYPE SHARED USES debug gpu sim protocol source NEEDS cu
 gridglass_folder(trace USES steps NEEDS PkgConfig::zstd)
 gridglass_folder(analysis USES source trace)
 gridglass_folder(replay USES steps)
-gridglass_folder(run USES analysis binding compile debug probes protocol replay NEEDS cuda::compiler)
+gridglass_folder(run USES analysis binding compile debug probes protocol replay NEEDS cuda::headers)
 gridglass_folder(capture USES run NEEDS cuda::headers)
 gridglass_folder(report USES run)
 gridglass_folder(lesson USES capture launch_file report NEEDS tomlplusplus::tomlplusplus)

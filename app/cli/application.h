@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/cli/own_fonts.h"
+
 #include <array>
 #include <string>
 
@@ -11,6 +13,7 @@ template <class Application> Application startQt() {
     static int count = 1;
     static std::string name = "gridglass";
     static std::array<char*, 2> words{name.data(), nullptr};
+    useOwnFonts();
     return {count, words.data()};
 }
 

@@ -6,11 +6,10 @@
 #include "core/base/text.h"
 #include "core/compile/clean_text.h"
 #include "core/compile/nvcc.h"
+#include "core/compile/nvrtc_library.h"
 #include "core/compile/pasted_text.h"
 #include "core/source/source_text.h"
 #include "core/toolkit/toolkit.h"
-
-#include <nvrtc.h>
 
 #include <memory>
 #include <optional>
@@ -22,14 +21,14 @@ namespace {
 /// Returns nothing on failure, and leaves the messages in `log`.
 std::optional<Compiled> compileWithNvrtc(const Source& source, const CompileOptions& options, std::string& log) {
     const auto check = [](nvrtcResult result) {
-        if (result != NVRTC_SUCCESS) throw Refusal("NVRTC failed: {}", nvrtcGetErrorString(result));
+        if (result != NVRTC_SUCCESS) throw Refusal("NVRTC failed: {}", nvrtc().nvrtcGetErrorString(result));
     };
     std::string code = compilableText(source);
     // NVRTC takes the byte 0xFF for the end of the text. No literal holds one by now, so any other stray byte will do.
     std::ranges::replace(code, '\xff', '\xfe');
     nvrtcProgram program = nullptr;
-    check(nvrtcCreateProgram(&program, code.c_str(), source.name.c_str(), 0, nullptr, nullptr));
-    const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program, nvrtcDestroyProgram);
+    check(nvrtc().nvrtcCreateProgram(&program, code.c_str(), source.name.c_str(), 0, nullptr, nullptr));
+    const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program, nvrtc().nvrtcDestroyProgram);
     const auto fetch = [&](auto getSize, auto getText) {
         std::size_t size = 0;
         check(getSize(program, &size));
@@ -50,14 +49,14 @@ std::optional<Compiled> compileWithNvrtc(const Source& source, const CompileOpti
     pointers.reserve(flags.size());
     for (const auto& flag : flags) pointers.push_back(flag.c_str());
 
-    if (!options.instantiate.empty()) check(nvrtcAddNameExpression(program, options.instantiate.c_str()));
-    if (nvrtcCompileProgram(program, static_cast<int>(pointers.size()), pointers.data()) != NVRTC_SUCCESS) {
-        log = fetch(nvrtcGetProgramLogSize, nvrtcGetProgramLog);
+    if (!options.instantiate.empty()) check(nvrtc().nvrtcAddNameExpression(program, options.instantiate.c_str()));
+    if (nvrtc().nvrtcCompileProgram(program, static_cast<int>(pointers.size()), pointers.data()) != NVRTC_SUCCESS) {
+        log = fetch(nvrtc().nvrtcGetProgramLogSize, nvrtc().nvrtcGetProgramLog);
         return std::nullopt;
     }
     const char* entry = "";
-    if (!options.instantiate.empty()) check(nvrtcGetLoweredName(program, options.instantiate.c_str(), &entry));
-    return Compiled{assemblableText(fetch(nvrtcGetPTXSize, nvrtcGetPTX)), entry};
+    if (!options.instantiate.empty()) check(nvrtc().nvrtcGetLoweredName(program, options.instantiate.c_str(), &entry));
+    return Compiled{assemblableText(fetch(nvrtc().nvrtcGetPTXSize, nvrtc().nvrtcGetPTX)), entry};
 }
 
 /// Blanks the items with an error that are not device code. Returns whether there were any.

@@ -3,13 +3,12 @@
 #include "core/base/i18n.h"
 #include "core/base/text.h"
 #include "core/binding/data_file.h"
+#include "core/compile/nvrtc_library.h"
 #include "core/device/limits.h"
 #include "core/device/presets.h"
 #include "core/probes/stamps.h"
 #include "core/run/microbenchmarks.h"
 #include "core/trace/checks.h"
-
-#include <nvrtc.h>
 
 namespace gg {
 namespace {
@@ -54,13 +53,13 @@ void checkAnswer(const Recording& recording, const Shape& shape, bool hasRecords
 /// Why the toolkit cannot compile for a GPU. Empty if it can.
 std::string whyUnsupported(const DeviceInfo& gpu) {
     int count = 0;
-    nvrtcGetNumSupportedArchs(&count);
+    nvrtc().nvrtcGetNumSupportedArchs(&count);
     std::vector<int> supported(count);
-    nvrtcGetSupportedArchs(supported.data());
+    nvrtc().nvrtcGetSupportedArchs(supported.data());
     if (std::ranges::count(supported, gpu.architecture()) > 0) return "";
     int major = 0;
     int minor = 0;
-    nvrtcVersion(&major, &minor);
+    nvrtc().nvrtcVersion(&major, &minor);
     const int oldest = std::ranges::min(supported);
     if (gpu.architecture() < oldest)
         return i18n("the {} has compute capability {}, and CUDA {} compiles only for {}.{} and newer", gpu.name,

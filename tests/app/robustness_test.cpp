@@ -85,8 +85,8 @@ TEST_CASE("A toolkit for CUDA 12 is passed over, by ./run and by CMake") {
     const Path checkout = canonical(fixture("")).parent_path();
     const auto toolkitOf = [&](const std::string& release) {
         Path root = folder / release;
-        for (const char* part : {"bin", "include", "lib"}) create_directories(root / part);
-        for (const char* file : {"include/nvrtc.h", "lib/libnvrtc.so.13"}) writeFile(root / file, "");
+        for (const char* part : {"bin", "include"}) create_directories(root / part);
+        writeFile(root / "include/nvrtc.h", "");
         writeFile(root / "bin/ptxas", "#!/bin/sh\necho Cuda compilation tools, release " + release + ", V0\n");
         permissions(root / "bin/ptxas", std::filesystem::perms::owner_all);
         return root.string();
@@ -131,7 +131,7 @@ TEST_CASE("Installed, it runs from any folder; without nvcc, for files of kernel
     const Path own = folder / "usr/lib/gridglass/cuda";
     for (const char* part : {"include", "bin"}) remove_all(own / part); // With NVIDIA's wheels, NVRTC lies there too.
     create_directories(own / "bin");
-    for (const char* part : {"include", "bin/ptxas"}) create_symlink(toolkitPath(part), own / part);
+    for (const char* part : {"include", "bin/ptxas", "lib64"}) create_symlink(toolkitPath(part), own / part);
     CHECK_THAT(installed({"run", "lesson:vector-add", "--set", "N=64"}), has("c is right"));
     CHECK_THAT(installed({"run", "lesson:streams"}), has("bin/nvcc, which it takes to compile a file with host code"));
 
