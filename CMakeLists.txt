@@ -20,6 +20,7 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gridglass)
 foreach(folder resources kernels)
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/gridglass/${folder} SYMBOLIC)
 endforeach()
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/app/python ${PROJECT_BINARY_DIR}/share/gridglass/python SYMBOLIC)
 
 add_subdirectory(core)
 add_subdirectory(app)

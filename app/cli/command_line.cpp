@@ -119,7 +119,8 @@ void describe(CLI::App& app, OriginCommand& command) {
 }
 
 void describe(CLI::App& app, CaptureCommand& command) {
-    app.add_option("PROGRAM", command.sources, translated("The program's source files. Its own arguments follow a --"))
+    app.add_option("PROGRAM", command.sources,
+                   translated("The program's source files, or a Python script. Its own arguments follow a --"))
         ->required();
     addRunOptions(app, command.launch);
     app.add_option("-o,--output", command.output, translated("Save the trace"))->type_name("TRACE");
@@ -264,7 +265,7 @@ Command parseCommandLine(int count, char** words) {
     Command chosen = window;
     addSubcommand<RunCommand>(app, chosen, "run", translated("Run a kernel and record its blocks"));
     addSubcommand<CaptureCommand>(app, chosen, "capture",
-                                  translated("Run a whole CUDA program, and record its copies and launches"));
+                                  translated("Run a whole CUDA program or a Python script, and record its launches"));
     addSubcommand<InspectCommand>(app, chosen, "inspect",
                                   translated("Show a block's variables and shared memory at a line"));
     addSubcommand<OriginCommand>(app, chosen, "origin",
@@ -281,6 +282,7 @@ Command parseCommandLine(int count, char** words) {
                                    translated("Run the steps of lessons, and check what they claim"));
     addSubcommand<CheckCommand>(app, chosen, "check", translated("Grade kernels against a homework's cases"));
     addSubcommand<ExercisesCommand>(app, chosen, "exercises", translated("List the graded exercises"));
+    app.add_subcommand("serve")->group("")->callback([&] { chosen = ServeCommand(); });
     try {
         const std::span all(words, count);
         const auto dashes = count > 1 && all[1] == std::string_view("capture")

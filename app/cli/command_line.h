@@ -133,6 +133,9 @@ struct LessonsCommand {
     bool json = false;
 };
 
+/// Answers the Python module on standard input and output.
+struct ServeCommand {};
+
 struct WindowCommand {
     LaunchOptions launch;
     bool changesLaunch = false; ///< Whether there is an option besides the source and the device
@@ -143,9 +146,10 @@ struct Finished {
     int exitCode = Ran;
 };
 
-using Command = std::variant<Finished, WindowCommand, RunCommand, CaptureCommand, ReportCommand, ExportCommand,
-                             OccupancyCommand, DevicesCommand, LessonsCommand, SweepCommand, CompareCommand,
-                             RehearseCommand, InspectCommand, OriginCommand, CheckCommand, ExercisesCommand>;
+using Command =
+    std::variant<Finished, WindowCommand, RunCommand, CaptureCommand, ReportCommand, ExportCommand, OccupancyCommand,
+                 DevicesCommand, LessonsCommand, SweepCommand, CompareCommand, RehearseCommand, InspectCommand,
+                 OriginCommand, CheckCommand, ExercisesCommand, ServeCommand>;
 
 Command parseCommandLine(int count, char** words);
 

@@ -1,6 +1,8 @@
 #include "app/cli/commands.h"
 
 #include "app/cli/outputs.h"
+#include "app/serve/script_capture.h"
+#include "app/serve/server.h"
 #include "core/analysis/narration.h"
 #include "core/analysis/program_timeline.h"
 #include "core/analysis/run_findings.h"
@@ -16,6 +18,7 @@
 
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdio>
 #include <iostream>
 
@@ -131,9 +134,9 @@ int execute(const CaptureCommand& command) {
     ProgramRequest request{
         .includes = command.launch.includes, .defines = command.launch.defines, .arguments = command.arguments};
     for (const auto& path : command.sources) {
-        if (std::ranges::count(std::array{".cu", ".cpp", ".cc", ".cxx", ".c"}, endingOf(path)) == 0)
-            throw Refusal("cannot compile {}: give .cu, .cpp or .c files, and the program's own arguments after --",
-                          path);
+        if (std::ranges::count(std::array{".cu", ".cpp", ".cc", ".cxx", ".c", ".py"}, endingOf(path)) == 0)
+            throw Refusal(
+                "cannot compile {}: give .cu, .cpp or .c files or a .py script, and its own arguments after --", path);
         request.sources.push_back(Source::read(path));
         checkOutputs({command.output}, inputsOf(request.sources.back(), request.includes));
     }
@@ -152,7 +155,10 @@ int execute(const CaptureCommand& command) {
                 if (!stop.stop_requested()) throw;
             }
         };
-    Trace trace = captureProgram(runner, std::move(request), command.launch.runOptions(), stop);
+    const RunOptions options = command.launch.runOptions();
+    const bool isScript = std::ranges::any_of(request.sources, isPython);
+    Trace trace = isScript ? serve::captureScript(request, options, stop)
+                           : captureProgram(runner, std::move(request), options, stop);
     // A signal may also have ended whatever reads the report, and failing to print must not lose the trace then.
     const bool savesFirst = stop.stop_requested();
     if (savesFirst && !command.output.empty()) saveTrace(trace, command.output);
@@ -162,6 +168,14 @@ int execute(const CaptureCommand& command) {
     trace.output = output;
     if (!savesFirst && !command.output.empty()) saveTrace(trace, command.output);
     return exitCode;
+}
+
+int execute(const ServeCommand&) {
+    std::signal(SIGPIPE, SIG_IGN);
+    RunOptions options = LaunchOptions().runOptions();
+    options.progress = progressPrinter();
+    serve::Server(options).serve(Descriptor(::dup(STDIN_FILENO)), Descriptor(::dup(STDOUT_FILENO)));
+    return Ran;
 }
 
 int execute(const ReportCommand& command) { return printTrace(openTrace(command.trace), command.json); }

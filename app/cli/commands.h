@@ -11,6 +11,7 @@ inline int execute(const Finished& finished) { return finished.exitCode; }
 int execute(const WindowCommand& command);
 int execute(const RunCommand& command);
 int execute(const CaptureCommand& command);
+int execute(const ServeCommand& command);
 int execute(const InspectCommand& command);
 int execute(const OriginCommand& command);
 int execute(const ReportCommand& command);

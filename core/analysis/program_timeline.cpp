@@ -17,6 +17,31 @@ const char* nameOf(Direction direction) {
     return translated(names.at(static_cast<std::size_t>(direction)));
 }
 
+namespace {
+
+std::vector<std::string> scriptNotes(const Trace& trace) {
+    constexpr std::size_t mostNamed = 12;
+    const ProgramRecord& script = trace.program.value();
+    if (!script.isScript) return {};
+    std::vector notes = script.notes;
+    if (trace.operations.empty())
+        notes.emplace_back(translated("The script launched no kernel that Gridglass could record."));
+    if (trace.operations.size() > 1)
+        notes.emplace_back(translated("Only the script's launches are recorded, so they are drawn end to end, without "
+                                      "its copies and its own time."));
+    std::map<std::string, std::vector<std::string>> byCause;
+    for (const auto& [name, why, count] : script.leftOut)
+        byCause[why].push_back(count > 1 ? i18n("{} ({} times)", name, grouped(count)) : name);
+    for (auto& [why, names] : byCause) {
+        const std::string rest = names.size() > mostNamed ? i18n(" and {} more", names.size() - mostNamed) : "";
+        names.resize(std::min(names.size(), mostNamed));
+        notes.push_back(i18n("Left out, because {}: {}{}.", why, join(names), rest));
+    }
+    return notes;
+}
+
+} // namespace
+
 std::vector<std::string> programNotes(const Trace& trace) {
     if (!trace.program) return {};
     constexpr std::size_t mostNamed = 8;
@@ -29,6 +54,7 @@ std::vector<std::string> programNotes(const Trace& trace) {
     if (std::ranges::count(trace.operations, false, &Operation::isTimed) > 0)
         notes.emplace_back(translated("Some operations have no times, because a fault or a crash came first."));
     std::ranges::copy(uncheckedNotes(trace), std::back_inserter(notes));
+    std::ranges::copy(scriptNotes(trace), std::back_inserter(notes));
     const int code = trace.program->exitCode;
     if (code > 128 && code < 160)
         notes.push_back(i18n("The program was ended by signal {} ({}).", code - 128, ::strsignal(code - 128)));

@@ -23,6 +23,24 @@ std::string usualFixOf(const Finding& finding, const Trace& trace) {
                 presetLike(trace.device));
 }
 
+/// Findings name what they advise as CUDA C++ does.
+void wordForPython(Finding& finding) {
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 9> words{
+        {{"__syncthreads()", "cuda.syncthreads()"},
+         {"__syncwarp()", "cuda.syncwarp()"},
+         {"atomicAdd", "cuda.atomic.add"},
+         {"atomicMax", "cuda.atomic.max"},
+         {"threadIdx", "cuda.threadIdx"},
+         {"if (i < n)", "if i < n"},
+         {"third value in <<<...>>>", "fourth value in kernel[...]"},
+         {"__launch_bounds__", "max_registers"},
+         {"cuda.cuda.", "cuda."}}};
+    for (std::string* text : {&finding.message, &finding.fix})
+        for (const auto& [cuda, python] : words)
+            for (auto at = text->find(cuda); at != std::string::npos; at = text->find(cuda, at + python.size()))
+                text->replace(at, cuda.size(), python);
+}
+
 void markSymptom(Finding& finding) {
     for (Mark& mark : finding.marks)
         if (mark.place.file.empty()) mark.place.file = finding.file;
@@ -81,6 +99,8 @@ public:
         if (finding.file.empty()) finding.file = trace_.spec.source.name;
         finding.line = std::max(finding.line, 1);
         if (finding.fix.empty()) finding.fix = usualFixOf(finding, trace_);
+        if (const Source* source = sourceNamed(trace_, finding.file); source && isPython(*source))
+            wordForPython(finding);
         markSymptom(finding);
         if (Finding* earlier = finding.twinAmong(all_))
             earlier->count += finding.count;

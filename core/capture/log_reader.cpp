@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/i18n.h"
+#include "core/capture/capture.h"
 #include "core/protocol/capture_log.h"
 #include "core/ptx/names.h"
 
@@ -39,7 +40,6 @@ public:
     }
 
     void operator()(Timing& timing) {
-        constexpr std::int64_t mostBlocks = 1 << 22;
         Operation& operation = trace_.operations.at(timing.number);
         operation.startNs = timing.startNs;
         operation.isTimed = true;
@@ -49,7 +49,7 @@ public:
         }
         auto& launch = std::get<Launch>(operation.work);
         launch.simulatedInstructions = timing.instructions;
-        if (blocks_ < mostBlocks)
+        if (blocks_ < mostProgramBlocks)
             launch.blocks = std::move(timing.blocks);
         else
             launch.spanNs = timing.durationNs;

@@ -8,6 +8,7 @@
 #include "core/compile/nvcc.h"
 #include "core/compile/nvrtc_library.h"
 #include "core/compile/pasted_text.h"
+#include "core/compile/pytorch_text.h"
 #include "core/source/source_text.h"
 #include "core/toolkit/toolkit.h"
 
@@ -161,7 +162,18 @@ std::optional<Compiled> compileQuickly(const Source& source, const CompileOption
 }
 
 Compiled compileToPtx(const Source& source, const CompileOptions& options) {
+    if (const auto& built = source.prebuilt) {
+        const bool isMarked = options.keepsVariables && !built->markedPtx.empty();
+        return {assemblableText(isMarked ? built->markedPtx : built->ptx), "", built->note};
+    }
+    if (isPython(source))
+        throw Refusal("Gridglass does not compile Python; record the script with `gridglass capture {}`", source.name);
     if (endingOf(source.name) == ".ptx") return {assemblableText(source.text), ""};
+    if (auto text = withoutPyTorch(source.text); text && *text != source.text) {
+        Compiled kernels = compileToPtx({source.name, std::move(*text), source.folder}, options);
+        if (kernels.note.empty()) kernels.note = translated("The host code, which is for PyTorch, was left out.");
+        return kernels;
+    }
     // The text mostly shows such a variable, which spares compiling twice. The PTX also shows one from a header.
     static const Regex inText(R"(\n[ \t]+__shared__ )");
     static const Regex inPtx(R"(\.(shared|global) [^;\n]{0,40} _ZZ)");

@@ -125,7 +125,4 @@ public:
     virtual std::vector<Timing> collect() = 0;
 };
 
-/// The most memory that may be set aside for running launches again.
-constexpr std::int64_t mostKeptBytes = 512 << 20;
-
 } // namespace gg

@@ -5,6 +5,7 @@
 #include "core/gpu/gpu_texture.h"
 #include "core/gpu/print_buffer.h"
 #include "core/gpu/recorder.h"
+#include "core/launch/snapshot.h"
 
 #include <deque>
 

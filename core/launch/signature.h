@@ -28,6 +28,7 @@ struct Parameter {
     /// Whether the source leaves no doubt about a scalar's `element`, or that all which a pointer points to is
     /// `pointee`.
     bool isExact = false;
+    bool isImplied = false; ///< Whether a framework adds it to those that the user wrote
 };
 
 /// What a kernel needs from its launch.

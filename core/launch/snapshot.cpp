@@ -4,6 +4,8 @@
 #include "core/base/i18n.h"
 #include "core/base/text.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -22,6 +24,12 @@ void nameBuffer(BoundArgument& target, const std::string& name, const Parameter&
     if (contents.bytes() % sizeOf(element) != 0) return;
     contents.count = contents.bytes() / sizeOf(element);
     contents.element = element;
+}
+
+bool hasFittingShape(const Contents& buffer) {
+    std::int64_t left = buffer.count;
+    for (const std::int64_t extent : buffer.shape) left = extent > 0 && left % extent == 0 ? left / extent : -1;
+    return buffer.shape.empty() || (left == 1 && buffer.shape.size() <= 32);
 }
 
 bool isWithin(const TextureLayout& layout, std::int64_t bytes) {
@@ -43,6 +51,13 @@ std::int64_t bytesOf(const Snapshot& snapshot) {
     return bytes;
 }
 
+bool KeptMemory::hasRoomFor(std::int64_t moreBytes, bool isNew) const {
+    constexpr std::int64_t firstLaunches = 16;
+    constexpr std::int64_t mostLaunches = 64;
+    // A repeated launch may fill only half of the room, which leaves the rest to kernels that are yet to come.
+    return launches < (isNew ? mostLaunches : firstLaunches) && bytes + moreBytes <= mostKeptBytes / (isNew ? 1 : 2);
+}
+
 void checkSnapshot(const Snapshot& snapshot) {
     if (!std::ranges::is_sorted(snapshot, {}, &BoundArgument::role))
         throw Refusal("it is damaged: a launch's arguments are out of order");
@@ -51,7 +66,7 @@ void checkSnapshot(const Snapshot& snapshot) {
         const auto& buffer = argument.buffer;
         bool fits = !argument.expected && !(buffer && argument.role == BoundArgument::Role::Variable) &&
                     (!argument.texture || (buffer && isWithin(*argument.texture, bytes))) &&
-                    (!buffer || (buffer->fill.empty() && buffer->shape.empty() && !buffer->isPicture &&
+                    (!buffer || (buffer->fill.empty() && hasFittingShape(*buffer) && !buffer->isPicture &&
                                  buffer->element <= Element::F64 && buffer->count > 0 && buffer->count <= bytes &&
                                  buffer->bytes() == bytes));
         for (const auto& [at, target, offset] : argument.pointers)
@@ -111,12 +126,28 @@ void dropUnreached(std::vector<BoundArgument>& arguments) {
     arguments = std::move(kept);
 }
 
+void findReadOnly(std::vector<BoundArgument>& arguments, const std::vector<Parameter>& parameters) {
+    std::vector<bool> mayBeWritten(arguments.size());
+    for (std::size_t k = 0; k < arguments.size(); ++k) {
+        const bool onlyReads =
+            k < parameters.size() && parameters[k].kind == Parameter::Kind::Pointer && !parameters[k].mayBeWritten;
+        for (const auto& pointer : arguments[k].pointers)
+            mayBeWritten[pointer.target] = mayBeWritten[pointer.target] || !onlyReads;
+    }
+    for (std::size_t k = 0; k < arguments.size(); ++k)
+        if (arguments[k].role == BoundArgument::Role::Pointee) arguments[k].mayBeWritten = mayBeWritten[k];
+}
+
 std::string capturedText(const Snapshot& snapshot, std::size_t position, const Parameter& parameter) {
     if (position >= snapshot.size()) return "";
     const BoundArgument& argument = snapshot[position];
     if (argument.texture) return translated("a texture");
     if (parameter.kind == Parameter::Kind::Aggregate || std::ssize(argument.scalar) != sizeOf(parameter.element))
         return translated("a struct");
+    if (const Contents* shaped =
+            argument.pointers.empty() ? nullptr : &snapshot[argument.pointers[0].target].buffer.value();
+        shaped && !shaped->shape.empty())
+        return fmt::format("{}[{}]", nameOf(shaped->element), fmt::join(shaped->shape, "]["));
     if (!argument.pointers.empty())
         return i18n("a buffer of {}", bytesText(std::ssize(heldBy(snapshot[argument.pointers[0].target]))));
     return withType(parameter.element, [&]<class T>(T) {

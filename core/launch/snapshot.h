@@ -8,6 +8,18 @@ namespace gg {
 
 std::int64_t bytesOf(const Snapshot& snapshot);
 
+/// The most memory that may be set aside for running launches again.
+constexpr std::int64_t mostKeptBytes = 512 << 20;
+
+/// The snapshots that a program's run has so far.
+struct KeptMemory {
+    std::int64_t launches = 0, bytes = 0;
+
+    /// Whether one more is worth its room. `isNew` says that no launch before it had its kernel and its shape.
+    bool hasRoomFor(std::int64_t moreBytes, bool isNew) const;
+    void add(std::int64_t moreBytes) { ++launches, bytes += moreBytes; }
+};
+
 /// Throws Refusal unless its sizes and pointers agree with each other.
 void checkSnapshot(const Snapshot& snapshot);
 
@@ -18,6 +30,10 @@ Snapshot namedFor(const Snapshot& snapshot, const std::vector<Parameter>& parame
 
 /// Drops the pointees that no parameter or variable leads to.
 void dropUnreached(std::vector<BoundArgument>& arguments);
+
+/// A captured buffer counts as one that may be written. If only parameters lead to it, the kernel's code may tell that
+/// it is not, and a block that reads it then need not wait for the blocks before it.
+void findReadOnly(std::vector<BoundArgument>& arguments, const std::vector<Parameter>& parameters);
 
 /// A parameter's captured value, in words.
 std::string capturedText(const Snapshot& snapshot, std::size_t position, const Parameter& parameter);

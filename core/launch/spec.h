@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/launch/expression.h"
+#include "core/launch/prebuilt.h"
 #include "core/launch/shape.h"
 
 #include <memory>
@@ -15,13 +16,16 @@ constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
 struct Source {
     std::string name; ///< The file's name, whose ending gives the language
     std::string text;
-    Path folder; ///< For includes. It is not saved: a trace is handed to others.
-    GG_FIELDS(name, text)
+    Path folder;                      ///< For includes. It is not saved: a trace is handed to others.
+    std::optional<Prebuilt> prebuilt; ///< Set for Python, whose text Gridglass only shows
+    GG_FIELDS(name, text, prebuilt)
 
     static Source read(const Path& path);
     bool isOfSameFile(const Source& other) const { return name == other.name && folder == other.folder; }
     bool operator==(const Source&) const = default;
 };
+
+inline bool isPython(const Source& source) { return source.prebuilt || endingOf(source.name) == ".py"; }
 
 /// A named value for expressions, shown as a slider when it has a range or choices.
 struct Variable {

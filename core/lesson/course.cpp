@@ -82,6 +82,9 @@ LaunchSpec openSource(const std::string& source) {
     if (namesLesson(source)) return openLesson(source).launch;
     const std::string ending = endingOf(source);
     if (ending == ".toml") return readLaunchFile(source);
+    if (ending == ".py")
+        throw Refusal("{0} is a Python script; record it with `gridglass capture {0} -o run.ggtrace`, and open that",
+                      source);
     if (ending != ".cu" && ending != ".cuh" && ending != ".ptx")
         throw Refusal("cannot run {}: give a .cu, .cuh or .ptx file, a .toml launch file, or lesson:NAME", source);
     LaunchSpec spec;

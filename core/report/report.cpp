@@ -177,6 +177,7 @@ std::string of(const Trace& trace, Format format) {
         if (const auto& program = trace.program)
             json["program"] = {
                 {"exitCode", program->exitCode}, {"arguments", program->arguments}, {"notes", programNotes(trace)}};
+        if (trace.program && trace.program->isScript) json["program"]["leftOut"] = trace.program->leftOut;
         if (trace.measurements) json["measurements"] = *trace.measurements;
         return printed(json);
     }

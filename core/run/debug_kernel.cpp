@@ -1,6 +1,7 @@
 #include "core/run/debug_kernel.h"
 
 #include "core/debug/code_map_reader.h"
+#include "core/debug/marked_code.h"
 #include "core/ptx/names.h"
 #include "core/ptx/parser.h"
 #include "core/run/kernel.h"
@@ -11,6 +12,7 @@ namespace {
 
 /// The source and its headers, with the one that holds the kernel first.
 std::vector<Source> usersFiles(const LaunchSpec& spec, const std::string& kernelsFile) {
+    if (spec.source.prebuilt) return {{spec.source.name, spec.source.text}};
     if (endingOf(spec.source.name) == ".ptx") return {{kernelsFile.empty() ? spec.source.name : kernelsFile}};
     auto files = headersOf(spec.source, spec.includes);
     files.insert(files.begin(), spec.source);
@@ -27,7 +29,9 @@ std::vector<Source> usersFiles(const LaunchSpec& spec, const std::string& kernel
 DebugKernel::DebugKernel(const LaunchSpec& spec, const Compiled& compiled) : ptx(compiled.ptx) {
     const ptx::Module module = ptx::parse(ptx);
     entry = chooseEntry(module, spec, compiled.instantiated);
-    code = debug::codeMapOf(module, entry, usersFiles(spec, sourceFileOf(module, module.entry(entry))));
+    auto files = usersFiles(spec, sourceFileOf(module, module.entry(entry)));
+    const bool isMarked = spec.source.prebuilt && !spec.source.prebuilt->markedPtx.empty();
+    code = isMarked ? debug::markedCodeMapOf(module, files.front()) : debug::codeMapOf(module, entry, std::move(files));
     for (int element = 0; element <= static_cast<int>(Element::F64); ++element) {
         const auto plain = static_cast<Element>(element);
         code.script.types.push_back({steps::Type::Kind::Number, std::string(nameOf(plain)), sizeOf(plain), plain});

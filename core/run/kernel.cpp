@@ -1,6 +1,7 @@
 #include "core/run/kernel.h"
 
 #include "core/base/error.h"
+#include "core/base/regex.h"
 #include "core/base/text.h"
 #include "core/compile/clean_text.h"
 #include "core/compile/probe_library.h"
@@ -24,6 +25,19 @@ std::string kernelList(const std::vector<const ptx::Function*>& entries, std::st
     return join(names);
 }
 
+/// PTX also serves later GPUs, unless it is for one chip alone, as sm_90a is.
+void checkTarget(const ptx::Module& module, const Prebuilt& built, const DeviceInfo& device) {
+    ptx::forEach<ptx::Directive>(module.items, [&](const ptx::Directive& directive) {
+        const auto target =
+            directive.name == ".target" ? Regex(R"(sm_(\d{2,3})(a?))").find(directive.rest) : std::nullopt;
+        const int later = target ? device.compiledArchitecture() - std::stoi(target->at(1)) : 0;
+        if (later < 0 || (later > 0 && !target->at(2).empty()))
+            throw Refusal(
+                "{} compiled this kernel for {}, which the {} cannot run; run the script again on that device",
+                built.compiler, target->at(0), device.name);
+    });
+}
+
 } // namespace
 
 std::string chooseEntry(const ptx::Module& module, const LaunchSpec& spec, const std::string& instantiated) {
@@ -44,11 +58,12 @@ Kernel::Kernel(const LaunchSpec& spec, const Compiled& compiled, DeviceInfo devi
     entry_ = chooseEntry(module_, spec, compiled.instantiated);
     name_ = shortName(entry_);
     note_ = compiled.note;
+    if (spec.source.prebuilt) checkTarget(module_, *spec.source.prebuilt, device_);
     plain_ = assemble(compiled.ptx, entry_, device_.compiledArchitecture());
     image_.resources = plain_.resources.at(entry_);
 
     std::string text;
-    if (endingOf(spec.source.name) != ".ptx") {
+    if (endingOf(spec.source.name) != ".ptx" && !spec.source.prebuilt) {
         const std::string file = sourceFileOf(module_, entry());
         text = compilableText(spec.source);
         // A library's header is not at hand, so only its name is kept. The endings are compared, because nvcc may have
@@ -60,6 +75,7 @@ Kernel::Kernel(const LaunchSpec& spec, const Compiled& compiled, DeviceInfo devi
         }
     }
     signature_ = signatureOf(module_, entry(), text);
+    if (spec.source.prebuilt) takeParameters(signature_, *spec.source.prebuilt);
 
     const auto functions = module_.reachableFrom(entry());
     ptx::forEach<ptx::Variable>(module_.items, [&](const ptx::Variable& variable) {

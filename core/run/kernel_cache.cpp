@@ -15,7 +15,8 @@ std::string instanceOf(const LaunchSpec& spec) { return spec.kernel.ends_with('>
 /// All that the PTX depends on, but for the headers' contents.
 std::string keyOf(const LaunchSpec& spec, const Evaluated& values, const DeviceInfo& device) {
     return join({device.computeCapability(), instanceOf(spec), join(values.defines, "\n"), join(spec.includes, "\n"),
-                 spec.source.folder / spec.source.name, spec.source.text},
+                 spec.source.folder / spec.source.name, spec.source.text,
+                 spec.source.prebuilt ? spec.source.prebuilt->ptx : ""},
                 std::string(1, '\0'));
 }
 
@@ -75,7 +76,7 @@ std::shared_ptr<const DebugKernel> KernelCache::debugKernel(const LaunchSpec& sp
 
 KernelCache::Description KernelCache::describe(LaunchSpec spec, const DeviceInfo& device) {
     const Evaluated values = evaluate(spec);
-    const auto templates = templateKernelsIn(codeOf(spec.source.text));
+    const auto templates = templateKernelsIn(isPython(spec.source) ? "" : codeOf(spec.source.text));
     const auto isOfTemplate = [](const std::string& name, const std::string& guessed) {
         return name.starts_with(guessed.substr(0, guessed.find('<') + 1));
     };

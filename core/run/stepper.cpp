@@ -3,26 +3,13 @@
 #include "core/base/regex.h"
 #include "core/binding/data_file.h"
 #include "core/launch/matrix_width.h"
+#include "core/launch/snapshot.h"
 #include "core/ptx/names.h"
 #include "core/replay/replay.h"
 #include "core/steps/check.h"
 
 namespace gg {
 namespace {
-
-/// A captured buffer counts as one that may be written. If only parameters lead to it, the kernel's code may tell that
-/// it is not, and a block that reads it then need not wait for the blocks before it.
-void findReadOnly(std::vector<BoundArgument>& arguments, const std::vector<Parameter>& parameters) {
-    std::vector<bool> mayBeWritten(arguments.size());
-    for (std::size_t k = 0; k < arguments.size(); ++k) {
-        const bool onlyReads =
-            k < parameters.size() && parameters[k].kind == Parameter::Kind::Pointer && !parameters[k].mayBeWritten;
-        for (const auto& pointer : arguments[k].pointers)
-            mayBeWritten[pointer.target] = mayBeWritten[pointer.target] || !onlyReads;
-    }
-    for (std::size_t k = 0; k < arguments.size(); ++k)
-        if (arguments[k].role == BoundArgument::Role::Pointee) arguments[k].mayBeWritten = mayBeWritten[k];
-}
 
 /// Unoptimized cooperative groups always work out where the system's own shared memory is, which the simulator lacks.
 /// The ordinary build shows whether they go on to use it.

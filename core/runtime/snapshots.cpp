@@ -35,17 +35,14 @@ std::vector<Snapshots::Part> Snapshots::partsOf(const Function& function, const 
 }
 
 void Snapshots::consider(int stream, std::int64_t number, const Function& function, const KernelCall& call) {
-    constexpr std::int64_t firstLaunches = 16;
-    constexpr std::int64_t mostLaunches = 64;
     constexpr std::size_t mostParts = 512;
-    if (taken_ == mostLaunches) return;
+    if (!kept_.hasRoomFor(0, true)) return;
     const bool isNew = seen_.insert(call.entry + chevronText(call.shape)).second;
-    if (!isNew && taken_ >= firstLaunches) return;
+    if (!kept_.hasRoomFor(0, isNew)) return;
     auto parts = partsOf(function, call);
     std::int64_t bytes = 0;
     for (const Part& part : parts) bytes += std::ssize(part.memory);
-    // A repeated launch may fill only half of the room, which leaves the rest to kernels that are yet to come.
-    if (parts.size() > mostParts || bytes_ + bytes > mostKeptBytes / (isNew ? 1 : 2)) return;
+    if (parts.size() > mostParts || !kept_.hasRoomFor(bytes, isNew)) return;
     try {
         for (Part& part : parts)
             if (!part.memory.empty()) part.bytes = streams_.keep(stream, part.memory);
@@ -54,8 +51,7 @@ void Snapshots::consider(int stream, std::int64_t number, const Function& functi
         throw;
     }
     pending_[number] = std::move(parts);
-    bytes_ += bytes;
-    ++taken_;
+    kept_.add(bytes);
 }
 
 std::vector<capture::SnapshotTaken> Snapshots::collect() {

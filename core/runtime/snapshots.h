@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/launch/snapshot.h"
 #include "core/protocol/capture_log.h"
 #include "core/runtime/modules.h"
 
@@ -39,7 +40,7 @@ private:
     const std::map<std::uint64_t, BoundTexture>& textures_;
     std::map<std::int64_t, std::vector<Part>> pending_;
     std::set<std::string> seen_;
-    std::int64_t taken_ = 0, bytes_ = 0;
+    KeptMemory kept_;
 };
 
 } // namespace gg::runtime

@@ -61,7 +61,7 @@ OwnLaunch ownLaunchOf(const LaunchSpec& spec, const Signature& signature) {
 }
 
 bool hasMain(const Source& source) {
-    if (!hasWord(source.text, "main")) return false;
+    if (isPython(source) || !hasWord(source.text, "main")) return false;
     const std::string code = codeOf(source.text);
     return std::ranges::any_of(itemsOf(code), [](std::string_view item) {
         return item.ends_with('}') && hasWord(item.substr(0, item.find('(')), "main");
@@ -69,6 +69,7 @@ bool hasMain(const Source& source) {
 }
 
 int lineOfKernel(const Source& source, const std::string& kernel) {
+    if (source.prebuilt) return source.prebuilt->line;
     const std::string code = codeOf(source.text);
     const std::string name = lastNameOf(kernel);
     for (auto at = code.find(name); at != std::string::npos && !name.empty(); at = code.find(name, at + 1)) {

@@ -1,5 +1,6 @@
 #include "core/source/signature.h"
 
+#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/ptx/names.h"
 #include "core/ptx/writes.h"
@@ -102,6 +103,29 @@ Signature signatureOf(const ptx::Module& module, const ptx::Function& entry, std
     signature.blockBound = entry.blockBound();
     signature.requiresBound = std::ranges::count(entry.directives, ".reqntid", &ptx::Directive::name) > 0;
     return signature;
+}
+
+void takeParameters(Signature& signature, const Prebuilt& built) {
+    const auto isAsLarge = [](const Parameter& own, const Prebuilt::Parameter& given) {
+        return given.element <= Element::F64 && own.bytes == (given.isPointer ? 8 : sizeOf(given.element));
+    };
+    if (!std::ranges::equal(signature.parameters, built.parameters, isAsLarge))
+        throw Refusal("this version of {} passes a kernel's arguments in a way that Gridglass does not know",
+                      built.compiler);
+    for (std::size_t k = 0; const auto& [name, element, isPointer, isImplied] : built.parameters) {
+        Parameter& parameter = signature.parameters[k++];
+        parameter = {.name = name,
+                     .kind = isPointer ? Parameter::Kind::Pointer : Parameter::Kind::Scalar,
+                     .element = isPointer ? Element::I64 : element,
+                     .mayBeWritten = parameter.mayBeWritten,
+                     .type = fmt::format("{}{}", nameOf(element), isPointer ? "*" : ""),
+                     .bytes = parameter.bytes,
+                     .pointee = isPointer ? std::optional(element) : std::nullopt,
+                     .pointeeBytes = isPointer ? sizeOf(element) : 0,
+                     .isExact = true,
+                     .isImplied = isImplied};
+    }
+    signature.variables.clear(); // They are the framework's own.
 }
 
 } // namespace gg

@@ -64,6 +64,13 @@ struct Operation {
     bool operator==(const Operation&) const = default;
 };
 
+/// A kernel that a Python script has run, and that Gridglass could not record.
+struct LeftOut {
+    std::string name, why;
+    std::int64_t count = 1;
+    GG_FIELDS(name, why, count)
+};
+
 struct ProgramRecord {
     std::vector<Source> sources;
     std::vector<std::string> arguments;
@@ -71,7 +78,10 @@ struct ProgramRecord {
     std::vector<HostCall> calls;
     std::vector<Finding> findings; ///< About the host's code. Those about a kernel are with its launch.
     std::vector<Source> headers;   ///< Those that findings point into
-    GG_FIELDS(sources, arguments, exitCode, calls, findings, headers)
+    bool isScript = false;         ///< If so, only its launches are known, and they are laid end to end.
+    std::vector<LeftOut> leftOut;
+    std::vector<std::string> notes;
+    GG_FIELDS(sources, arguments, exitCode, calls, findings, headers, isScript, leftOut, notes)
 };
 
 /// A run, with all that is needed to draw it and to run it again.

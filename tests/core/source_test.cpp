@@ -50,7 +50,7 @@ TEST_CASE("A file whose host headers are missing yields its kernels, with a note
     Runner runner;
     const LaunchSpec spec = fitted(runner, openSource(fixture("kernels/extension.cu")));
     CHECK(spec.kernel == "scaled<float>");
-    CHECK_THAT(runner.run(spec, {defaultPreset}).trace.launch().sourceNote, has("torch/extension.h"));
+    CHECK_THAT(runner.run(spec, {defaultPreset}).trace.launch().sourceNote, has("for PyTorch"));
 
     // A mistake in a kernel is still the user's to see.
     try {

@@ -173,6 +173,10 @@ void ArgumentForm::showSpec() {
     const KernelCache::Description description = session_.document.description().value_or(KernelCache::Description());
     auto parameters = description.signature.parameters;
     parameters.insert(parameters.end(), description.signature.variables.begin(), description.signature.variables.end());
+    std::vector<QString> placeholders;
+    for (std::size_t k = 0; k < parameters.size(); ++k)
+        if (!parameters[k].isImplied) placeholders.push_back(placeholderFor(spec, k, parameters[k]));
+    std::erase_if(parameters, [](const Parameter& parameter) { return parameter.isImplied; });
 
     QStringList kernels;
     for (const auto& name : description.kernels) kernels << qt(name);
@@ -206,7 +210,7 @@ void ArgumentForm::showSpec() {
         const auto given = std::ranges::find(spec.arguments, parameters[k].name, &Argument::name);
         show(2 + k, given == spec.arguments.end() ? "" : given->spec,
              originText(given != spec.arguments.end() && given->isGuessed ? &*given : nullptr));
-        fields_[2 + k].edit->setPlaceholderText(placeholderFor(spec, k, parameters[k]));
+        fields_[2 + k].edit->setPlaceholderText(placeholders[k]);
     }
     for (std::size_t row = 2 + parameters.size(); const std::string& output : outputs_) {
         const auto given = std::ranges::find(spec.expected, output, &Expectation::buffer);

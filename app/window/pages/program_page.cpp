@@ -153,7 +153,8 @@ void ProgramPage::showProgram() {
                                    launch->fault() ? translated("faulted") : timeText(launch->durationNs())));
         printed = qt(program->trace.output).right(1 << 18);
         for (const auto& note : programNotes(program->trace)) printed += "\n▲ " + qt(note);
-        if (!program->isLive && program->trace.program->sources.size() > 1) sources_ = program->trace.program->sources;
+        if (!program->isLive && program->trace.program->sources.size() > 1 && !program->trace.program->isScript)
+            sources_ = program->trace.program->sources;
     }
     static_cast<QStringListModel*>(launches_->model())->setStringList(rows);
     output_->setPlainText(printed);
@@ -167,6 +168,10 @@ void ProgramPage::showStatus() {
         output_->appendPlainText(session_.engine.problem());
     }
     run_->setText(isRunning_ ? translated("Stop") : translated("Run program"));
+    const bool isScript = isPython(session_.document.spec().source);
+    for (QWidget* control : std::initializer_list<QWidget*>{run_, arguments_, input_})
+        control->setEnabled(!isScript || !sources_.empty());
+    run_->setToolTip(isScript ? translated("The window does not run Python. Use gridglass capture for that.") : "");
     QStringList names;
     for (const Source& source : sources_.empty() ? std::vector{Source{session_.document.spec().source.name}} : sources_)
         names << qt(source.name);

@@ -48,8 +48,14 @@ SourceCard::SourceCard(Session& session)
         notify({});
     });
     connect(&session.document, &Document::sourceReplaced, this, [this] {
-        editor_->load(session_.document.spec().source.text);
-        notify({});
+        const Source& source = session_.document.spec().source;
+        if (isPython(source) != editor_->isReadOnly()) {
+            editor_->setPython(isPython(source));
+            editor_->setTheme(session_.view.theme());
+        }
+        editor_->load(source.text);
+        notify(isPython(source) ? translated("To change this kernel, edit your script and record it again.") : "");
+        if (source.prebuilt) editor_->setFirstVisibleLine(std::max(0, source.prebuilt->line - 2));
         frameKernel();
     });
     connect(&session.document, &Document::annotated, this, &SourceCard::showProblem);
@@ -177,7 +183,7 @@ void SourceCard::showSpec() {
     const LaunchSpec& spec = session_.document.spec();
     showValues();
     if (spec.kernel != framedKernel_ && !session_.document.hasEdits()) frameKernel();
-    save_->setVisible(!isInLesson_);
+    save_->setVisible(!isInLesson_ && !isPython(spec.source));
     const QString path = qt(file().string());
     save_->setText(path.isEmpty() ? translated("Save as…") : translated("Save"));
     save_->setEnabled(session_.document.hasEdits() || path.isEmpty());

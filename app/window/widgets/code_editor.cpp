@@ -9,6 +9,7 @@
 #include <QShortcut>
 #include <Qsci/qscicommandset.h>
 #include <Qsci/qscilexercpp.h>
+#include <Qsci/qscilexerpython.h>
 #include <Qsci/qscistyle.h>
 
 namespace gg {
@@ -55,8 +56,7 @@ CodeEditor::CodeEditor() {
     setAcceptDrops(false); // The window opens a dropped file.
     viewport()->setAcceptDrops(false);
     setUtf8(true);
-    setLexer(new CudaLexer(this));
-    SendScintilla(SCI_SETPROPERTY, "lexer.cpp.track.preprocessor", "0"); // It does not know the compiler's macros.
+    setPython(false);
     setAutoIndent(true);
     setIndentationsUseTabs(false);
     setTabWidth(4);
@@ -86,6 +86,14 @@ std::string CodeEditor::contents() const {
             static_cast<std::size_t>(length())};
 }
 
+void CodeEditor::setPython(bool isPython) {
+    if (lexer() && isPython == isReadOnly()) return;
+    const std::unique_ptr<QsciLexer> earlier(lexer());
+    setLexer(isPython ? static_cast<QsciLexer*>(new QsciLexerPython(this)) : new CudaLexer(this));
+    SendScintilla(SCI_SETPROPERTY, "lexer.cpp.track.preprocessor", "0"); // It does not know the compiler's macros.
+    setReadOnly(isPython);
+}
+
 void CodeEditor::load(const std::string& bytes) {
     replaceAll(bytes);
     setEolMode(bytes.find("\r\n") == std::string::npos ? EolUnix : EolWindows);
@@ -96,7 +104,10 @@ void CodeEditor::load(const std::string& bytes) {
 void CodeEditor::replaceAll(const std::string& bytes) {
     const int top = firstVisibleLine();
     const long caret = SendScintilla(SCI_GETCURRENTPOS);
+    const bool wasReadOnly = isReadOnly();
+    setReadOnly(false);
     SendScintilla(SCI_SETTEXT, bytes.c_str());
+    setReadOnly(wasReadOnly);
     SendScintilla(SCI_SETEMPTYSELECTION, std::min<long>(caret, length()));
     setFirstVisibleLine(top);
 }
@@ -114,11 +125,19 @@ void CodeEditor::setTheme(const Theme& theme) {
     const auto colour = [&](const QColor& ink, std::initializer_list<int> styles) {
         for (const int style : styles) lexer()->setColor(ink, style);
     };
-    colour(theme.muted,
-           {Lexer::Comment, Lexer::CommentLine, Lexer::CommentDoc, Lexer::CommentLineDoc, Lexer::PreProcessorComment});
-    colour(theme.accent, {Lexer::Keyword, Lexer::PreProcessor});
-    colour(theme.good, {Lexer::KeywordSet2});
-    colour(theme.caution, {Lexer::Number, Lexer::DoubleQuotedString, Lexer::SingleQuotedString});
+    if (isReadOnly()) {
+        using Python = QsciLexerPython;
+        colour(theme.muted, {Python::Comment, Python::CommentBlock, Python::TripleDoubleQuotedString});
+        colour(theme.accent, {Python::Keyword});
+        colour(theme.good, {Python::Decorator});
+        colour(theme.caution, {Python::Number, Python::DoubleQuotedString, Python::SingleQuotedString});
+    } else {
+        colour(theme.muted, {Lexer::Comment, Lexer::CommentLine, Lexer::CommentDoc, Lexer::CommentLineDoc,
+                             Lexer::PreProcessorComment});
+        colour(theme.accent, {Lexer::Keyword, Lexer::PreProcessor});
+        colour(theme.good, {Lexer::KeywordSet2});
+        colour(theme.caution, {Lexer::Number, Lexer::DoubleQuotedString, Lexer::SingleQuotedString});
+    }
     setMarginsFont(font);
     setMarginWidth(0, framed_ ? "000" : "00000");
     setMarginsBackgroundColor(theme.card);

@@ -16,6 +16,8 @@ public:
     std::string contents() const;
     /// Replaces the text, and forgets what could be undone.
     void load(const std::string& bytes);
+    /// Python is only shown, since an edit could not be compiled. The theme must be set again after this.
+    void setPython(bool isPython);
     /// Replaces the text in one step that can be undone, and does not scroll.
     void replaceAll(const std::string& bytes);
 

@@ -1,0 +1,18 @@
+"""Gridglass shows how CUDA runs. This module records kernels of CUDA C++, Numba, Triton and CuPy.
+
+import gridglass as gg
+
+run = gg.run(kernel, grid, block, a, b)
+with gg.capture() as run:
+    kernel[grid, block](a, b)
+run.export("timeline.svg", view="timeline")
+"""
+
+from . import _frameworks
+from ._api import capture, run
+from ._errors import Error, KernelFault
+from ._run import Run
+
+__all__ = ["Error", "KernelFault", "Run", "capture", "run"]
+
+_frameworks.hook_on_import()

@@ -1,0 +1,214 @@
+"""Joins in as Numba turns a kernel into LLVM's code, to name its shared arrays and to mark its lines and variables.
+
+core/debug/marked_code.h reads the marks.
+"""
+
+from __future__ import annotations
+
+import ast
+import functools
+import linecache
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from llvmlite import ir
+from numba.cuda import cudaimpl, lowering
+
+from .._arrays import element_of
+from .patching import replaced, require, wrapped
+
+_SHARED_SPACE = 3
+_REGISTERS = {16: "h", 32: "r", 64: "l"}  # PTX's letter for each width
+
+
+def check() -> None:
+    require(lowering.CUDALower, "lower_inst", "storevar", "pre_lower")
+    require(cudaimpl, "_generic_array")
+
+
+@contextmanager
+def marking(kernel: Any, *, marks_steps: bool) -> Iterator[None]:
+    marker = _Marker(kernel.__code__.co_filename, marks_steps)
+    hooks = [(lowering.CUDALower, "lower_inst", marker.lower), (cudaimpl, "_generic_array", marker.make_array)]
+    if marks_steps:
+        hooks.append((lowering.CUDALower, "storevar", marker.store))
+    with ExitStack() as stack:
+        for owner, name, hook in hooks:
+            stack.enter_context(replaced(owner, name, wrapped(getattr(owner, name), hook)))
+        yield
+
+
+def _mark(builder: Any, text: str, value: Any = None) -> Any:
+    """Puts a pragma before a `mov` of the value, and returns the copy. No load or store can move across that."""
+    value = ir.IntType(32)(0) if value is None else value
+    bits = value.type.width
+    code = f'.pragma "{text}"; mov.b{bits} $0, $1;'.replace('"', r"\22")
+    constraints = "={0},{0},~{{memory}}".format(_REGISTERS[bits])
+    return builder.call(
+        ir.InlineAsm(ir.FunctionType(value.type, [value.type]), code, constraints, side_effect=True), [value]
+    )
+
+
+def _kinds_of(value: object) -> set[str]:
+    return {base.__name__ for base in type(value).__mro__}
+
+
+def _users_name(variable: str) -> str | None:
+    """Numba calls the versions of `total` total.1 and so on, and its own variables start with a sign."""
+    name = variable.partition(".")[0]
+    return name if name.isidentifier() and name.isascii() else None
+
+
+class _Marker:
+    def __init__(self, file: str, marks_steps: bool) -> None:
+        self._file, self._marks_steps = file, marks_steps
+        self._instruction: Any = None
+        self._latest: tuple[Any, int] | None = None  # Numba's block, and the line that was last marked in it
+        self._started: set[Any] = set()
+        self._arrays = 0
+
+    @functools.cached_property
+    def _statements(self) -> dict[int, ast.stmt]:
+        """The innermost statement on each line. The lines of one statement are one step."""
+        try:
+            tree = ast.parse("".join(linecache.getlines(self._file)))
+        except SyntaxError:  # A notebook's cell may hold commands of IPython.
+            return {}
+        found = {}
+        for node in ast.walk(tree):
+            if isinstance(node, ast.stmt):
+                found.update(dict.fromkeys(range(node.lineno, (node.end_lineno or node.lineno) + 1), node))
+        return found
+
+    def _is_users(self, lower: Any) -> bool:
+        return bool(lower.func_ir.func_id.code.co_filename == self._file)
+
+    def lower(self, lower_natively: Any, lower: Any, instruction: Any) -> Any:
+        self._instruction = instruction
+        if self._marks_steps and self._is_users(lower):
+            if lower not in self._started:
+                self._start(lower)
+            line = self._line_started_by(instruction)
+            if line and self._latest != (lower._cur_ir_block, line):
+                self._latest = (lower._cur_ir_block, line)
+                _mark(lower.builder, f"line {line}")
+        return lower_natively(lower, instruction)
+
+    def _start(self, lower: Any) -> None:
+        self._started.add(lower)
+        function = lower.func_ir.func_id
+        heading = next(
+            (
+                it.lineno
+                for line, it in sorted(self._statements.items())
+                if line >= function.firstlineno and isinstance(it, ast.FunctionDef) and it.name == function.func_name
+            ),
+            function.firstlineno,
+        )
+        if "alwaysinline" not in lower.function.attributes:
+            lower.function.attributes.add("noinline")  # A call then has a frame of its own.
+        name = re.sub(r"\W", "_", function.func_name, flags=re.ASCII)
+        _mark(lower.builder, f"function {name} {heading}")
+
+    def _line_started_by(self, instruction: Any) -> int | None:
+        """None for the instructions that Numba adds by itself, which have the lines of others."""
+        if instruction.loc.filename != self._file or not instruction.loc.line:
+            return None
+        statement = self._statements.get(instruction.loc.line)
+        kinds, value = _kinds_of(instruction), getattr(instruction, "value", None)
+        if "Jump" in kinds:
+            is_written = isinstance(statement, ast.Break | ast.Continue)
+        elif "Return" in kinds:
+            is_written = isinstance(statement, ast.Return)
+        elif "Assign" in kinds and _kinds_of(value) & {"Const", "Var"}:
+            is_written = bool(_users_name(instruction.target.name)) and not self._only_renames(instruction)
+        elif "Assign" in kinds:
+            is_written = "Arg" not in _kinds_of(value) and getattr(value, "op", "") not in ("cast", "null", "undef")
+        else:
+            is_written = "Del" not in kinds
+        return (statement.lineno if statement else int(instruction.loc.line)) if is_written else None
+
+    @staticmethod
+    def _only_renames(instruction: Any) -> bool:
+        """Whether it carries a variable to where paths join."""
+        value = getattr(instruction, "value", None)
+        if "Var" in _kinds_of(value):
+            return _users_name(value.name) == _users_name(instruction.target.name)  # type: ignore[union-attr]
+        return "Expr" in _kinds_of(value) and value.op in ("null", "undef")  # type: ignore[union-attr]
+
+    def store(self, store: Any, lower: Any, value: Any, variable: str, *rest: Any, **options: Any) -> Any:
+        name, instruction = _users_name(variable), self._instruction
+        code = lower.func_ir.func_id.code
+        is_assigned = getattr(getattr(instruction, "target", None), "name", None) == variable
+        if (
+            name in code.co_varnames + code.co_cellvars
+            and is_assigned
+            and self._is_users(lower)
+            and not self._only_renames(instruction)
+        ):
+            value = self._mark_variable(lower, value, variable, str(name))
+        return store(lower, value, variable, *rest, **options)
+
+    def _mark_variable(self, lower: Any, value: Any, variable: str, name: str) -> Any:
+        # `total = 0` is an integer that later becomes a real, and is shown as the widest type that it ever has.
+        own = lower.typeof(variable)
+        versions = [kind for other, kind in lower.fndesc.typemap.items() if _users_name(other) == name]
+        plain = [getattr(kind, "literal_type", kind) for kind in versions]
+        shown = lower.context.typing_context.unify_types(*plain)
+        if shown is None:
+            return value
+        code = lower.func_ir.func_id.code
+        is_parameter = name in code.co_varnames[: code.co_argcount]
+        ending = f"{self._first_line_of(lower, name)}{' parameter' if is_parameter else ''}"
+        if getattr(own, "literal_type", own) == shown:
+            return _mark_parts(lower, name, shown, value, ending)
+        _mark_parts(lower, name, shown, lower.context.cast(lower.builder, value, own, shown), ending)
+        return value
+
+    @staticmethod
+    def _first_line_of(lower: Any, name: str) -> int:
+        assignments = (it for block in lower.blocks.values() for it in block.body if "Assign" in _kinds_of(it))
+        return min(int(it.loc.line or 0) for it in assignments if _users_name(it.target.name) == name)
+
+    def make_array(self, make: Any, context: Any, builder: Any, **array: Any) -> Any:
+        if array["addrspace"] == _SHARED_SPACE:
+            name = _users_name(getattr(getattr(self._instruction, "target", None), "name", "")) or "shared"
+            self._arrays += 1
+            scope = f"array{self._arrays}"
+            array["symbol_name"] = f"_ZZ{len(scope)}{scope}E{len(name)}{name}"  # As C++ names a function's own
+            if self._marks_steps and _kinds_of(array["dtype"]) & {"Integer", "Float", "Boolean"}:
+                extents = " ".join(map(str, array["shape"]))
+                _mark(builder, f"shared {array['symbol_name']} {_type_name(array['dtype'])} {extents}")
+        return make(context, builder, **array)
+
+
+def _type_name(kind: Any) -> str:
+    return "bool" if "Boolean" in _kinds_of(kind) else element_of(kind.name)
+
+
+def _mark_parts(lower: Any, name: str, kind: Any, value: Any, ending: str) -> Any:
+    """Marks a number, or each number in a tuple or a complex number. Returns the value as it comes out of the marks."""
+    builder, kinds = lower.builder, _kinds_of(kind)
+    if "Complex" in kinds or "BaseTuple" in kinds:
+        is_complex = "Complex" in kinds
+        parts = (
+            [(".real", kind.underlying_float), (".imag", kind.underlying_float)]
+            if is_complex
+            else [(f"[{k}]", part) for k, part in enumerate(kind)]
+        )
+        for k, (path, part) in enumerate(parts):
+            marked = _mark_parts(
+                lower, name + path, getattr(part, "literal_type", part), builder.extract_value(value, k), ending
+            )
+            value = builder.insert_value(value, marked, k)
+        return value
+    if not kinds & {"Integer", "Float", "Boolean"}:
+        return value
+    text = f"variable {name} {_type_name(kind)} {ending}"
+    if not isinstance(value.type, ir.IntType):
+        return builder.bitcast(_mark(builder, text, builder.bitcast(value, ir.IntType(kind.bitwidth))), value.type)
+    if value.type.width < 16:
+        return builder.trunc(_mark(builder, text, builder.zext(value, ir.IntType(16))), value.type)
+    return _mark(builder, text, value)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "app/serve/channel.h"
+#include "core/run/kernel_cache.h"
+
+namespace gg::serve {
+
+/// A launch as the Python module describes it. The message's payloads are the contents of its buffers.
+struct LaunchRequest {
+    /// Eight bytes that point into a buffer.
+    struct Pointer {
+        std::int64_t at = 0, buffer = 0, offset = 0;
+        GG_FIELDS(at, buffer, offset)
+    };
+
+    struct Buffer {
+        Element element = Element::U8;
+        std::vector<std::int64_t> shape;
+        std::vector<Pointer> pointers;
+        GG_FIELDS(element, shape, pointers)
+    };
+
+    /// An argument has one of these three.
+    struct Argument {
+        std::optional<Pointer> pointer;
+        std::vector<std::uint8_t> bytes;
+        std::string number; ///< It is converted to the parameter's type.
+        GG_FIELDS(pointer, bytes, number)
+    };
+
+    Source source;
+    std::string folder, kernel;
+    std::vector<std::string> includes, defines;
+    std::array<std::int64_t, 3> grid{}, block{};
+    std::int64_t shared = 0;
+    std::vector<Argument> arguments;
+    std::vector<Buffer> buffers;
+    SourceLine place;
+    std::vector<std::string> notes;
+    bool givesResults = true; ///< If not, the framework runs the launch too, and this run is only for the trace.
+    bool isEstimate = false;  ///< Only its time is wanted.
+    GG_FIELDS(source, folder, kernel, includes, defines, grid, block, shared, arguments, buffers, place, notes,
+              givesResults, isEstimate)
+};
+
+/// The launch with its arguments as a snapshot, whose buffers are the last, in the request's order. Throws Refusal if
+/// the arguments do not fit the kernel.
+LaunchSpec specOf(const LaunchRequest& request, std::vector<std::string> contents, KernelCache& kernels,
+                  const DeviceInfo& device);
+
+} // namespace gg::serve
