@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/own_fonts.h"
+#include "app/cli/qt_messages.h"
 
 #include <array>
 #include <string>
@@ -14,6 +15,7 @@ template <class Application> Application startQt() {
     static std::string name = "gridglass";
     static std::array<char*, 2> words{name.data(), nullptr};
     useOwnFonts();
+    filterQtMessages();
     return {count, words.data()};
 }
 

@@ -18,6 +18,15 @@ std::string quotedForC(std::string_view text) {
     return quoted + '"';
 }
 
+/// nvcc cannot work without it, and says so in words that do not help.
+void refuseIfNoHostCompiler(const std::string& source, const std::stop_token& stop) {
+    if (runCommand({"sh", "-c", "command -v g++"}, stop).exitCode == 0) return;
+    throw Refusal(
+        "{} has host code or uses the system's headers, and compiling those takes g++, which is not installed. "
+        "On Ubuntu or Debian, `sudo apt install g++` installs it",
+        source);
+}
+
 } // namespace
 
 std::vector<std::string> commonFlags(const CompileOptions& options) {
@@ -43,8 +52,10 @@ NvccJob::NvccJob(const Source& source, const CompileOptions& options)
         create_directory_symlink(std::filesystem::absolute(includes[k]), link);
         command_.push_back("-I" + link.string());
     }
-    create_symlink(std::filesystem::absolute(dataPath("kernels/older_cuda.h")), folder_ / "older_cuda.h");
-    command_.insert(command_.end(), {"-include", folder_ / "older_cuda.h", "-isystem", folder_ / "stand-ins"});
+    for (const char* file : {"mixed_toolkit.sh", "mixed_toolkit.h", "older_cuda.h"})
+        create_symlink(std::filesystem::absolute(dataPath("kernels") / file), folder_ / file);
+    command_.insert(command_.end(), {"--cicc-prefix=sh mixed_toolkit.sh", "-include", folder_ / "mixed_toolkit.h",
+                                     "-include", folder_ / "older_cuda.h", "-isystem", folder_ / "stand-ins"});
 
     for (const auto& define : options.defines) {
         const auto equals = define.find('=');
@@ -61,6 +72,7 @@ CommandResult NvccJob::compile(std::string_view text, const std::vector<std::str
     command.insert(command.end(), flags.begin(), flags.end());
     // nvcc's default standard is tried first, since C++20 takes names such as lerp that older programs define.
     CommandResult result = runCommand(command, stop);
+    if (result.exitCode != 0) refuseIfNoHostCompiler(name_, stop);
     if (result.exitCode != 0 && missingHeaderIn(result.output).empty()) {
         command.emplace_back("-std=c++20");
         if (auto newer = runCommand(command, stop); newer.exitCode == 0 || newer.output.size() < result.output.size())
