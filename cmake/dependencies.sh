@@ -8,7 +8,7 @@ program_packages=(
   libdw-dev libfontconfig-dev libspng-dev libturbojpeg0-dev nlohmann-json3-dev
 )
 build_packages=(
-  "${program_packages[@]}" ccache libgl1-mesa-dri openssh-client catch2 xvfb xauth poppler-utils procps
+  "${program_packages[@]}" ccache libgl1-mesa-dri openssh-client catch2 xvfb xauth poppler-utils procps python3
 )
 cuda_wheels=(
   nvidia-cuda-nvcc nvidia-nvvm nvidia-cuda-crt nvidia-cuda-nvrtc nvidia-cuda-runtime nvidia-cuda-cccl

@@ -122,6 +122,13 @@ TEST_CASE("Installed, it runs from any folder; without nvcc, for files of kernel
     CHECK_THAT(installed({"run", "lesson:streams", "--set", "N=64", "-o", folder / "t.ggtrace"}), has("data is right"));
     installed({"export", folder / "t.ggtrace", "-o", folder / "t.svg"});
     CHECK_THAT(readFile(folder / "t.svg"), has("addUp"));
+    // The module is loaded without its __init__.py, which needs NumPy.
+    const char* asksModule =
+        "import sys, types; p = sys.modules['p'] = types.ModuleType('p'); p.__path__ = sys.argv[1:];"
+        "from p._program import command; print(command()[0], end='')";
+    const Path found =
+        runCommand({"python3", "-Bc", asksModule, folder / "usr/share/gridglass/python/gridglass"}).output;
+    CHECK(equivalent(found, folder / "usr/bin/gridglass"));
     const std::string manual = readFile(folder / "usr/share/man/man1/gridglass.1");
     const std::string help = installed({"--help"});
     std::istringstream subcommands(help.substr(help.find("Subcommands:\n") + 13));

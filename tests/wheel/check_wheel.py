@@ -20,6 +20,8 @@ CHECKOUT = HERE.parents[1]
 REVERSE = ("reverse.cu", "--grid", "1", "--block", "4", "--arg", "a=i32[4]:i")
 # What a system has as soon as it has Python.
 SYSTEM_LIBRARY = re.compile(r"/(ld-linux-x86-64|lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\+\+|z|expat))\.so")
+# Qt takes the desktop's mouse pointers with these, if they are there.
+OPTIONAL_LIBRARY = re.compile(r"/libX(cursor|render|fixes)\.so")
 
 
 class TheFile(unittest.TestCase):
@@ -67,7 +69,7 @@ class Installed(unittest.TestCase):
     def setUpClass(cls) -> None:
         home = Path(tempfile.mkdtemp()).resolve()
         cls.addClassCleanup(shutil.rmtree, home)
-        for source in HERE.glob("*.cu"):
+        for source in (*HERE.glob("*.cu"), HERE / "doubling.py"):
             shutil.copy(source, home)
         cls.student = Student(home, WHEEL)
 
@@ -100,7 +102,7 @@ class Installed(unittest.TestCase):
         own = {path for path in mapped if path.startswith(str(self.student.home))}
         self.assertLessEqual({"libqxcb.so", "libnvrtc.so.13", "DejaVuSans.ttf"}, {Path(path).name for path in own})
         borrowed = [path for path in mapped - own if ".so" in path and not SYSTEM_LIBRARY.search(path)]
-        self.assertEqual(borrowed, [])
+        self.assertEqual([path for path in borrowed if not OPTIONAL_LIBRARY.search(path)], [])
 
     def test_figures_are_exported_with_their_text_and_no_display(self) -> None:
         self.student.run("gridglass", "run", *REVERSE, "-o", "a.ggtrace")
@@ -110,6 +112,14 @@ class Installed(unittest.TestCase):
         self.assertIn("reverse", (self.student.home / "a.svg").read_text())
         self.assertIn("reverse", self.student.run("pdftotext", "a.pdf", "-"))
         self.assertIn("DejaVuSans", self.student.run("pdffonts", "a.pdf"))
+
+    def test_the_module_runs_a_kernel_alone_and_under_capture(self) -> None:
+        expected = f"sum 56.0 with {self.student.programs.parent}"
+        self.assertIn(expected, self.student.run("python", "doubling.py"))
+        self.assertIn("twice", (self.student.home / "twice.svg").read_text())
+        # The environment is not active here, so python3 would be the system's.
+        command = str(self.student.programs / "gridglass")
+        self.assertIn(expected, self.student.run(command, "capture", "doubling.py", PATH="/usr/bin:/bin"))
 
     def test_programs_run_and_inherit_no_path_of_the_wheels(self) -> None:
         given = dict(re.findall(r"given (\w+)=(.*)", self.check_compilers()))

@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 
-from gridglass import _program
+from . import _program
 
 
 def main() -> None:

@@ -4,12 +4,12 @@ import os
 import sys
 from pathlib import Path
 
-from gridglass import _toolkit
+from . import _toolkit
 
 _PACKAGE = Path(__file__).resolve().parent
 _IN_WHEEL = _PACKAGE / "_files/bin/gridglass"
-_IN_CHECKOUT = _PACKAGE.parents[2] / "build/gridglass"  # The package is app/python/gridglass.
-_IN_SYSTEM = _PACKAGE.parents[2] / "../lib/gridglass/gridglass"  # The package is share/gridglass/python/gridglass.
+_IN_CHECKOUT = _PACKAGE / "../../../build/gridglass"  # The package is app/python/gridglass.
+_IN_SYSTEM = _PACKAGE / "../../../../lib/gridglass/gridglass"  # The package is share/gridglass/python/gridglass.
 
 
 def _path() -> Path:

@@ -4,6 +4,7 @@ import hashlib
 import os
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 _INSIDE_SITE = "nvidia/cu13"
@@ -26,10 +27,8 @@ def _joined(parts: list[Path]) -> Path:
     joined = cache / "gridglass" / f"toolkit-{hashlib.sha256(repr(links).encode()).hexdigest()[:16]}"
     for name, target in links.items():
         (joined / name).parent.mkdir(parents=True, exist_ok=True)
-        try:
+        with suppress(FileExistsError):  # An earlier run made the same link, or another one is at work right now.
             (joined / name).symlink_to(target)
-        except FileExistsError:
-            pass  # An earlier run made the same link, or another one is at work right now.
     return joined
 
 
