@@ -44,7 +44,7 @@ Message blocksOf(const Launch& launch) {
 
 /// What Numba and Triton ask the driver about a kernel.
 Message occupancyOf(const Json& request, KernelCache& kernels, const DeviceInfo& device) {
-    const LaunchSpec spec{.source = request.at("source").get<Source>()};
+    const LaunchSpec spec{.source = {"kernel.ptx", request.at("ptx").get<std::string>()}};
     const KernelResources resources = kernels.kernel(spec, evaluate(spec), device)->resources();
     const Shape shape{{}, {request.at("threads").get<std::int64_t>()}, request.at("shared").get<std::int64_t>()};
     return {{{"resources", resources}, {"blocksPerSm", gg::occupancyOf(device, resources, shape).blocksPerSm}}};

@@ -1,6 +1,7 @@
 #include "core/analysis/run_findings.h"
 
 #include "core/analysis/advice.h"
+#include "core/analysis/python_findings.h"
 #include "core/base/i18n.h"
 #include "core/base/text.h"
 #include "core/device/presets.h"
@@ -23,24 +24,6 @@ std::string usualFixOf(const Finding& finding, const Trace& trace) {
                 presetLike(trace.device));
 }
 
-/// Findings name what they advise as CUDA C++ does.
-void wordForPython(Finding& finding) {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 9> words{
-        {{"__syncthreads()", "cuda.syncthreads()"},
-         {"__syncwarp()", "cuda.syncwarp()"},
-         {"atomicAdd", "cuda.atomic.add"},
-         {"atomicMax", "cuda.atomic.max"},
-         {"threadIdx", "cuda.threadIdx"},
-         {"if (i < n)", "if i < n"},
-         {"third value in <<<...>>>", "fourth value in kernel[...]"},
-         {"__launch_bounds__", "max_registers"},
-         {"cuda.cuda.", "cuda."}}};
-    for (std::string* text : {&finding.message, &finding.fix})
-        for (const auto& [cuda, python] : words)
-            for (auto at = text->find(cuda); at != std::string::npos; at = text->find(cuda, at + python.size()))
-                text->replace(at, cuda.size(), python);
-}
-
 void markSymptom(Finding& finding) {
     for (Mark& mark : finding.marks)
         if (mark.place.file.empty()) mark.place.file = finding.file;
@@ -51,10 +34,14 @@ void markSymptom(Finding& finding) {
     if (rest.begin() == finding.marks.begin()) finding.marks.insert(finding.marks.begin(), {symptom});
 }
 
+const Source& sourceOf(const Launch& launch, const Trace& trace) {
+    return trace.program ? trace.program->sources.at(launch.source) : trace.spec.source;
+}
+
 /// A finding that has no line in the user's files goes to the launch, or else to the kernel's first line.
 void placeInSource(Finding& finding, const Trace& trace, const Operation& operation) {
     const auto& launch = std::get<Launch>(operation.work);
-    const Source& own = trace.program ? trace.program->sources.at(launch.source) : trace.spec.source;
+    const Source& own = sourceOf(launch, trace);
     if (finding.file.empty()) finding.file = launch.header ? launch.header->name : own.name;
     const Source* source = sourceNamed(trace, finding.file);
     if (source && finding.line > 0 && endingOf(source->name) != ".ptx") return;
@@ -99,8 +86,6 @@ public:
         if (finding.file.empty()) finding.file = trace_.spec.source.name;
         finding.line = std::max(finding.line, 1);
         if (finding.fix.empty()) finding.fix = usualFixOf(finding, trace_);
-        if (const Source* source = sourceNamed(trace_, finding.file); source && isPython(*source))
-            wordForPython(finding);
         markSymptom(finding);
         if (Finding* earlier = finding.twinAmong(all_))
             earlier->count += finding.count;
@@ -111,6 +96,7 @@ public:
     void addOfLaunch(Finding finding, const Operation& operation) {
         placeInSource(finding, trace_, operation);
         chooseLineOfProduct(finding, trace_);
+        if (const auto& built = sourceOf(std::get<Launch>(operation.work), trace_).prebuilt) wordFor(*built, finding);
         if (!finding.isAdvice() && !trace_.program && restsOnGuess(trace_.spec)) blameGuess(finding, trace_.spec);
         if (trace_.program)
             finding.operations.insert(finding.operations.begin(), &operation - trace_.operations.data());

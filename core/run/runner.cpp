@@ -1,5 +1,6 @@
 #include "core/run/runner.h"
 
+#include "core/analysis/python_findings.h"
 #include "core/base/i18n.h"
 #include "core/base/text.h"
 #include "core/binding/data_file.h"
@@ -228,6 +229,7 @@ RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const 
                   .sourceNote = join(notes, "\n"),
                   .header = compiled->header(),
                   .snapshot = spec.captured};
+    if (spec.source.prebuilt) weighHazards(*spec.source.prebuilt, launch.findings);
     if (result.fault) launch.findings.insert(launch.findings.begin(), *result.fault);
     if (options.record.detail && launch.sampledBlocks > 0)
         launch.whyNoDetail = translated("An estimate from a sample has no counts.");

@@ -29,8 +29,8 @@ def run(
     """Runs one launch, and updates its arrays in place.
 
     `kernel` is CUDA source, the path of a .cu file, or a kernel of Numba, Triton or CuPy. `name` chooses among several
-    kernels in a source. For Triton, `grid` may be a function, `block` is 32 threads for each warp or None, and `options`
-    are the kernel's keyword arguments. `device` is "gpu" or a simulated GPU such as "sim:t4".
+    kernels in a source. For Triton, `grid` may be a function, `block` may be None, and `options` are the kernel's
+    keyword arguments. `device` is "gpu" or a simulated GPU such as "sim:t4".
     """
     with _recorded(_opened(device, is_one_launch=True)) as recorded:
         if isinstance(kernel, str | os.PathLike):

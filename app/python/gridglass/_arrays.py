@@ -73,8 +73,14 @@ def array_of(value: Any) -> Array | None:
         return _of_tensor(value)
     if interface := getattr(value, "__cuda_array_interface__", None):
         kind, shape = np.dtype(interface["typestr"]), tuple(interface["shape"])
-        strides = tuple(interface.get("strides") or strides_for(shape, kind.itemsize))
-        return Array(interface["data"][0] or 0, kind.name, kind.itemsize, shape, strides, value, _driver.has_gpu())
+        # Numba's interface calls an array contiguous even if it is broadcast, so its own strides are asked for.
+        given = value.strides if hasattr(value, "__cuda_ndarray__") else interface.get("strides")
+        strides = tuple(given or strides_for(shape, kind.itemsize))
+        array = Array(interface["data"][0] or 0, kind.name, kind.itemsize, shape, strides, value, _driver.has_gpu())
+        # With no GPU, an array of NumPy or a tensor holds the memory of Numba's device array.
+        holder = None if array.is_on_gpu else array_of(getattr(getattr(value, "gpu_data", None), "owner", None))
+        array.whole = holder.whole if holder else None
+        return array
     return None
 
 

@@ -37,6 +37,11 @@ def tensor_architecture() -> int:
     return 80 if "sim:" in device()["id"] and architecture() > 89 else architecture()
 
 
+def occupancy(ptx: str, threads: int = 32, shared: int = 0) -> dict[str, Any]:
+    """What the frameworks would ask a driver: a kernel's `resources`, and its `blocksPerSm` with such blocks."""
+    return _server.connection().ask("occupancy", device=device()["id"], ptx=ptx, threads=threads, shared=shared).fields
+
+
 @contextmanager
 def trials() -> Iterator[None]:
     """The launches inside are only run for their times, and are not recorded."""

@@ -1,4 +1,4 @@
-"""Numba on PyTorch's tensors, as in lectures that go from Python to CUDA step by step. One kernel is in half precision."""
+"""Numba on PyTorch's tensors, as in lectures that go from Python to CUDA. One kernel is in half precision."""
 
 import torch
 from numba import cuda

@@ -25,6 +25,7 @@ _HOOKS = {
 }
 _installed: dict[str, ModuleType] = {}  # By the framework's package
 _failures: dict[str, str] = {}
+_tried: set[str] = set()
 _capture: ExitStack | None = None
 
 
@@ -72,6 +73,9 @@ def _join_capture(module: ModuleType) -> None:
 
 
 def _install(name: str) -> None:
+    if name in _tried:  # The finder of numba-cuda asks ours a second time.
+        return
+    _tried.add(name)
     framework, own = _HOOKS[name]
     package = name.partition(".")[0]
     try:

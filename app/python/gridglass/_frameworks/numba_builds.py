@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 import types
+import warnings
 import weakref
 from typing import Any
 
 from numba import cuda
 from numba.cuda import dispatcher as dispatching
-from numba.cuda.cudadrv import nvvm
+from numba.cuda.cudadrv import driver, nvvm
 
 from .. import _recording, _sources
 from .._errors import Error
@@ -19,8 +20,11 @@ from .patching import require
 # Numba takes these two from a library that has no PTX.
 _GRID_BARRIER = """
 #include <cooperative_groups.h>
-extern "C" __device__ unsigned long long cudaCGGetIntrinsicHandle(int) { return 0; }
-extern "C" __device__ int cudaCGSynchronize(unsigned long long, int) { cooperative_groups::this_grid().sync(); return 0; }
+extern "C" __device__ unsigned long long cudaCGGetIntrinsicHandle(cudaCGScope) { return 0; }
+extern "C" __device__ cudaError_t cudaCGSynchronize(unsigned long long, unsigned) {
+    cooperative_groups::this_grid().sync();
+    return cudaSuccess;
+}
 """
 
 _sources_built: weakref.WeakKeyDictionary[Any, dict[int, dict[str, Any]]] = weakref.WeakKeyDictionary()
@@ -38,14 +42,28 @@ def source_of(kernel: Any) -> dict[str, Any]:
     architecture = _recording.architecture()
     if architecture not in built:
         function = dispatcher.py_func
-        builds = {}
-        with dispatching.global_compiler_lock:
-            for key, marks_steps in (("ptx", False), ("markedPtx", True)):
-                with numba_marks.marking(function, marks_steps=marks_steps):
-                    builds[key] = _ptx_of(dispatcher, kernel.argument_types, divmod(architecture, 10))
-        prebuilt = {"compiler": "Numba", "line": _sources.heading_of(function), **builds}
+        prebuilt = {"compiler": "Numba", "line": _sources.heading_of(function)}
+        prebuilt["ptx"] = _build(kernel, marks_steps=False)
+        try:
+            prebuilt["markedPtx"] = _build(kernel, marks_steps=True)
+        except Error as cause:
+            prebuilt["note"] = f"Stepping shows no variables of this kernel, because {cause}"
         built[architecture] = {**_sources.source_of_function(function), "prebuilt": prebuilt}
     return built[architecture]
+
+
+def _build(kernel: Any, *, marks_steps: bool) -> str:
+    dispatcher = kernel.gridglass_dispatcher
+    marking = numba_marks.marking(dispatcher.py_func, marks_steps=marks_steps)
+    # Numba's own build has given its warnings already.
+    with dispatching.global_compiler_lock, marking, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return _ptx_of(dispatcher, kernel.argument_types, divmod(_recording.architecture(), 10))
+        except Error:
+            raise
+        except Exception as cause:
+            raise Error(f"Numba cannot compile it for Gridglass: {cause}") from cause
 
 
 def _ptx_of(dispatcher: Any, argument_types: Any, capability: tuple[int, int]) -> str:
@@ -58,11 +76,7 @@ def _ptx_of(dispatcher: Any, argument_types: Any, capability: tuple[int, int]) -
         raise Error("it uses a device array that is a global variable; pass that as an argument")
     options = library._nvvm_options
     options.pop("g", None)
-    # With debug=True, a kernel stores an exception for the host to find. Here it stops on the spot.
-    library._llvm_strs = [
-        re.sub(r"^ *%\S+ = cmpxchg .*__errcode__", r'  call void asm sideeffect "trap;", ""()\n\g<0>', text, flags=re.MULTILINE)
-        for text in library.llvm_strs
-    ]
+    library._llvm_strs = list(map(_adjusted, library.llvm_strs))
     if library.needs_cudadevrt:
         library.needs_cudadevrt = False
         library.add_linking_file(cuda.CUSource(_GRID_BARRIER))
@@ -75,12 +89,18 @@ def _ptx_of(dispatcher: Any, argument_types: Any, capability: tuple[int, int]) -
     return str(ptx).strip("\0").replace(kernel.entry_name, f"_Z{len(name)}{name}v")
 
 
+def _adjusted(code: str) -> str:
+    # With debug=True, a kernel stores an exception for the host to find. Here it stops on the spot.
+    code = re.sub(r"(?m)^ *%\S+ = cmpxchg .*__errcode__", r'  call void asm sideeffect "trap;", ""()\n\g<0>', code)
+    # What NVRTC compiles gives this flag another rule for merging, and the linker would refuse the two.
+    return code.replace('i32 2, !"Debug Info Version"', 'i32 1, !"Debug Info Version"')
+
+
 def _linked(library: Any, capability: tuple[int, int]) -> Any:
-    library._lto = True
-    try:
-        return library.get_lto_ptx(capability)
-    except Exception as cause:
-        raise Error(f"it links code that has no PTX ({cause})") from cause
+    """The PTX together with the CUDA C++ that it calls, as Numba's own functions for float16 are."""
+    linker = driver._Linker(library._max_registers, lineinfo=True, cc=capability, lto=True, additional_flags=["-ptx"])
+    library._link_all(linker, capability)
+    return linker.get_linked_ptx().decode()
 
 
 class _Copier:

@@ -99,6 +99,7 @@ def _launch_kernel(
     def describe() -> _launch.Launch:
         if kernel.extensions:
             raise Error("it has extensions that prepare its arguments")
+        cuda.synchronize()  # The host reads mapped and managed arrays directly.
         parameters = _launch.Parameters()
         for name, kind, value in zip(_names_of(dispatcher, len(values)), kernel.argument_types, values, strict=True):
             _add(parameters, name, kind, value)

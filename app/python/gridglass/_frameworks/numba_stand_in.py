@@ -1,4 +1,4 @@
-"""Stands in for the GPU that Numba asks for, on a computer with none. Its device arrays then lie in the host's memory."""
+"""Stands in for the GPU that Numba asks for, where there is none. Its device arrays then lie in the host's memory."""
 
 from __future__ import annotations
 
@@ -12,13 +12,12 @@ from numba import cuda
 from numba.cuda import dispatcher
 from numba.cuda.cudadrv import devices, driver
 
-from .. import _recording, _server
+from .. import _recording
 from .._errors import Error
 from . import numba_builds
 from .patching import require, wrap
 from .stand_in_streams import Event, Stream
 
-_ALIGNMENT = 256
 _RESOURCES = {
     "regs_per_thread": "registers",
     "shared_mem_per_block": "sharedBytes",
@@ -68,9 +67,7 @@ def _copy(target: int, source: int, size: int) -> None:
 
 
 def _occupancy(kernel: Any, threads: int = 32, shared: int = 0) -> dict[str, Any]:
-    source = numba_builds.source_of(kernel)
-    device = _recording.device()["id"]
-    return _server.connection().ask("occupancy", device=device, source=source, threads=threads, shared=shared).fields
+    return _recording.occupancy(numba_builds.source_of(kernel)["prebuilt"]["ptx"], threads, shared)
 
 
 def _largest_block(kernel: Any) -> int:
@@ -179,15 +176,16 @@ class _Context:
     def memalloc(self, size: int) -> Any:
         if size > _recording.device()["memoryBytes"]:
             raise Error(f"an array of {size:,} bytes does not fit the memory of the {self.device.name}")
-        memory = np.zeros(size + _ALIGNMENT, np.uint8)
-        return self.mempin(memory, memory.ctypes.data + -memory.ctypes.data % _ALIGNMENT, size)
+        memory = np.zeros(size, np.uint8)
+        return self.mempin(memory, memory.ctypes.data, size)
 
     def mempin(self, owner: Any, pointer: int, size: int, mapped: bool = False) -> Any:
         return driver.MemoryPointer(self, driver.binding.CUdeviceptr(pointer), size, owner=owner)
 
     def memhostalloc(self, size: int, **_: Any) -> _HostMemory:
         memory = _HostMemory(size)
-        memory.pointer = self.mempin(memory, np.frombuffer(memory, np.uint8).ctypes.data, size)
+        whole = np.frombuffer(memory, np.uint8)
+        memory.pointer = self.mempin(whole, whole.ctypes.data, size)
         return memory
 
     memallocmanaged = memhostalloc

@@ -11,7 +11,7 @@ from triton.backends import backends
 from triton.backends.compiler import GPUTarget
 from triton.compiler.compiler import CompiledKernel
 
-from .. import _driver, _recording, _server
+from .. import _driver, _recording
 from .patching import wrap
 from .stand_in_streams import Event, Stream
 
@@ -41,14 +41,8 @@ def _load(load: Any, kernel: Any) -> None:
     is_new = kernel.module is None
     load(kernel)
     if is_new and is_active():
-        source = {"name": "kernel.ptx", "text": kernel.asm["ptx"]}
-        answer = _server.connection().ask(
-            "occupancy", device=_recording.device()["id"], source=source, threads=32, shared=0
-        )
-        kernel.n_regs, kernel.n_spills = (
-            answer.fields["resources"]["registers"],
-            answer.fields["resources"]["spillBytes"] // 4,
-        )
+        resources = _recording.occupancy(kernel.asm["ptx"])["resources"]
+        kernel.n_regs, kernel.n_spills = resources["registers"], resources["spillBytes"] // 4
 
 
 class Launcher:
