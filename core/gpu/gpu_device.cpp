@@ -45,11 +45,17 @@ int roundsAfterWarmUp(double firstRunNs) {
     return firstRunNs < 20e6 ? 1 : 0;
 }
 
+/// It is sized once, since a GPU's context lasts while other devices are used, and may have printed by then.
+const PrintBuffer& printBufferOf(const DeviceInfo& gpu) {
+    static std::map<int, PrintBuffer> buffers;
+    const auto [entry, isNew] = buffers.try_emplace(gpu.ordinal(), gpu);
+    if (isNew) entry->second.resize(32 << 20); // A single launch has no host code that could ask for more.
+    return entry->second;
+}
+
 class GpuDevice final : public Device {
 public:
-    GpuDevice(DeviceInfo info, const std::string& recorder) : info_(std::move(info)), recorder_(info_, recorder) {
-        printBuffer_.resize(32 << 20); // A single launch has no host code that could ask for more.
-    }
+    GpuDevice(DeviceInfo info, const std::string& recorder) : info_(std::move(info)), recorder_(info_, recorder) {}
 
     const DeviceInfo& info() const override { return info_; }
     std::int64_t timerStepNs() const override { return recorder_.timerStepNs(); }
@@ -144,7 +150,7 @@ private:
 
     DeviceInfo info_;
     Recorder recorder_;
-    PrintBuffer printBuffer_{info_};
+    const PrintBuffer& printBuffer_ = printBufferOf(info_);
     Memory slotMemory_;
     DetailRecorder detailRecorder_{*this};
     std::deque<Loaded> loaded_;

@@ -204,3 +204,10 @@ def test_captures_nest(arrays):
     assert outer.report["program"]["leftOut"] == [{"name": "add", "why": "it ran on sim:toy", "count": 1}]
     earlier, later = outer.report["launches"]
     assert later["startNs"] == earlier["durationNs"]
+
+
+@pytest.mark.gpu
+def test_a_gpu_that_has_printed_can_be_used_again_after_the_simulator(capsys):
+    for device in ("gpu", SIM, "gpu"):
+        gg.run('__global__ void k() { printf("hi "); }', 1, 1, device=device)
+    assert capsys.readouterr().out == "hi hi hi "

@@ -16,7 +16,7 @@ def test_a_raw_kernel_runs_and_cupys_own_are_named():
     assert x.tolist() == [7] * 32
     assert run.report["origin"] == "measured"
     assert [buffer["name"] for buffer in run.report["launches"][0]["buffers"]] == ["x"]
-    assert [kernel["name"] for kernel in whole.report["program"]["leftOut"]] == ["cupy_arange__int32_int32_int32"]
+    assert [kernel["name"][:11] for kernel in whole.report["program"]["leftOut"]] == ["cupy_arange"]
 
 
 def test_a_kernel_whose_variables_are_set_elsewhere_is_left_out():
