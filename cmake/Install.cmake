@@ -13,7 +13,7 @@ if(hasOwnToolkit)
         PATTERN *.alt.so* EXCLUDE PATTERN __pycache__ EXCLUDE)
 endif()
 
-install(DIRECTORY app/python/gridglass DESTINATION share/gridglass/python PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY app/python DESTINATION share/gridglass PATTERN __pycache__ EXCLUDE)
 install(FILES packaging/gridglass.desktop DESTINATION share/applications)
 install(FILES packaging/gridglass.xml DESTINATION share/mime/packages)
 install(FILES packaging/gridglass.1 DESTINATION share/man/man1)

@@ -139,6 +139,13 @@ class Installed(unittest.TestCase):
         self.student.install("--target", other, "--no-deps", "nvidia-cuda-nvcc==13.0.*", "nvidia-cuda-crt==13.0.*")
         self.check_compilers(PYTHONPATH=other)
 
+    def test_numba_for_cuda_12_keeps_its_own_compiler(self) -> None:
+        self.student.install("cuda-pathfinder", "nvidia-cuda-nvcc-cu12")
+        ask = "from cuda.pathfinder import load_nvidia_dynamic_lib as load; print(load('nvvm').abs_path)"
+        self.assertIn("/nvidia/cu13/", self.student.run("python", "-c", ask))
+        self.student.install("cuda-bindings==12.*")
+        self.assertIn("/nvidia/cuda_nvcc/", self.student.run("python", "-c", ask))
+
     def test_without_a_host_compiler_kernels_run_and_programs_ask_for_it(self) -> None:
         few = self.student.home / "few programs"
         few.mkdir()

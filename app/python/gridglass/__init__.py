@@ -8,6 +8,8 @@ with gg.capture() as run:
 run.export("timeline.svg", view="timeline")
 """
 
+import _gridglass_cuda12  # noqa: F401 - Python has not read the .pth file if the wheel came after its start
+
 from . import _frameworks
 from ._api import capture, run
 from ._errors import Error, KernelFault

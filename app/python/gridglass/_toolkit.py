@@ -13,7 +13,7 @@ _INSIDE_SITE = "nvidia/cu13"
 def folder() -> Path:
     """One folder with all of the toolkit. If there is none, the program names what it misses when it needs it."""
     own_site = Path(__file__).parent.parent
-    candidates = (Path(site, _INSIDE_SITE).resolve() for site in (*sys.path, own_site))
+    candidates = (Path(site, _INSIDE_SITE).resolve() for site in (*sys.path, str(own_site)))
     parts = list(dict.fromkeys(filter(os.path.isdir, candidates)))
     if len(parts) > 1:
         return _joined(parts)
