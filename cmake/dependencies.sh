@@ -64,3 +64,13 @@ install_cuda() {
   rm -rf "$1"
   python3 -m pip install --target "$1" --only-binary=:all: "${cuda_wheels[@]/%/==13.0.*}" >&2
 }
+
+# Makes the environment in which the tests of the Python module and of the pages run. PyTorch makes it about 5 GB.
+install_test_python() {
+  local venv=$1/build/venv requirements=$1/tests/python/requirements.txt
+  if cmp --silent "$requirements" "$venv/requirements.txt"; then return; fi
+  echo "Installing the tests' Python packages into $venv" >&2
+  install_packages python3-venv
+  python3 -m venv "$venv" && "$venv/bin/pip" install --quiet --no-compile --requirement "$requirements" >&2 &&
+    cp "$requirements" "$venv/"
+}

@@ -52,6 +52,10 @@ add_test(NAME app-opengl COMMAND ${onScreen} GRIDGLASS_RENDERER=opengl $<TARGET_
 add_test(NAME ssh COMMAND sh -c "test -x /usr/sbin/sshd || exit 77; exec \"$@\"" sh ${onScreen} $<TARGET_FILE:app-tests> [ssh])
 set_tests_properties(app app-opengl ssh PROPERTIES RESOURCE_LOCK display SKIP_RETURN_CODE 77)
 
+# `./run test` makes this environment.
+set(pytest ${PROJECT_BINARY_DIR}/venv/bin/python -m pytest --quiet)
+add_test(NAME python COMMAND ${pytest} tests/python WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
 # The rest is built only when it is asked for.
 add_custom_target(benchmarks)
 function(add_benchmark name source)

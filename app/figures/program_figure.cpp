@@ -17,6 +17,13 @@ void ProgramView::frame(std::int64_t startNs, std::int64_t endNs) {
     toNs = static_cast<double>(endNs) + margin;
 }
 
+namespace {
+
+/// Of a script only the launches are known, and an empty row for its copies would say that there were none.
+bool isOfScript(const ProgramTimeline& timeline) { return timeline.trace.program.value().isScript; }
+
+} // namespace
+
 ProgramFigure::ProgramFigure(const ProgramTimeline& timeline, const ProgramView& view, const Theme& theme, QSizeF size)
     : timeline_(timeline), view_(view), theme_(theme),
       plot_(rowNameWidth, axisHeight, std::max(size.width() - rowNameWidth, 1.0),
@@ -27,6 +34,7 @@ ProgramFigure::ProgramFigure(const ProgramTimeline& timeline, const ProgramView&
         std::clamp(std::floor(0.6 * plot_.height() / static_cast<double>(3 + timeline.streams.size())), 3.0, 30.0);
     double y = plot_.top();
     for (const auto group : {std::span(&timeline.host, 1), std::span(timeline.links), std::span(timeline.streams)}) {
+        if (isOfScript(timeline) && group.data() != timeline.streams.data()) continue;
         for (const auto& row : group)
             bands_.push_back({&row, {plot_.left(), std::exchange(y, y + pitch), plot_.width(), pitch - 2}});
         y += gap;
@@ -120,7 +128,7 @@ QImage ProgramFigure::smImage() const {
 }
 
 QRectF ProgramFigure::boxOfOperation(std::int64_t operation) const {
-    for (const auto& [row, box] : std::span(bands_).subspan(1 + timeline_.links.size()))
+    for (const auto& [row, box] : std::span(bands_).last(timeline_.streams.size()))
         if (const auto span = std::ranges::find(row->spans, static_cast<std::size_t>(operation), &Span::item);
             span != row->spans.end())
             return boxOf(*span, box);
@@ -183,15 +191,18 @@ DrawList ProgramFigure::draw() const {
         {theme_.series[0],
          hasStreams ? translated("kernel, in its stream's colour") : translated("kernel, each in its colour")},
         {mixed(hasStreams ? theme_.series[0] : theme_.muted, theme_.card, 0.55), translated("copy")}};
+    if (isOfScript(timeline_)) keys.pop_back();
     if (std::ranges::any_of(list.layers[0].quads, [&](const Quad& quad) { return quad.colour == theme_.bad.rgba(); }))
         keys.emplace_back(theme_.bad, translated("failed"));
     list.clipTo({}); // A new layer, above the labels
     drawFindings(list);
-    list.keys({rowNameWidth, plot_.bottom() + 6, plot_.width(), 16}, keys,
-              timeline_.trace.origin == Origin::Simulated
-                  ? translated("stripes: kernels share an SM · modelled, with no time for the host's own work")
-                  : translated("stripes: kernels share an SM"),
-              theme_.muted);
+    const char* remark =
+        timeline_.trace.origin == Origin::Simulated
+            ? translated("stripes: kernels share an SM · modelled, with no time for the host's own work")
+            : translated("stripes: kernels share an SM");
+    if (isOfScript(timeline_))
+        remark = translated("launches are laid end to end · the script's copies and own time are not recorded");
+    list.keys({rowNameWidth, plot_.bottom() + 6, plot_.width(), 16}, keys, remark, theme_.muted);
     return list;
 }
 
@@ -245,6 +256,9 @@ QString ProgramFigure::tipAt(QPointF point) const {
 
 QString programSummary(const ProgramTimeline& timeline) {
     const auto launches = timeline.launches.size();
+    if (isOfScript(timeline))
+        return qi18n("{} {} · kernels {}", grouped(launches), translated("launch", "launches", launches),
+                     timeText(timeline.computingNs));
     return qi18n("{} {} · PCIe busy {} · kernels {} · copying during a kernel {}", grouped(launches),
                  translated("launch", "launches", launches), timeText(timeline.copyingNs),
                  timeText(timeline.computingNs), timeText(timeline.bothNs));

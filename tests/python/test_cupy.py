@@ -1,8 +1,7 @@
 """CuPy's raw kernels, which need a GPU."""
 
-import pytest
-
 import gridglass as gg
+import pytest
 
 pytestmark = pytest.mark.gpu
 

@@ -172,9 +172,13 @@ void HierarchyFacts::describeSteps(const Run& run) {
     const QString origin = run.trace.origin == Origin::Measured ? translated("Measured") : translated("Modelled");
     const auto copyStep = [&](Flow& flow, Direction direction, const QString& name) {
         const auto [bytes, durationNs] = copiesTowards(run, direction);
+        const bool isKnown = run.trace.operations.size() > 1 || run.trace.operations[0].place.line == 0;
         flow = {bytes,
-                {{bytes > 0 ? qt(bytesText(bytes)) : translated("nothing")}},
-                qi18n("{} over PCIe: {}", name, bytesText(bytes)),
+                {{bytes > 0 ? qt(bytesText(bytes))
+                  : isKnown ? translated("nothing")
+                            : translated("not shown")}},
+                isKnown ? qi18n("{} over PCIe: {}", name, bytesText(bytes))
+                        : translated("A program makes its copies apart from its launches."),
                 direction == Direction::HostToDevice,
                 direction == Direction::DeviceToHost};
         return Step{name,

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable
+import weakref
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from . import _driver
-from ._arrays import ELEMENTS, Array, element_of, size_of
+from ._arrays import ELEMENTS, Array, array_of, element_of, size_of
 from ._errors import Error
 
 _ALIGNMENT = 256  # Of a GPU's allocations. A view keeps its place within that, since it decides how loads coalesce.
 _LONGEST_TABLE = 4096  # Of pointers
 
-# Each gives the host's array that an address lies in, or None. A script can pass addresses as numbers.
-host_finders: list[Callable[[int], Array | None]] = []
+_remembered: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()
 
 
 @dataclass
@@ -96,7 +95,7 @@ class Memory:
                 continue
             # Only what differs is written, since another argument may have its elements in this one's gaps.
             new = np.frombuffer(data, np.uint8)
-            target = np.frombuffer((ctypes.c_char * len(data)).from_address(buffer.span.start), np.uint8)
+            target = np.frombuffer(_at(buffer.span), np.uint8)
             np.copyto(target, new, where=new != np.frombuffer(buffer.data, np.uint8))
 
     def _buffer_of(self, array: Array) -> Buffer:
@@ -135,15 +134,37 @@ def _span_for(array: Array) -> range:
 def _read(span: range, is_on_gpu: bool) -> bytes | bytearray:
     if is_on_gpu:
         return _driver.read(span.start, len(span))
-    return bytes((ctypes.c_char * len(span)).from_address(span.start))
+    return bytes(_at(span))
+
+
+def _at(span: range) -> memoryview:
+    return memoryview((ctypes.c_ubyte * len(span)).from_address(span.start))
+
+
+def remember(value: Any) -> None:
+    """With no GPU, notes an array whose address the script may pass on as a number."""
+    _remembered[id(value)] = value
 
 
 def array_at(address: int, *, is_on_gpu: bool) -> Array | None:
     """The memory that a bare address points into, as far as it is known."""
     if not is_on_gpu:
-        return next(filter(None, (find(address) for find in host_finders)), None)
+        arrays = filter(None, map(array_of, list(_remembered.values())))
+        return next((array for array in arrays if address in array.span), None)
     whole = _driver.allocation_of(address)
     return Array(whole.start, "uint8", 1, (len(whole),), (1,), None, True, whole) if whole else None
+
+
+def pointee_of(name: str, address: int, type_name: str, *, is_on_gpu: bool) -> Array | bytes:
+    """What a kernel gets for a pointer that is given as a number."""
+    if not address:
+        return bytes(8)
+    whole = array_at(address, is_on_gpu=is_on_gpu)
+    if not whole:
+        raise Error(f"Gridglass cannot tell which memory {name} points to; give it an array")
+    size = size_of(element_of(type_name))
+    count = (whole.span.stop - address) // size
+    return Array(address, type_name, size, (count,), (size,), whole.owner, is_on_gpu, whole.span)
 
 
 def _pointees_of(array: Array) -> list[tuple[int, int, Array]]:

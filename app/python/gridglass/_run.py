@@ -30,7 +30,7 @@ class Run:
         self._number = number
         self._device = device
         self._report: dict[str, Any] | None = None
-        weakref.finalize(self, lambda connection=self._connection: connection.forgotten.append(number))
+        weakref.finalize(self, self._connection.forgotten.append, number)
 
     def _ask(self, what: str, **fields: Any) -> _server.Reply:
         return self._connection.ask(what, run=self._number, **fields)

@@ -38,7 +38,7 @@ class Connection:
 
     def ask(self, what: str, payloads: Sequence[Bytes] = (), /, **fields: Any) -> Reply:
         answer: Future[Reply] = Future()
-        forgotten, self.forgotten = self.forgotten, []
+        forgotten = [self.forgotten.pop() for _ in range(len(self.forgotten))]
         try:
             self._waiting.put((answer, {"ask": what, "forget": forgotten, **fields}, payloads))
             reply = answer.result()

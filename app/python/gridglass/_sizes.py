@@ -21,7 +21,7 @@ def whole_number(value: Any, what: str) -> int:
 
 def axes_of(size: Any, what: str) -> Axes:
     """Takes a number, or up to three of them."""
-    given = list(size) if isinstance(size, tuple | list) or getattr(size, "ndim", 0) else [size]
+    given = list(size) if isinstance(size, tuple | list) or getattr(size, "ndim", 0) > 0 else [size]
     if not 1 <= len(given) <= 3:
         raise Error(f"{what} has one, two or three axes, and {size!r} has {len(given)}")
     x, y, z, *_ = [whole_number(extent, what) for extent in given] + [1, 1]

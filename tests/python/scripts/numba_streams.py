@@ -43,4 +43,6 @@ square[1, 64](whole[5:95:3])
 expected = np.full(100, 2.0)
 expected[5:95:3] = 4
 np.testing.assert_array_equal(whole.copy_to_host(), expected)
+matrix = np.arange(12, dtype=np.float32).reshape(3, 4)
+np.testing.assert_array_equal(cuda.to_device(matrix).T.copy_to_host(), matrix.T)
 print("passed")

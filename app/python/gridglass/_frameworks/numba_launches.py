@@ -13,12 +13,13 @@ from numba import cuda
 from .. import _driver, _launch, _recording
 from .._arrays import array_of, element_of, is_tensor
 from .._errors import Error
+from .._memory import pointee_of
 from .._sizes import axes_of
-from .patching import require, wrap
+from .patching import kinds_of, require, wrap
 
 
 def install() -> None:
-    if cuda.config.ENABLE_CUDASIM if hasattr(cuda, "config") else "numba.cuda.simulator_init" in sys.modules:
+    if "numba.cuda.simulator_init" in sys.modules:
         raise Error("NUMBA_ENABLE_CUDASIM is set, so Numba runs them as Python")
     if getattr(cuda, "implementation", "") != "NVIDIA":
         raise Error("they need NVIDIA's package, which `pip install numba-cuda[cu13]` installs")
@@ -127,12 +128,14 @@ def _names_of(dispatcher: Any, count: int) -> list[str]:
 
 
 def _add(parameters: _launch.Parameters, name: str, kind: Any, value: Any) -> None:
-    # Numba and its CUDA package each have their own classes of types, under the same names.
-    kinds = {base.__name__ for base in type(kind).__mro__}
+    kinds = kinds_of(kind)
     if "Array" in kinds:
         _add_array(parameters, name, value)
     elif "Record" in kinds:
         parameters.add(name, "u8", _array_for(value), is_pointer=True)
+    elif "CPointer" in kinds:
+        pointee = pointee_of(name, int(value), kind.dtype.name, is_on_gpu=_driver.has_gpu())
+        parameters.add(name, element_of(kind.dtype.name), pointee, is_pointer=True)
     elif "BaseTuple" in kinds:
         for k, (part_kind, part) in enumerate(zip(kind, value, strict=True)):
             _add(parameters, f"{name}[{k}]", part_kind, part)

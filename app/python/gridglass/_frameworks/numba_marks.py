@@ -9,6 +9,7 @@ import ast
 import functools
 import linecache
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -17,7 +18,8 @@ from llvmlite import ir
 from numba.cuda import cudaimpl, lowering
 
 from .._arrays import element_of
-from .patching import replaced, require, wrapped
+from .._sources import heading_of
+from .patching import kinds_of, replaced, require, wrapped
 
 _SHARED_SPACE = 3
 _REGISTERS = {16: "h", 32: "r", 64: "l"}  # PTX's letter for each width
@@ -31,7 +33,10 @@ def check() -> None:
 @contextmanager
 def marking(kernel: Any, *, marks_steps: bool) -> Iterator[None]:
     marker = _Marker(kernel.__code__.co_filename, marks_steps)
-    hooks = [(lowering.CUDALower, "lower_inst", marker.lower), (cudaimpl, "_generic_array", marker.make_array)]
+    hooks: list[tuple[Any, str, Any]] = [
+        (lowering.CUDALower, "lower_inst", marker.lower),
+        (cudaimpl, "_generic_array", marker.make_array),
+    ]
     if marks_steps:
         hooks.append((lowering.CUDALower, "storevar", marker.store))
     with ExitStack() as stack:
@@ -51,10 +56,6 @@ def _mark(builder: Any, text: str, value: Any = None) -> Any:
     )
 
 
-def _kinds_of(value: object) -> set[str]:
-    return {base.__name__ for base in type(value).__mro__}
-
-
 def _users_name(variable: str) -> str | None:
     """Numba calls the versions of `total` total.1 and so on, and its own variables start with a sign."""
     name = variable.partition(".")[0]
@@ -66,7 +67,7 @@ class _Marker:
         self._file, self._marks_steps = file, marks_steps
         self._instruction: Any = None
         self._latest: tuple[Any, int] | None = None  # Numba's block, and the line that was last marked in it
-        self._started: set[Any] = set()
+        self._variables: dict[Any, dict[str, tuple[Any, int]]] = {}  # For each function that has been started
         self._arrays = 0
 
     @functools.cached_property
@@ -88,7 +89,7 @@ class _Marker:
     def lower(self, lower_natively: Any, lower: Any, instruction: Any) -> Any:
         self._instruction = instruction
         if self._marks_steps and self._is_users(lower):
-            if lower not in self._started:
+            if lower not in self._variables:
                 self._start(lower)
             line = self._line_started_by(instruction)
             if line and self._latest != (lower._cur_ir_block, line):
@@ -97,35 +98,27 @@ class _Marker:
         return lower_natively(lower, instruction)
 
     def _start(self, lower: Any) -> None:
-        self._started.add(lower)
+        self._variables[lower] = _variables_of(lower)
         function = lower.func_ir.func_id
-        heading = next(
-            (
-                it.lineno
-                for line, it in sorted(self._statements.items())
-                if line >= function.firstlineno and isinstance(it, ast.FunctionDef) and it.name == function.func_name
-            ),
-            function.firstlineno,
-        )
         if "alwaysinline" not in lower.function.attributes:
             lower.function.attributes.add("noinline")  # A call then has a frame of its own.
         name = re.sub(r"\W", "_", function.func_name, flags=re.ASCII)
-        _mark(lower.builder, f"function {name} {heading}")
+        _mark(lower.builder, f"function {name} {heading_of(function.func)}")
 
     def _line_started_by(self, instruction: Any) -> int | None:
         """None for the instructions that Numba adds by itself, which have the lines of others."""
         if instruction.loc.filename != self._file or not instruction.loc.line:
             return None
         statement = self._statements.get(instruction.loc.line)
-        kinds, value = _kinds_of(instruction), getattr(instruction, "value", None)
+        kinds, value = kinds_of(instruction), getattr(instruction, "value", None)
         if "Jump" in kinds:
             is_written = isinstance(statement, ast.Break | ast.Continue)
         elif "Return" in kinds:
             is_written = isinstance(statement, ast.Return)
-        elif "Assign" in kinds and _kinds_of(value) & {"Const", "Var"}:
+        elif "Assign" in kinds and kinds_of(value) & {"Const", "Var"}:
             is_written = bool(_users_name(instruction.target.name)) and not self._only_renames(instruction)
         elif "Assign" in kinds:
-            is_written = "Arg" not in _kinds_of(value) and getattr(value, "op", "") not in ("cast", "null", "undef")
+            is_written = "Arg" not in kinds_of(value) and getattr(value, "op", "") not in ("cast", "null", "undef")
         else:
             is_written = "Del" not in kinds
         return (statement.lineno if statement else int(instruction.loc.line)) if is_written else None
@@ -134,9 +127,9 @@ class _Marker:
     def _only_renames(instruction: Any) -> bool:
         """Whether it carries a variable to where paths join."""
         value = getattr(instruction, "value", None)
-        if "Var" in _kinds_of(value):
+        if "Var" in kinds_of(value):
             return _users_name(value.name) == _users_name(instruction.target.name)  # type: ignore[union-attr]
-        return "Expr" in _kinds_of(value) and value.op in ("null", "undef")  # type: ignore[union-attr]
+        return "Expr" in kinds_of(value) and value.op in ("null", "undef")  # type: ignore[union-attr]
 
     def store(self, store: Any, lower: Any, value: Any, variable: str, *rest: Any, **options: Any) -> Any:
         name, instruction = _users_name(variable), self._instruction
@@ -152,25 +145,17 @@ class _Marker:
         return store(lower, value, variable, *rest, **options)
 
     def _mark_variable(self, lower: Any, value: Any, variable: str, name: str) -> Any:
-        # `total = 0` is an integer that later becomes a real, and is shown as the widest type that it ever has.
         own = lower.typeof(variable)
-        versions = [kind for other, kind in lower.fndesc.typemap.items() if _users_name(other) == name]
-        plain = [getattr(kind, "literal_type", kind) for kind in versions]
-        shown = lower.context.typing_context.unify_types(*plain)
+        shown, line = self._variables[lower][name]
         if shown is None:
             return value
         code = lower.func_ir.func_id.code
         is_parameter = name in code.co_varnames[: code.co_argcount]
-        ending = f"{self._first_line_of(lower, name)}{' parameter' if is_parameter else ''}"
+        ending = f"{line}{' parameter' if is_parameter else ''}"
         if getattr(own, "literal_type", own) == shown:
             return _mark_parts(lower, name, shown, value, ending)
         _mark_parts(lower, name, shown, lower.context.cast(lower.builder, value, own, shown), ending)
         return value
-
-    @staticmethod
-    def _first_line_of(lower: Any, name: str) -> int:
-        assignments = (it for block in lower.blocks.values() for it in block.body if "Assign" in _kinds_of(it))
-        return min(int(it.loc.line or 0) for it in assignments if _users_name(it.target.name) == name)
 
     def make_array(self, make: Any, context: Any, builder: Any, **array: Any) -> Any:
         if array["addrspace"] == _SHARED_SPACE:
@@ -178,19 +163,31 @@ class _Marker:
             self._arrays += 1
             scope = f"array{self._arrays}"
             array["symbol_name"] = f"_ZZ{len(scope)}{scope}E{len(name)}{name}"  # As C++ names a function's own
-            if self._marks_steps and _kinds_of(array["dtype"]) & {"Integer", "Float", "Boolean"}:
+            if self._marks_steps and kinds_of(array["dtype"]) & {"Integer", "Float", "Boolean"}:
                 extents = " ".join(map(str, array["shape"]))
                 _mark(builder, f"shared {array['symbol_name']} {_type_name(array['dtype'])} {extents}")
         return make(context, builder, **array)
 
 
+def _variables_of(lower: Any) -> dict[str, tuple[Any, int]]:
+    """The type and the first line of each. `total = 0` may later become a real, and gets its widest type."""
+    kinds, lines = defaultdict(set), defaultdict(set)
+    for block in lower.blocks.values():
+        for instruction in block.body:
+            if "Assign" in kinds_of(instruction) and (name := _users_name(instruction.target.name)):
+                kind = lower.typeof(instruction.target.name)
+                kinds[name].add(getattr(kind, "literal_type", kind))
+                lines[name].add(instruction.loc.line or 0)
+    return {name: (lower.context.typing_context.unify_types(*kinds[name]), min(lines[name])) for name in kinds}
+
+
 def _type_name(kind: Any) -> str:
-    return "bool" if "Boolean" in _kinds_of(kind) else element_of(kind.name)
+    return "bool" if "Boolean" in kinds_of(kind) else element_of(kind.name)
 
 
 def _mark_parts(lower: Any, name: str, kind: Any, value: Any, ending: str) -> Any:
     """Marks a number, or each number in a tuple or a complex number. Returns the value as it comes out of the marks."""
-    builder, kinds = lower.builder, _kinds_of(kind)
+    builder, kinds = lower.builder, kinds_of(kind)
     if "Complex" in kinds or "BaseTuple" in kinds:
         is_complex = "Complex" in kinds
         parts = (

@@ -12,7 +12,7 @@ from numba import cuda
 from numba.cuda import dispatcher
 from numba.cuda.cudadrv import devices, driver
 
-from .. import _recording
+from .. import _memory, _recording
 from .._errors import Error
 from . import numba_builds
 from .patching import require, wrap
@@ -39,16 +39,24 @@ def install() -> None:
     devices._DeviceList.current = context.device
     # A script that asks is told of a GPU only while it is captured, since only then it has chosen the simulator.
     driver.Driver.is_available = property(lambda _: bool(_recording.runs))
+    driver.Driver.get_device = lambda _, devnum=0: context.device
     driver.Driver.get_version = lambda _: (13, 0)
 
-    driver.host_to_device = lambda dst, src, size, stream=0: _copy(driver.device_pointer(dst), _address_of(src), size)
-    driver.device_to_host = lambda dst, src, size, stream=0: _copy(_address_of(dst), driver.device_pointer(src), size)
-    driver.device_to_device = lambda dst, src, size, stream=0: _copy(*map(driver.device_pointer, (dst, src)), size=size)
+    driver.host_to_device = lambda dst, src, size, stream=0: ctypes.memmove(
+        driver.device_pointer(dst), _address_of(src), size
+    )
+    driver.device_to_host = lambda dst, src, size, stream=0: ctypes.memmove(
+        _address_of(dst), driver.device_pointer(src), size
+    )
+    driver.device_to_device = lambda dst, src, size, stream=0: ctypes.memmove(
+        driver.device_pointer(dst), driver.device_pointer(src), size
+    )
     driver.device_memset = lambda dst, val, size, stream=0: ctypes.memset(driver.device_pointer(dst), val, size)
     driver._to_core_stream = lambda stream: stream
     cuda.event_elapsed_time = Event.elapsed_time
     cuda.profile_start = cuda.profile_stop = lambda: None
     cuda.profiling = nullcontext
+    cuda.detect = _detect
 
     dispatcher._Kernel.bind = lambda _: None
     dispatcher._Kernel.max_threads_per_block = property(_largest_block)
@@ -58,12 +66,13 @@ def install() -> None:
     wrap(dispatcher.ForAll, "_compute_thread_per_block", _block_for_all)
 
 
+def _detect() -> bool:
+    print(f"Found no GPU, and Gridglass stands in with the {_Context.device.name}.")
+    return True
+
+
 def _address_of(host: Any) -> int:
     return int(driver.host_pointer(host, readonly=True))
-
-
-def _copy(target: int, source: int, size: int) -> None:
-    ctypes.memmove(target, source, size)
 
 
 def _occupancy(kernel: Any, threads: int = 32, shared: int = 0) -> dict[str, Any]:
@@ -136,12 +145,7 @@ class _Device:
             "GLOBAL_MEMORY_BUS_WIDTH": gpu["memoryBusBits"],
             "ASYNC_ENGINE_COUNT": gpu["copyEngines"],
             **dict.fromkeys(["COOPERATIVE_LAUNCH", "CAN_MAP_HOST_MEMORY", "MANAGED_MEMORY", "UNIFIED_ADDRESSING"], 1),
-            **dict.fromkeys(["PCI_DOMAIN_ID", "PCI_BUS_ID", "PCI_DEVICE_ID", "KERNEL_EXEC_TIMEOUT", "TCC_DRIVER"], 0),
-            "SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO": 2
-            if gpu["minor"] == 0 and gpu["major"] < 12
-            else 64
-            if gpu["major"] > 7
-            else 32,
+            "KERNEL_EXEC_TIMEOUT": 0,
         }
         if attribute not in known:
             raise AttributeError(f"the simulated GPU has no {attribute}")
@@ -177,6 +181,7 @@ class _Context:
         if size > _recording.device()["memoryBytes"]:
             raise Error(f"an array of {size:,} bytes does not fit the memory of the {self.device.name}")
         memory = np.zeros(size, np.uint8)
+        _memory.remember(memory)
         return self.mempin(memory, memory.ctypes.data, size)
 
     def mempin(self, owner: Any, pointer: int, size: int, mapped: bool = False) -> Any:

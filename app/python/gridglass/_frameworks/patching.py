@@ -14,6 +14,11 @@ def require(owner: object, *names: str) -> None:
             raise Error(f"its {getattr(owner, '__name__', type(owner).__name__)} has no {name}")
 
 
+def kinds_of(value: object) -> set[str]:
+    """The names of its classes. Numba and its CUDA package each have classes of their own, under the same names."""
+    return {base.__name__ for base in type(value).__mro__}
+
+
 def wrapped(original: Any, wrapper: Callable[..., Any]) -> Any:
     """A function that calls `wrapper` with the original and then with its own arguments."""
 

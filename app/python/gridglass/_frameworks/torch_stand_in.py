@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 import time
-import weakref
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 from types import SimpleNamespace
@@ -14,7 +13,6 @@ import torch
 from torch.overrides import TorchFunctionMode
 
 from .. import _memory, _recording, _sources, _unseen
-from .._arrays import Array, array_of
 from . import stand_in_streams
 from .patching import replaced, wrapped
 from .stand_in_streams import Event, Stream
@@ -24,7 +22,6 @@ _GPU = torch.device("cuda", 0)
 _MARK = "stands_for_gpu_memory"
 
 _is_active = False
-_addressed: weakref.WeakValueDictionary[int, Any] = weakref.WeakValueDictionary()  # Whose addresses the script took
 
 
 def is_active() -> bool:
@@ -66,14 +63,13 @@ def _for_scripts(original: Any, stand_in: Callable[..., Any]) -> Any:
     def call(*arguments: Any, **options: Any) -> Any:
         return stand_in() if _is_script(1) else original(*arguments, **options)
 
-    return (
-        call
-        if not isinstance(original, type)
-        else type(
-            original.__name__,
-            (original,),
-            {"__new__": lambda _, *a, **k: stand_in() if _is_script(1) else original(*a, **k)},
-        )
+    if not isinstance(original, type):
+        return call
+    # PyTorch derives classes from this one, and asks whether things are of it.
+    return type(
+        original.__name__,
+        (original,),
+        {"__new__": lambda own, *_, **__: stand_in() if _is_script(1) else object.__new__(own)},
     )
 
 
@@ -128,14 +124,6 @@ def _is_gpu(device: Any) -> bool:
     return isinstance(device, int) or (isinstance(device, str | torch.device) and torch.device(device).type == "cuda")
 
 
-def _tensor_at(address: int) -> Array | None:
-    arrays = map(array_of, _addressed.values())
-    return next((array for array in arrays if array and address in array.span), None)
-
-
-_memory.host_finders.append(_tensor_at)
-
-
 def _moved(tensor: Any, convert: Callable[[], Any], *, to_gpu: bool) -> Any:
     """A move between the host and a GPU makes a copy, which later writes to either side do not reach."""
     result = convert()
@@ -170,24 +158,24 @@ _METHODS: dict[Any, Callable[..., Any]] = {
 }
 # What a script is told of a tensor that has the mark
 _PROPERTIES: dict[Any, Callable[[Any], Any]] = {
-    torch.Tensor.device.__get__: lambda _: _GPU,  # type: ignore[attr-defined]
-    torch.Tensor.is_cuda.__get__: lambda _: True,  # type: ignore[attr-defined]
-    torch.Tensor.is_cpu.__get__: lambda _: False,  # type: ignore[attr-defined]
+    torch.Tensor.device.__get__: lambda _: _GPU,
+    torch.Tensor.is_cuda.__get__: lambda _: True,
+    torch.Tensor.is_cpu.__get__: lambda _: False,
     torch.Tensor.get_device: lambda _: 0,
 }
 
 
-class _Mode(TorchFunctionMode):
+class _Mode(TorchFunctionMode):  # type: ignore[misc]
     def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         options = dict(kwargs or {})
         if function in _METHODS:
             return _METHODS[function](*args, **options)
         if function in _PROPERTIES:
             return _PROPERTIES[function](args[0]) if _is_marked(args[0]) and _is_script(1) else function(*args)
-        if function == torch.Tensor.__cuda_array_interface__.__get__:  # type: ignore[attr-defined]
+        if function == torch.Tensor.__cuda_array_interface__.__get__:
             return _cuda_array_interface(args[0])
         if function is torch.Tensor.data_ptr:
-            _addressed[id(args[0])] = args[0]
+            _memory.remember(args[0])
 
         given = _tensors_in([args, list(options.values())])
         device = options.get("device")

@@ -18,7 +18,7 @@ from triton.runtime import autotuner, jit
 from .. import _driver, _launch, _recording, _sources, _unseen
 from .._arrays import ELEMENTS, Array, array_of, is_tensor
 from .._errors import Error
-from .._memory import array_at
+from .._memory import pointee_of
 from .._sizes import axes_of
 from . import stand_in_streams, triton_stand_in
 from .patching import wrap
@@ -219,7 +219,9 @@ def _add(parameters: _launch.Parameters, name: str, kind: Any, value: Any, is_on
     elif kind.startswith("tensordesc"):
         _add_descriptor(parameters, name, kind, value, is_on_gpu)
     elif kind.startswith("*"):
-        parameters.add(name, _element_of(kind.lstrip("*k")), _pointee_of(name, value, is_on_gpu), is_pointer=True)
+        element = _element_of(kind.lstrip("*k"))
+        pointee = _array_in(value) or pointee_of(name, _address_of(value), element, is_on_gpu=is_on_gpu)
+        parameters.add(name, element, pointee, is_pointer=True)
     elif kind != "constexpr":
         element = _element_of(kind)
         parameters.add(name, element, _bytes_of(value, element))
@@ -237,14 +239,8 @@ def _add_descriptor(parameters: _launch.Parameters, name: str, kind: str, value:
         parameters.descriptions[-1]["isImplied"] = k > 0
 
 
-def _pointee_of(name: str, value: Any, is_on_gpu: bool) -> _launch.Argument:
-    if value is None or (isinstance(value, int) and value == 0):
-        return bytes(8)
-    if isinstance(value, int) and (whole := array_at(value, is_on_gpu=is_on_gpu)):
-        return Array(value, "uint8", 1, (whole.span.stop - value,), (1,), whole.owner, is_on_gpu, whole.span)
-    if array := _array_in(value):
-        return array
-    raise Error(f"Gridglass cannot tell which memory {name} points to; give it a tensor")
+def _address_of(value: Any) -> int:
+    return int(value.data_ptr() if hasattr(value, "data_ptr") else value or 0)
 
 
 def _element_of(kind: str) -> str:

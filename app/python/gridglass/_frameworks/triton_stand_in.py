@@ -91,7 +91,7 @@ class _Driver:
         return target()
 
     def get_device_capability(self, _device: int | None = None) -> tuple[int, int]:
-        return divmod(target().arch, 10)
+        return divmod(_recording.tensor_architecture(), 10)
 
     def get_active_torch_device(self) -> Any:
         import torch
