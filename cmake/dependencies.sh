@@ -31,7 +31,7 @@ require_packages() {
   local missing
   mapfile -t missing < <(missing_packages "$@")
   ((${#missing[@]})) || return 0
-  echo "Building Gridglass takes Debian 12, Ubuntu 24.04 or a later one, and some packages that are missing here." >&2
+  echo "Building Gridglass takes Qt 6.4 or later, as Debian 12 has it, and some packages that are missing here." >&2
   echo "Run this command and try again, or install a ready-made wheel, which needs none of them:" >&2
   echo "  sudo apt install ${missing[*]}" >&2
   return 1

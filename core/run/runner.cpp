@@ -66,7 +66,7 @@ std::string whyUnsupported(const DeviceInfo& gpu) {
         return i18n("the {} has compute capability {}, and CUDA {} compiles only for {}.{} and newer", gpu.name,
                     gpu.computeCapability(), major, oldest / 10, oldest % 10);
     return i18n(
-        "the {} has compute capability {}, which CUDA {}.{} does not know; build Gridglass with a newer toolkit",
+        "the {} has compute capability {}, which CUDA {}.{} does not know; Gridglass needs a newer toolkit for it",
         gpu.name, gpu.computeCapability(), major, minor);
 }
 
