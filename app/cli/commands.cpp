@@ -155,8 +155,9 @@ int execute(const CaptureCommand& command) {
                 if (!stop.stop_requested()) throw;
             }
         };
-    const RunOptions options = command.launch.runOptions();
+    RunOptions options = command.launch.runOptions();
     const bool isScript = std::ranges::any_of(request.sources, isPython);
+    if (isScript) options.progress = progressPrinter();
     Trace trace = isScript ? serve::captureScript(request, options, stop)
                            : captureProgram(runner, std::move(request), options, stop);
     // A signal may also have ended whatever reads the report, and failing to print must not lose the trace then.

@@ -50,16 +50,18 @@ Message occupancyOf(const Json& request, KernelCache& kernels, const DeviceInfo&
     return {{{"resources", resources}, {"blocksPerSm", gg::occupancyOf(device, resources, shape).blocksPerSm}}};
 }
 
-/// Sends back the buffers that the launch has changed.
-void addChanges(Message& reply, const Snapshot& before, std::vector<Dump>& dumps) {
-    const auto buffers = std::span(before).last(dumps.size());
-    for (std::size_t k = 0; k < dumps.size(); ++k) {
+/// Sends back the buffers that the launch has changed, each with its number in the request.
+void addChanges(Message& reply, std::span<const BoundArgument> buffers, std::vector<Dump>& dumps) {
+    auto dump = dumps.begin();
+    for (std::size_t k = 0; k < buffers.size() && dump != dumps.end(); ++k) {
+        if (!buffers[k].mayBeWritten) continue;
         const std::string& old = buffers[k].buffer.value().data;
+        std::string& now = dump++->bytes;
         // The script's pointers stand in a table of them, and not those that the kernel was given.
-        for (const auto& pointer : buffers[k].pointers) dumps[k].bytes.replace(pointer.at, 8, old, pointer.at, 8);
-        if (dumps[k].bytes == old) continue;
+        for (const auto& pointer : buffers[k].pointers) now.replace(pointer.at, 8, old, pointer.at, 8);
+        if (now == old) continue;
         reply.fields["changed"].push_back(k);
-        reply.payloads.push_back(std::move(dumps[k].bytes));
+        reply.payloads.push_back(std::move(now));
     }
 }
 
@@ -141,12 +143,13 @@ Message Server::launch(Message message, const std::stop_token& stop) {
     }
     if (request.isEstimate && device.isPreset()) options.record.sampleBlocks = sampledBlocks;
     for (std::size_t k = request.arguments.size(); k < spec.captured->size(); ++k)
-        if (request.givesResults && !request.isEstimate) options.dumps.push_back(std::to_string(k));
+        if (request.givesResults && !request.isEstimate && spec.captured->at(k).mayBeWritten)
+            options.dumps.push_back(std::to_string(k));
     auto [trace, dumps] = runner_.run(spec, options, stop);
 
     Launch& launch = trace.launch();
     Message reply{{{"output", trace.output}, {"durationNs", launch.durationNs()}, {"changed", Json::array()}}};
-    addChanges(reply, *spec.captured, dumps);
+    addChanges(reply, std::span(*spec.captured).last(request.buffers.size()), dumps);
     if (launch.fault()) {
         const Finding fault = allFindingsOf(trace).front();
         reply.fields["fault"] = fault;

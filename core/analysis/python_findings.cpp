@@ -64,7 +64,7 @@ void weighHazards(const Prebuilt& built, std::vector<Finding>& hazards) {
     for (Finding& hazard : hazards) {
         if (hazard.kind != GlobalRace || isAcrossBlocks(hazard)) continue;
         hazard.mayBeHarmless = true;
-        hazard.message += translated(" That does no harm if the block has more threads than elements.");
+        hazard.message += translated(" That does no harm if the load comes before the store in your kernel.");
         hazard.fix = translated("If a program loads what it has stored, put tl.debug_barrier() between the two.");
     }
 }

@@ -7,10 +7,12 @@
 namespace gg {
 namespace {
 
-std::string sightOf(const LaunchSpec& spec) {
+std::string kernelKeyOf(const LaunchSpec& spec) {
     const std::string& code = spec.source.prebuilt ? spec.source.prebuilt->ptx : spec.source.text;
-    return fmt::format("{} {} {}", std::hash<std::string>()(code), spec.kernel, chevronText(evaluate(spec).shape));
+    return fmt::format("{} {}", std::hash<std::string>()(code), spec.kernel);
 }
+
+std::string shapeKeyOf(const LaunchSpec& spec) { return kernelKeyOf(spec) + chevronText(evaluate(spec).shape); }
 
 } // namespace
 
@@ -22,7 +24,7 @@ ScriptTrace::ScriptTrace(const DeviceInfo& device, RecordOptions most, bool chec
 }
 
 bool ScriptTrace::isWorthKeeping(const LaunchSpec& spec) const {
-    return kept_.hasRoomFor(bytesOf(*spec.captured), !seen_.contains(sightOf(spec)));
+    return kept_.hasRoomFor(bytesOf(*spec.captured), !seen_.contains(shapeKeyOf(spec)));
 }
 
 RecordOptions ScriptTrace::optionsFor(const LaunchSpec& spec) const {
@@ -30,7 +32,7 @@ RecordOptions ScriptTrace::optionsFor(const LaunchSpec& spec) const {
     RecordOptions options = most_;
     if (!isWorthKeeping(spec)) options.detail.reset();
     options.checksHazards = options.checksHazards && (checksAll_ || checkedInstructions_ < mostCheckedInstructions ||
-                                                      !seen_.contains(sightOf(spec)));
+                                                      !seen_.contains(kernelKeyOf(spec)));
     return options;
 }
 
@@ -42,7 +44,7 @@ void ScriptTrace::add(const Trace& run, const SourceLine& place) {
         launch.snapshot.reset();
         launch.whyNoDetail = most_.detail ? whyMemoryIsNotKept() : "";
     }
-    seen_.insert(sightOf(run.spec));
+    seen_.insert({kernelKeyOf(run.spec), shapeKeyOf(run.spec)});
     if (launch.hazardsChecked) checkedInstructions_ += launch.simulatedInstructions;
     if (blocks_ >= mostProgramBlocks) launch.spanNs = lastEndNs(std::exchange(launch.blocks, {}));
     blocks_ += std::ssize(launch.blocks);

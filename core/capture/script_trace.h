@@ -27,7 +27,7 @@ private:
 
     RecordOptions most_;
     bool checksAll_;
-    std::set<std::string> seen_; ///< Each kernel with its shape
+    std::set<std::string> seen_; ///< Each kernel, alone and with each of its shapes
     KeptMemory kept_;
     std::int64_t blocks_ = 0, checkedInstructions_ = 0;
 };

@@ -187,21 +187,21 @@ std::string of(const Trace& trace, Format format) {
                  trace.device.smCount);
     if (trace.measurements) text += measurementsText(*trace.measurements);
     // A program's repeats of one kernel and shape, or of one copy, are only counted.
-    std::map<std::string, std::pair<std::int64_t, std::int64_t>> repeats;
+    std::map<std::pair<std::string, int>, std::pair<std::int64_t, std::int64_t>> repeats; // By name and source
     for (const auto& operation : trace.operations) {
         const auto* copy = std::get_if<Copy>(&operation.work);
         const auto* launch = std::get_if<Launch>(&operation.work);
         const std::string name =
             copy ? fmt::format("{} {}: {}", nameOf(copy->direction), copy->buffer, bytesText(copy->bytes))
                  : launch->kernel + chevronText(launch->shape);
-        const auto [seen, isNew] = repeats.try_emplace(name);
+        const auto [seen, isNew] = repeats.try_emplace({name, launch ? launch->source : 0});
         if (!isNew && !(launch && launch->fault()))
             seen->second = {seen->second.first + 1, seen->second.second + operation.durationNs()};
         else
             text += copy ? i18n("{} in {}\n", name, timeText(copy->durationNs)) : launchText(*launch, trace);
     }
-    for (const auto& [name, more] : repeats)
-        if (more.first > 0) text += i18n("{}: {} more, in {}\n", name, grouped(more.first), timeText(more.second));
+    for (const auto& [key, more] : repeats)
+        if (more.first > 0) text += i18n("{}: {} more, in {}\n", key.first, grouped(more.first), timeText(more.second));
     for (const auto& note : programNotes(trace)) text += note + "\n";
     return text + findingsText(allFindingsOf(trace), trace);
 }

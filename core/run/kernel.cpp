@@ -44,6 +44,9 @@ std::string chooseEntry(const ptx::Module& module, const LaunchSpec& spec, const
     const auto matches = entriesNamed(module, instantiated.empty() ? spec.kernel : instantiated);
     if (matches.size() == 1) return matches[0]->name;
     const std::string& file = spec.source.name;
+    const auto templates = templateKernelsIn(codeOf(spec.source.text));
+    if (module.entries().empty() && !templates.empty())
+        throw Refusal("the kernel in {} is a template; name its arguments, as in --kernel '{}'", file, templates[0]);
     if (module.entries().empty())
         throw Refusal("{} has no __global__ function; for a template, name its arguments, as in --kernel 'reduce<int>'",
                       file);

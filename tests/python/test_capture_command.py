@@ -57,21 +57,61 @@ def test_ctrl_c_keeps_the_trace_so_far(script, ask, tmp_path):
     assert (tmp_path / "a.ggtrace").exists()
 
 
-@pytest.mark.parametrize(
-    ("start", "cause"),
-    [
-        ("import os; os.environ['NUMBA_ENABLE_CUDASIM'] = '1'\nfrom numba import cuda", "NUMBA_ENABLE_CUDASIM"),
-        ("import os; os.environ['TRITON_INTERPRET'] = '1'\nimport triton", "TRITON_INTERPRET"),
-    ],
-)
-def test_a_framework_that_runs_kernels_as_python_is_named(script, ask, start, cause):
-    assert any(cause in note for note in ask("capture", script(start))["program"]["notes"])
+INTERPRETED_NUMBA = """
+import os; os.environ["NUMBA_ENABLE_CUDASIM"] = "1"
+import numpy as np
+from numba import cuda
+@cuda.jit(device=True)
+def seven():
+    return 7
+@cuda.jit
+def plain(x):
+    x[cuda.grid(1)] = seven()
+@cuda.jit
+def talks(x):
+    x[cuda.grid(1)] += len("%d" % seven())
+x = cuda.to_device(np.zeros(4))
+plain[1, 4](x)
+talks[2, 2](x)
+assert x.copy_to_host().tolist() == [8] * 4
+"""
+INTERPRETED_TRITON = """
+import os; os.environ["TRITON_INTERPRET"] = "1"
+import torch, triton, triton.language as tl
+def only_python(): return 7
+@triton.jit
+def plain(x):
+    tl.store(x + tl.arange(0, 4), 1)
+@triton.jit
+def talks(x):
+    tl.store(x, tl.sum(tl.load(x + tl.arange(0, 4))) + only_python())
+x = torch.zeros(4)
+plain[(1,)](x)
+talks[(1,)](x)
+plain[(1,)](x[:0].new_zeros(4))
+assert x.tolist() == [11, 1, 1, 1] and os.environ["TRITON_INTERPRET"] == "1"
+"""
+
+
+@pytest.mark.parametrize("text", [INTERPRETED_NUMBA, INTERPRETED_TRITON], ids=["numba", "triton"])
+def test_a_script_for_an_interpreter_is_recorded_as_far_as_it_compiles(script, ask, text):
+    report = ask("capture", script(text))
+    assert {launch["kernel"] for launch in report["launches"]} == {"plain"}
+    assert "talks" in [kernel["name"] for kernel in report["program"]["leftOut"]]
+
+
+@pytest.mark.no_gpu
+def test_load_inline_points_to_the_way_that_needs_no_gpu(script, program):
+    text = (
+        "from torch.utils.cpp_extension import load_inline\nload_inline('a', '', cuda_sources='__global__ void k() {}')"
+    )
+    assert "gridglass.run" in program("capture", script(text)).stdout
 
 
 def test_a_version_that_cannot_be_hooked_is_named(script, program, tmp_path):
     (tmp_path / "triton.py").write_text("__version__ = '9.1'\nclass JITFunction: pass")
     path = script("import gridglass, triton\ngridglass.run(triton.JITFunction(), 1, 32)")
-    assert "gridglass.Error: Gridglass cannot record the kernels of this Triton 9.1" in program("capture", path).stdout
+    assert "gridglass.Error: Gridglass cannot record the kernels of Triton 9.1" in program("capture", path).stdout
 
 
 def test_other_subcommands_point_to_capture(script, program):

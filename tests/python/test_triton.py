@@ -141,3 +141,25 @@ def test_tensors_of_a_gpu_can_be_recorded_on_the_simulator():
     x = torch.ones(64, device="cuda")
     run = gg.run(scale, 1, 32, x, x, 64, 1, 2.0, 64, device="sim:t4")
     assert (run.report["origin"], x[63].item()) == ("simulated", 2)
+
+
+def test_other_ways_to_ask_for_the_gpu():
+    with gg.capture():
+        with torch.device("cuda"):
+            assert torch.ones(2).is_cuda
+        torch.set_default_device("cuda")
+        try:
+            generator = torch.Generator(device="cuda").manual_seed(1)
+            assert isinstance(generator, torch.Generator)
+            assert torch.rand(2, generator=generator).is_cuda
+        finally:
+            torch.set_default_device(None)
+        assert not torch.ones(2).is_cuda
+
+
+def test_pytorch_adds_up_halves_as_exactly_as_on_a_gpu():
+    with gg.capture():
+        x = torch.randn(4096, 8, device="cuda", dtype=torch.float16)
+        bias = torch.zeros(8, device="cuda", dtype=torch.float16, requires_grad=True)
+        torch.nn.functional.layer_norm(x, (8,), torch.ones_like(bias), bias).backward(x)
+        torch.testing.assert_close(bias.grad, x.double().sum(0).half())

@@ -119,6 +119,7 @@ def _ask(launch: Launch, *, gives_results: bool, takes_whole: bool = False) -> N
     if gives_results or fault:
         sys.stdout.write(reply.fields["output"])
     if fault:
+        fault["fix"] = fault["fix"].replace("as the third value in <<<...>>>", "with shared=")
         raise KernelFault(fault, _recording.runs[-1] if _recording.runs else None)
     simulated_ns += reply.fields["durationNs"]
     memory.write(dict(zip(reply.fields["changed"], reply.payloads, strict=True)))

@@ -70,7 +70,11 @@ class Memory:
 
     def note_on(self, name: str, array: Array) -> str | None:
         """Says how to read the picture of an array whose own indices are not those of its buffer."""
-        if not array.span or (array.is_contiguous and self._buffer_of(array).span.start == array.address):
+        if (
+            not array.span
+            or not any(array.strides)
+            or (array.is_contiguous and self._buffer_of(array).span.start == array.address)
+        ):
             return None
         first = (array.address - self._buffer_of(array).span.start) // array.item_size
         steps = ", ".join(str(stride // array.item_size) for stride in array.strides)

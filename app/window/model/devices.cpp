@@ -38,6 +38,10 @@ void Devices::use(const std::string& id) {
     emit changed();
 }
 
+void Devices::suit(const Trace& trace) {
+    if (isPython(trace.spec.source) && trace.device.id.starts_with("sim:")) use(trace.device.id);
+}
+
 /// The list has one toy GPU, with the settings that were used last.
 void Devices::listToy() {
     const auto toy = ToyGpu::named(current());

@@ -24,6 +24,8 @@ public:
     const RunOptions& options() const { return options_; }
     /// Makes a device the current one, and runs nothing.
     void use(const std::string& id);
+    /// A Python kernel cannot be compiled for another device, so it goes on with the simulated one that it ran on.
+    void suit(const Trace& trace);
 
 signals:
     void changed();

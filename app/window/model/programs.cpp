@@ -45,6 +45,7 @@ void Programs::run(ProgramRequest request) {
 void Programs::showRecording(const std::shared_ptr<const Program>& program) {
     if (!document_.replace(program->trace.spec, Document::Keeps::Nothing)) return;
     document_.results().state = Results::State::Recorded;
+    devices_.suit(program->trace);
     show(program);
 }
 

@@ -42,7 +42,9 @@ bool Runs::open(LaunchSpec spec, const std::string& device, Document::Keeps keep
 }
 
 void Runs::showRecording(std::shared_ptr<Run> run) {
-    if (document_.replace(run->trace.spec, Document::Keeps::Nothing)) show(std::move(run), Results::State::Recorded);
+    if (!document_.replace(run->trace.spec, Document::Keeps::Nothing)) return;
+    devices_.suit(run->trace);
+    show(std::move(run), Results::State::Recorded);
 }
 
 void Runs::goBackTo(std::shared_ptr<Run> run) {

@@ -11,14 +11,23 @@
 namespace gg {
 namespace {
 
+std::string tupleText(const Dim3& size) {
+    const std::array axes{size.x, size.y, size.z};
+    return size.dimensions() == 1 ? std::to_string(size.x)
+                                  : fmt::format("({})", fmt::join(std::span(axes).first(size.dimensions()), ", "));
+}
+
 QString launchStatement(const Document& document, const Run* run) {
     const auto& found = document.description();
     const std::string kernel = run ? run->launch.kernel : found ? found->kernel : "";
     if (kernel.empty()) return {};
     std::vector<std::string> names;
     for (const Parameter& parameter : found ? std::span(found->signature.parameters) : std::span<const Parameter>())
-        names.push_back(parameter.name);
+        if (!parameter.isImplied) names.push_back(parameter.name);
     try {
+        if (const gg::Shape shape = evaluate(document.spec()).shape; isPython(document.spec().source))
+            return qt(fmt::format("{}[{}, {}]({})", kernel, tupleText(shape.grid), tupleText(shape.block),
+                                  found ? join(names) : "…"));
         return qt(
             fmt::format("{}{}({});", kernel, chevronText(evaluate(document.spec()).shape), found ? join(names) : "…"));
     } catch (const Refusal&) {

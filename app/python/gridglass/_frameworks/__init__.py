@@ -14,6 +14,7 @@ from typing import Any
 
 from .. import _recording
 from .._errors import Error
+from . import interpreters
 
 # For each module of a framework: its name for users, and the module here whose `install` hooks it.
 _HOOKS = {
@@ -21,6 +22,7 @@ _HOOKS = {
     "triton": ("Triton", "triton_launches"),
     "torch": ("PyTorch", "torch_hooks"),
     "torch._inductor.runtime.triton_heuristics": ("PyTorch", "inductor_hooks"),
+    "torch.utils.cpp_extension": ("PyTorch", "torch_extensions"),
     "cupy": ("CuPy", "cupy_launches"),
 }
 _installed: dict[str, ModuleType] = {}  # By the framework's package
@@ -83,7 +85,7 @@ def _install(name: str) -> None:
         module.install()
     except (Error, ImportError, AttributeError) as cause:
         version = getattr(sys.modules.get(package), "__version__", "")
-        _failures[package] = f"Gridglass cannot record the kernels of this {framework} {version}, because {cause}"
+        _failures[package] = f"Gridglass cannot record the kernels of {framework} {version}, because {cause}"
         warnings.warn(_failures[package], RuntimeWarning, stacklevel=2)
         _recording.note(f"Kernels may be missing: {_failures[package]}.")
         return
@@ -95,6 +97,7 @@ class _Finder(importlib.abc.MetaPathFinder):
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> importlib.machinery.ModuleSpec | None:
+        interpreters.hide_switch_of(name)
         if name not in _HOOKS:
             return None
         others = (finder.find_spec(name, path, target) for finder in sys.meta_path if finder is not self)
@@ -105,6 +108,7 @@ class _Finder(importlib.abc.MetaPathFinder):
 
             def execute_and_hook(module: ModuleType) -> None:
                 execute(module)
+                interpreters.show_switch_of(name)
                 parent, _, child = name.rpartition(".")
                 if parent:  # Python does this only after we return, and the hooks need it now.
                     setattr(sys.modules[parent], child, module)

@@ -20,12 +20,12 @@ from .patching import kinds_of, require, wrap
 
 def install() -> None:
     if "numba.cuda.simulator_init" in sys.modules:
-        raise Error("NUMBA_ENABLE_CUDASIM is set, so Numba runs them as Python")
+        raise Error("it was imported with NUMBA_ENABLE_CUDASIM set, before Gridglass was; import Gridglass first")
     if getattr(cuda, "implementation", "") != "NVIDIA":
         raise Error("they need NVIDIA's package, which `pip install numba-cuda[cu13]` installs")
     from numba.cuda import dispatcher
 
-    from . import numba_builds, numba_stand_in
+    from . import numba_builds, numba_interpreter, numba_stand_in
 
     require(dispatcher._Kernel, "launch", "argument_types")
     if list(inspect.signature(dispatcher._Kernel.launch).parameters)[1:6] != [
@@ -42,6 +42,7 @@ def install() -> None:
     wrap(dispatcher.CUDADispatcher, "call", _call)
     wrap(dispatcher.CUDADispatcher, "compile", _compile)
     wrap(dispatcher._Kernel, "launch", _launch_kernel)
+    numba_interpreter.install()
 
 
 def run(kernel: Any, grid: Any, block: Any, arguments: tuple[Any, ...], shared: int, options: dict[str, Any]) -> None:

@@ -11,8 +11,10 @@ from typing import Any
 
 import torch
 from torch.overrides import TorchFunctionMode
+from torch.utils import _device
 
 from .. import _memory, _recording, _sources, _unseen
+from .._errors import Error
 from . import stand_in_streams
 from .patching import replaced, wrapped
 from .stand_in_streams import Event, Stream
@@ -20,6 +22,7 @@ from .stand_in_streams import Event, Stream
 _ON_CPU = "they are PyTorch's own operations, which ran on the CPU"
 _GPU = torch.device("cuda", 0)
 _MARK = "stands_for_gpu_memory"
+_ADDING_UP = {"matmul", "__matmul__", "mm", "bmm", "addmm", "linear", "layer_norm", "rms_norm", "group_norm"}
 
 _is_active = False
 
@@ -36,6 +39,9 @@ def standing_in() -> Iterator[None]:
             stack.enter_context(replaced(torch.cuda, name, _for_scripts(getattr(torch.cuda, name), stand_in)))
         stack.enter_context(replaced(torch.cuda, "Event", Event))
         stack.enter_context(replaced(torch.cuda, "Stream", Stream))
+        stack.enter_context(replaced(torch.cuda, "graph", _refuse_graphs))
+        stack.enter_context(replaced(torch.cuda, "CUDAGraph", _refuse_graphs))
+        stack.enter_context(replaced(torch, "Generator", _Generator))
         backward = wrapped(torch.autograd.function.BackwardCFunction.apply, _in_mode)
         stack.enter_context(replaced(torch.autograd.function.BackwardCFunction, "apply", backward))
         stack.enter_context(_Mode())
@@ -56,7 +62,10 @@ def _in_mode(function: Any, *arguments: Any) -> Any:
 
 def _is_script(depth: int) -> bool:
     """Whether the caller is not PyTorch itself, which must go on seeing the CPU."""
-    return _sources.package_of(sys._getframe(depth + 1)) != "torch"
+    frame = sys._getframe(depth + 1)
+    while frame.f_code.co_name == "__torch_function__" and frame.f_back:  # Another mode has passed the call on.
+        frame = frame.f_back
+    return _sources.package_of(frame) != "torch"
 
 
 def _for_scripts(original: Any, stand_in: Callable[..., Any]) -> Any:
@@ -150,6 +159,32 @@ def _cuda_array_interface(tensor: Any) -> dict[str, Any]:
     return {**tensor.detach().numpy().__array_interface__, "version": 2}
 
 
+def _in_float32(function: Any, arguments: Any, options: dict[str, Any]) -> Any:
+    """A GPU adds up reals of 16 bits in 32. The CPU may not, and its error would be blamed on the script's kernel."""
+    narrow = {tensor.dtype for tensor in _tensors_in([arguments, list(options.values())])}
+    if narrow not in ({torch.float16}, {torch.bfloat16}):
+        return function(*arguments, **options)
+
+    def widened(value: Any) -> Any:
+        return value.float() if isinstance(value, torch.Tensor) else value
+
+    return function(*map(widened, arguments), **{key: widened(it) for key, it in options.items()}).to(narrow.pop())
+
+
+class _AnyGenerator(type(torch.Generator)):  # type: ignore[misc]
+    def __instancecheck__(cls, value: object) -> bool:
+        return isinstance(value, torch._C.Generator)
+
+
+class _Generator(metaclass=_AnyGenerator):
+    def __new__(cls, device: Any = "cpu") -> Any:
+        return torch._C.Generator("cpu" if _is_gpu(device) else device)
+
+
+def _refuse_graphs(*_: Any, **__: Any) -> None:
+    raise Error("CUDA graphs need a real GPU")
+
+
 _METHODS: dict[Any, Callable[..., Any]] = {
     torch.Tensor.to: _to,
     torch.Tensor.cuda: lambda tensor, *_, **__: _to(tensor, _GPU),
@@ -179,23 +214,20 @@ class _Mode(TorchFunctionMode):  # type: ignore[misc]
 
         given = _tensors_in([args, list(options.values())])
         device = options.get("device")
+        if device is None and function in _device._device_constructors():
+            device = _device.CURRENT_DEVICE  # From set_default_device, or from `with torch.device(...)`
         is_on_gpu = any(map(_is_marked, given)) if device is None else _is_gpu(device)
         if _is_gpu(device):
             options["device"] = "cpu"
         options.pop("pin_memory", None)
         start = time.perf_counter_ns()
-        result = function(*args, **options)
-        made = _tensors_in(result)
-        storages = [tensor.untyped_storage() for tensor in given]
-        new = [tensor for tensor in made if not any(tensor.untyped_storage() is old for old in storages)]
         name = getattr(function, "__name__", "")
-        if (
-            made
-            and (new or name.endswith("_"))
-            and name != "__get__"
-            and "empty" not in name
-            and not _recording.is_trial()
-        ):
+        is_widened = is_on_gpu and name in _ADDING_UP and "out" not in options and "dtype" not in options
+        result = _in_float32(function, args, options) if is_widened else function(*args, **options)
+        storages = [tensor.untyped_storage() for tensor in given]
+        new = [it for it in _tensors_in(result) if not any(it.untyped_storage() is old for old in storages)]
+        is_in_place = name.endswith("_") and not name.endswith(("__", "grad_"))
+        if (new or is_in_place) and name != "__get__" and "empty" not in name and not _recording.is_trial():
             stand_in_streams.host_ns += time.perf_counter_ns() - start
             _unseen.count(name.strip("_"), _ON_CPU)
         for tensor in new if is_on_gpu else ():

@@ -20,7 +20,7 @@ from .._arrays import ELEMENTS, Array, array_of, is_tensor
 from .._errors import Error
 from .._memory import pointee_of
 from .._sizes import axes_of
-from . import stand_in_streams, triton_stand_in
+from . import stand_in_streams, triton_interpreter, triton_stand_in
 from .patching import wrap
 
 _OLDEST = (3, 5)
@@ -35,8 +35,9 @@ def install() -> None:
         raise Error("it is older than {}.{}".format(*_OLDEST))
     if not isinstance(inspect.getattr_static(CompiledKernel, "run", None), property):
         raise Error("it launches them in a way that Gridglass does not know")
-    if triton.knobs.runtime.interpret:
-        raise Error("TRITON_INTERPRET is set, so Triton runs them as Python")
+    if not isinstance(triton.language.sum, jit.JITFunction):
+        raise Error("it was imported with TRITON_INTERPRET set, before Gridglass was; import Gridglass first")
+    triton_interpreter.install()
     triton_stand_in.install()
     launcher_of = CompiledKernel.run.fget
     CompiledKernel.run = property(lambda kernel: _Launcher(kernel, launcher_of(kernel)))
@@ -112,9 +113,12 @@ def _benchmark(bench: Any, function: Any, *arguments: Any, **options: Any) -> An
         with _recording.trials():
             return bench(function, *arguments, **options)
     given = inspect.signature(bench).bind(function, *arguments, **options).arguments
-    start = stand_in_streams.now_ms()
-    function()
-    time = stand_in_streams.now_ms() - start
+    for _ in range(2):  # PyTorch's first call may go into compiling, which a modelled time does not.
+        start, launched = stand_in_streams.now_ms(), _launch.simulated_ns
+        function()
+        time = stand_in_streams.now_ms() - start
+        if _launch.simulated_ns != launched:
+            break
     if not _recording.is_trial():
         stand_in_streams.tell_of_model()
     return triton.testing._summarize_statistics([time], given.get("quantiles"), given.get("return_mode", "mean"))
