@@ -175,7 +175,8 @@ Sheet comparisonSheet(const SharedRun& first, const SharedRun& second, const Fig
                   longest = longer.schedule.durationNs()](Canvas& canvas, const QRectF& box, double playheadNs) {
         const double tableWidth = std::clamp(std::round(box.width() / 4), 230.0, 330.0);
         const QRectF pair = hasTable ? box.adjusted(0, 0, -tableWidth - cardGap, 0) : box;
-        const bool isWide = kind.exportSize.width() > 1.5 * kind.exportSize.height();
+        const bool isWide =
+            kind.exportSize.width() > 1.5 * kind.exportSize.height() || pair.height() > 2 * pair.width();
         ViewState now = view;
         now.playheadNs = playheadNs;
         for (const int side : {0, 1}) {

@@ -1,21 +1,17 @@
 #pragma once
 
-#include "app/figures/sheet.h"
-#include "core/lesson/numbers.h"
+#include "core/lesson/answer.h"
 #include "core/lesson/rehearsal.h"
 
 namespace gg {
 
-/// A lesson's step as it comes out without a learner: the numbers and the figure before its change, and after it.
+/// A lesson's step as it comes out without a learner: the runs before its change and after it, and the answer.
 struct PlayedStep {
-    struct Phase {
-        LessonNumbers numbers;
-        std::optional<Sheet> figure;
-    };
-
-    Phase question, answer;
-    std::string answerText; ///< Empty unless the runs bear the answer out
-    std::string remark;     ///< Says what is missing, and why
+    std::optional<Trace> before, after; ///< Each is empty if it was not run.
+    LessonNumbers numbers;              ///< For all texts but the answer
+    LessonAnswer answer;
+    bool isRecorded = false; ///< Whether recordings stand in for runs on the learner's device
+    std::string remark;      ///< Says what is missing, and why
 };
 
 struct PlayOptions {

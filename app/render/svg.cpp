@@ -20,7 +20,8 @@ QString withoutControls(QString text) {
     return text.replace(controls, QChar(QChar::ReplacementCharacter));
 }
 
-/// An image with few colours, such as a picture of blocks, is saved with a palette.
+} // namespace
+
 QByteArray compactPng(QImage image) {
     image.convertTo(QImage::Format_ARGB32);
     std::set<QRgb> colours;
@@ -36,8 +37,6 @@ QByteArray compactPng(QImage image) {
     image.save(&buffer, "PNG");
     return buffer.data();
 }
-
-} // namespace
 
 SvgEngine::SvgEngine(QByteArray& target, QSizeF size, const QString& width, const QString& height, const QString& title)
     : QPaintEngine(AllFeatures), xml_(&target) {

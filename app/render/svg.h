@@ -8,6 +8,9 @@
 
 namespace gg {
 
+/// An image with few colours, such as a picture of blocks, is saved with a palette.
+QByteArray compactPng(QImage image);
+
 /// Writes what a QPainter draws as SVG. Qt's own generator ignores clipping before 6.7, which zoomed figures and charts
 /// need, and spends some 400 bytes on each change of colour.
 class SvgEngine : public QPaintEngine {

@@ -67,7 +67,8 @@ private:
 
     /// In little room, the figure first shows fewer blocks and elements, and only then smaller type.
     double scaleIn(QSizeF room) const {
-        if (showsGpu_) return timesItFits({860, isPlane_ ? 760.0 : 610.0}, room);
+        const bool isPhone = room.width() < 480 && room.height() > 1.5 * room.width();
+        if (showsGpu_) return timesItFits({isPhone ? 440.0 : 860.0, isPlane_ ? 760.0 : 610.0}, room);
         const QSizeF roomy(740, isPlane_ ? 520 : 440), tight(isPlane_ ? 460 : 390, 370);
         return std::max(timesItFits(roomy, room), std::min(timesItFits(tight, room), 1.0));
     }

@@ -1,6 +1,8 @@
 #include "app/figures/steps/step_figures.h"
 
+#include "app/figures/steps/step_place.h"
 #include "app/figures/text.h"
+#include "core/base/error.h"
 
 namespace gg {
 namespace {
@@ -22,14 +24,6 @@ QString variablesNote(const StepScene& scene) {
 QString arraysNote(const StepScene&) { return qi18n("as this block sees it · the wheel zooms"); }
 QString historyNote(const StepScene&) { return qi18n("a row for each round · the wheel zooms"); }
 QString originNote(const StepScene&) { return {}; }
-
-/// A sheet has one number for its playhead.
-double playheadOf(const steps::Position& position) {
-    return static_cast<double>(position.step) + (position.hasRun ? 0.5 : 0);
-}
-steps::Position positionOf(double playhead) {
-    return {static_cast<steps::Time>(playhead), playhead != std::floor(playhead)};
-}
 
 /// The steps at which the figure changes most, thinned out if they are too many.
 std::vector<double> stepFrames(const SteppedBlock& block, const StepFigureKind* kind) {
@@ -55,16 +49,6 @@ std::vector<double> stepFrames(const SteppedBlock& block, const StepFigureKind* 
     for (std::size_t k = 0; k < count; ++k)
         frames.push_back(playheadOf({all[k * (all.size() - 1) / std::max<std::size_t>(count - 1, 1)]}));
     return frames;
-}
-
-void drawStepCard(Canvas& canvas, const QRectF& box, const StepFigureKind& kind, const Stepped& stepped,
-                  const StepView& view, bool saysPosition) {
-    // The last part of a note is a hint for the pointer, which a file does not have.
-    QStringList notes = kind.note({stepped, view, canvas.theme, {}}).split(" · ", Qt::SkipEmptyParts);
-    if (&kind != &figures::code && !notes.empty()) notes.removeLast();
-    if (saysPosition) notes << positionText(stepped.block->replay, view);
-    const QRect inside = canvas.card(box, kind.title(), notes.join(" · "));
-    canvas.draw(kind.draw({stepped, view, canvas.theme, inside.size()}), inside.topLeft());
 }
 
 void drawStepPage(Canvas& canvas, const QRectF& box, const Stepped& stepped, const StepView& view) {
@@ -94,6 +78,31 @@ const StepFigureKind* stepFigureNamed(std::string_view id) {
 }
 
 } // namespace figures
+
+double playheadOf(const steps::Position& position) {
+    return static_cast<double>(position.step) + (position.hasRun ? 0.5 : 0);
+}
+
+steps::Position positionOf(double playhead) {
+    return {static_cast<steps::Time>(playhead), playhead != std::floor(playhead)};
+}
+
+SteppedSight::SteppedSight(const steps::Steps& steps, std::int64_t block) {
+    if (!steps.find(block)) throw Refusal("the launch faults before block {} runs", block);
+    stepped = std::make_shared<const Stepped>(std::make_shared<const SteppedBlock>(steps, block), steps);
+    view = {.block = block, .showsHistory = suitsHistory(*stepped->block)};
+    if (const auto& fault = replay().block.fault) view.thread = std::max(fault->thread, 0);
+}
+
+void drawStepCard(Canvas& canvas, const QRectF& box, const StepFigureKind& kind, const Stepped& stepped,
+                  const StepView& view, bool saysPosition) {
+    // The last part of a note is a hint for the pointer, which a file does not have.
+    QStringList notes = kind.note({stepped, view, canvas.theme, {}}).split(" · ", Qt::SkipEmptyParts);
+    if (&kind != &figures::code && !notes.empty()) notes.removeLast();
+    if (saysPosition) notes << positionText(stepped.block->replay, view);
+    const QRect inside = canvas.card(box, kind.title(), notes.join(" · "));
+    canvas.draw(kind.draw({stepped, view, canvas.theme, inside.size()}), inside.topLeft());
+}
 
 Sheet stepSheet(const std::shared_ptr<const Stepped>& stepped, const StepFigureKind* kind, const StepView& view,
                 const std::string& kernel) {

@@ -37,6 +37,24 @@ const StepFigureKind* stepFigureNamed(std::string_view id);
 
 } // namespace figures
 
+/// A block of a launch's steps, and the way that it is looked at. That is at first from its start.
+struct SteppedSight {
+    /// Throws Refusal if the steps lack the block.
+    SteppedSight(const steps::Steps& steps, std::int64_t block);
+
+    const steps::Replay& replay() const { return stepped->block->replay; }
+
+    std::shared_ptr<const Stepped> stepped;
+    StepView view;
+};
+
+/// A sheet has one number for its playhead.
+double playheadOf(const steps::Position& position);
+steps::Position positionOf(double playhead);
+
+void drawStepCard(Canvas& canvas, const QRectF& box, const StepFigureKind& kind, const Stepped& stepped,
+                  const StepView& view, bool saysPosition);
+
 /// `kind` is null for the whole page. `kernel` is the name for its caption.
 Sheet stepSheet(const std::shared_ptr<const Stepped>& stepped, const StepFigureKind* kind, const StepView& view,
                 const std::string& kernel);

@@ -2,7 +2,7 @@
 
 #include "app/window/model/session.h"
 #include "app/window/widgets/slider_field.h"
-#include "core/lesson/lesson.h"
+#include "core/lesson/sliders.h"
 
 class QCheckBox;
 
@@ -18,17 +18,8 @@ public:
     bool isDragged() const;
 
 private:
-    /// One slider, as a way to read and change a value.
-    struct Control {
-        QString name, label;
-        std::vector<std::int64_t> stops;
-        std::string expression; ///< Gives the value
-        std::function<void(std::int64_t)> set;
-    };
-
-    std::vector<Control> controls() const;
-    std::vector<Control> toyControls() const;
-    std::vector<Control> wantedOf(const std::vector<Control>& all) const;
+    std::vector<Slider> sliders() const;
+    void moveSlider(const Slider& slider, std::int64_t value);
     void refresh();
     void addField();
     void setGridFollows(bool follows);
@@ -36,7 +27,7 @@ private:
     Session& session_;
     std::optional<std::vector<LessonSlider>> wanted_; ///< Set for a lesson
     QCheckBox* follows_;
-    std::vector<Control> shown_;
+    std::vector<Slider> shown_;
     /// Fields that the launch does not need are hidden and kept, since under a style sheet Qt 6.4 never frees all of a
     /// number field.
     std::vector<SliderField*> fields_;

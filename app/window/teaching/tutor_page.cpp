@@ -2,6 +2,7 @@
 #include "app/window/teaching/tutor.h"
 #include "core/analysis/narration.h"
 #include "core/base/text.h"
+#include "core/lesson/answer.h"
 
 namespace gg {
 namespace {
@@ -84,19 +85,15 @@ LessonPage Tutor::page() {
 /// An answer is given only where the runs bear it out.
 void Tutor::fillAnswer(LessonPage& page) {
     const LessonStep& own = *step();
-    const LessonNumbers& numbers = numbersAfter_;
     const bool isMeasured = after_->origin == Origin::Measured;
-    const bool isShown = numbers.bearOutAsFarAsKnown(own.answer.claim);
-    const bool isAllShown =
-        isShown && (!own.measured || (isMeasured && numbers.bearOutAsFarAsKnown(own.measured->claim)));
-    if (isShown) page.answer = qt(numbers.fillAsFarAsKnown(own.answer.text));
-    if (isAllShown && own.measured) page.answer += ' ' + qt(numbers.fillAsFarAsKnown(own.measured->text));
+    const LessonAnswer answer(own, numbersAfter_, after_->origin);
+    page.answer = qt(answer.text);
 
     page.remark = sourceOfNumbers(*after_);
-    if (!isShown)
+    if (!answer.holds)
         page.remark = qi18n("On this device it comes out otherwise than the lesson expects. The Compare page, under "
                             "Explore, shows how.");
-    else if (!isAllShown && !isMeasured)
+    else if (!answer.isWhole && !isMeasured)
         page.remark += ' ' + qi18n("Only a GPU shows the rest.");
     else if (own.leavesDevice() && isRecorded_)
         page.remark += ' ' + qi18n("This is a recording, which Gridglass brings along.");
@@ -109,8 +106,8 @@ void Tutor::fillAnswer(LessonPage& page) {
     const Lesson* listed = course_.find(lesson_->id());
     if (!isLastStep || (listed && listed != &course_.lessons.back()))
         page.actions.push_back({isLastStep ? qi18n("Next lesson") : qi18n("Next step"), [this] { turn(1); }});
-    if (hasRecording() && !isRecorded_ && (!isAllShown || !isMeasured))
-        page.actions.insert(isAllShown ? page.actions.end() : page.actions.begin(),
+    if (hasRecording() && !isRecorded_ && (!answer.isWhole || !isMeasured))
+        page.actions.insert(answer.isWhole ? page.actions.end() : page.actions.begin(),
                             {qi18n("See it measured"), [this] { showRecording(); }});
 }
 

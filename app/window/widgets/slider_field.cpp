@@ -8,7 +8,6 @@
 #include <QTimer>
 #include <QWheelEvent>
 
-#include <bit>
 #include <numeric>
 
 namespace gg {
@@ -39,17 +38,6 @@ protected:
 };
 
 } // namespace
-
-std::vector<std::int64_t> sliderStops(std::int64_t least, std::int64_t most, std::int64_t step, int bits) {
-    std::vector stops{least};
-    for (std::int64_t multiple = 1; multiple <= (most - 1) / step;) {
-        if (multiple * step > least) stops.push_back(multiple * step);
-        multiple += std::int64_t{1} << std::max(
-                        0, static_cast<int>(std::bit_width(static_cast<std::uint64_t>(multiple))) - bits);
-    }
-    if (most > least) stops.push_back(most);
-    return stops;
-}
 
 SliderField::SliderField(bool isOneLine)
     : caption_(plainLabel(isOneLine ? "heading" : "note")), slider_(new WheelWhenFocused<QSlider>),

@@ -10,10 +10,6 @@ class QSpinBox;
 
 namespace gg {
 
-/// The values from `least` to `most` that are multiples of `step` and have at most `bits` significant binary digits,
-/// and both ends. They are spaced evenly on a logarithmic scale, and include every power of two.
-std::vector<std::int64_t> sliderStops(std::int64_t least, std::int64_t most, std::int64_t step, int bits);
-
 /// A named number: the slider moves through given stops, and the field takes any value, even an impossible one.
 class SliderField : public QWidget {
     Q_OBJECT
