@@ -7,13 +7,14 @@ find_library(GRIDGLASS_QSCINTILLA qscintilla2_qt6 REQUIRED) # Its headers lie am
 pkg_check_modules(cgif REQUIRED IMPORTED_TARGET cgif)
 pkg_check_modules(fontconfig REQUIRED IMPORTED_TARGET fontconfig)
 
-# These four make no widget, so they also work without a display.
+# These six make no widget, so they also work without a display.
 gridglass_folder(figures USES lesson NEEDS Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
 target_link_libraries(gridglass-figures PUBLIC Qt6::Gui)
 gridglass_folder(render USES figures NEEDS PkgConfig::cgif)
 target_link_libraries(gridglass-render PUBLIC Qt6::OpenGL)
 gridglass_folder(handout USES render)
-gridglass_folder(serve USES capture report)
+gridglass_folder(page USES handout)
+gridglass_folder(serve USES page)
 gridglass_folder(window/model USES figures homework)
 
 gridglass_folder(window/widgets USES model render)
@@ -22,7 +23,7 @@ gridglass_folder(window/launch_panel USES widgets)
 gridglass_folder(window/pages USES widgets)
 gridglass_folder(window/teaching USES launch_panel pages)
 gridglass_folder(window/homework_panel USES widgets)
-gridglass_folder(window/shell USES homework_panel handout teaching)
+gridglass_folder(window/shell USES homework_panel page teaching)
 gridglass_folder(cli USES serve shell NEEDS CLI11::CLI11 PkgConfig::fontconfig)
 target_compile_definitions(gridglass-cli PRIVATE GRIDGLASS_VERSION="${PROJECT_VERSION}")
 
@@ -31,7 +32,7 @@ foreach(folder model widgets pages teaching homework_panel)
 endforeach()
 # These spend their time in Qt and in the libraries below. -O0 would save little, and it slows those libraries too,
 # because the linker keeps only one copy of each template's function.
-foreach(folder handout serve model widgets launch_panel pages teaching homework_panel shell cli)
+foreach(folder handout page serve model widgets launch_panel pages teaching homework_panel shell cli)
     target_compile_options(gridglass-${folder} PRIVATE -O1)
 endforeach()
 

@@ -146,9 +146,14 @@ void addFigureOptions(CLI::App& app, FigureOptions& options) {
 }
 
 void describe(CLI::App& app, ExportCommand& command) {
-    app.add_option("TRACE", command.trace, translated("A trace, or a lesson to make a .pdf handout of"))->required();
-    app.add_option("-o,--output", command.output,
-                   translated("A .png, .svg, .pdf or .gif figure, a .csv of the blocks, or .json for Perfetto"))
+    auto* trace =
+        app.add_option("TRACE", command.trace, translated("A trace, or a lesson for a .pdf handout or a page"));
+    app.add_flag("--course", command.isOfCourse,
+                 translated("In place of TRACE: all lessons, as a site in the folder of -o"))
+        ->excludes(trace);
+    app.add_option(
+           "-o,--output", command.output,
+           translated("A .png, .svg, .pdf or .gif figure, an .html page, a .csv of the blocks, or .json for Perfetto"))
         ->type_name("FILE")
         ->required();
     app.add_option("--view", command.view,
@@ -176,9 +181,8 @@ void describe(CLI::App& app, ExportCommand& command) {
         ->type_name("ON[:TEXT]")
         ->allow_extra_args(false);
     app.add_flag("--answers", command.withAnswers, translated("For a handout: give the answers too"));
-    app.add_option("--device", command.device, translated("For a handout: where its launches run"));
-    app.add_flag("--run-programs", command.runsPrograms,
-                 translated("For a handout: run the host code of its programs"));
+    app.add_option("--device", command.device, translated("For a lesson: where its launches run"));
+    app.add_flag("--run-programs", command.runsPrograms, translated("For a lesson: run the host code of its programs"));
 }
 
 void describe(CLI::App& app, SweepCommand& command) {
@@ -271,8 +275,8 @@ Command parseCommandLine(int count, char** words) {
     addSubcommand<OriginCommand>(app, chosen, "origin",
                                  translated("Say who wrote an element, and what it was computed from"));
     addSubcommand<ReportCommand>(app, chosen, "report", translated("Describe a saved trace"));
-    addSubcommand<ExportCommand>(app, chosen, "export",
-                                 translated("Turn a saved trace into a figure or a table, or a lesson into a handout"));
+    addSubcommand<ExportCommand>(
+        app, chosen, "export", translated("Turn a trace or a lesson into a figure, a web page, a table or a handout"));
     addSubcommand<SweepCommand>(app, chosen, "sweep", translated("Run a kernel with each of several values"));
     addSubcommand<CompareCommand>(app, chosen, "compare", translated("Say how two saved traces differ"));
     addSubcommand<OccupancyCommand>(app, chosen, "occupancy", translated("Work out how many blocks fit on an SM"));

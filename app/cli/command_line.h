@@ -84,8 +84,9 @@ struct ExportCommand {
     std::string element;
     std::optional<std::string> title;
     std::vector<std::string> notes;
-    std::string device; ///< This and the next two are for a lesson's handout.
+    std::string device; ///< This and the next two are for lessons.
     bool withAnswers = false, runsPrograms = false;
+    bool isOfCourse = false;
 };
 
 struct SweepCommand {

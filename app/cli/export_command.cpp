@@ -4,6 +4,9 @@
 #include "app/cli/outputs.h"
 #include "app/figures/sweep_chart.h"
 #include "app/handout/handout.h"
+#include "app/page/course_site.h"
+#include "app/page/html.h"
+#include "app/page/trace_page.h"
 #include "app/render/sheet_file.h"
 #include "core/base/text.h"
 #include "core/lesson/course.h"
@@ -68,20 +71,90 @@ void addNotes(const ExportCommand& command, LaunchSpec& spec) {
     }
 }
 
-int exportHandout(const ExportCommand& command) {
-    if (endingOf(command.output) != ".pdf")
-        throw Refusal("cannot export {}: a lesson's handout is a .pdf", command.output);
+bool isPage(const std::string& output) { return endingOf(output) == ".html" || endingOf(output) == ".htm"; }
+
+/// A page lets its reader choose these, so it would be wrong to take them and do nothing.
+void refuseFigureOptions(const ExportCommand& command, bool isOfLesson) {
+    const FigureOptions& figure = command.figure;
+    for (const auto& [option, isGiven] : {std::pair{"--against", !command.against.empty()},
+                                          {"--at", !command.at.empty()},
+                                          {"--size", !figure.size.empty()},
+                                          {"--scale", figure.scale.has_value()},
+                                          {"--no-legend", figure.hasNoLegend},
+                                          {"--no-caption", figure.hasNoCaption},
+                                          {"--warp", command.warp != 0},
+                                          {"--thread", command.thread.has_value()},
+                                          {"--line", command.line.has_value()},
+                                          {"--pass", command.pass != 1},
+                                          {"--element", !command.element.empty()}})
+        if (isGiven) throw Refusal("{} is for a figure, and does not apply to a page", option);
+    if (isOfLesson &&
+        (!command.view.empty() || command.launch || command.select || command.title || !command.notes.empty()))
+        throw Refusal(
+            "--view, --launch, --select, --title and --note are for a trace; a lesson chooses its own figures");
+}
+
+void tellGaps(const std::vector<std::string>& gaps, const Lesson& lesson, const ExportCommand& command) {
+    for (const std::string& gap : gaps) fmt::print(stderr, "gridglass: {}\n", gap);
+    if (!command.runsPrograms && !gaps.empty() && std::ranges::any_of(lesson.steps, &LessonStep::runsProgram))
+        fmt::print(stderr, "gridglass: {}\n", translated("--run-programs runs them, with their host code"));
+}
+
+PlayOptions playOptionsOf(const ExportCommand& command) {
+    return {command.device, command.withAnswers, command.runsPrograms};
+}
+
+int exportLesson(const ExportCommand& command) {
+    if (endingOf(command.output) != ".pdf" && !isPage(command.output))
+        throw Refusal("cannot export {}: a lesson's handout is a .pdf, and its page an .html", command.output);
     const Lesson lesson = openLesson(command.trace);
     std::vector inputs = inputsOf(lesson.launch);
     inputs.push_back(lesson.file);
     checkOutputs({command.output}, inputs);
     const auto application = startOffscreen();
-    const Handout handout = makeHandout(lesson, {command.device, command.withAnswers, command.runsPrograms});
-    writeFile(command.output, handout.pdf);
-    for (const std::string& gap : handout.gaps) fmt::print(stderr, "gridglass: {}\n", gap);
-    if (!command.runsPrograms && !handout.gaps.empty() && std::ranges::any_of(lesson.steps, &LessonStep::runsProgram))
-        fmt::print(stderr, "gridglass: {}\n", translated("--run-programs runs them, with their host code"));
+    if (isPage(command.output)) {
+        refuseFigureOptions(command, true);
+        Runner runner;
+        const auto [made, gaps] =
+            page::lessonPage(lesson, playOptionsOf(command), themeNamed(command.figure.theme), runner);
+        writeFile(command.output, page::htmlOf(made));
+        tellGaps(gaps, lesson, command);
+    } else {
+        const Handout handout = makeHandout(lesson, playOptionsOf(command));
+        writeFile(command.output, handout.pdf);
+        tellGaps(handout.gaps, lesson, command);
+    }
     return Ran;
+}
+
+int exportCourse(const ExportCommand& command) {
+    if (isPage(command.output))
+        throw Refusal("the course is many pages, so -o takes a folder and not {}", command.output);
+    refuseFigureOptions(command, true);
+    Course course;
+    for (const auto& problem : course.problems) fmt::print(stderr, "gridglass: {}\n", problem);
+    std::erase_if(course.lessons, [](const Lesson& lesson) { return lesson.steps.empty(); });
+    const auto application = startOffscreen();
+    auto lesson = course.lessons.begin();
+    page::saveCourse(course.lessons, command.output, playOptionsOf(command), themeNamed(command.figure.theme),
+                     [&](const Path& file, const page::LessonPage& made) {
+                         print(file.string() + '\n');
+                         tellGaps(made.gaps, *lesson++, command);
+                     });
+    return print(page::siteFiles(course.lessons, command.output).back().string() + '\n');
+}
+
+void exportPage(const ExportCommand& command, const Trace& trace) {
+    refuseFigureOptions(command, false);
+    const auto views = command.view.empty() ? std::vector<std::string>() : splitList(command.view);
+    std::ranges::for_each(views, checkViewName);
+    const auto application = startOffscreen();
+    KernelCache kernels;
+    const Json made = page::tracePage(
+        trace, {&themeNamed(command.figure.theme), views, command.launch, command.select, command.colour}, kernels);
+    writeFile(command.output, page::htmlOf(made));
+    for (const Json& exhibit : made.at("exhibits"))
+        for (const Json& note : exhibit.at("notes")) fmt::print(stderr, "gridglass: {}\n", note.get<std::string>());
 }
 
 } // namespace
@@ -105,19 +178,25 @@ void exportSweep(const SweepCommand& command, Sweep sweep) {
 }
 
 int execute(const ExportCommand& command) {
-    if (command.trace.starts_with("lesson:") || endingOf(command.trace) == ".toml") return exportHandout(command);
+    if (command.isOfCourse) return exportCourse(command);
+    if (command.trace.empty()) throw Refusal("TRACE is required: give a trace, lesson:NAME, or --course");
+    if (command.trace.starts_with("lesson:") || endingOf(command.trace) == ".toml") return exportLesson(command);
     if (command.withAnswers || command.runsPrograms || !command.device.empty())
-        throw Refusal("--answers, --device and --run-programs are for a lesson's handout, and {} is no lesson",
+        throw Refusal("--answers, --device and --run-programs are for a lesson's handout or page, and {} is no lesson",
                       command.trace);
     const std::string ending = endingOf(command.output);
     const bool isFigure = std::ranges::count(figureEndings, ending) > 0;
-    if (!isFigure && ending != ".csv" && ending != ".json")
-        throw Refusal("cannot export {}: the name must end in {}, .csv or .json", command.output,
+    if (!isFigure && !isPage(command.output) && ending != ".csv" && ending != ".json")
+        throw Refusal("cannot export {}: the name must end in {}, .html, .csv or .json", command.output,
                       join({figureEndings.begin(), figureEndings.end()}));
     checkOutputs({command.output}, {command.trace, command.against});
     Trace trace = openTrace(command.trace);
+    if (isFigure || isPage(command.output)) addNotes(command, trace.spec);
+    if (isPage(command.output)) {
+        exportPage(command, trace);
+        return Ran;
+    }
     if (isFigure) {
-        addNotes(command, trace.spec);
         const auto makeSheet = [&] {
             Sheet sheet = sheetOfViews(command, trace);
             sheet.title = qt(trace.spec.annotations.title);

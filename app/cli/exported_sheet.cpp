@@ -107,20 +107,16 @@ std::int64_t steppedBlockOf(const ExportCommand& command, const Trace& trace) {
 Sheet sheetOfSteps(const ExportCommand& command, const Trace& whole) {
     const std::int64_t block = steppedBlockOf(command, whole);
     const Trace trace = withSteps(whole, command, block);
-    const steps::Steps& steps = trace.launch().steps;
-    if (!steps.find(block)) throw Refusal("the launch faults before block {} runs", block);
-    const auto stepped = std::make_shared<const Stepped>(std::make_shared<const SteppedBlock>(steps, block), steps);
+    auto [stepped, view] = SteppedSight(trace.launch().steps, block);
     const steps::Replay& replay = stepped->block->replay;
     const StepFigureKind* kind = figures::stepFigureNamed(command.view);
     if (kind == &figures::origin && command.element.empty()) throw Refusal("the view origin needs an --element");
     if (!command.at.empty() && !command.at.ends_with('%'))
         throw Refusal("for a view of values, --at takes a share such as 50%");
 
-    StepView view{.block = block, .showsHistory = suitsHistory(*stepped->block)};
     const steps::Time last = replay.timeline.length() - 1;
     view.position = std::min(
         steps::Position{std::llround(playheadAt(command.at.empty() ? "100%" : command.at, 0, last))}, endOf(replay));
-    if (replay.block.fault) view.thread = std::max(replay.block.fault->thread, 0);
     goToPlace(replay, {command.line.value_or(0), command.pass, command.thread, command.element}, view);
     Sheet sheet = stepSheet(stepped, kind, view, trace.launch().kernel);
     sheet.annotate(trace.spec);
@@ -131,8 +127,7 @@ Sheet sheetOf(ExportCommand command, const Trace& trace) {
     const bool compares = !command.against.empty();
     std::string id = command.view;
     if (id.empty()) id = compares ? "timeline" : "schedule";
-    if (std::ranges::count(viewNames(), id) == 0)
-        throw Refusal("there is no view '{}'; the views are {}", id, join(viewNames()));
+    checkViewName(id);
     const FigureKind* kind = figures::named(id);
     if (compares && (!kind || !kind->canBeCompared()))
         throw Refusal("--against takes a view of one figure, such as timeline, and not {}", id);
@@ -163,6 +158,11 @@ std::vector<std::string> viewNames() {
     ids.emplace_back(figures::stepPage);
     for (const auto* kind : figures::ofSteps) ids.emplace_back(kind->id);
     return ids;
+}
+
+void checkViewName(const std::string& id) {
+    if (std::ranges::count(viewNames(), id) == 0)
+        throw Refusal("there is no view '{}'; the views are {}", id, join(viewNames()));
 }
 
 Sheet sheetOfViews(ExportCommand command, const Trace& trace) {

@@ -1,0 +1,167 @@
+#include "app/page/page_builder.h"
+
+#include "app/page/block_tips.h"
+#include "core/analysis/narration.h"
+#include "core/analysis/run_findings.h"
+
+namespace gg::page {
+namespace {
+
+Json playerWords() {
+    return {
+        {"measured", translated("Measured")},
+        {"simulated", translated("Simulated")},
+        {"views", translated("Views")},
+        {"launch", translated("Launch")},
+        {"code", translated("Code")},
+        {"output", translated("Output of printf")},
+        {"findings", translated("Findings")},
+        {"about", translated("About this run")},
+        {"playhead", translated("Playhead")},
+        {"play", translated("Play")},
+        {"pause", translated("Pause")},
+        {"back", translated("One step back")},
+        {"forward", translated("One step on")},
+        {"follow", translated("What to follow")},
+        {"block", translated("Block")},
+        {"pickHint", translated("Click a block, or type its number.")},
+        {"unkeptBlock", translated("The grid is too large for this page to hold that block, so this is one near it.")},
+        {"thinned", translated("This page holds only some of the steps.")},
+        {"figureKeys", translated("The arrow keys move through the figure, Enter clicks, and Escape lets go.")},
+        {"stepBefore", translated("The step before")},
+        {"stepAfter", translated("The next step")},
+        {"nextStep", translated("Next step")},
+        {"nextLesson", translated("Next lesson")},
+        {"course", translated("All lessons")},
+        {"again", translated("Start the step again")},
+        {"moved", translated("This answer is about the run before your last change.")},
+        {"doIt", translated("Do it for me")},
+        {"broken",
+         translated("This figure cannot be shown. The file may be damaged, or the browser older than 2023.")}};
+}
+
+Json coloursOf(const Theme& theme) {
+    Json colours;
+    for (const auto& [name, colour] : {std::pair{"page", theme.page},
+                                       {"card", theme.card},
+                                       {"border", theme.border},
+                                       {"track", theme.track},
+                                       {"ink", theme.ink},
+                                       {"muted", theme.muted},
+                                       {"accent", theme.accent},
+                                       {"selection", theme.selection},
+                                       {"good", theme.good},
+                                       {"bad", theme.bad},
+                                       {"caution", theme.caution},
+                                       {"now", theme.series[1]}})
+        colours[name] = jsonOf(colour.name());
+    return colours;
+}
+
+const Source& shownSourceOf(const Trace& trace, const std::vector<Finding>& findings) {
+    if (!trace.program) return trace.launch().header ? *trace.launch().header : trace.spec.source;
+    const Source* first = findings.empty() ? nullptr : sourceNamed(trace, findings[0].file);
+    return first ? *first : trace.spec.source;
+}
+
+Json findingsJson(const std::vector<Finding>& findings, const Source& source) {
+    Json all = Json::array();
+    for (const Finding& finding : findings) {
+        Json marks = Json::object();
+        for (const Mark& mark : finding.marks)
+            if (mark.place.file == source.name) marks[std::to_string(mark.place.line)] = mark.label;
+        const std::string file = finding.file == source.name ? "" : finding.file + ": ";
+        all.push_back({{"isAdvice", finding.isAdvice()},
+                       {"message", file + finding.message + finding.countText()},
+                       {"fix", i18n("Fix: {}", finding.fix)},
+                       {"marks", marks}});
+    }
+    return all;
+}
+
+std::vector<std::string> storyOf(const Exhibit& exhibit) {
+    const Trace& trace = exhibit.trace;
+    if (trace.program) return programNotes(trace);
+    const Launch& launch = trace.launch();
+    std::vector<std::string> story = exhibit.run ? narrate(launch, exhibit.run->schedule) : std::vector<std::string>();
+    for (const Verdict& verdict : launch.verdicts) story.push_back(verdictText(verdict));
+    if (exhibit.run) story.insert(story.end(), {caveatText(launch), methodText(trace, launch)});
+    std::erase(story, "");
+    return story;
+}
+
+std::string originText(const Trace& trace) {
+    if (trace.origin == Origin::Measured) return i18n("{}.", provenanceText(trace));
+    return trace.device.isToy() ? i18n("{}: the GPU and its times are made up.", provenanceText(trace))
+                                : i18n("{}: times are modelled.", provenanceText(trace));
+}
+
+} // namespace
+
+Json PageBuilder::codeOf(const Source& source, std::optional<std::pair<int, int>> lines) {
+    constexpr int mostLines = 5000;
+    const auto [first, last] = lines.value_or(std::pair(1, mostLines));
+    return {{"name", source.name},
+            {"first", first},
+            {"pack", packs_.add(jsonOf(linesOf(source.text).mid(first - 1, last - first + 1).join('\n')))}};
+}
+
+int PageBuilder::add(const Exhibit& exhibit) {
+    constexpr std::size_t mostOutput = 20'000;
+    const Trace& trace = exhibit.trace;
+    const std::vector<Finding> findings = allFindingsOf(trace);
+    const Source& source = shownSourceOf(trace, findings);
+    Json views = Json::array();
+    for (const auto& [board, effort] : exhibit.views)
+        views.push_back({{"id", jsonOf(board.id)},
+                         {"title", jsonOf(board.title)},
+                         {"clock", std::array{"launch", "warp", "steps"}[static_cast<int>(board.clock)]},
+                         {"picks", std::array{"nothing", "blocks", "launches"}[static_cast<int>(board.picks)]},
+                         {"marksBlocks", board.marked != nullptr},
+                         {"wide", packs_.add(filmOf(board, {&theme_, wideSize_, effort * exhibit.effort}))},
+                         {"narrow", packs_.add(filmOf(board, {&theme_, std::nullopt, effort * exhibit.effort}))}});
+    Json blocks;
+    if (exhibit.run) {
+        const std::int64_t count = exhibit.run->schedule.blockCount();
+        blocks = {{"count", count},
+                  {"picked", exhibit.block},
+                  {"pack", packs_.add(blockTipsOf(*exhibit.run, Camera{.effort = exhibit.effort}.blockStride(count)))}};
+    }
+    exhibits_.push_back(
+        {{"origin", {{"isMeasured", trace.origin == Origin::Measured}, {"text", originText(trace)}}},
+         {"launch", trace.program ? "" : trace.launch().kernel + chevronText(trace.launch().shape)},
+         {"views", views},
+         {"blocks", blocks},
+         {"code", codeOf(source, exhibit.lines)},
+         {"findings", findingsJson(findings, source)},
+         {"story", storyOf(exhibit)},
+         {"notes", exhibit.notes},
+         {"output", trace.output.substr(0, mostOutput) + (trace.output.size() > mostOutput ? "\n…" : "")}});
+    return static_cast<int>(exhibits_.size()) - 1;
+}
+
+int PageBuilder::addRefusal(const std::string& why, const Source& source, std::pair<int, int> lines) {
+    const Json none = Json::array();
+    exhibits_.push_back({{"origin", nullptr},
+                         {"launch", ""},
+                         {"views", none},
+                         {"blocks", nullptr},
+                         {"code", codeOf(source, lines)},
+                         {"findings", none},
+                         {"story", none},
+                         {"notes", Json::array({why})},
+                         {"output", ""}});
+    return static_cast<int>(exhibits_.size()) - 1;
+}
+
+Json PageBuilder::finish(const std::string& title, Json page) const {
+    page.update({{"title", title},
+                 {"words", playerWords()},
+                 {"colours", coloursOf(theme_)},
+                 {"wideWidth", wideSize_.width()},
+                 {"exhibits", exhibits_},
+                 {"packs", packs_.json()}});
+    return page;
+}
+
+} // namespace gg::page
