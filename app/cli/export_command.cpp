@@ -153,8 +153,7 @@ void exportPage(const ExportCommand& command, const Trace& trace) {
     const Json made = page::tracePage(
         trace, {&themeNamed(command.figure.theme), views, command.launch, command.select, command.colour}, kernels);
     writeFile(command.output, page::htmlOf(made));
-    for (const Json& exhibit : made.at("exhibits"))
-        for (const Json& note : exhibit.at("notes")) fmt::print(stderr, "gridglass: {}\n", note.get<std::string>());
+    for (const std::string& gap : page::gapsOf(made)) fmt::print(stderr, "gridglass: {}\n", gap);
 }
 
 } // namespace

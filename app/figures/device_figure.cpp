@@ -90,7 +90,7 @@ DrawList deviceFigure(const Scene& scene) {
                       headHeight + ceilDiv(static_cast<int>(sections.size()), columns) * pitch.height() - 12);
     };
     const auto scaleWith = [&](int columns) { return timesItFits(sizeWith(columns), scene.size); };
-    const int columns = std::ranges::max({3, 2}, {}, scaleWith);
+    const int columns = std::ranges::max({3, 2, 1}, {}, scaleWith);
     DrawList list;
     list.scale = scaleWith(columns);
     pitch.setWidth(std::min(460.0, std::floor((scene.size.width() / list.scale + 12) / columns)));

@@ -106,7 +106,8 @@ DrawList gpuTiles(const Scene& scene) {
 
     const QRgb freeSlot = mixed(theme.track, theme.muted, 0.12).rgb();
     DrawList list;
-    auto blockBoxes = drawQueue(list, scene);
+    const auto queue = drawQueue(list, scene);
+    auto blockBoxes = queue;
     for (int row = 0; const int sm : scene.run.shown.sms) {
         const QRectF tile = layout.tile(row++);
         list.panel(tile, theme.tile, theme.border, std::min(tile.height() / 6, 7.0));
@@ -134,11 +135,19 @@ DrawList gpuTiles(const Scene& scene) {
             if (subject == Subject::block(block)) return box;
         return std::nullopt;
     };
-    list.pick = [layout, blockBoxes, now, &run = scene.run](QPointF point) {
-        for (const auto& [box, block] : blockBoxes)
-            if (box.adjusted(0, 0, 1, 1).contains(point)) return blockHit(run, block);
-        for (int row = 0; const int sm : run.shown.sms)
-            if (layout.tile(row++).contains(point)) return smHit(run, sm, now);
+    list.pick = [layout, queue, now, &run = scene.run](QPointF point) {
+        const auto isOver = [&](const QRectF& box) { return box.adjusted(0, 0, 1, 1).contains(point); };
+        for (const auto& [box, block] : queue)
+            if (isOver(box)) return blockHit(run, block);
+        for (int row = 0; const int sm : run.shown.sms) {
+            const QRectF tile = layout.tile(row++);
+            if (!tile.contains(point)) continue;
+            for (int slot = 0; slot < run.schedule.slotsPerSm(); ++slot)
+                if (const auto block =
+                        isOver(layout.cell(tile, slot)) ? run.schedule.blockAt(sm, slot, now) : std::nullopt)
+                    return blockHit(run, *block);
+            return smHit(run, sm, now);
+        }
         return Hit();
     };
     return list;

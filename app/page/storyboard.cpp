@@ -17,7 +17,8 @@ bool showsAnyBlock(const FigureKind* kind) {
 
 int narrowHeightOf(const FigureKind& kind, const Run& run) {
     if (&kind == &figures::joined) return 640;
-    if (&kind == &figures::hierarchy || &kind == &figures::device || &kind == &figures::data) return 560;
+    if (&kind == &figures::device) return 1120;
+    if (&kind == &figures::hierarchy || &kind == &figures::data) return 560;
     if (&kind == &figures::occupancy || &kind == &figures::coalescing || kind.isChart) return 320;
     if (&kind == &figures::requests) return 170;
     return &kind == &figures::threads || (&kind == &figures::grid && run.isSmall()) ? 400 : 460;
@@ -145,8 +146,9 @@ Storyboard storyboardOf(const ValuesSight& sight, const LaunchSpec& spec) {
     if (sight.kind) {
         add(*sight.kind, 520, {0, 0, 1, 1});
     } else {
-        add(figures::code, 340, {0, 0, 0.44, 0.6});
-        add(figures::variables, 240, {0, 0.6, 0.44, 0.4});
+        add(figures::code, std::min(90 + 30 * static_cast<int>(stepped->block->sources.at(0).size()), 360),
+            {0, 0, 0.44, 0.6});
+        add(figures::variables, 210, {0, 0.6, 0.44, 0.4});
         add(sight.values.view.showsHistory ? figures::history : figures::arrays, 460, {0.44, 0, 0.56, 0.72});
         add(figures::origin, 220, {0.44, 0.72, 0.56, 0.28});
     }

@@ -66,4 +66,12 @@ Json tracePage(const Trace& trace, const TracePageOptions& options, KernelCache&
     return builder.finish(title, {{"entries", entries}});
 }
 
+std::vector<std::string> gapsOf(const Json& page) {
+    std::vector<std::string> gaps;
+    for (const Json& exhibit : page.at("exhibits"))
+        for (const std::string note : exhibit.at("notes"))
+            if (std::ranges::count(gaps, note) == 0) gaps.push_back(note);
+    return gaps;
+}
+
 } // namespace gg::page

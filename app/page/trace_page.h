@@ -24,4 +24,7 @@ struct TracePageOptions {
 /// and no host code runs. Throws Refusal.
 Json tracePage(const Trace& trace, const TracePageOptions& options, KernelCache& kernels);
 
+/// What such a page had to leave out, and why.
+std::vector<std::string> gapsOf(const Json& page);
+
 } // namespace gg::page

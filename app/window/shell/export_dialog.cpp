@@ -82,6 +82,11 @@ ExportDialog::ExportDialog(std::vector<SheetSource> sources, const QString& chos
     form->addRow("", legend_);
     form->addRow("", caption_);
     form->addRow(outcome_);
+    auto* wholePage = new QPushButton(qi18n("Save all views as a web &page…"));
+    wholePage->setToolTip(qi18n("One file that any browser can play, with no network"));
+    wholePage->setAutoDefault(false);
+    connect(wholePage, &QPushButton::clicked, this, [this] { done(WantsPage); });
+    form->addRow(wholePage);
 
     auto* buttons = new QDialogButtonBox;
     save_ = buttons->addButton(qi18n("&Save…"), QDialogButtonBox::AcceptRole);

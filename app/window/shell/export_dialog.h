@@ -17,6 +17,9 @@ namespace gg {
 /// Chooses a figure, its format and its look, with a preview. It is accepted when the user wants to save.
 class ExportDialog : public QDialog {
 public:
+    /// The dialog's result if the user wants all views as a web page, and not one figure.
+    static constexpr int WantsPage = Accepted + 1;
+
     ExportDialog(std::vector<SheetSource> sources, const QString& chosen, LaunchSpec launch, QWidget* parent);
 
     const Sheet& sheet() const { return sheet_; }

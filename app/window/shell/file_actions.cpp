@@ -22,7 +22,7 @@
 namespace gg {
 
 FileActions::FileActions(Session& session, const Pages& pages, QMainWindow& window)
-    : session_(session), pages_(pages), window_(window) {
+    : longExports(window), session_(session), pages_(pages), window_(window) {
     connect(&session.files, &Files::opened, this, &FileActions::remember);
     connect(&session.files, &Files::failed, this, [this](const QString& why) { showWarning(&window_, why); });
 }
@@ -58,6 +58,7 @@ void FileActions::addSaving(QMenu& menu) {
                    [this] { exportAtOnce(pages_.pageSheet()); });
     menu.addAction(qi18n("&Copy this page's figure"), QKeySequence("Ctrl+Shift+C"), this,
                    [this] { copyFigure(pages_.pageSheet()); });
+    menu.addAction(qi18n("Export as a web pa&ge…"), this, &FileActions::exportPage);
     menu.addAction(qi18n("Export the &window…"), this, [this] {
         const QImage image = window_.grab().toImage();
         save(askForPath("window", "png", qi18n("Images (*.png)")), [&](const Path& path) { savePng(image, path); });
@@ -105,7 +106,11 @@ void FileActions::exportWithDialog(const QString& id) {
         });
     };
     // If the user gives no name or the save fails, the dialog comes back with its choices, for another try.
-    while (dialog.exec() == QDialog::Accepted) {
+    for (int answer = 0; (answer = dialog.exec()) != QDialog::Rejected;) {
+        if (answer == ExportDialog::WantsPage) {
+            if (exportPage()) break;
+            continue;
+        }
         const QString path =
             askForPath(dialog.sheet().id, dialog.ending(), dialog.ending().toUpper() + " (*." + dialog.ending() + ')');
         if (save(path, write)) break;
@@ -120,15 +125,27 @@ void FileActions::open() {
     if (!path.isEmpty()) session_.files.open(path);
 }
 
-void FileActions::saveTraceAs() {
-    const auto run = session_.runs.current();
+Trace FileActions::currentTrace() const {
     const auto program = session_.programs.current();
+    return program ? session_.stepping.withSteps(program->trace) : session_.runs.current()->trace;
+}
+
+bool FileActions::exportPage() {
+    const auto program = session_.programs.current();
+    if (!program && !session_.runs.current()) return false;
+    Trace trace = currentTrace();
+    const auto block = program ? std::nullopt : session_.view.state().selection.block;
+    const QString path = askForPath("page", "html", qi18n("Web pages (*.html)"));
+    longExports.startTracePage(std::move(trace), block, session_.view.theme(), path);
+    return !path.isEmpty();
+}
+
+void FileActions::saveTraceAs() {
+    const Trace trace = currentTrace();
     const QString path = askForPath("trace", "ggtrace", translated("Traces (*.ggtrace)"));
-    if (save(path, [&](const Path& file) {
-            saveTrace(program ? session_.stepping.withSteps(program->trace) : run->trace, file);
-        })) {
+    if (save(path, [&](const Path& file) { saveTrace(trace, file); })) {
         remember(path);
-        if (!program) session_.document.markNotesSaved();
+        if (!trace.program) session_.document.markNotesSaved();
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/window/pages/pages.h"
+#include "app/window/shell/long_exports.h"
 
 class QMainWindow;
 class QMenu;
@@ -24,9 +25,15 @@ public:
     void exportWithDialog(const QString& id);
     void copyFigure(const QString& id);
 
+    LongExports longExports;
+
 private:
     void open();
+    /// The whole program's, if there is one.
+    Trace currentTrace() const;
     void saveTraceAs();
+    /// Returns whether the user gave a name.
+    bool exportPage();
     void exportBlocks(const QString& ending, const QString& filter);
     void copyImage(const QImage& image);
     void remember(const QString& path);

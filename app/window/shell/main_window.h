@@ -2,7 +2,6 @@
 
 #include "app/window/homework_panel/coursework.h"
 #include "app/window/shell/file_actions.h"
-#include "app/window/shell/handout_export.h"
 #include "app/window/teaching/glossary.h"
 #include "app/window/teaching/tutor.h"
 
@@ -60,7 +59,6 @@ private:
     TopBar* topBar_;
     Presentation* presentation_;
     Workspace* workspace_;
-    HandoutExport handouts_{*this};
 };
 
 } // namespace gg

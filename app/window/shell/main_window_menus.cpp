@@ -53,7 +53,9 @@ void MainWindow::addLaunchMenu() {
 void MainWindow::addLessonMenu() {
     auto* menu = menuBar()->addMenu(qi18n("L&esson"));
     const auto exportHandout = [this](bool withAnswers) {
-        return [this, withAnswers] { handouts_.start(tutor_.lesson().value(), tutor_.ownDevice(), withAnswers); };
+        return [this, withAnswers] {
+            files_.longExports.startHandout(tutor_.lesson().value(), tutor_.ownDevice(), withAnswers);
+        };
     };
     menu->addAction(qi18n("Show the &lesson"), QKeySequence("Ctrl+L"), this,
                     [this] { tutor_.step() ? workspace_->showLesson() : tutor_.resume(); });
@@ -63,6 +65,11 @@ void MainWindow::addLessonMenu() {
         menu->addAction(qi18n("Start the step &again"), this, [this] { tutor_.turn(0); }),
         menu->addAction(qi18n("Export a &handout…"), this, exportHandout(false)),
         menu->addAction(qi18n("Export a handout &with answers…"), this, exportHandout(true)),
+        menu->addAction(qi18n("Export the lesson as a web &page…"), this,
+                        [this] {
+                            files_.longExports.startLessonPage(tutor_.lesson().value(), tutor_.ownDevice(),
+                                                               session_.view.theme());
+                        }),
         menu->addAction(qi18n("Show this step as &measured on a real GPU"), QKeySequence("Ctrl+M"), &tutor_,
                         &Tutor::showRecording)};
 
