@@ -3,6 +3,8 @@
 #include "app/cli/own_fonts.h"
 #include "app/cli/qt_messages.h"
 
+#include <QGuiApplication>
+
 #include <array>
 #include <string>
 
@@ -17,6 +19,13 @@ template <class Application> Application startQt() {
     useOwnFonts();
     filterQtMessages();
     return {count, words.data()};
+}
+
+/// Fonts need a Qt application, and Qt's offscreen platform gives one with no display.
+inline QGuiApplication startOffscreen() {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    for (const char* scaling : {"QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS", "QT_FONT_DPI"}) qunsetenv(scaling);
+    return startQt<QGuiApplication>();
 }
 
 } // namespace gg::cli

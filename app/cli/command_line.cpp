@@ -1,6 +1,7 @@
 #include "app/cli/command_line.h"
 
 #include "app/cli/commands.h"
+#include "app/handout/sight.h"
 #include "core/base/text.h"
 #include "core/device/limits.h"
 #include "core/device/presets.h"

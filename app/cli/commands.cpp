@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 
+#include "app/cli/application.h"
 #include "app/cli/outputs.h"
 #include "app/serve/script_capture.h"
 #include "app/serve/server.h"
@@ -172,6 +173,7 @@ int execute(const CaptureCommand& command) {
 }
 
 int execute(const ServeCommand&) {
+    const auto application = startOffscreen();
     std::signal(SIGPIPE, SIG_IGN);
     RunOptions options = LaunchOptions().runOptions();
     options.progress = progressPrinter();

@@ -34,8 +34,6 @@ void explainDefaultDevice(Runner& runner, const std::string& device);
 /// Puts the worker on the device's host if the user has said so, or says so when asked.
 void reach(Runner& runner, const LaunchOptions& launch);
 
-/// What --view takes.
-std::vector<std::string> viewNames();
 /// Refuses a figure's name or size before all the runs, and not after them.
 void checkSweepFigure(const SweepCommand& command);
 void exportSweep(const SweepCommand& command, Sweep sweep);

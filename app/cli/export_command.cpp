@@ -13,8 +13,6 @@
 #include "core/report/block_tables.h"
 #include "core/trace/trace_file.h"
 
-#include <QGuiApplication>
-
 #include <numeric>
 
 namespace gg::cli {
@@ -43,13 +41,6 @@ SheetStyle styleFor(const FigureOptions& options, const Sheet& sheet) {
     }
     checkSize(style);
     return style;
-}
-
-/// Fonts need a Qt application, and Qt's offscreen platform gives one with no display.
-QGuiApplication startOffscreen() {
-    qputenv("QT_QPA_PLATFORM", "offscreen");
-    for (const char* scaling : {"QT_SCALE_FACTOR", "QT_SCREEN_SCALE_FACTORS", "QT_FONT_DPI"}) qunsetenv(scaling);
-    return startQt<QGuiApplication>();
 }
 
 void saveOffscreen(const std::function<Sheet()>& makeSheet, const FigureOptions& options, const Path& path) {
@@ -147,7 +138,6 @@ int exportCourse(const ExportCommand& command) {
 void exportPage(const ExportCommand& command, const Trace& trace) {
     refuseFigureOptions(command, false);
     const auto views = command.view.empty() ? std::vector<std::string>() : splitList(command.view);
-    std::ranges::for_each(views, checkViewName);
     const auto application = startOffscreen();
     KernelCache kernels;
     const Json made = page::tracePage(

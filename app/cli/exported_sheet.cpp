@@ -6,6 +6,7 @@
 #include "app/figures/steps/step_figures.h"
 #include "app/figures/steps/step_place.h"
 #include "app/figures/stops.h"
+#include "app/handout/sight.h"
 #include "core/base/text.h"
 #include "core/capture/capture.h"
 #include "core/trace/trace_file.h"
@@ -31,10 +32,9 @@ double playheadAt(const std::string& text, std::int64_t startNs, std::int64_t le
 Sheet sheetOfProgram(const ExportCommand& command, const Trace& trace) {
     if (!trace.program) throw Refusal("the trace is of one launch; record a whole program with `gridglass capture`");
     if (command.launch) trace.launch(*command.launch); // Refuses one that is not there
-    const auto timeline = std::make_shared<ProgramTimeline>(trace);
-    ProgramView view{.picked = command.launch};
-    view.frame(timeline->workStartNs, timeline->workEndNs);
-    return programSheet(timeline, view);
+    ProgramSight sight(trace);
+    sight.view.picked = command.launch;
+    return programSheet(sight.timeline, sight.view);
 }
 
 ViewState viewFor(const ExportCommand& command, const FigureKind* kind, const Run& run, std::int64_t lengthNs) {
@@ -151,19 +151,6 @@ Sheet sheetOf(ExportCommand command, const Trace& trace) {
 }
 
 } // namespace
-
-std::vector<std::string> viewNames() {
-    std::vector<std::string> ids{"schedule", "program"};
-    for (const auto* kind : figures::all) ids.emplace_back(kind->id);
-    ids.emplace_back(figures::stepPage);
-    for (const auto* kind : figures::ofSteps) ids.emplace_back(kind->id);
-    return ids;
-}
-
-void checkViewName(const std::string& id) {
-    if (std::ranges::count(viewNames(), id) == 0)
-        throw Refusal("there is no view '{}'; the views are {}", id, join(viewNames()));
-}
 
 Sheet sheetOfViews(ExportCommand command, const Trace& trace) {
     const auto ids = splitList(command.view);

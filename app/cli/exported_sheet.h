@@ -5,9 +5,6 @@
 
 namespace gg::cli {
 
-/// Throws a Refusal unless --view takes this.
-void checkViewName(const std::string& id);
-
 /// The views that the command names, at the moment and with the selection that it asks for. Throws Refusal.
 Sheet sheetOfViews(ExportCommand command, const Trace& trace);
 

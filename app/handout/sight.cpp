@@ -1,5 +1,7 @@
 #include "app/handout/sight.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/run/trace_steps.h"
 
 namespace gg {
@@ -34,6 +36,19 @@ SteppedSight valuesOfPhase(const LessonStep& step, StepPhase phase, Trace trace,
 }
 
 } // namespace
+
+std::vector<std::string> viewNames() {
+    std::vector<std::string> ids{"schedule", "program"};
+    for (const auto* kind : figures::all) ids.emplace_back(kind->id);
+    ids.emplace_back(figures::stepPage);
+    for (const auto* kind : figures::ofSteps) ids.emplace_back(kind->id);
+    return ids;
+}
+
+void checkViewName(const std::string& id) {
+    if (std::ranges::count(viewNames(), id) == 0)
+        throw Refusal("there is no view '{}'; the views are {}", id, join(viewNames()));
+}
 
 ViewState firstViewOf(const Run& run) {
     const BlockId first = shownBlock(run, {});

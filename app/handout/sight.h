@@ -31,6 +31,11 @@ struct ProgramSight {
 
 using Sight = std::variant<RunSight, ValuesSight, ProgramSight>;
 
+/// What --view takes.
+std::vector<std::string> viewNames();
+/// Throws a Refusal unless it is one of those.
+void checkViewName(const std::string& id);
+
 /// The first shown block is selected, and the playhead is in its middle.
 ViewState firstViewOf(const Run& run);
 

@@ -62,9 +62,8 @@ private:
     void layOut() {
         size_ = camera_.wideSize.value_or(QSize(narrowWidth, -static_cast<int>(cardGap)));
         for (const Panel& panel : board_.panels) {
-            const QRectF& share = panel.share;
             if (camera_.wideSize) {
-                boxes_.push_back(partOf({{}, size_}, share.left(), share.right(), share.top(), share.bottom()));
+                boxes_.push_back(panel.boxIn({{}, size_}));
             } else {
                 boxes_.emplace_back(0, size_.height() + cardGap, narrowWidth, panel.narrowHeight);
                 size_.setHeight(boxes_.back().bottom());

@@ -79,7 +79,7 @@ Storyboard LaunchViews::storyboardNamed(const std::string& id) {
     if (figures::isOfSteps(id)) return storyboardOf(valuesSight(figures::stepFigureNamed(id)), trace.spec);
     if (!run_) throw Refusal("the launch has no blocks to draw");
     const FigureKind* kind = figures::named(id);
-    if (!kind && id != "schedule") return groupNamed(id);
+    if (isGroupOfViews(id)) return groupNamed(id);
     if (kind && kind->needsLanes && !focusOf(*run_, view_)) throw Refusal("{}", whyNoFocus(*run_, view_));
     if (kind && (kind->needsValues || kind == &figures::pictures)) needSteps(shownBlock(*run_, view_));
     Storyboard board = storyboardOf({run_, kind, view_}, stepper_);
@@ -97,7 +97,6 @@ Storyboard LaunchViews::groupNamed(const std::string& id) {
                                           {&figures::occupancyByBlock, {0.5, 0, 0.5, 0.5}},
                                           {&figures::occupancyByRegisters, {0, 0.5, 0.5, 0.5}},
                                           {&figures::occupancyByShared, {0.5, 0.5, 0.5, 0.5}}});
-    if (id != "lanes" && id != "memory") throw Refusal("the trace is of one launch");
 
     if (!focusOf(*run_, view)) view = firstViewOf(*run_);
     seekEvidence(*run_, {id == "lanes" ? FindingKind::Divergence : FindingKind::Uncoalesced}, view);

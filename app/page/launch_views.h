@@ -4,6 +4,9 @@
 
 namespace gg::page {
 
+/// Whether it is one of the tabs that only a page has, and that show several figures.
+inline bool isGroupOfViews(const std::string& id) { return id == "lanes" || id == "memory" || id == "limits"; }
+
 /// Makes the views of one launch. It runs the simulator for steps only once a view needs them.
 class LaunchViews {
 public:

@@ -161,7 +161,7 @@ private:
 LessonPage lessonPage(const Lesson& lesson, PlayOptions options, const Theme& theme, Runner& runner,
                       const std::function<void(int)>& onStep) {
     constexpr QSize wideSize(840, 620);
-    constexpr double lessonEffort = 4;
+    constexpr double lessonEffort = 6;
     if (lesson.steps.empty()) throw Refusal("{} has no steps to make a page of", lesson.id());
     options.wantsAnswer = true;
     PageBuilder builder(theme, wideSize);

@@ -35,6 +35,7 @@ Json playerWords() {
         {"course", translated("All lessons")},
         {"again", translated("Start the step again")},
         {"moved", translated("This answer is about the run before your last change.")},
+        {"refused", translated("This launch does not run, so the picture is of the last one that did:")},
         {"doIt", translated("Do it for me")},
         {"broken",
          translated("This figure cannot be shown. The file may be damaged, or the browser older than 2023.")}};
@@ -96,7 +97,22 @@ std::string originText(const Trace& trace) {
                                 : i18n("{}: times are modelled.", provenanceText(trace));
 }
 
+std::string launchText(const Trace& trace) {
+    return trace.program ? "" : trace.launch().kernel + chevronText(trace.launch().shape);
+}
+
 } // namespace
+
+Sheet coverOf(const Exhibit& exhibit, QSize size) {
+    constexpr QSize caption(20, 60);
+    const Storyboard& board = exhibit.views.at(0).board;
+    return {.size = size + caption,
+            .launch = qt(launchText(exhibit.trace)),
+            .origin = qt(originText(exhibit.trace)),
+            .draw = [&board](Canvas& canvas, const QRectF& box, double) {
+                for (const Panel& panel : board.panels) panel.draw(canvas, panel.boxIn(box), board.start);
+            }};
+}
 
 Json PageBuilder::codeOf(const Source& source, std::optional<std::pair<int, int>> lines) {
     constexpr int mostLines = 5000;
@@ -111,6 +127,10 @@ int PageBuilder::add(const Exhibit& exhibit) {
     const Trace& trace = exhibit.trace;
     const std::vector<Finding> findings = allFindingsOf(trace);
     const Source& source = shownSourceOf(trace, findings);
+    const auto film = [&](const Storyboard& board, double effort, bool isNarrow) {
+        const Camera camera{&theme_, isNarrow ? std::nullopt : std::optional(wideSize_), effort * exhibit.effort};
+        return onlyNarrow_ == !isNarrow ? -1 : packs_.add(filmOf(board, camera));
+    };
     Json views = Json::array();
     for (const auto& [board, effort] : exhibit.views)
         views.push_back({{"id", jsonOf(board.id)},
@@ -118,8 +138,8 @@ int PageBuilder::add(const Exhibit& exhibit) {
                          {"clock", std::array{"launch", "warp", "steps"}[static_cast<int>(board.clock)]},
                          {"picks", std::array{"nothing", "blocks", "launches"}[static_cast<int>(board.picks)]},
                          {"marksBlocks", board.marked != nullptr},
-                         {"wide", packs_.add(filmOf(board, {&theme_, wideSize_, effort * exhibit.effort}))},
-                         {"narrow", packs_.add(filmOf(board, {&theme_, std::nullopt, effort * exhibit.effort}))}});
+                         {"wide", film(board, effort, false)},
+                         {"narrow", film(board, effort, true)}});
     Json blocks;
     if (exhibit.run) {
         const std::int64_t count = exhibit.run->schedule.blockCount();
@@ -129,7 +149,7 @@ int PageBuilder::add(const Exhibit& exhibit) {
     }
     exhibits_.push_back(
         {{"origin", {{"isMeasured", trace.origin == Origin::Measured}, {"text", originText(trace)}}},
-         {"launch", trace.program ? "" : trace.launch().kernel + chevronText(trace.launch().shape)},
+         {"launch", launchText(trace)},
          {"views", views},
          {"blocks", blocks},
          {"code", codeOf(source, exhibit.lines)},

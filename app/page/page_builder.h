@@ -20,10 +20,15 @@ struct Exhibit {
     double effort = 1;
 };
 
+/// Its first view as the page opens it, for those who run no scripts. The sheet refers to the exhibit.
+Sheet coverOf(const Exhibit& exhibit, QSize size);
+
 /// Gathers what the player needs. resources/page/types.d.ts describes it.
 class PageBuilder {
 public:
-    PageBuilder(const Theme& theme, QSize wideSize) : theme_(theme), wideSize_(wideSize) {}
+    /// With `onlyNarrow`, the films for a phone are the only ones made, or the only ones left out.
+    PageBuilder(const Theme& theme, QSize wideSize, std::optional<bool> onlyNarrow = {})
+        : theme_(theme), wideSize_(wideSize), onlyNarrow_(onlyNarrow) {}
 
     /// These return the exhibit's number. The second is for a run that was refused.
     int add(const Exhibit& exhibit);
@@ -36,6 +41,7 @@ private:
 
     const Theme& theme_;
     QSize wideSize_;
+    std::optional<bool> onlyNarrow_;
     Packs packs_;
     Json exhibits_ = Json::array();
 };

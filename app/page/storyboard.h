@@ -10,6 +10,10 @@ struct Panel {
     int narrowHeight = 480;      ///< On a phone, the cards stand one under another.
     QRectF share{0, 0, 1, 1};    ///< Of a wide screen
     bool hasStillBlocks = false; ///< Whether each block has one place, whatever the playhead
+
+    QRectF boxIn(const QRectF& screen) const {
+        return partOf(screen, share.left(), share.right(), share.top(), share.bottom());
+    }
 };
 
 /// What goes with a frame outside its picture.

@@ -27,40 +27,56 @@ std::set<std::size_t> launchesWorthShowing(const Trace& program) {
     return chosen;
 }
 
+Exhibit programExhibit(const Trace& program, std::size_t launchesShown) {
+    Exhibit exhibit{.trace = program, .views = {{storyboardOf(ProgramSight(program))}}};
+    if (const std::size_t count = program.all<Launch>().size(); launchesShown < count)
+        exhibit.notes.push_back(i18n("This page holds {} of the program's {} launches. To see another, export it "
+                                     "with --launch.",
+                                     launchesShown, grouped(static_cast<std::int64_t>(count))));
+    return exhibit;
+}
+
 } // namespace
 
 Json tracePage(const Trace& trace, const TracePageOptions& options, KernelCache& kernels) {
     constexpr double patienceSeconds = 20;
-    PageBuilder builder(*options.theme, options.wideSize);
+    PageBuilder builder(*options.theme, options.wideSize, options.onlyNarrow);
     Stepper stepper(kernels);
     stepper.timeoutSeconds = patienceSeconds;
     std::vector<std::string> ids = options.views;
-    const bool namesProgram = trace.program && std::erase(ids, "program") > 0;
+    for (const std::string& id : ids)
+        if (!isGroupOfViews(id)) checkViewName(id);
+    const bool namesProgram = std::erase(ids, "program") > 0;
+    if (namesProgram && !trace.program)
+        throw Refusal("the trace is of one launch; record a whole program with `gridglass capture`");
     std::set<std::size_t> shown{options.launch.value_or(0)};
     if (trace.program && !options.launch) shown = launchesWorthShowing(trace);
     if (namesProgram && ids.empty()) shown.clear();
 
     Json entries = Json::array();
-    if (trace.program && (namesProgram || (options.views.empty() && !options.launch) || shown.empty())) {
-        Exhibit exhibit{.trace = trace, .views = {{storyboardOf(ProgramSight(trace))}}};
-        if (const std::size_t count = trace.all<Launch>().size(); shown.size() < count)
-            exhibit.notes.push_back(i18n("This page holds {} of the program's {} launches. To see another, export it "
-                                         "with --launch.",
-                                         shown.size(), grouped(static_cast<std::int64_t>(count))));
-        entries.push_back(
-            {{"name", translated("The whole program")}, {"launch", nullptr}, {"exhibit", builder.add(exhibit)}});
-    }
+    const auto add = [&](const std::string& name, std::optional<std::size_t> launch, const Exhibit& exhibit) {
+        if (options.onCover && entries.empty() && !exhibit.views.empty())
+            options.onCover(coverOf(exhibit, options.wideSize));
+        entries.push_back({{"name", name}, {"launch", launch}, {"exhibit", builder.add(exhibit)}});
+    };
+    const bool showsProgram =
+        trace.program && (namesProgram || (options.views.empty() && !options.launch) || shown.empty());
+    // Of a script only the launches are known, so its timeline says least.
+    const bool isProgramLast = trace.program && trace.program->isScript;
+    if (showsProgram && !isProgramLast)
+        add(translated("The whole program"), std::nullopt, programExhibit(trace, shown.size()));
     for (const std::size_t number : shown) {
         LaunchViews views(launchOf(trace, number), options.block, colouringNamed(options.colouring), stepper);
         views.exhibit.effort = options.effort / static_cast<double>(shown.size());
+        if (trace.program && trace.all<Launch>().size() == 1) views.trace.output = trace.output;
         for (const std::string& id : ids.empty() ? views.usualIds() : ids) {
             if (options.onView) options.onView();
             views.add(id);
         }
-        entries.push_back({{"name", i18n("Launch {}: {}", number, views.trace.launch().kernel)},
-                           {"launch", number},
-                           {"exhibit", builder.add(views.exhibit)}});
+        add(i18n("Launch {}: {}", number, views.trace.launch().kernel), number, views.exhibit);
     }
+    if (showsProgram && isProgramLast)
+        add(translated("The whole program"), std::nullopt, programExhibit(trace, shown.size()));
     std::string title = trace.spec.annotations.title;
     if (title.empty()) title = trace.program ? trace.spec.source.name : trace.launch().kernel;
     return builder.finish(title, {{"entries", entries}});

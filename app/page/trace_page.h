@@ -1,11 +1,9 @@
 #pragma once
 
-#include "app/figures/theme.h"
+#include "app/figures/sheet.h"
 #include "core/base/json.h"
 #include "core/run/kernel_cache.h"
 #include "core/trace/trace.h"
-
-#include <QSize>
 
 namespace gg::page {
 
@@ -16,8 +14,10 @@ struct TracePageOptions {
     std::optional<std::int64_t> block; ///< To pick, and to step through
     std::string colouring = "wave";
     QSize wideSize{1120, 640};
-    double effort = 1;            ///< As a `Camera` takes it
-    std::function<void()> onView; ///< Called before each view is made. It may throw to cancel the rest.
+    double effort = 1;                         ///< As a `Camera` takes it
+    std::optional<bool> onlyNarrow;            ///< If set, only the films for a phone are made, or only the others.
+    std::function<void()> onView;              ///< Called before each view is made. It may throw to cancel the rest.
+    std::function<void(const Sheet&)> onCover; ///< Gets the first view as a still picture
 };
 
 /// What the player needs to show a trace. Values that the trace lacks come from running its launch on the simulator,

@@ -1,10 +1,12 @@
 #include "app/serve/server.h"
 
 #include "app/serve/launch_request.h"
+#include "app/serve/notebook_requests.h"
 #include "core/analysis/run_findings.h"
 #include "core/device/occupancy.h"
 #include "core/ptx/names.h"
 #include "core/report/report.h"
+#include "core/source/own_launch.h"
 #include "core/trace/trace_file.h"
 
 #include <poll.h>
@@ -87,6 +89,14 @@ std::int64_t Server::open(const std::string& device, Source script, bool isOneLa
     return opened_++;
 }
 
+Message Server::load(const Path& path, std::vector<std::string> includes) {
+    Trace trace = openTrace(path);
+    trace.spec.includes = std::move(includes);
+    const DeviceInfo device = trace.device;
+    runs_.emplace(opened_, OpenRun{{device, usual_.record, checksAll_, {}}, true, std::move(trace)});
+    return {{{"run", opened_++}, {"device", device}}};
+}
+
 Server::OpenRun& Server::runNumbered(std::int64_t number) {
     const auto found = runs_.find(number);
     if (found == runs_.end()) throw Refusal("this run is gone, because the program that held it has ended");
@@ -111,6 +121,11 @@ Message Server::answer(Message request, const std::stop_token& stop) {
     if (ask == "report") return {.payloads = {report::of(trace(), report::Format::Json)}};
     if (ask == "text") return {.payloads = {report::of(trace(), report::Format::Text)}};
     if (ask == "blocks") return blocksOf(trace().launch(fields.at("launch").get<std::size_t>()));
+    if (ask == "page") return pageOf(trace(), fields, runner_, stop);
+    if (ask == "player") return playerScripts();
+    if (ask == "hasMain") return {{{"hasMain", hasMain(fields.at("source").get<Source>())}}};
+    if (ask == "load")
+        return load(fields.at("path").get<std::string>(), fields.at("includes").get<std::vector<std::string>>());
     if (ask == "open")
         return {{{"run", open(device().id, fields.at("script").get<Source>(), fields.at("isOneLaunch").get<bool>())}}};
     if (ask == "save") {

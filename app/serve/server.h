@@ -27,6 +27,8 @@ private:
 
     Message answer(Message request, const std::stop_token& stop);
     Message launch(Message message, const std::stop_token& stop);
+    /// Makes a run of a saved trace. A trace does not keep its folders of headers.
+    Message load(const Path& path, std::vector<std::string> includes);
     OpenRun& runNumbered(std::int64_t number);
 
     RunOptions usual_;

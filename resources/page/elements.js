@@ -1,5 +1,5 @@
 // Builds the player's elements. Text only ever enters as text, so nothing that a user wrote can become markup.
-/* exported make, button, iconButton, fill */
+/* exported make, button, iconButton, fill, sliderRow */
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -45,4 +45,26 @@ function iconButton(icon, label, act) {
   element.title = label;
   element.setAttribute("aria-label", label);
   return element;
+}
+
+/**
+ * A slider that moves through a list of values, with its label and its value.
+ * @param {string} label
+ * @param {number[]} stops
+ * @param {(index: number) => void} move
+ */
+function sliderRow(label, stops, move) {
+  const slider = make("input", { type: "range", min: "0", max: String(stops.length - 1) });
+  const shown = make("output", { "aria-hidden": "true" });
+  /** @param {number} value One between two stops is shown as it is. */
+  const show = (value) => {
+    slider.value = String(stops.filter((stop) => stop < value).length);
+    shown.textContent = value.toLocaleString("en");
+    slider.setAttribute("aria-valuetext", shown.textContent);
+  };
+  slider.addEventListener("input", () => {
+    show(stops[slider.valueAsNumber]);
+    move(slider.valueAsNumber);
+  });
+  return { element: make("label", {}, make("b", {}, label), slider, shown), show };
 }

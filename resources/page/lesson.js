@@ -103,17 +103,12 @@ class LessonPlayer {
       const own = weight;
       const place = () => Math.floor(this.setting / own) % stops.length;
       weight *= stops.length;
-      const slider = make("input", { type: "range", min: "0", max: String(stops.length - 1), value: String(place()) });
-      const value = make("output", { "aria-hidden": "true" });
-      const showValue = () =>
-        slider.setAttribute("aria-valuetext", (value.textContent = stops[place()].toLocaleString("en")));
-      showValue();
-      slider.addEventListener("input", () => {
-        this.setting += own * (slider.valueAsNumber - place());
-        showValue();
+      const row = sliderRow(label, stops, (index) => {
+        this.setting += own * (index - place());
         this.followSliders();
       });
-      return make("label", {}, make("b", {}, label), slider, value);
+      row.show(stops[place()]);
+      return row.element;
     });
     fill(this.sliders, ...rows);
   }

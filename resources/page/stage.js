@@ -24,6 +24,8 @@ class Stage {
     /** @type {Map<string, number>} By clock */
     this.playheads = new Map();
     this.requests = 0;
+    /** @type {() => void} A notebook's widget is told when the open view lacks its film. */
+    this.onMissing = () => undefined;
 
     const words = page.words;
     this.tabs = make("div", { class: "tabs", role: "tablist", "aria-label": words.views });
@@ -98,9 +100,11 @@ class Stage {
     });
     try {
       if (view) this.viewId = view.id;
+      const pack = view ? (isNarrow ? view.narrow : view.wide) : null;
+      if (pack !== null && pack < 0) return this.onMissing();
       const needsBlocks = view && view.picks === "blocks" && !this.blocks;
       const [film, tips] = await Promise.all([
-        view && filmOf(page, isNarrow ? view.narrow : view.wide),
+        pack !== null && filmOf(page, pack),
         needsBlocks && exhibit.blocks && unpack(page, exhibit.blocks.pack),
       ]);
       if (request !== this.requests) return;
@@ -141,7 +145,7 @@ class Stage {
       this.blocks && block !== null ? { block: this.blocks.keptNear(block), ...this.blocks.about(block) } : null;
     this.screen.show(film, frame, view.picks === "blocks" && block !== take.block ? about : null);
     this.transport.show(nearestFrame(track, frame.at), track.frames.length, frame.moment, view.clock);
-    this.controls.hidden = this.transport.element.hidden && this.menu.hidden;
+    this.controls.classList.toggle("empty", this.transport.element.hidden && this.menu.hidden);
     this.menu.value = String(film.packed.takes.indexOf(take));
 
     const words = this.page.words;

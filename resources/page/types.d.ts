@@ -15,6 +15,8 @@ interface Page {
   /** A trace has one for each launch, and a program one more for itself. */
   entries?: Entry[];
   lesson?: Lesson;
+  /** In a notebook, they run the launch again. */
+  sliders?: { name: string; label: string; stops: number[]; value: number }[];
 }
 
 interface Entry {
@@ -44,8 +46,9 @@ interface View {
   picks: "nothing" | "blocks" | "launches";
   /** Whether its frames have no selection, so that the player marks the block. */
   marksBlocks: boolean;
-  wide: Pack;
-  narrow: Pack;
+  /** After a notebook's slider has moved, a film is -1 until it has been asked for, and null if it was refused. */
+  wide: Pack | null;
+  narrow: Pack | null;
 }
 
 /** One view at one size. */
@@ -144,6 +147,30 @@ interface Box {
 /** A box that answers the pointer. */
 interface Spot extends Box {
   answer: Answer;
+}
+
+/** The part of anywidget's model that the widget uses. */
+interface WidgetModel {
+  get(name: "page"): string;
+  send(request: Rerun): void;
+  on(event: "msg:custom", listener: (reply: RerunReply) => void): void;
+  off(event: "msg:custom", listener: (reply: RerunReply) => void): void;
+}
+
+/** Asks for one view of the launch with moved sliders. A draft has only one frame. */
+interface Rerun {
+  /** One widget may be on show in several places, and each gets all replies. */
+  asker: string;
+  moved: Record<string, number>;
+  view: string;
+  isNarrow: boolean;
+  isDraft: boolean;
+}
+
+interface RerunReply {
+  request: Rerun;
+  page?: string;
+  error?: string;
 }
 
 declare const styleText: string;

@@ -16,6 +16,7 @@ import numpy.typing as npt
 
 from . import _program, _server
 from ._errors import Error
+from ._notebook.figure import Figure
 
 _BLOCK_RECORD = np.dtype([("startNs", "<i8"), ("endNs", "<i8"), ("sm", "<i4"), ("exitSm", "<i4")])
 
@@ -98,6 +99,13 @@ class Run:
             if code != 0:
                 errors.seek(0)
                 raise Error(errors.read().removeprefix("gridglass: ").strip())
+
+    def figure(self, view: str | None = None, *, launch: int | None = None, sliders: bool = True) -> Figure:
+        """What a notebook shows of the run, with a choice. `view` may name several, with commas between them."""
+        return Figure(self, view, launch, sliders)
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
+        return self.figure()._repr_mimebundle_()
 
     def __str__(self) -> str:
         """The report in words."""

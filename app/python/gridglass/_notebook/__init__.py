@@ -1,0 +1,1 @@
+"""Runs in a notebook: the figure of a cell, its sliders, and %%gridglass."""
