@@ -13,7 +13,7 @@ namespace gg::page {
 namespace {
 
 constexpr int narrowWidth = 374, noNumber = -1;
-constexpr double usualWork = 5e6, usualBytes = 250e3;
+constexpr double usualWork = 5e6, usualBytes = 120e3;
 
 /// The window's tips say what a click does, and on a page some clicks do nothing.
 QString withoutClickHint(QString tip) {
@@ -31,7 +31,8 @@ std::vector<double> thinnedTo(const std::vector<double>& all, std::size_t count)
 
 class Shoot {
 public:
-    Shoot(const Storyboard& board, const Camera& camera) : board_(board), camera_(camera), search_({}) {
+    Shoot(const Storyboard& board, const Camera& camera, Packs& packs)
+        : board_(board), camera_(camera), search_({}), reel_(packs) {
         layOut();
         takeFor(board.start);
     }
@@ -94,7 +95,8 @@ private:
     }
 
     /// The share of the effort that is used up.
-    double spent() const { return std::max(work_ / usualWork, (reel_.bytes() + bytes_) / usualBytes) / camera_.effort; }
+    double spent() const { return std::max(work_ / usualWork / camera_.effort, bytesSpent()); }
+    double bytesSpent() const { return (reel_.bytes() + bytes_) / usualBytes / camera_.effort; }
 
     /// The moments get finer by halves, so that they are evenly spread wherever the effort ends.
     void shootFirstTake() {
@@ -107,7 +109,8 @@ private:
         const double share = board_.admits || !board_.others.empty() ? 0.6 : 1;
         const double before = spent();
         for (std::size_t stride = std::bit_ceil(all.size()); stride > 0 && !all.empty(); stride /= 2) {
-            if (take.frames.size() >= fewest && 2 * spent() - before > share) break;
+            // A playhead with fewer moments is of little use, so only a film of photographs gets fewer.
+            if (take.frames.size() >= (bytesSpent() > 2 ? 3 : fewest) && 2 * spent() - before > share) break;
             for (std::size_t k = 0; k < all.size(); k += stride) shoot(take, all[k]);
             shoot(take, all.back());
         }
@@ -138,10 +141,14 @@ private:
 
     /// Each selection first gets the one moment at which it was clicked. Drawing it may lead to more.
     void shootClicks() {
-        for (std::size_t k = 1; k < takes_.size() && spent() < 1; ++k) {
-            const ViewState& view = takes_[k].view;
-            if (takes_[k].frames.empty() && board_.admits && (!board_.prepare || board_.prepare(view)))
-                shoot(takes_[k], playheadIn(view));
+        // A value that was computed has more to tell than an input, so those come first.
+        for (const bool wantsInputs : {false, true}) {
+            for (std::size_t k = 1; k < takes_.size() && board_.admits && spent() < 1; ++k) {
+                const ViewState& view = takes_[k].view;
+                const bool isInput = view.step.pick && !view.step.pick->node;
+                if (takes_[k].frames.empty() && (wantsInputs || !isInput) && (!board_.prepare || board_.prepare(view)))
+                    shoot(takes_[k], playheadIn(view));
+            }
         }
         for (std::size_t k = 1; k < takes_.size() && spent() < 1; ++k)
             if (!takes_[k].frames.empty()) complete(takes_[k]);
@@ -286,6 +293,8 @@ std::int64_t Camera::blockStride(std::int64_t blockCount) const {
     return ceilDiv(blockCount, most);
 }
 
-Json filmOf(const Storyboard& board, const Camera& camera) { return Shoot(board, camera).film(); }
+int addFilm(const Storyboard& board, const Camera& camera, Packs& packs) {
+    return packs.add(Shoot(board, camera, packs).film());
+}
 
 } // namespace gg::page

@@ -9,7 +9,7 @@ namespace gg::page {
 struct Camera {
     const Theme* theme = &Theme::light();
     std::optional<QSize> wideSize; ///< Without it, the cards are laid out for a phone.
-    /// With 1, a film takes about a second to draw and a quarter of a megabyte, at most. With 0, it is one frame.
+    /// With 1, a film takes about a second to draw and a tenth of a megabyte. With 0, it is one frame.
     double effort = 1;
 
     /// Of so many blocks, every how-manieth can be picked.
@@ -17,7 +17,7 @@ struct Camera {
 };
 
 /// Draws as many of the storyboard's moments and selections as the effort allows, the most useful first. The result
-/// depends on no clock, so the same trace always gives the same film.
-Json filmOf(const Storyboard& board, const Camera& camera);
+/// depends on no clock, so the same trace always gives the same film. Returns its pack.
+int addFilm(const Storyboard& board, const Camera& camera, Packs& packs);
 
 } // namespace gg::page

@@ -78,8 +78,8 @@ private:
                     {"settingBefore", 0},
                     {"settingAfter", 0}};
         }
-        const int asked = add(StepPhase::Question, *played_.before, 0.25, false);
-        const int answered = add(StepPhase::Answer, *played_.after, 0.35, true);
+        const int asked = add(StepPhase::Question, *played_.before, 0.3, false);
+        const int answered = add(StepPhase::Answer, *played_.after, 0.4, true);
         if (played_.before->program || (played_.isRecorded && step_.before.device.empty()) || step_.leavesDevice())
             return {{"before", Json::array({asked})},
                     {"after", Json::array({answered})},
@@ -92,7 +92,7 @@ private:
         const bool slidersDoIt = runs.settingAfter != runs.settingBefore &&
                                  runs.moved(step_.before, runs.settingAfter).isShownBy(*played_.after);
         const auto family = [&](const Setup& setup, StepPhase phase, std::map<std::size_t, int> known) {
-            const double effort = (slidersDoIt ? 0.4 : 0.2) / static_cast<double>(runs.count());
+            const double effort = (slidersDoIt ? 0.3 : 0.15) / static_cast<double>(runs.count());
             Json numbers = Json::array();
             for (std::size_t setting = 0; setting < runs.count(); ++setting)
                 numbers.push_back(known.contains(setting) ? known[setting]
@@ -128,14 +128,22 @@ private:
         Exhibit& exhibit = more.exhibit;
         exhibit.effort = effort * effort_;
         exhibit.lines = linesOfLesson(trace.spec);
+        if (hasMore && !step_.sweep.empty() && !played_.isRecorded) addSweep(trace, exhibit);
         exhibit.views.push_back(
             {ofRun ? storyboardOf(*ofRun, stepper_) : storyboardOf(std::get<ValuesSight>(sight), trace.spec)});
         if (ofRun) exhibit.block = ofRun->view.selection.block;
         if (ofRun && ofRun->earlier)
-            exhibit.views.push_back({storyboardOf({ofRun->run, ofRun->kind, ofRun->view}, stepper_), 0.3});
+            exhibit.views.push_back({storyboardOf({ofRun->run, ofRun->kind, ofRun->view}, stepper_), 0.2});
         for (const char* id : {"schedule", figures::stepPage})
-            if (hasMore && exhibit.views[0].board.id != id) more.add(id, 0.3);
+            if (hasMore && exhibit.views[0].board.id != id) more.add(id, 0.2);
         return builder_.add(exhibit);
+    }
+
+    void addSweep(const Trace& trace, Exhibit& exhibit) {
+        const auto sweep = std::make_shared<Sweep>(trace.spec, step_.sweep);
+        for (const Number& value : sweep->values)
+            sweep->points.push_back(sweep->run(runner_, value, {trace.device.id}, Sweep::usualRepeats));
+        if (sweep->anyTrace()) exhibit.views.push_back({storyboardOf(sweep)});
     }
 
     /// Both runs are on one scale of time, so that a faster one looks shorter.
@@ -161,7 +169,7 @@ private:
 LessonPage lessonPage(const Lesson& lesson, PlayOptions options, const Theme& theme, Runner& runner,
                       const std::function<void(int)>& onStep) {
     constexpr QSize wideSize(840, 620);
-    constexpr double lessonEffort = 6;
+    constexpr double lessonEffort = 9;
     if (lesson.steps.empty()) throw Refusal("{} has no steps to make a page of", lesson.id());
     options.wantsAnswer = true;
     PageBuilder builder(theme, wideSize);

@@ -1,13 +1,29 @@
 #include "app/page/packs.h"
 
-#include <QByteArray>
+#include "app/render/svg.h"
+
+#include <QCryptographicHash>
 
 namespace gg::page {
 
 int Packs::add(const Json& contents) {
     constexpr int qtHeaderBytes = 4; // What follows them is the zlib stream that browsers read.
-    const QByteArray packed = qCompress(QByteArray::fromStdString(jsonText(contents))).mid(qtHeaderBytes);
-    return numbers_.try_emplace(packed.toBase64().toStdString(), static_cast<int>(numbers_.size())).first->second;
+    return keep(qCompress(QByteArray::fromStdString(jsonText(contents))).mid(qtHeaderBytes));
+}
+
+int Packs::add(const QImage& image) {
+    const QByteArray key = QByteArray::number(image.width()) +
+                           QCryptographicHash::hash({image.constBits(), image.sizeInBytes()}, QCryptographicHash::Md5);
+    const auto [entry, isNew] = pictureNumbers_.try_emplace(key);
+    if (isNew) entry->second = keep(compactPng(image));
+    return entry->second;
+}
+
+int Packs::keep(const QByteArray& packed) {
+    const auto [entry, isNew] =
+        numbers_.try_emplace(packed.toBase64().toStdString(), static_cast<int>(numbers_.size()));
+    if (isNew) bytes_ += packed.size();
+    return entry->second;
 }
 
 Json Packs::json() const {

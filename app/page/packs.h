@@ -2,7 +2,7 @@
 
 #include "core/base/json.h"
 
-#include <QString>
+#include <QImage>
 
 #include <map>
 #include <span>
@@ -14,11 +14,19 @@ class Packs {
 public:
     /// Returns the pack's number. Equal contents share one.
     int add(const Json& contents);
+    /// The same for a picture, which is kept as a PNG. Many films show the same one.
+    int add(const QImage& image);
+
     /// In the order of their numbers, each in base 64.
     Json json() const;
+    std::size_t bytes() const { return bytes_; }
 
 private:
+    int keep(const QByteArray& packed);
+
     std::map<std::string, int> numbers_;
+    std::map<QByteArray, int> pictureNumbers_; ///< By the hash of their pixels
+    std::size_t bytes_ = 0;
 };
 
 /// Whole numbers in rows. A column holds each row's difference from the row before, which deflates well.

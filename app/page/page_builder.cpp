@@ -65,16 +65,18 @@ const Source& shownSourceOf(const Trace& trace, const std::vector<Finding>& find
     return first ? *first : trace.spec.source;
 }
 
-Json findingsJson(const std::vector<Finding>& findings, const Source& source) {
+Json findingsJson(const std::vector<Finding>& findings, const Source& source, const Trace& trace) {
     Json all = Json::array();
+    for (const Verdict& verdict : trace.program ? std::span<const Verdict>() : trace.launch().verdicts)
+        if (verdict.wrong > 0)
+            all.push_back({{"isAdvice", false}, {"message", verdictText(verdict)}, {"marks", Json::object()}});
     for (const Finding& finding : findings) {
         Json marks = Json::object();
         for (const Mark& mark : finding.marks)
             if (mark.place.file == source.name) marks[std::to_string(mark.place.line)] = mark.label;
         const std::string file = finding.file == source.name ? "" : finding.file + ": ";
         all.push_back({{"isAdvice", finding.isAdvice()},
-                       {"message", file + finding.message + finding.countText()},
-                       {"fix", i18n("Fix: {}", finding.fix)},
+                       {"message", file + finding.message + finding.countText() + '\n' + i18n("Fix: {}", finding.fix)},
                        {"marks", marks}});
     }
     return all;
@@ -85,7 +87,8 @@ std::vector<std::string> storyOf(const Exhibit& exhibit) {
     if (trace.program) return programNotes(trace);
     const Launch& launch = trace.launch();
     std::vector<std::string> story = exhibit.run ? narrate(launch, exhibit.run->schedule) : std::vector<std::string>();
-    for (const Verdict& verdict : launch.verdicts) story.push_back(verdictText(verdict));
+    for (const Verdict& verdict : launch.verdicts)
+        if (verdict.wrong == 0) story.push_back(verdictText(verdict));
     if (exhibit.run) story.insert(story.end(), {caveatText(launch), methodText(trace, launch)});
     std::erase(story, "");
     return story;
@@ -119,6 +122,7 @@ Json PageBuilder::codeOf(const Source& source, std::optional<std::pair<int, int>
     const auto [first, last] = lines.value_or(std::pair(1, mostLines));
     return {{"name", source.name},
             {"first", first},
+            {"last", last},
             {"pack", packs_.add(jsonOf(linesOf(source.text).mid(first - 1, last - first + 1).join('\n')))}};
 }
 
@@ -129,7 +133,7 @@ int PageBuilder::add(const Exhibit& exhibit) {
     const Source& source = shownSourceOf(trace, findings);
     const auto film = [&](const Storyboard& board, double effort, bool isNarrow) {
         const Camera camera{&theme_, isNarrow ? std::nullopt : std::optional(wideSize_), effort * exhibit.effort};
-        return onlyNarrow_ == !isNarrow ? -1 : packs_.add(filmOf(board, camera));
+        return onlyNarrow_ == !isNarrow ? -1 : addFilm(board, camera, packs_);
     };
     Json views = Json::array();
     for (const auto& [board, effort] : exhibit.views)
@@ -153,7 +157,7 @@ int PageBuilder::add(const Exhibit& exhibit) {
          {"views", views},
          {"blocks", blocks},
          {"code", codeOf(source, exhibit.lines)},
-         {"findings", findingsJson(findings, source)},
+         {"findings", findingsJson(findings, source, trace)},
          {"story", storyOf(exhibit)},
          {"notes", exhibit.notes},
          {"output", trace.output.substr(0, mostOutput) + (trace.output.size() > mostOutput ? "\n…" : "")}});

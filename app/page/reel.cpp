@@ -1,8 +1,5 @@
 #include "app/page/reel.h"
 
-#include "app/render/svg.h"
-
-#include <QCryptographicHash>
 #include <QFontMetricsF>
 
 namespace gg::page {
@@ -91,17 +88,12 @@ int Reel::shapeOf(const Outline& outline, const QTransform& to) {
 }
 
 int Reel::shapeOf(const Picture& picture, const QTransform& to) {
-    const QImage& image = picture.image;
-    if (image.isNull()) return shape(Kind::Quad, {});
-    const QByteArray key = QByteArray::number(image.width()) +
-                           QCryptographicHash::hash({image.constBits(), image.sizeInBytes()}, QCryptographicHash::Md5);
-    const auto [entry, isNew] = pictureNumbers_.try_emplace(key, static_cast<int>(pictures_.size()));
-    if (isNew) {
-        const QByteArray png = compactPng(image);
-        pictures_.push_back(png.toBase64().toStdString());
-        bytes_ += static_cast<double>(png.size());
-    }
-    return shape(Kind::Picture, to.mapRect(picture.box), entry->second);
+    if (picture.image.isNull()) return shape(Kind::Quad, {});
+    const std::size_t before = packs_.bytes();
+    const int pack = packs_.add(picture.image);
+    pictures_.insert(pack);
+    bytes_ += static_cast<double>(packs_.bytes() - before);
+    return shape(Kind::Picture, to.mapRect(picture.box), pack);
 }
 
 std::vector<int> Reel::runsOf(const Frame& frame) {

@@ -3,6 +3,7 @@
 #include "app/figures/canvas.h"
 #include "app/page/packs.h"
 
+#include <set>
 #include <unordered_map>
 
 namespace gg::page {
@@ -16,6 +17,9 @@ class Reel {
 public:
     /// The numbers of a frame's shapes, in the order in which they are painted.
     using Frame = std::vector<int>;
+
+    /// Its pictures go into packs of their own.
+    explicit Reel(Packs& packs) : packs_(packs) {}
 
     void draw(const Canvas::Part& part, Frame& frame);
     /// Adds a box that is not painted, but answers the pointer.
@@ -39,12 +43,13 @@ private:
     int shapeOf(const Outline& outline, const QTransform& to);
     int shapeOf(const Picture& picture, const QTransform& to);
 
+    Packs& packs_;
     std::unordered_map<Shape, int, ShapeHash> shapeNumbers_;
     NumberTable shapes_;
     std::map<std::tuple<QString, int, bool, bool, int, double, int, bool>, int> textNumbers_;
     std::map<std::vector<std::int64_t>, int> pathNumbers_;
-    std::map<QByteArray, int> pictureNumbers_; ///< By the hash of their pixels
-    Json texts_ = Json::array(), paths_ = Json::array(), pictures_ = Json::array();
+    std::set<int> pictures_;
+    Json texts_ = Json::array(), paths_ = Json::array();
     double bytes_ = 0;
 };
 

@@ -112,7 +112,8 @@ Storyboard groupedStoryboard(const QString& id, const QString& title, const RunS
     if (kind.needsLanes) followWarps(board, sight.run);
     if (sight.earlier) return board; // A block could be of either run.
 
-    board.picks = Storyboard::Picks::Blocks;
+    // A beginner meets that figure before the SMs and the times of a block's tip.
+    if (&kind != &figures::threads) board.picks = Storyboard::Picks::Blocks;
     if (showsAnyBlock(&kind)) leaveBlocksToPlayer(board, sight.run);
     if (kind.needsValues || &kind == &figures::pictures) followThreads(board, sight.run, stepper);
     return board;
@@ -180,6 +181,18 @@ Storyboard storyboardOf(const ProgramSight& sight) {
         canvas.draw(std::move(list), inside.topLeft());
     };
     return {.id = "program", .title = qi18n("Program"), .panels = {{draw, 420}}, .picks = Storyboard::Picks::Launches};
+}
+
+Storyboard storyboardOf(const std::shared_ptr<const Sweep>& sweep) {
+    const auto chart = [&](const std::string& fact, const QRectF& share) {
+        return Panel{[sheet = sweepSheet(sweep, {fact})](Canvas& canvas, const QRectF& box, const ViewState&) {
+                         sheet.draw(canvas, box, 0);
+                     },
+                     340, share};
+    };
+    return {.id = "sweep",
+            .title = qi18n("Sweep"),
+            .panels = {chart("time", {0, 0, 1, 0.6}), chart("occupancy", {0, 0.6, 1, 0.4})}};
 }
 
 } // namespace gg::page

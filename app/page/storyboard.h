@@ -55,6 +55,7 @@ struct Storyboard {
 Storyboard storyboardOf(const RunSight& sight, Stepper& stepper);
 Storyboard storyboardOf(const ValuesSight& sight, const LaunchSpec& spec);
 Storyboard storyboardOf(const ProgramSight& sight);
+Storyboard storyboardOf(const std::shared_ptr<const Sweep>& sweep);
 
 /// A figure and its share of a wide screen.
 using PlacedFigure = std::pair<const FigureKind*, QRectF>;

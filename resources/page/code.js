@@ -36,17 +36,20 @@ class CodeCard {
    * @param {Page} page
    * @param {Exhibit} exhibit
    * @param {boolean} marksMistakes
+   * @param {Exhibit} earlier The lines that its code lacks are marked as new.
    */
-  async show(page, exhibit, marksMistakes) {
+  async show(page, exhibit, marksMistakes, earlier = exhibit) {
     [this.exhibit, this.frame] = [exhibit, null];
-    /** @type {string} */
-    const text = await unpack(page, exhibit.code.pack);
+    /** @type {string[][]} */
+    const [lines, oldLines] = await Promise.all(
+      [exhibit, earlier].map(async (it) => (await unpack(page, it.code.pack)).split("\n")),
+    );
     if (exhibit !== this.exhibit) return;
     const mistakes = exhibit.findings.filter((finding) => marksMistakes && !finding.isAdvice);
     /** @type {Record<string, string>} */
     const marks = Object.assign({}, ...mistakes.map((finding) => finding.marks));
     this.rows.clear();
-    const rows = text.split("\n").map((line, k) => {
+    const rows = lines.map((line, k) => {
       const number = exhibit.code.first + k;
       const value = make("span", { class: "value" });
       const mark = number in marks ? [make("span", { class: "mark" }, marks[number])] : [];
@@ -57,6 +60,7 @@ class CodeCard {
         make("span", { class: "number" }, String(number)),
         code,
       );
+      if (earlier.code.first === exhibit.code.first && !oldLines.includes(line)) row.classList.add("new");
       this.rows.set(number, { row, value });
       return row;
     });
@@ -64,7 +68,8 @@ class CodeCard {
     this.lines.replaceChildren(...rows);
     fill(this.launch, exhibit.launch);
     if (this.frame) this.follow(this.frame);
-    this.reveal(Number(Object.keys(marks)[0]));
+    const changed = rows.findIndex((row) => row.matches(".new, .marked"));
+    if (changed >= 0) this.reveal(exhibit.code.first + changed);
   }
 
   /** @param {Frame} frame */
@@ -90,9 +95,7 @@ class CodeCard {
 
 /** @param {Exhibit["findings"]} findings */
 function findingBoxes(findings) {
-  return findings.map(({ isAdvice, message, fix }) =>
-    make("p", { class: isAdvice ? "box caution" : "box wrong" }, `${message}\n${fix}`),
-  );
+  return findings.map(({ isAdvice, message }) => make("p", { class: isAdvice ? "box caution" : "box wrong" }, message));
 }
 
 /**

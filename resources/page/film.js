@@ -50,11 +50,11 @@ function nearestFrame(take, playhead) {
 class Film {
   /**
    * @param {PackedFilm} packed
-   * @param {ImageBitmap[]} pictures
+   * @param {ImageBitmap[]} pictures In the order of the packed film's
    */
   constructor(packed, pictures) {
     this.packed = packed;
-    this.pictures = pictures;
+    this.pictures = Object.fromEntries(packed.pictures.map((pack, k) => [pack, pictures[k]]));
     this.shapes = addUp(packed.shapes);
     /** @type {Spot[]} */
     this.blockSpots = [];
@@ -107,7 +107,7 @@ const unpackedFilms = new WeakMap();
 function filmOf(page, pack) {
   const known = unpackedFilms.get(page) || new Map();
   const open = async (/** @type {PackedFilm} */ packed) =>
-    new Film(packed, await Promise.all(packed.pictures.map((png) => createImageBitmap(bytesOf(png)))));
+    new Film(packed, await Promise.all(packed.pictures.map((png) => createImageBitmap(bytesOf(page.packs[png])))));
   /** @type {Promise<Film>} */
   const film = known.get(pack) || unpack(page, pack).then(open);
   unpackedFilms.set(page, known.set(pack, film));

@@ -53,7 +53,7 @@ class LessonPlayer {
     const heading = make("div", { class: "heading" }, make("h1", {}, page.title), this.place, this.back, this.forward);
     this.element = make(
       "div",
-      { class: "lesson" },
+      { class: page.exhibits.some(({ code }) => code.last - code.first >= 10) ? "lesson longCode" : "lesson" },
       make("header", {}, make("b", {}, "Gridglass"), ...home, this.badge),
       make("section", { class: "card step" }, heading, this.words, this.sliders),
       this.stage.element,
@@ -93,7 +93,7 @@ class LessonPlayer {
     const hasMoved = this.choice !== null || this.setting !== step.settingBefore;
     const mistakes = exhibit.findings.filter((finding) => hasMoved && !finding.isAdvice);
     this.outcome.replaceChildren(...findingBoxes(mistakes), ...outputBoxes(this.page, exhibit));
-    this.code.show(this.page, exhibit, hasMoved);
+    this.code.show(this.page, exhibit, hasMoved, this.page.exhibits[step.before[step.settingBefore]]);
     return this.stage.show(this.page, exhibit, viewId);
   }
 

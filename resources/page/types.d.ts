@@ -2,7 +2,7 @@
 
 /** Each column holds a row's difference from the row before. */
 type Columns = number[][];
-/** The number of a pack, which is deflated JSON in base 64. */
+/** The number of a pack, which is deflated JSON or a PNG file, in base 64. */
 type Pack = number;
 
 interface Page {
@@ -32,8 +32,8 @@ interface Exhibit {
   launch: string;
   views: View[];
   blocks: { count: number; picked: number | null; pack: Pack } | null;
-  code: { name: string; first: number; pack: Pack };
-  findings: { isAdvice: boolean; message: string; fix: string; marks: Record<string, string> }[];
+  code: { name: string; first: number; last: number; pack: Pack };
+  findings: { isAdvice: boolean; message: string; marks: Record<string, string> }[];
   story: string[];
   notes: string[];
   output: string;
@@ -60,7 +60,7 @@ interface PackedFilm {
   takes: Take[];
   /**
    * A kind, a box, and two numbers: a quad's colour and radius, a text's colour and number, a path's fill and number,
-   * a picture's number, whether a clip holds, or a target's answer.
+   * a picture's pack, whether a clip holds, or a target's answer.
    */
   shapes: Columns;
   /** A box, and the block that stands there in every frame. For SM n, the number is -1 - n. */
@@ -77,8 +77,7 @@ interface PackedFilm {
   ][];
   /** The pen's colour and width, whether it is round, whether the fill winds, a dash and a gap. Then a kind and an offset for each point. */
   paths: number[][];
-  /** PNG files in base 64. */
-  pictures: string[];
+  pictures: Pack[];
   answers: Answer[];
 }
 

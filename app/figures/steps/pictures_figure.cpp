@@ -13,17 +13,17 @@ namespace {
 QColor runningPixel(const Theme& theme) { return mixed(theme.card, theme.series[1], 0.55); }
 QColor unwrittenPixel(const Theme& theme) { return mixed(theme.card, theme.bad, 0.25); }
 
-/// An output at the playhead, with no more pixels than a sharp screen could show in the box.
-QImage outputAt(const Scene& scene, const PictureSet::Entry& picture, QSizeF room) {
+/// Covers the pixels of an output that are not yet written at the playhead. It has no more pixels than a sharp screen
+/// could show in the box.
+QImage veilAt(const Scene& scene, const PictureSet::Entry& picture, QSizeF room) {
     const QSize whole = picture.after.size();
-    QImage image(whole.boundedTo((2 * room).toSize()).expandedTo({1, 1}), QImage::Format_RGB32);
+    QImage image(whole.boundedTo((2 * room).toSize()).expandedTo({1, 1}), QImage::Format_ARGB32_Premultiplied);
     const QRgb waiting = scene.theme.track.rgb();
     const QRgb running = runningPixel(scene.theme).rgb();
     const QRgb unwritten = unwrittenPixel(scene.theme).rgb();
     for (int y = 0; y < image.height(); ++y) {
         const std::int64_t row = std::int64_t{y} * whole.height() / image.height();
         auto* pixels = reinterpret_cast<QRgb*>(image.scanLine(y));
-        const auto* after = reinterpret_cast<const QRgb*>(picture.after.constScanLine(static_cast<int>(row)));
         for (int x = 0; x < image.width(); ++x) {
             const std::int64_t column = std::int64_t{x} * whole.width() / image.width();
             const std::uint32_t owner = picture.owners[row * whole.width() + column];
@@ -32,7 +32,7 @@ QImage outputAt(const Scene& scene, const PictureSet::Entry& picture, QSizeF roo
                 continue;
             }
             const BlockState state = scene.run.schedule.state(owner, scene.view.playheadNs);
-            pixels[x] = state == BlockState::Done ? after[column] : state == BlockState::Running ? running : waiting;
+            pixels[x] = state == BlockState::Done ? 0 : state == BlockState::Running ? running : waiting;
         }
     }
     return image;
@@ -125,9 +125,10 @@ private:
         list_.text(title, QString("%1 × %2").arg(placed.size.width()).arg(placed.size.height()), {theme_.muted, 11},
                    Qt::AlignRight);
 
-        const bool isLarger = picture.before.width() > 2 * box.width();
-        const QImage input = isLarger ? picture.before.scaled((2 * box.size()).toSize()) : picture.before;
-        list_.add(Picture{box, picture.owners.empty() ? input : outputAt(scene_, picture, box.size())});
+        // The pixels are apart from their veil, so that a page with many moments keeps them only once.
+        const QImage& pixels = picture.owners.empty() ? picture.before : picture.after;
+        list_.add(Picture{box, pixels.width() > 2 * box.width() ? pixels.scaled((2 * box.size()).toSize()) : pixels});
+        if (!picture.owners.empty()) list_.add(Picture{box, veilAt(scene_, picture, box.size())});
         const bool isClear = hasRulers_ && placed.pitch() >= clearPixel - 0.5;
         // A thread's pixel is marked in the pictures of the same size too.
         const bool marksThread = placed.outlined && placed.outlined == output_ && tellsOfThread();

@@ -134,7 +134,8 @@ bool FileActions::exportPage() {
     const auto program = session_.programs.current();
     if (!program && !session_.runs.current()) return false;
     Trace trace = currentTrace();
-    const auto block = program ? std::nullopt : session_.view.state().selection.block;
+    std::optional<std::int64_t> block;
+    if (!program) block = session_.view.state().selection.block;
     const QString path = askForPath("page", "html", qi18n("Web pages (*.html)"));
     longExports.startTracePage(std::move(trace), block, session_.view.theme(), path);
     return !path.isEmpty();
