@@ -221,6 +221,24 @@ TEST_CASE_METHOD(LiveWindow, "A saved trace opens as a recording, and runs only 
     CHECK(shown().grid == Dim3{4, 4});
 }
 
+TEST_CASE_METHOD(LiveWindow, "The export dialog offers all views as a web page", "[window]") {
+    const TempFolder folder;
+    type("N", "64");
+    QTimer::singleShot(0, &window, [&] {
+        QTimer::singleShot(0, &window, [&] {
+            REQUIRE(eventually([&] { return window.findChild<QFileDialog*>() != nullptr; }));
+            auto* name = window.findChild<QFileDialog*>()->findChild<QLineEdit*>("fileNameEdit");
+            name->setText(qt((folder / "mine").string()));
+            QTest::keyClick(name, Qt::Key_Return);
+        });
+        for (auto* button : QApplication::activeModalWidget()->findChildren<QPushButton*>())
+            if (button->text().contains("web")) button->click();
+    });
+    press(QKeySequence("Ctrl+Shift+E"));
+    REQUIRE(eventually([&] { return window.statusBar()->currentMessage().startsWith("Saved"); }));
+    CHECK_THAT(readFile(folder / "mine.html"), has("<title>madeUp</title>") && has(R"("id":"schedule")"));
+}
+
 TEST_CASE_METHOD(LiveWindow, "An open list marks its current entry", "[window]") {
     auto& list = find<QComboBox>("Lesson");
     list.showPopup();

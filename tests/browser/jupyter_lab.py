@@ -40,11 +40,12 @@ def running_in_lab(browser: Browser, folder: Path, *cells: str) -> Iterator[Page
                 assert lab.poll() is None, "JupyterLab did not start"
                 time.sleep(0.2)
             server = json.loads(next((folder / "RUNTIME").glob("jpserver-*.json")).read_text())
-            page.set_default_timeout(120_000)
+            page.set_default_timeout(60_000)
             page.goto(f"{server['url']}lab/tree/test.ipynb?token={server['token']}")
             page.get_by_text("| Idle").wait_for()
-            page.get_by_role("menuitem", name="Run", exact=True).click()
-            page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+            page.locator(".jp-Cell .cm-content").first.click()
+            for _ in cells:
+                page.keyboard.press("Shift+Enter")
             yield page
         finally:
             page.close()
