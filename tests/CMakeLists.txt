@@ -55,6 +55,7 @@ set_tests_properties(app app-opengl ssh PROPERTIES RESOURCE_LOCK display SKIP_RE
 # `./run test` makes this environment.
 set(pytest ${PROJECT_BINARY_DIR}/venv/bin/python -m pytest --quiet)
 add_test(NAME python COMMAND ${pytest} tests/python WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME browser COMMAND ${pytest} tests/browser WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 # The rest is built only when it is asked for.
 add_custom_target(benchmarks)
