@@ -140,8 +140,9 @@ void exportPage(const ExportCommand& command, const Trace& trace) {
     const auto views = command.view.empty() ? std::vector<std::string>() : splitList(command.view);
     const auto application = startOffscreen();
     KernelCache kernels;
+    Stepper stepper(kernels);
     const Json made = page::tracePage(
-        trace, {&themeNamed(command.figure.theme), views, command.launch, command.select, command.colour}, kernels);
+        trace, {&themeNamed(command.figure.theme), views, command.launch, command.select, command.colour}, stepper);
     writeFile(command.output, page::htmlOf(made));
     for (const std::string& gap : page::gapsOf(made)) fmt::print(stderr, "gridglass: {}\n", gap);
 }

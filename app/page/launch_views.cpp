@@ -44,7 +44,7 @@ void LaunchViews::add(const std::string& id, double effort) {
     } catch (const Refusal& refusal) {
         const std::string note = whyNoSteps_ == refusal.what()
                                      ? i18n("This page cannot step through the kernel's values: {}", refusal.what())
-                                     : i18n("The view {} is left out: {}", id, refusal.what());
+                                     : i18n("A view is missing ({}): {}", id, refusal.what());
         if (std::ranges::count(exhibit.notes, note) == 0) exhibit.notes.push_back(note);
     }
 }
@@ -77,7 +77,9 @@ ValuesSight LaunchViews::valuesSight(const StepFigureKind* kind) {
 
 Storyboard LaunchViews::storyboardNamed(const std::string& id) {
     if (figures::isOfSteps(id)) return storyboardOf(valuesSight(figures::stepFigureNamed(id)), trace.spec);
-    if (!run_) throw Refusal("the launch has no blocks to draw");
+    if (!run_)
+        throw trace.launch().fault() ? Refusal("the launch faulted, so only the tab Step has something to show")
+                                     : Refusal("the launch has no blocks to draw");
     const FigureKind* kind = figures::named(id);
     if (isGroupOfViews(id)) return groupNamed(id);
     if (kind && kind->needsLanes && !focusOf(*run_, view_)) throw Refusal("{}", whyNoFocus(*run_, view_));

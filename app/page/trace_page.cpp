@@ -38,10 +38,9 @@ Exhibit programExhibit(const Trace& program, std::size_t launchesShown) {
 
 } // namespace
 
-Json tracePage(const Trace& trace, const TracePageOptions& options, KernelCache& kernels) {
+Json tracePage(const Trace& trace, const TracePageOptions& options, Stepper& stepper) {
     constexpr double patienceSeconds = 20;
     PageBuilder builder(*options.theme, options.wideSize, options.onlyNarrow);
-    Stepper stepper(kernels);
     stepper.timeoutSeconds = patienceSeconds;
     std::vector<std::string> ids = options.views;
     for (const std::string& id : ids)

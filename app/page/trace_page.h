@@ -2,7 +2,7 @@
 
 #include "app/figures/sheet.h"
 #include "core/base/json.h"
-#include "core/run/kernel_cache.h"
+#include "core/run/stepper.h"
 #include "core/trace/trace.h"
 
 namespace gg::page {
@@ -22,7 +22,7 @@ struct TracePageOptions {
 
 /// What the player needs to show a trace. Values that the trace lacks come from running its launch on the simulator,
 /// and no host code runs. Throws Refusal.
-Json tracePage(const Trace& trace, const TracePageOptions& options, KernelCache& kernels);
+Json tracePage(const Trace& trace, const TracePageOptions& options, Stepper& stepper);
 
 /// What such a page had to leave out, and why.
 std::vector<std::string> gapsOf(const Json& page);

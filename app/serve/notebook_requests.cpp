@@ -56,7 +56,7 @@ Json slidersJson(const std::vector<Slider>& sliders, const LaunchSpec& first, co
 
 } // namespace
 
-Message pageOf(const Trace& trace, const Json& request, Runner& runner, const std::stop_token& stop) {
+Message pageOf(const Trace& trace, const Json& request, Runner& runner, Stepper& stepper, const std::stop_token& stop) {
     if (!QGuiApplication::instance())
         throw Refusal("a script that `gridglass capture` runs cannot show a notebook's figure");
     page::TracePageOptions options{.views = request.value("views", std::vector<std::string>()),
@@ -85,7 +85,7 @@ Message pageOf(const Trace& trace, const Json& request, Runner& runner, const st
             reply.payloads[1] = compactPng(sheetImage(sheet, {.size = sheet.size})).toStdString();
         };
     }
-    Json made = page::tracePage(again ? *again : trace, options, runner.kernels);
+    Json made = page::tracePage(again ? *again : trace, options, stepper);
     made["sliders"] = movable ? slidersJson(sliders, movable->spec, spec) : Json::array();
     reply.payloads[0] = page::embeddedJson(made);
     return reply;

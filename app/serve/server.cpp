@@ -121,7 +121,7 @@ Message Server::answer(Message request, const std::stop_token& stop) {
     if (ask == "report") return {.payloads = {report::of(trace(), report::Format::Json)}};
     if (ask == "text") return {.payloads = {report::of(trace(), report::Format::Text)}};
     if (ask == "blocks") return blocksOf(trace().launch(fields.at("launch").get<std::size_t>()));
-    if (ask == "page") return pageOf(trace(), fields, runner_, stop);
+    if (ask == "page") return pageOf(trace(), fields, runner_, stepper_, stop);
     if (ask == "player") return playerScripts();
     if (ask == "hasMain") return {{{"hasMain", hasMain(fields.at("source").get<Source>())}}};
     if (ask == "load")

@@ -2,6 +2,7 @@
 
 #include "app/serve/channel.h"
 #include "core/capture/script_trace.h"
+#include "core/run/stepper.h"
 
 namespace gg::serve {
 
@@ -34,6 +35,7 @@ private:
     RunOptions usual_;
     bool checksAll_;
     Runner runner_;
+    Stepper stepper_{runner_.kernels}; ///< It keeps its worker, so that a notebook's slider need not wait for one.
     std::map<std::int64_t, OpenRun> runs_;
     std::int64_t opened_ = 0;
 };

@@ -24,7 +24,8 @@ NOTE_OPENING = """const look = () => document.querySelector("main")?.shadowRoot?
 TIME_MOVE = """(slider) => new Promise((resolve) => {
   const start = performance.now();
   const stage = slider.getRootNode().querySelector(".stage");
-  new MutationObserver(() => stage.ariaBusy === "false" && requestAnimationFrame(() => resolve(performance.now() - start)))
+  const stop = () => resolve(performance.now() - start);
+  new MutationObserver(() => stage.ariaBusy === "false" && requestAnimationFrame(stop))
     .observe(stage, { attributeFilter: ["aria-busy"] });
   slider.stepUp();
   slider.dispatchEvent(new Event("input"));

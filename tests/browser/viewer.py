@@ -15,7 +15,8 @@ _FIND_TIP = """(canvas, text) => {
   const { left, top, width, height } = canvas.getBoundingClientRect();
   const tip = canvas.parentElement.querySelector(".tip");
   const says = (x, y) => {
-    canvas.dispatchEvent(new PointerEvent("pointermove", { pointerType: "mouse", clientX: left + x, clientY: top + y }));
+    const pointer = { pointerType: "mouse", clientX: left + x, clientY: top + y };
+    canvas.dispatchEvent(new PointerEvent("pointermove", pointer));
     return tip.textContent.includes(text);
   };
   for (let y = 0; y < height; y += 7)

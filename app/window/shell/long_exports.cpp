@@ -49,8 +49,9 @@ void LongExports::startTracePage(Trace trace, std::optional<std::int64_t> block,
                                  const QString& path) {
     start(path, [trace = std::move(trace), block, &theme](const Progress& progress) {
         KernelCache kernels;
+        Stepper stepper(kernels);
         const auto onView = [&] { progress(qi18n("Making the web page…")); };
-        const Json made = page::tracePage(trace, {.theme = &theme, .block = block, .onView = onView}, kernels);
+        const Json made = page::tracePage(trace, {.theme = &theme, .block = block, .onView = onView}, stepper);
         return Made{page::htmlOf(made), page::gapsOf(made)};
     });
 }
