@@ -35,17 +35,16 @@ class CodeCard {
   /**
    * @param {Page} page
    * @param {Exhibit} exhibit
-   * @param {boolean} marksMistakes
    * @param {Exhibit} earlier The lines that its code lacks are marked as new.
    */
-  async show(page, exhibit, marksMistakes, earlier = exhibit) {
+  async show(page, exhibit, earlier = exhibit) {
     [this.exhibit, this.frame] = [exhibit, null];
     /** @type {string[][]} */
     const [lines, oldLines] = await Promise.all(
       [exhibit, earlier].map(async (it) => (await unpack(page, it.code.pack)).split("\n")),
     );
     if (exhibit !== this.exhibit) return;
-    const mistakes = exhibit.findings.filter((finding) => marksMistakes && !finding.isAdvice);
+    const mistakes = exhibit.findings.filter((finding) => !finding.isAdvice);
     /** @type {Record<string, string>} */
     const marks = Object.assign({}, ...mistakes.map((finding) => finding.marks));
     this.rows.clear();

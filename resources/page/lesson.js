@@ -60,6 +60,19 @@ class LessonPlayer {
       make("section", { class: "card source" }, make("h2", {}, words.code), this.code.element, this.outcome),
     );
     addEventListener("hashchange", () => this.show());
+    addEventListener("keydown", (event) => this.takeKey(event));
+  }
+
+  /**
+   * The lessons say that Space plays. A control that has the focus keeps its own use for it.
+   * @param {KeyboardEvent} event
+   */
+  takeKey(event) {
+    const target = event.composedPath()[0];
+    const isFree = target === document.body || target === this.words || target instanceof HTMLInputElement;
+    if (event.key !== " " || !isFree || this.stage.transport.element.hidden) return;
+    event.preventDefault();
+    this.stage.transport.toggle();
   }
 
   step() {
@@ -89,11 +102,11 @@ class LessonPlayer {
     const step = this.step();
     const exhibit = this.page.exhibits[(this.isAnswered ? step.after : step.before)[this.setting]];
     showOrigin(this.badge, this.page, exhibit);
-    // A finding would give the answer away.
+    // A finding's fix would give the answer away.
     const hasMoved = this.choice !== null || this.setting !== step.settingBefore;
     const mistakes = exhibit.findings.filter((finding) => hasMoved && !finding.isAdvice);
     this.outcome.replaceChildren(...findingBoxes(mistakes), ...outputBoxes(this.page, exhibit));
-    this.code.show(this.page, exhibit, hasMoved, this.page.exhibits[step.before[step.settingBefore]]);
+    this.code.show(this.page, exhibit, this.page.exhibits[step.before[step.settingBefore]]);
     return this.stage.show(this.page, exhibit, viewId);
   }
 

@@ -70,7 +70,7 @@ class TracePlayer {
       ...findingBoxes(exhibit.findings.filter((finding) => finding.isAdvice)),
       ...outputBoxes(page, exhibit),
     );
-    this.code.show(page, exhibit, true);
+    this.code.show(page, exhibit);
     return this.stage.show(page, exhibit);
   }
 }

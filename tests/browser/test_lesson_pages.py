@@ -53,6 +53,9 @@ def test_a_lesson_works_by_keyboard(view, turns):
         viewer.page.keyboard.press(key)
     viewer.says("✓ Four")
     viewer.says("make 4 waves")
+    viewer.settle()
+    viewer.page.keyboard.press("Space")
+    expect(viewer.root.get_by_role("button", name="Pause")).to_be_visible()
 
 
 def test_a_lesson_fits_a_phone_and_explains_its_terms(view, turns):
