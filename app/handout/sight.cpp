@@ -76,8 +76,13 @@ Sight sightOfPhase(const LessonStep& step, StepPhase phase, const Trace& trace, 
 }
 
 ProgramSight::ProgramSight(const Trace& trace) {
-    const auto kept = std::make_shared<const Trace>(trace);
-    timeline.reset(new ProgramTimeline(*kept), [kept](const ProgramTimeline* it) { delete it; });
+    struct Kept {
+        explicit Kept(Trace recorded) : trace(std::move(recorded)) {}
+        Trace trace;
+        ProgramTimeline timeline{trace};
+    };
+    const auto kept = std::make_shared<const Kept>(trace);
+    timeline = {kept, &kept->timeline};
     view.frame(timeline->workStartNs, timeline->workEndNs);
 }
 

@@ -42,16 +42,24 @@ void LaunchViews::add(const std::string& id, double effort) {
     try {
         exhibit.views.push_back({storyboardNamed(id), effort});
     } catch (const Refusal& refusal) {
-        const std::string note = whyNoSteps_ == refusal.what()
-                                     ? i18n("This page cannot step through the kernel's values: {}", refusal.what())
-                                     : i18n("A view is missing ({}): {}", id, refusal.what());
-        if (std::ranges::count(exhibit.notes, note) == 0) exhibit.notes.push_back(note);
+        note(whyNoSteps_ == refusal.what()
+                 ? i18n("This page cannot step through the kernel's values: {}", refusal.what())
+                 : i18n("A view is missing ({}): {}", id, refusal.what()));
     }
+}
+
+void LaunchViews::note(const std::string& sentence) {
+    if (std::ranges::count(exhibit.notes, sentence) == 0) exhibit.notes.push_back(sentence);
 }
 
 void LaunchViews::needSteps(std::int64_t block) {
     try {
-        if (whyNoSteps_.empty()) recordSteps(trace, {&block, 1}, stepper_);
+        // A launch that has faulted leaves nothing, and one that never ends would take until the timeout again.
+        if (trace.launch().fault() && !trace.launch().steps.find(block))
+            merge(trace.launch().steps,
+                  stepper_.record(stepper_.bind(trace.spec, trace.device), {.blocks = {block}}).steps);
+        else if (whyNoSteps_.empty())
+            recordSteps(trace, {&block, 1}, stepper_);
     } catch (const Refusal& refusal) {
         whyNoSteps_ = refusal.what();
     }
@@ -70,6 +78,7 @@ ValuesSight LaunchViews::valuesSight(const StepFigureKind* kind) {
     const std::int64_t block = hasMistake ? mistake->block : block_.value_or(recorded);
     needSteps(block);
     SteppedSight values(launch.steps, block);
+    if (const QString limit = values.stepped->block->limitText(); !limit.isEmpty()) note(limit.toStdString());
     values.view.goTo(endOf(values.replay()));
     if (const auto stop = hasMistake ? stopFor(values.replay(), *mistake) : std::nullopt) values.view.goTo(*stop);
     return {values, kind};

@@ -22,6 +22,7 @@ public:
     Exhibit exhibit{trace};
 
 private:
+    void note(const std::string& sentence);
     Storyboard storyboardNamed(const std::string& id);
     Storyboard groupNamed(const std::string& id);
     ValuesSight valuesSight(const StepFigureKind* kind);

@@ -151,9 +151,7 @@ private:
         const ProgramTimeline then(played_.before.value());
         const ProgramTimeline& now = *sight.timeline;
         sight.view.frame(now.workStartNs, std::max(now.workEndNs, now.workStartNs + then.workEndNs - then.workStartNs));
-        Storyboard board = storyboardOf(sight);
-        board.picks = Storyboard::Picks::Nothing;
-        return builder_.add({.trace = trace, .views = {{board}}});
+        return builder_.add({.trace = trace, .views = {{storyboardOf(sight)}}});
     }
 
     const LessonStep& step_;

@@ -89,15 +89,18 @@ std::vector<std::string> storyOf(const Exhibit& exhibit) {
     std::vector<std::string> story = exhibit.run ? narrate(launch, exhibit.run->schedule) : std::vector<std::string>();
     for (const Verdict& verdict : launch.verdicts)
         if (verdict.wrong == 0) story.push_back(verdictText(verdict));
-    if (exhibit.run) story.insert(story.end(), {caveatText(launch), methodText(trace, launch)});
-    std::erase(story, "");
+    if (exhibit.run) story.push_back(methodText(trace, launch));
     return story;
 }
 
+/// It stands under every figure, so it also says what limits the trust in them.
 std::string originText(const Trace& trace) {
-    if (trace.origin == Origin::Measured) return i18n("{}.", provenanceText(trace));
-    return trace.device.isToy() ? i18n("{}: the GPU and its times are made up.", provenanceText(trace))
-                                : i18n("{}: times are modelled.", provenanceText(trace));
+    const std::string caveat = trace.program ? "" : caveatText(trace.launch());
+    const std::string origin = trace.origin == Origin::Measured ? i18n("{}.", provenanceText(trace))
+                               : trace.device.isToy()
+                                   ? i18n("{}: the GPU and its times are made up.", provenanceText(trace))
+                                   : i18n("{}: times are modelled.", provenanceText(trace));
+    return caveat.empty() ? origin : origin + ' ' + caveat;
 }
 
 std::string launchText(const Trace& trace) {

@@ -168,15 +168,17 @@ Storyboard storyboardOf(const ValuesSight& sight, const LaunchSpec& spec) {
     return board;
 }
 
-Storyboard storyboardOf(const ProgramSight& sight) {
-    const auto draw = [sight](Canvas& canvas, const QRectF& box, const ViewState&) {
+Storyboard storyboardOf(const ProgramSight& sight, const std::set<std::size_t>& launches) {
+    const auto draw = [sight, launches](Canvas& canvas, const QRectF& box, const ViewState&) {
         const QRect inside = canvas.card(box, qi18n("Program"), programSummary(*sight.timeline));
         const ProgramFigure figure(*sight.timeline, sight.view, canvas.theme, inside.size());
         DrawList list = figure.draw();
-        list.pick = [figure, &timeline = *sight.timeline](QPointF point) {
+        list.pick = [figure, launches, &timeline = *sight.timeline](QPointF point) {
             const auto operation = figure.findingAt(point) ? std::nullopt : figure.operationAt(point);
             const auto launch = operation ? timeline.launchAt(*operation) : std::nullopt;
-            return Hit{.block = launch, .tip = figure.tipAt(point)};
+            Hit hit{.tip = figure.tipAt(point)};
+            if (launch && launches.contains(*launch)) hit.block = *launch;
+            return hit;
         };
         canvas.draw(std::move(list), inside.topLeft());
     };

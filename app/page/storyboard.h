@@ -54,7 +54,8 @@ struct Storyboard {
 /// A figure alone, two runs side by side, or the figures of the schedule together.
 Storyboard storyboardOf(const RunSight& sight, Stepper& stepper);
 Storyboard storyboardOf(const ValuesSight& sight, const LaunchSpec& spec);
-Storyboard storyboardOf(const ProgramSight& sight);
+/// A click opens one of these launches.
+Storyboard storyboardOf(const ProgramSight& sight, const std::set<std::size_t>& launches = {});
 Storyboard storyboardOf(const std::shared_ptr<const Sweep>& sweep);
 
 /// A figure and its share of a wide screen.

@@ -27,12 +27,12 @@ std::set<std::size_t> launchesWorthShowing(const Trace& program) {
     return chosen;
 }
 
-Exhibit programExhibit(const Trace& program, std::size_t launchesShown) {
-    Exhibit exhibit{.trace = program, .views = {{storyboardOf(ProgramSight(program))}}};
-    if (const std::size_t count = program.all<Launch>().size(); launchesShown < count)
+Exhibit programExhibit(const Trace& program, const std::set<std::size_t>& shown) {
+    Exhibit exhibit{.trace = program, .views = {{storyboardOf(ProgramSight(program), shown)}}};
+    if (const std::size_t count = program.all<Launch>().size(); shown.size() < count)
         exhibit.notes.push_back(i18n("This page holds {} of the program's {} launches. To see another, export it "
                                      "with --launch.",
-                                     launchesShown, grouped(static_cast<std::int64_t>(count))));
+                                     shown.size(), grouped(static_cast<std::int64_t>(count))));
     return exhibit;
 }
 
@@ -63,7 +63,7 @@ Json tracePage(const Trace& trace, const TracePageOptions& options, Stepper& ste
     // Of a script only the launches are known, so its timeline says least.
     const bool isProgramLast = trace.program && trace.program->isScript;
     if (showsProgram && !isProgramLast)
-        add(translated("The whole program"), std::nullopt, programExhibit(trace, shown.size()));
+        add(translated("The whole program"), std::nullopt, programExhibit(trace, shown));
     for (const std::size_t number : shown) {
         LaunchViews views(launchOf(trace, number), options.block, colouringNamed(options.colouring), stepper);
         views.exhibit.effort = options.effort / static_cast<double>(shown.size());
@@ -74,8 +74,7 @@ Json tracePage(const Trace& trace, const TracePageOptions& options, Stepper& ste
         }
         add(i18n("Launch {}: {}", number, views.trace.launch().kernel), number, views.exhibit);
     }
-    if (showsProgram && isProgramLast)
-        add(translated("The whole program"), std::nullopt, programExhibit(trace, shown.size()));
+    if (showsProgram && isProgramLast) add(translated("The whole program"), std::nullopt, programExhibit(trace, shown));
     std::string title = trace.spec.annotations.title;
     if (title.empty()) title = trace.program ? trace.spec.source.name : trace.launch().kernel;
     return builder.finish(title, {{"entries", entries}});

@@ -9,6 +9,7 @@
 
 #include <QGuiApplication>
 
+#include <ranges>
 #include <set>
 
 namespace gg::serve {
@@ -76,8 +77,8 @@ Message pageOf(const Trace& trace, const Json& request, Runner& runner, Stepper&
         if (!movable) throw Refusal("this run has no launch that can run again");
         // The block comes first, because the axes of the grid that were not moved follow it.
         std::string device = trace.device.id;
-        for (auto slider = sliders.rbegin(); slider != sliders.rend(); ++slider)
-            if (moved.contains(slider->name)) slider->move(spec, device, moved.at(slider->name).get<std::int64_t>());
+        for (const Slider& slider : sliders | std::views::reverse)
+            if (moved.contains(slider.name)) slider.move(spec, device, moved.at(slider.name).get<std::int64_t>());
         again = runner.run(spec, {device, {.detail = DetailOptions(), .checksHazards = true}}, stop).trace;
         options.launch.reset();
     } else {

@@ -189,6 +189,12 @@ def test_a_kernel_that_cannot_be_stepped_has_the_other_views(view, tmp_path):
     expect(viewer.root.get_by_role("tab", name="Step")).to_have_count(0)
 
 
+def test_an_estimate_says_so_under_its_figure(view, tmp_path):
+    launch = [SQUARE, "--grid=100", "--block=4", "--arg=out=i32[400]:0", "--sample=5"]
+    viewer = view(page_of(tmp_path, *launch, options=["--view=occupancy"]))
+    expect(viewer.root.locator(".stage")).to_contain_text("Estimated from a sample: 5 of 100 blocks")
+
+
 def test_a_measured_trace_says_so(view, tmp_path):
     gridglass("export", RELEASED / "measured.ggtrace", "-o", tmp_path / "a.html", "--view=gpu", "--theme=dark")
     viewer = view(tmp_path / "a.html")
