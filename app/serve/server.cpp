@@ -83,9 +83,12 @@ void Server::serve(const Descriptor& requests, const Descriptor& replies) {
     }
 }
 
-std::int64_t Server::open(const std::string& device, Source script, bool isOneLaunch) {
+std::int64_t Server::open(const std::string& device, Source script, bool isOneLaunch,
+                          std::optional<double> timeoutSeconds) {
     const DeviceInfo chosen = runner_.device(device.empty() ? usual_.device : device);
-    runs_.emplace(opened_, OpenRun{{chosen, usual_.record, checksAll_, std::move(script)}, isOneLaunch});
+    RecordOptions record = usual_.record;
+    if (timeoutSeconds) record.timeoutSeconds = timeoutSeconds;
+    runs_.emplace(opened_, OpenRun{{chosen, record, checksAll_, std::move(script)}, isOneLaunch});
     return opened_++;
 }
 
@@ -127,7 +130,8 @@ Message Server::answer(Message request, const std::stop_token& stop) {
     if (ask == "load")
         return load(fields.at("path").get<std::string>(), fields.at("includes").get<std::vector<std::string>>());
     if (ask == "open")
-        return {{{"run", open(device().id, fields.at("script").get<Source>(), fields.at("isOneLaunch").get<bool>())}}};
+        return {{{"run", open(device().id, fields.at("script").get<Source>(), fields.at("isOneLaunch").get<bool>(),
+                              fields.at("timeout").get<std::optional<double>>())}}};
     if (ask == "save") {
         saveTrace(trace(), fields.at("path").get<std::string>());
     } else if (ask == "remark") {
@@ -152,10 +156,7 @@ Message Server::launch(Message message, const std::stop_token& stop) {
     const LaunchSpec spec = specOf(request, std::move(message.payloads), runner_.kernels, device);
 
     RunOptions options{device.id, {.timeoutSeconds = usual_.record.timeoutSeconds}, {}, usual_.progress};
-    if (!numbers.empty()) {
-        const OpenRun& first = runNumbered(numbers[0]);
-        options.record = first.isOneLaunch ? usual_.record : first.script.optionsFor(spec);
-    }
+    if (!numbers.empty()) options.record = runNumbered(numbers[0]).script.optionsFor(spec);
     if (request.isEstimate && device.isPreset()) options.record.sampleBlocks = sampledBlocks;
     for (std::size_t k = request.arguments.size(); k < spec.captured->size(); ++k)
         if (request.givesResults && !request.isEstimate && spec.captured->at(k).mayBeWritten)

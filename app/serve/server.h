@@ -16,7 +16,8 @@ public:
     void serve(const Descriptor& requests, const Descriptor& replies);
 
     /// Starts a run, and returns its number. The first has the number 0.
-    std::int64_t open(const std::string& device, Source script, bool isOneLaunch = false);
+    std::int64_t open(const std::string& device, Source script, bool isOneLaunch = false,
+                      std::optional<double> timeoutSeconds = {});
     Trace& traceOf(std::int64_t run);
 
 private:

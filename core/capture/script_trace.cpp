@@ -30,7 +30,7 @@ bool ScriptTrace::isWorthKeeping(const LaunchSpec& spec) const {
 RecordOptions ScriptTrace::optionsFor(const LaunchSpec& spec) const {
     constexpr std::int64_t mostCheckedInstructions = 100'000'000; // The simulator takes a few seconds for so many.
     RecordOptions options = most_;
-    if (!isWorthKeeping(spec)) options.detail.reset();
+    if (!trace.operations.empty() && !isWorthKeeping(spec)) options.detail.reset();
     options.checksHazards = options.checksHazards && (checksAll_ || checkedInstructions_ < mostCheckedInstructions ||
                                                       !seen_.contains(kernelKeyOf(spec)));
     return options;
@@ -42,7 +42,7 @@ void ScriptTrace::add(const Trace& run, const SourceLine& place) {
         kept_.add(bytesOf(*launch.snapshot));
     } else {
         launch.snapshot.reset();
-        launch.whyNoDetail = most_.detail ? whyMemoryIsNotKept() : "";
+        if (most_.detail && !launch.detail) launch.whyNoDetail = whyMemoryIsNotKept();
     }
     seen_.insert({kernelKeyOf(run.spec), shapeKeyOf(run.spec)});
     if (launch.hazardsChecked) checkedInstructions_ += launch.simulatedInstructions;

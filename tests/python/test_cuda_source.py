@@ -211,3 +211,9 @@ def test_a_gpu_that_has_printed_can_be_used_again_after_the_simulator(capsys):
     for device in ("gpu", SIM, "gpu"):
         gg.run('__global__ void k() { printf("hi "); }', 1, 1, device=device)
     assert capsys.readouterr().out == "hi hi hi "
+
+
+def test_a_timeout_stops_a_launch():
+    with pytest.raises(gg.KernelFault) as caught:
+        gg.run("__global__ void k(volatile long long* x) { while (++*x) {} }", 1, 1, np.zeros(1, np.int64), timeout=0.3)
+    assert caught.value.finding["kind"] == "timeout"

@@ -19,20 +19,21 @@ def run(
     kernel: Any,
     grid: Any,
     block: Size | None,
-    /,
     *arguments: Any,
     shared: int = 0,
     device: str | None = None,
     name: str | None = None,
+    timeout: float | None = None,
     **options: Any,
 ) -> Run:
     """Runs one launch, and updates its arrays in place.
 
     `kernel` is CUDA source, the path of a .cu file, or a kernel of Numba, Triton or CuPy. `name` chooses among several
     kernels in a source. For Triton, `grid` may be a function, `block` may be None, and `options` are the kernel's
-    keyword arguments. `device` is "gpu" or a simulated GPU such as "sim:t4".
+    keyword arguments. `device` is "gpu" or a simulated GPU such as "sim:t4". `timeout` stops a launch that takes more
+    seconds.
     """
-    with _recorded(_opened(device, is_one_launch=True)) as recorded:
+    with _recorded(_opened(device, timeout, is_one_launch=True)) as recorded:
         if isinstance(kernel, str | os.PathLike):
             if options:
                 raise Error(
@@ -49,9 +50,9 @@ def run(
 
 
 @contextmanager
-def capture(device: str | None = None) -> Iterator[Run]:
+def capture(device: str | None = None, timeout: float | None = None) -> Iterator[Run]:
     """Records each launch of Numba, Triton or CuPy inside the `with` block. With no GPU, the simulator runs them."""
-    with watched(_opened(device, is_one_launch=False)) as recorded:
+    with watched(_opened(device, timeout, is_one_launch=False)) as recorded:
         yield recorded
 
 
@@ -82,9 +83,13 @@ def _recorded(recorded: Run) -> Iterator[Run]:
             _recording.runs.remove(recorded)
 
 
-def _opened(device: str | None, *, is_one_launch: bool) -> Run:
+def _opened(device: str | None, timeout: float | None, *, is_one_launch: bool) -> Run:
+    if timeout is not None and not timeout > 0:
+        raise Error(f"timeout must be more than 0 seconds, and is {timeout}")
     chosen = _recording.device_named(device) if device is not None else _recording.device()
     caller = _sources.users_frame()
     script = _sources.source_of(caller.f_code.co_filename, caller.f_globals)
-    reply = _server.connection().ask("open", device=chosen["id"], script=script, isOneLaunch=is_one_launch)
+    reply = _server.connection().ask(
+        "open", device=chosen["id"], script=script, isOneLaunch=is_one_launch, timeout=timeout
+    )
     return Run(reply.fields["run"], chosen)

@@ -120,6 +120,7 @@ def _ask(launch: Launch, *, gives_results: bool, takes_whole: bool = False) -> N
         sys.stdout.write(reply.fields["output"])
     if fault:
         fault["fix"] = fault["fix"].replace("as the third value in <<<...>>>", "with shared=")
+        fault["fix"] = fault["fix"].replace("--timeout", "timeout= or --timeout")
         raise KernelFault(fault, _recording.runs[-1] if _recording.runs else None)
     simulated_ns += reply.fields["durationNs"]
     memory.write(dict(zip(reply.fields["changed"], reply.payloads, strict=True)))
