@@ -17,6 +17,7 @@ constexpr double usualWork = 5e6, usualBytes = 120e3;
 
 /// The window's tips say what a click does, and on a page some clicks do nothing.
 QString withoutClickHint(QString tip) {
+    // TRANSLATORS: This is the word that such a hint starts with.
     static const QRegularExpression hint("(^|\\s)" + QRegularExpression::escape(translated("Click")) + "\\b.*");
     return tip.remove(hint).trimmed();
 }

@@ -85,7 +85,7 @@ ExportDialog::ExportDialog(std::vector<SheetSource> sources, const QString& chos
     auto* wholePage = new QPushButton(qi18n("Save all views as a web &page…"));
     wholePage->setToolTip(qi18n("One file that any browser can play, with no network"));
     wholePage->setAutoDefault(false);
-    connect(wholePage, &QPushButton::clicked, this, [this] { done(WantsPage); });
+    connect(wholePage, &QPushButton::clicked, this, [this] { done(wantsPage); });
     form->addRow(wholePage);
 
     auto* buttons = new QDialogButtonBox;

@@ -18,7 +18,7 @@ namespace gg {
 class ExportDialog : public QDialog {
 public:
     /// The dialog's result if the user wants all views as a web page, and not one figure.
-    static constexpr int WantsPage = Accepted + 1;
+    static constexpr int wantsPage = Accepted + 1;
 
     ExportDialog(std::vector<SheetSource> sources, const QString& chosen, LaunchSpec launch, QWidget* parent);
 

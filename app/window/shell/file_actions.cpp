@@ -107,7 +107,7 @@ void FileActions::exportWithDialog(const QString& id) {
     };
     // If the user gives no name or the save fails, the dialog comes back with its choices, for another try.
     for (int answer = 0; (answer = dialog.exec()) != QDialog::Rejected;) {
-        if (answer == ExportDialog::WantsPage) {
+        if (answer == ExportDialog::wantsPage) {
             if (exportPage()) break;
             continue;
         }
