@@ -98,10 +98,13 @@ def test_pytorchs_own_kernels_run_and_are_named():
     assert any(note.startswith("Left out") for note in run.report["program"]["notes"])
 
 
-def test_a_tensor_and_its_copy_on_the_gpu_are_apart():
+@pytest.mark.parametrize(
+    "move", [lambda it: it.cuda(), lambda it: it.to(0), lambda it: torch.as_tensor(it.numpy(), device="cuda")]
+)
+def test_a_tensor_and_its_copy_on_the_gpu_are_apart(move):
     with gg.capture():
         host = torch.ones(16)
-        on_gpu = host.cuda()
+        on_gpu = move(host)
         before = on_gpu.cpu()
         scale[(1,)](on_gpu, on_gpu.to("cuda"), 16, 1, 3.0, 16)
         assert (host.device.type, on_gpu.device.type, (on_gpu + 1).is_cuda, before.is_cuda) == (

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -13,6 +14,7 @@ from ._run import Run
 # Launches from any thread count, since PyTorch runs a backward pass on threads of its own.
 runs: list[Run] = []
 _trials = 0
+os.register_at_fork(after_in_child=runs.clear)
 
 
 @functools.cache

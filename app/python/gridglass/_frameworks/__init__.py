@@ -18,7 +18,7 @@ from . import interpreters
 
 # For each module of a framework: its name for users, and the module here whose `install` hooks it.
 _HOOKS = {
-    "numba.cuda": ("Numba", "numba_launches"),
+    "numba.cuda": ("Numba", "numba_hooks"),
     "triton": ("Triton", "triton_launches"),
     "torch": ("PyTorch", "torch_hooks"),
     "torch._inductor.runtime.triton_heuristics": ("PyTorch", "inductor_hooks"),
