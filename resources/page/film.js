@@ -9,7 +9,7 @@ function bytesOf(text) {
   const binary = atob(text);
   const bytes = new Uint8Array(binary.length);
   for (let k = 0; k < bytes.length; ++k) bytes[k] = binary.charCodeAt(k);
-  return new Blob([bytes]);
+  return bytes;
 }
 
 /**
@@ -17,7 +17,9 @@ function bytesOf(text) {
  * @param {Pack} pack
  */
 function unpack(page, pack) {
-  return new Response(bytesOf(page.packs[pack]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+  // A Blob's stream would go by way of another of the browser's processes, which a slider would feel.
+  const packed = /** @type {ReadableStream} */ (new Response(bytesOf(page.packs[pack])).body);
+  return new Response(packed.pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
 /** @param {Columns} columns */
@@ -107,7 +109,10 @@ const unpackedFilms = new WeakMap();
 function filmOf(page, pack) {
   const known = unpackedFilms.get(page) || new Map();
   const open = async (/** @type {PackedFilm} */ packed) =>
-    new Film(packed, await Promise.all(packed.pictures.map((png) => createImageBitmap(bytesOf(page.packs[png])))));
+    new Film(
+      packed,
+      await Promise.all(packed.pictures.map((png) => createImageBitmap(new Blob([bytesOf(page.packs[png])])))),
+    );
   /** @type {Promise<Film>} */
   const film = known.get(pack) || unpack(page, pack).then(open);
   unpackedFilms.set(page, known.set(pack, film));
