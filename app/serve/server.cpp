@@ -138,7 +138,7 @@ Message Server::answer(Message request, const std::stop_token& stop) {
         for (const Json& number : fields.at("runs")) {
             ScriptTrace& script = runNumbered(number.get<std::int64_t>()).script;
             for (const auto& [name, why, count] : fields.value("leftOut", std::vector<LeftOut>()))
-                script.leaveOut({shortName(name), why, count});
+                script.leaveOut({bareName(name), why, count});
             for (const Json& note : fields.value("notes", Json::array())) script.note(note.get<std::string>());
         }
     } else {
