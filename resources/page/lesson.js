@@ -17,6 +17,7 @@ function prose(text, terms = {}) {
     return make("dfn", { tabindex: "0", "data-meaning": meaning, "aria-description": meaning }, piece);
   };
   return text
+    .replace(/(\d) (?=(?:[nµm]s|[KMG]iB|B)\b)/g, "$1\u00a0") // A number stays on one line with its unit.
     .split("`")
     .flatMap((piece, k) => (k % 2 === 1 ? [make("code", {}, piece)] : piece.split(anyTerm).map(explain)));
 }
