@@ -22,8 +22,7 @@ public:
         std::vector<std::string> marks;
         for (const auto& statement : function.body) {
             if (const auto* pragma = std::get_if<ptx::Directive>(&statement); pragma && pragma->name == ".pragma") {
-                const auto open = pragma->rest.find('"') + 1;
-                marks.push_back(pragma->rest.substr(open, pragma->rest.rfind('"') - open));
+                marks.push_back(quotedIn(pragma->rest));
             } else if (const auto* instruction = std::get_if<ptx::Instruction>(&statement)) {
                 map.places.emplace_back();
                 for (const std::string& mark : std::exchange(marks, {})) follow(std::istringstream(mark), *instruction);

@@ -96,14 +96,16 @@ std::vector<std::string> parameterTypes(const std::string& entry) {
                               : std::vector<std::string>();
 }
 
+std::string quotedIn(std::string_view text) {
+    const auto open = text.find('"') + 1;
+    return unescaped(text.substr(open, text.rfind('"') - open));
+}
+
 std::map<int, std::string> sourceFilesOf(const ptx::Module& module) {
     std::map<int, std::string> files;
     ptx::forEach<ptx::Directive>(module.items, [&](const ptx::Directive& directive) {
         if (directive.name != ".file") return;
-        const std::string& rest = directive.rest;
-        const auto open = rest.find('"') + 1;
-        files[static_cast<int>(std::strtol(rest.c_str(), nullptr, 10))] =
-            unescaped(rest.substr(open, rest.rfind('"') - open));
+        files[static_cast<int>(std::strtol(directive.rest.c_str(), nullptr, 10))] = quotedIn(directive.rest);
     });
     return files;
 }

@@ -21,6 +21,9 @@ std::vector<std::string> parameterTypes(const std::string& entry);
 /// parameter types, or by their mangled name. An empty name means all.
 std::vector<const ptx::Function*> entriesNamed(const ptx::Module& module, std::string_view name);
 
+/// The string in a directive's text, without its quotes and escapes.
+std::string quotedIn(std::string_view text);
+
 /// The paths of the files that the module was compiled from, by the numbers that its .loc directives use.
 std::map<int, std::string> sourceFilesOf(const ptx::Module& module);
 

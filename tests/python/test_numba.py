@@ -192,3 +192,20 @@ def test_numba_is_told_of_a_gpu_only_during_a_capture():
         assert cuda.is_available()
         assert cuda.get_current_device().compute_capability == (7, 5)
     assert not cuda.is_available()
+
+
+def test_variables_may_have_any_letters(tmp_path, ask):
+    @cuda.jit
+    def halve(x, länge):
+        x[0] = länge / 2
+
+    gg.run(halve, 1, 1, np.zeros(1), 6).save(tmp_path / "a.ggtrace")
+    seen = ask("inspect", tmp_path / "a.ggtrace", "--line", line_of(halve, "x[0]"))
+    assert seen["threads"][0]["variables"] == {"länge": 6}
+
+
+def test_a_kernel_without_a_file_still_has_its_lines():
+    typed = {"cuda": cuda}
+    exec("def k(x):\n    i = cuda.grid(1)\n    x[i] = 1", typed)  # noqa: S102
+    with pytest.raises(gg.KernelFault, match=r"^string\.py:3: On line 3"):
+        gg.run(cuda.jit(typed["k"]), 1, 8, np.zeros(4), device=SIM)

@@ -20,12 +20,15 @@ def name_of(file: str) -> str:
 
 
 def source_of(file: str, module: dict[str, Any] | None = None) -> dict[str, Any]:
-    """The text is empty for code that has no file, such as what is typed at Python's prompt."""
     return {"name": name_of(file), "text": "".join(linecache.getlines(file, module))}
 
 
 def source_of_function(function: Callable[..., Any]) -> dict[str, Any]:
-    return source_of(function.__code__.co_filename, function.__globals__)
+    """Code from Python's prompt has no text, and gets empty lines so that findings can still name theirs."""
+    code = function.__code__
+    source = source_of(code.co_filename, function.__globals__)
+    last = max(line or 0 for _, _, line in code.co_lines())
+    return {**source, "text": source["text"] or "# Python has kept no text of this code." + "\n" * last}
 
 
 def heading_of(function: Callable[..., Any]) -> int:

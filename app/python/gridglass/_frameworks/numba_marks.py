@@ -49,7 +49,8 @@ def _mark(builder: Any, text: str, value: Any = None) -> Any:
     """Puts a pragma before a `mov` of the value, and returns the copy. No load or store can move across that."""
     value = ir.IntType(32)(0) if value is None else value
     bits = value.type.width
-    code = f'.pragma "{text}"; mov.b{bits} $0, $1;'.replace('"', r"\22")
+    escaped = "".join(chr(byte) if byte < 128 else rf"\5C{byte:o}" for byte in text.encode())  # \5C is a backslash.
+    code = f'.pragma "{escaped}"; mov.b{bits} $0, $1;'.replace('"', r"\22")
     constraints = "={0},{0},~{{memory}}".format(_REGISTERS[bits])
     return builder.call(
         ir.InlineAsm(ir.FunctionType(value.type, [value.type]), code, constraints, side_effect=True), [value]
@@ -59,7 +60,7 @@ def _mark(builder: Any, text: str, value: Any = None) -> Any:
 def _users_name(variable: str) -> str | None:
     """Numba calls the versions of `total` total.1 and so on, and its own variables start with a sign."""
     name = variable.partition(".")[0]
-    return name if name.isidentifier() and name.isascii() else None
+    return name if name.isidentifier() else None
 
 
 class _Marker:
@@ -102,8 +103,7 @@ class _Marker:
         function = lower.func_ir.func_id
         if "alwaysinline" not in lower.function.attributes:
             lower.function.attributes.add("noinline")  # A call then has a frame of its own.
-        name = re.sub(r"\W", "_", function.func_name, flags=re.ASCII)
-        _mark(lower.builder, f"function {name} {heading_of(function.func)}")
+        _mark(lower.builder, f"function {function.func_name} {heading_of(function.func)}")
 
     def _line_started_by(self, instruction: Any) -> int | None:
         """None for the instructions that Numba adds by itself, which have the lines of others."""
@@ -160,6 +160,7 @@ class _Marker:
     def make_array(self, make: Any, context: Any, builder: Any, **array: Any) -> Any:
         if array["addrspace"] == _SHARED_SPACE:
             name = _users_name(getattr(getattr(self._instruction, "target", None), "name", "")) or "shared"
+            name = re.sub(r"\W", "_", name, flags=re.ASCII)  # PTX takes no other letters in a name.
             self._arrays += 1
             scope = f"array{self._arrays}"
             array["symbol_name"] = f"_ZZ{len(scope)}{scope}E{len(name)}{name}"  # As C++ names a function's own

@@ -24,7 +24,10 @@ def wrapped(original: Any, wrapper: Callable[..., Any]) -> Any:
 
     @functools.wraps(original)
     def call(*arguments: Any, **options: Any) -> Any:
-        return wrapper(original, *arguments, **options)
+        try:
+            return wrapper(original, *arguments, **options)
+        except Error as error:
+            raise error.with_traceback(None) from error.__cause__  # The calls below would only hide the user's line.
 
     return call
 
