@@ -33,6 +33,7 @@ Json playerWords() {
         {"nextStep", translated("Next step")},
         {"nextLesson", translated("Next lesson")},
         {"course", translated("All lessons")},
+        {"theEnd", translated("That was the last step of this lesson.")},
         {"again", translated("Start the step again")},
         {"moved", translated("This answer is about the run before your last change.")},
         {"refused", translated("This launch does not run, so the picture is of the last one that did:")},

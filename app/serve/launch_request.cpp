@@ -36,7 +36,8 @@ public:
                                                .count = count,
                                                .data = std::move(contents),
                                                .shape = buffer.shape.size() > 1 ? buffer.shape : Shapeless()},
-                            .role = BoundArgument::Role::Pointee});
+                            .role = BoundArgument::Role::Pointee,
+ .isUnset = buffer.isUnset});
     }
 
     void bind(std::size_t position) {

@@ -17,7 +17,8 @@ struct LaunchRequest {
         Element element = Element::U8;
         std::vector<std::int64_t> shape;
         std::vector<Pointer> pointers;
-        GG_FIELDS(element, shape, pointers)
+        bool isUnset = false;
+        GG_FIELDS(element, shape, pointers, isUnset)
     };
 
     /// An argument has one of these three.
@@ -39,8 +40,9 @@ struct LaunchRequest {
     std::vector<std::string> notes;
     bool givesResults = true; ///< If not, the framework runs the launch too, and this run is only for the trace.
     bool isEstimate = false;  ///< Only its time is wanted.
+    bool tellsHazards = false; ///< For a launch that no run records, so that only the reply can tell of them
     GG_FIELDS(source, folder, kernel, includes, defines, grid, block, shared, arguments, buffers, place, notes,
-              givesResults, isEstimate)
+              givesResults, isEstimate, tellsHazards)
 };
 
 /// The launch with its arguments as a snapshot, whose buffers are the last, in the request's order. Throws Refusal if

@@ -81,12 +81,14 @@ Message pageOf(const Trace& trace, const Json& request, Runner& runner, Stepper&
             if (moved.contains(slider.name)) slider.move(spec, device, moved.at(slider.name).get<std::int64_t>());
         again = runner.run(spec, {device, {.detail = DetailOptions(), .checksHazards = true}}, stop).trace;
         options.launch.reset();
+        if (again->launch().fault()) options.views.clear(); // It has only its steps to show.
     } else {
         options.onCover = [&](const Sheet& sheet) {
             reply.payloads[1] = compactPng(sheetImage(sheet, {.size = sheet.size})).toStdString();
         };
     }
     Json made = page::tracePage(again ? *again : trace, options, stepper);
+    if (again && trace.program) made["title"] = trace.spec.source.name;
     made["sliders"] = movable ? slidersJson(sliders, movable->spec, spec) : Json::array();
     reply.payloads[0] = page::embeddedJson(made);
     return reply;

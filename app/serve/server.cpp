@@ -157,6 +157,7 @@ Message Server::launch(Message message, const std::stop_token& stop) {
 
     RunOptions options{device.id, {.timeoutSeconds = usual_.record.timeoutSeconds}, {}, usual_.progress};
     if (!numbers.empty()) options.record = runNumbered(numbers[0]).script.optionsFor(spec);
+    if (request.tellsHazards) options.record.checksHazards = true;
     if (request.isEstimate && device.isPreset()) options.record.sampleBlocks = sampledBlocks;
     for (std::size_t k = request.arguments.size(); k < spec.captured->size(); ++k)
         if (request.givesResults && !request.isEstimate && spec.captured->at(k).mayBeWritten)
@@ -171,6 +172,8 @@ Message Server::launch(Message message, const std::stop_token& stop) {
         reply.fields["fault"] = fault;
         if (message.fields.value("mayTryAgain", false) && fault.kind == FindingKind::OutOfBounds) return reply;
     }
+    for (const Finding& finding : request.tellsHazards ? allFindingsOf(trace) : std::vector<Finding>())
+        if (finding.severity() == Severity::Hazard) reply.fields["hazards"].push_back(finding);
     std::vector<std::string> notes = launch.inputNotes();
     notes.insert(notes.end(), request.notes.begin(), request.notes.end());
     launch.sourceNote = join(notes, "\n");

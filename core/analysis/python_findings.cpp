@@ -1,8 +1,12 @@
 #include "core/analysis/python_findings.h"
 
 #include "core/base/i18n.h"
+#include "core/source/source_text.h"
+
+#include <fmt/ranges.h>
 
 #include <array>
+#include <charconv>
 #include <span>
 
 namespace gg {
@@ -52,6 +56,30 @@ const char* tritonFixFor(const Finding& finding) {
     }
 }
 
+/// "2, 5"
+std::string subscriptsOf(std::int64_t index, const std::vector<std::int64_t>& shape) {
+    std::vector<std::int64_t> subscripts(shape.size());
+    for (std::size_t axis = shape.size(); axis > 1; index /= shape[--axis])
+        subscripts[axis - 1] = index % shape[axis - 1];
+    subscripts[0] = index;
+    return fmt::format("{}", fmt::join(subscripts, ", "));
+}
+
+/// Returns whether the text names an element of the array.
+bool respellElements(std::string& text, const std::string& name, const std::vector<std::int64_t>& shape) {
+    bool isNamed = false;
+    for (auto at = findWord(text, name); at != std::string::npos; at = findWord(text, name, at + 1)) {
+        const std::size_t first = at + name.size() + 1;
+        if (first >= text.size() || text[first - 1] != '[') continue;
+        std::int64_t index = 0;
+        const char* const end = std::from_chars(&text[first], text.data() + text.size(), index).ptr;
+        if (*end != ']') continue;
+        text.replace(first, end - &text[first], subscriptsOf(index, shape));
+        isNamed = true;
+    }
+    return isNamed;
+}
+
 } // namespace
 
 void weighHazards(const Prebuilt& built, std::vector<Finding>& hazards) {
@@ -75,6 +103,26 @@ void wordFor(const Prebuilt& built, Finding& finding) {
         for (std::string* text : {&finding.message, &finding.fix})
             for (auto at = text->find(cuda); at != std::string::npos; at = text->find(cuda, at + python.size()))
                 text->replace(at, cuda.size(), python);
+}
+
+void wordForAxes(const Snapshot& arguments, Finding& finding) {
+    for (const BoundArgument& array : arguments) {
+        if (!isIndexedByAxes(array, arguments)) continue;
+        const auto& shape = array.buffer.value().shape;
+        const bool isNamed = respellElements(finding.message, array.name, shape);
+        for (Mark& mark : finding.marks) respellElements(mark.label, array.name, shape);
+        const bool isOfOneLine = finding.race && finding.race->earlier.line == finding.race->later.line;
+        if (isNamed && isOfOneLine && !hasWord(finding.fix, "atomic"))
+            finding.fix += translated(" Also check the guard: an index past the end of a row lands in the next row.");
+        if (finding.kind != FindingKind::OutOfBounds || finding.cause != Cause::None ||
+            !hasWord(finding.message, i18n("of {}", array.name)))
+            continue;
+        finding.message +=
+            i18n(" They are counted row by row through its shape ({}).", fmt::format("{}", fmt::join(shape, ", ")));
+        finding.fix = i18n(
+            "Check the index of each axis before it is used, as in if row < {0}.shape[0] and column < {0}.shape[1].",
+            array.name);
+    }
 }
 
 } // namespace gg

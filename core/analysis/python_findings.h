@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/device/finding.h"
-#include "core/launch/prebuilt.h"
+#include "core/launch/snapshot.h"
 
 /// Findings are made for CUDA C++. These fit them to the language that a kernel was written in.
 namespace gg {
@@ -12,5 +12,8 @@ void weighHazards(const Prebuilt& built, std::vector<Finding>& hazards);
 
 /// Names what to call or to change as the framework does.
 void wordFor(const Prebuilt& built, Finding& finding);
+
+/// Gives the elements of Numba's arrays an index for each axis, as the kernel does.
+void wordForAxes(const Snapshot& arguments, Finding& finding);
 
 } // namespace gg

@@ -10,6 +10,8 @@
 #include "core/source/own_launch.h"
 #include "core/source/source_text.h"
 
+#include <sstream>
+
 namespace gg {
 namespace {
 
@@ -66,6 +68,22 @@ void chooseLineOfProduct(Finding& finding, const Trace& trace) {
     finding.marks.erase(hasProduct ? earlier + 1 : earlier);
 }
 
+/// A barrier without its brackets compiles, and does nothing.
+void blameUncalledBarrier(Finding& finding, const Trace& trace) {
+    const Source* source = sourceNamed(trace, finding.file);
+    if (!finding.race || finding.cause != Cause::None || !source) return;
+    const auto [first, last] = std::minmax(finding.race->earlier.line, finding.race->later.line);
+    std::istringstream text(source->text);
+    int number = 0;
+    for (std::string line; ++number < last && std::getline(text, line);) {
+        const auto barrier = trim(std::string_view(line).substr(0, line.find_first_of(";#")));
+        if (number <= first || (barrier != "__syncthreads" && barrier != "cuda.syncthreads")) continue;
+        finding.fix =
+            i18n("{} has no brackets on {}, so it is not called. Write {}().", barrier, lineText(number), barrier);
+        finding.marks.push_back({{.line = number}, translated("this is no call")});
+    }
+}
+
 void blameGuess(Finding& finding, const LaunchSpec& spec) {
     const bool isFault = finding.severity() == Severity::Fault;
     finding.isUnderGuess = true;
@@ -96,7 +114,10 @@ public:
     void addOfLaunch(Finding finding, const Operation& operation) {
         placeInSource(finding, trace_, operation);
         chooseLineOfProduct(finding, trace_);
-        if (const auto& built = sourceOf(std::get<Launch>(operation.work), trace_).prebuilt) wordFor(*built, finding);
+        const auto& launch = std::get<Launch>(operation.work);
+        if (const auto& built = sourceOf(launch, trace_).prebuilt) wordFor(*built, finding);
+        if (launch.snapshot) wordForAxes(*launch.snapshot, finding);
+        blameUncalledBarrier(finding, trace_);
         if (!finding.isAdvice() && !trace_.program && restsOnGuess(trace_.spec)) blameGuess(finding, trace_.spec);
         if (trace_.program)
             finding.operations.insert(finding.operations.begin(), &operation - trace_.operations.data());

@@ -61,6 +61,7 @@ struct TracedBuffer {
     bool mayBeWritten = true;
     /// Two counts on the host for each element, its reads and its writes. It is empty if they are not counted.
     std::span<std::uint32_t> uses;
+    bool isUnset = false;
 };
 
 /// What a device needs from the owner of the buffers.

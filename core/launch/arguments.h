@@ -34,7 +34,8 @@ struct BoundArgument {
     bool dump = false; ///< Whether to return the buffer after the launch
     Role role = Role::Parameter;
     std::vector<Pointer> pointers;
-    GG_FIELDS(name, scalar, buffer, texture, mayBeWritten, expected, tolerance, dump, role, pointers)
+    bool isUnset = false; ///< Whether a script has only allocated the buffer, so that its contents mean nothing
+    GG_FIELDS(name, scalar, buffer, texture, mayBeWritten, expected, tolerance, dump, role, pointers, isUnset)
 };
 
 /// The spec's argument for each parameter, or an empty one. Named arguments take their parameters, a later one

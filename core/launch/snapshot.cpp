@@ -138,6 +138,19 @@ void findReadOnly(std::vector<BoundArgument>& arguments, const std::vector<Param
         if (arguments[k].role == BoundArgument::Role::Pointee) arguments[k].mayBeWritten = mayBeWritten[k];
 }
 
+bool isIndexedByAxes(const BoundArgument& buffer, const std::vector<BoundArgument>& arguments) {
+    if (!buffer.buffer || buffer.buffer->shape.size() < 2) return false;
+    const auto isPassed = [&](const char* part, std::size_t axis, std::int64_t value) {
+        const auto found = std::ranges::find(arguments, fmt::format("{}.{}[{}]", buffer.name, part, axis), &BoundArgument::name);
+        return found != arguments.end() && found->scalar == std::string_view(reinterpret_cast<char*>(&value), sizeof value);
+    };
+    const auto& shape = buffer.buffer->shape;
+    std::int64_t stride = sizeOf(buffer.buffer->element);
+    for (std::size_t axis = shape.size(); axis > 0; stride *= shape[--axis])
+        if (!isPassed("shape", axis - 1, shape[axis - 1]) || !isPassed("strides", axis - 1, stride)) return false;
+    return true;
+}
+
 std::string capturedText(const Snapshot& snapshot, std::size_t position, const Parameter& parameter) {
     if (position >= snapshot.size()) return "";
     const BoundArgument& argument = snapshot[position];

@@ -35,6 +35,9 @@ void dropUnreached(std::vector<BoundArgument>& arguments);
 /// it is not, and a block that reads it then need not wait for the blocks before it.
 void findReadOnly(std::vector<BoundArgument>& arguments, const std::vector<Parameter>& parameters);
 
+/// Whether the kernel gives this buffer an index for each of several axes. Numba's do, unless the array is a view.
+bool isIndexedByAxes(const BoundArgument& buffer, const std::vector<BoundArgument>& arguments);
+
 /// A parameter's captured value, in words.
 std::string capturedText(const Snapshot& snapshot, std::size_t position, const Parameter& parameter);
 

@@ -33,9 +33,10 @@ std::vector<ArrayLook> Replay::findLooks() const {
             look.shape = {array.bytes / look.elementBytes};
         }
         look.count = array.bytes / look.elementBytes;
-        if (array.space == Array::Space::Buffer) {
+        look.isBuffer = array.space == Array::Space::Buffer;
+        if (look.isBuffer) {
             look.width = likeliestWidth(array.widths, memory.used(number)).value_or(0);
-            look.shape = {look.count}; // A kernel has only a pointer, and so one index.
+            if (!array.isIndexedByAxes) look.shape = {look.count};
         } else if (look.shape.size() > 1) {
             look.width = look.shape.back();
         }

@@ -41,6 +41,7 @@ struct ArrayLook {
     std::int64_t elementBytes = 1, count = 0;
     std::vector<std::int64_t> shape; ///< The one that its elements are named by; empty for a single value
     std::int64_t width = 0;          ///< Of its rows, in elements; 0 if it is a plain list
+    bool isBuffer = false;
 };
 
 /// One block's recorded steps, indexed so that any value at any time is found at once. Nothing is run again, so going

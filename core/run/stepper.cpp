@@ -19,8 +19,9 @@ std::string withoutUnusedScratch(const std::string& unoptimized, const std::stri
     return asks(unoptimized) && !asks(ordinary) ? Regex(scratch).replaceAll(unoptimized, "0") : unoptimized;
 }
 
-void describeBuffer(steps::Array& array, const Contents& buffer, const BoundLaunch& launch,
+void describeBuffer(steps::Array& array, const BoundArgument& argument, const BoundLaunch& launch,
                     const steps::Script& script) {
+    const Contents& buffer = argument.buffer.value();
     array.type = steps::numberType(script, buffer.element);
     const bool mayBePicture =
         buffer.isPicture || buffer.shape.size() == 3 ||
@@ -30,6 +31,7 @@ void describeBuffer(steps::Array& array, const Contents& buffer, const BoundLaun
     array.isPicture = shaped.isPicture = !shaped.shape.empty();
     if (!array.isPicture) shaped.shape = buffer.shape;
     array.shape = shaped.shape.empty() ? std::vector{buffer.count} : shaped.shape;
+    array.isIndexedByAxes = array.shape == buffer.shape && isIndexedByAxes(argument, launch.arguments);
     array.widths = possibleWidths(shaped, launch.arguments, launch.values.shape);
 }
 
@@ -63,7 +65,7 @@ std::shared_ptr<const steps::Stage> stageOf(std::vector<steps::Array> arrays, co
     steps::Stage stage{launch.values.shape, kernel.code.script, std::move(arrays)};
     std::size_t next = 0;
     for (const BoundArgument& argument : launch.arguments)
-        if (argument.buffer) describeBuffer(stage.arrays.at(next++), *argument.buffer, launch, stage.script);
+        if (argument.buffer) describeBuffer(stage.arrays.at(next++), argument, launch, stage.script);
     for (steps::Array& array : std::span(stage.arrays).subspan(next)) describeVariable(array, kernel);
     // Other names of dynamic shared memory are known by having no symbol, as the array itself has none.
     for (steps::StaticVariable& variable : stage.script.statics)

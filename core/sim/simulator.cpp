@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/sim/checks/unset_buffers.h"
 #include "core/sim/tracing/launch_tracer.h"
 
 #include <cfenv>
@@ -47,11 +48,16 @@ Launched Simulator::launch(LoadedModule& module, const KernelCall& call, RecordO
     program.stackBytes = stackBytes;
     prepareMemory(module.variables, hooks);
     prepareUndo(program, module.variables, options, hooks);
-    memory.check(call.checks, std::ranges::any_of(program.effects, [](const Effect& effect) {
+    std::optional<UnsetBuffers> unset;
+    if (options.checksHazards && !isSampled && std::ranges::any_of(hooks.buffers, &TracedBuffer::isUnset))
+        unset.emplace(memory, hooks.buffers);
+    const LaunchChecks* checks = unset ? &unset->checks : call.checks;
+    memory.check(checks, std::ranges::any_of(program.effects, [](const Effect& effect) {
                      return effect.address.bytes > 0 && effect.address.bytes < 4 &&
                             effect.address.space <= Space::Global;
                  }));
-    Execution execution = execute(program, memory, occupancy.blocksPerGpu, options, hooks, call.checks, printed_);
+    Execution execution = execute(program, memory, occupancy.blocksPerGpu, options, hooks, checks, printed_);
+    if (unset) unset->addFindings(execution.checked, call.shape);
 
     Launched launched = place(occupancy, execution, turn);
     if (turn.mayOverlap) remember(launched, occupancy);

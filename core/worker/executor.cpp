@@ -193,7 +193,8 @@ std::vector<TracedBuffer> Executor::tracedBuffers(const protocol::Run& request) 
                           contents->bytes(),
                           static_cast<int>(sizeOf(contents->element)),
                           request.arguments[k].mayBeWritten,
-                          {reinterpret_cast<std::uint32_t*>(buffer.uses.memory.pointer.get()), counts}});
+                          {reinterpret_cast<std::uint32_t*>(buffer.uses.memory.pointer.get()), counts},
+ request.arguments[k].isUnset});
     }
     return traced;
 }

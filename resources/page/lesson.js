@@ -188,7 +188,8 @@ class LessonPlayer {
         button("plain", () => this.show(), words.again),
       );
       const remark = say("small", this.setting === step.settingAfter ? step.remark : words.moved);
-      this.words.replaceChildren(...question, ...verdict, ...say("body", step.answer), ...remark, actions);
+      const ending = say("small", this.index + 1 === this.lesson.steps.length ? words.theEnd : "");
+      this.words.replaceChildren(...question, ...verdict, ...say("body", step.answer), ...remark, ...ending, actions);
     }
     if (hadFocus) this.words.focus({ preventScroll: true });
   }

@@ -15,6 +15,8 @@ class Reruns {
     /** @type {Rerun | null} Only one request is under way, so that a slider never waits for a queue. */
     this.pending = null;
     this.timer = 0;
+    /** The view to go back to, while a fault leaves only the steps to show */
+    this.displaced = "";
     this.views = player.stage.exhibit.views;
     this.problem = make("p", { class: "box wrong", hidden: "" });
     this.rows = (player.page.sliders || []).map(({ name, label, stops, value }) => {
@@ -35,7 +37,7 @@ class Reruns {
     if (this.pending) return;
     const stage = this.player.stage;
     // A fault leaves no view open, and the next good launch should have one.
-    const view = this.views.some((it) => it.id === stage.viewId) ? stage.viewId : "schedule";
+    const view = this.displaced || (this.views.some((it) => it.id === stage.viewId) ? stage.viewId : "schedule");
     this.pending = { asker: this.asker, moved: this.moved, view, isNarrow: stage.isNarrow(), isDraft };
     this.model.send(this.pending);
   }
@@ -60,11 +62,14 @@ class Reruns {
   show(page, request, isStale) {
     const exhibit = page.exhibits[0];
     const fresh = exhibit.views;
+    if (this.displaced) this.player.stage.viewId = this.displaced;
+    this.displaced = fresh.length > 0 && fresh[0].id !== request.view ? request.view : "";
     if (fresh.length > 0 && !this.views.some((view) => view.id === fresh[0].id)) this.views = [...fresh, ...this.views];
-    exhibit.views = this.views.map((view) => {
-      const pack = view.id === request.view ? null : -1;
-      return fresh.find((it) => it.id === view.id) || { ...view, wide: pack, narrow: pack };
-    });
+    if (!this.displaced)
+      exhibit.views = this.views.map((view) => {
+        const pack = view.id === request.view ? null : -1;
+        return fresh.find((it) => it.id === view.id) || { ...view, wide: pack, narrow: pack };
+      });
     if (!isStale) (page.sliders || []).forEach(({ value }, k) => this.rows[k].show(value));
     this.player.show(page);
   }

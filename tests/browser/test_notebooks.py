@@ -67,6 +67,15 @@ def test_a_cell_holds_a_kernel_or_a_program_and_names_its_mistakes(outputs_of):
     assert finding[0].text == "out-of-bounds 4\n"
 
 
+def test_a_fault_shows_its_run_and_only_the_users_lines(outputs_of):
+    ((figure, error),) = outputs_of(notebook_of(RUN.replace("2, 4, x", "5, 4, x")), allow_errors=True)
+    assert "image/png" in figure.data
+    assert error.ename == "KernelFault"
+    assert error.traceback[0].startswith("cell-1.py:3: run = gg.run(")
+    assert error.traceback[2].startswith("gridglass.KernelFault: ")
+    assert error.traceback[3] == "    x[i] = 2 * x[i];"
+
+
 def test_without_anywidget_figures_play_side_by_side_and_without_scripts_a_picture_stays(outputs_of, view, tmp_path):
     notebook = notebook_of("import sys; sys.modules['anywidget'] = None", RUN, "run.figure('grid')")
     bundles = [cell[0].data for cell in outputs_of(notebook)[1:]]
@@ -105,6 +114,7 @@ def test_sliders_in_jupyterlab_run_the_launch_again_and_leave_the_arrays(browser
         viewer.says("<<<3, 3>>>")
         grid.press("End")
         viewer.says("Fix:")
+        viewer.draws("Variables")
         grid.press("Home")
         viewer.says("<<<1, 3>>>")
         viewer.draws("1 block")

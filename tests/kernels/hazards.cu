@@ -234,6 +234,54 @@ __global__ void returnBeforeBarrier(int* data) {
     data[I] = tile[99 - T];
 }
 
+__global__ void barrierOnlyForThoseThatAdd(int* data) {
+    __shared__ int tile[128];
+    tile[T] = I;
+    __syncthreads();
+    for (int step = blockDim.x / 2; step > 0; step /= 2) {
+        if (T < step) {
+            tile[T] += tile[T + step];
+            __syncthreads(); // divergent-barrier
+        }
+    }
+    if (T == 0) data[I] = tile[0];
+}
+
+__global__ void theSameUnrolled(int* data) {
+    __shared__ int tile[128];
+    tile[T] = I;
+    __syncthreads();
+#pragma unroll
+    for (int step = 64; step > 0; step /= 2) {
+        if (T < step) {
+            tile[T] += tile[T + step];
+            __syncthreads(); // divergent-barrier
+        }
+    }
+    if (T == 0) data[I] = tile[0];
+}
+
+__global__ void returnOnceDoneAdding(int* data) {
+    __shared__ int tile[128];
+    tile[T] = I;
+    for (int step = blockDim.x / 2; step > 0; step /= 2) {
+        __syncthreads();
+        if (T >= step) return;
+        tile[T] += tile[T + step];
+    }
+    data[I] = tile[0];
+}
+
+__global__ void barrierInSomeRoundsAfterAReturn(int* data) {
+    const int rounds = data[1000] + 12;
+#pragma unroll 1
+    for (int round = 0; round < rounds; ++round) {
+        if (round % 4 == 3) __syncthreads();
+        if (T >= 100 && round == 6) return;
+    }
+    data[I] = rounds;
+}
+
 __global__ void barrierInAUniformBranch(int* data) {
     if (blockIdx.x % 2) __syncthreads();
     data[I] = 1;

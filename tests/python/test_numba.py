@@ -180,6 +180,13 @@ def test_steps_go_into_device_functions(squares, ask):
     assert seen["threads"][7]["variables"] == {"x": 5, "product": 25}
 
 
+def test_steps_name_an_element_by_each_axis(tmp_path):
+    gg.run(copy, 1, (3, 4), np.arange(12.0).reshape(3, 4), np.zeros((3, 4))).export(
+        tmp_path / "a.svg", view="code", line=line_of(copy, "target[row")
+    )
+    assert "[0][0]" in (tmp_path / "a.svg").read_text()
+
+
 def test_an_element_has_its_origin(squares, ask):
     origin = ask("origin", squares, "--element", "out[1]")
     assert (origin["value"], origin["thread"], origin["line"]) == (10, 1, line_of(sum_of_squares, "out[t]"))

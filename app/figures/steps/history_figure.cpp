@@ -287,7 +287,7 @@ private:
             remarks << qi18n("rows {} to {} of {}", layout_.firstRow + 1, layout_.firstRow + layout_.rows,
                              history_.rows.size());
         if (layout_.now < 0 || history_.rows[layout_.now].isInput) remarks << qi18n("step or play to fill the rows");
-        if (hidesNumbers_ || !hasNumbers()) remarks << qi18n("zoom in for the numbers");
+        if (hidesNumbers_ || !hasNumbers()) remarks << qi18n("too small for the numbers");
         if (history_.isCut) remarks << qi18n("later rounds are left out");
         if (isThinned_) remarks << qi18n("a sample of the arrows");
         list_.keys(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
+import warnings
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from typing import Any
 
 from . import _recording, _server, _sources, _unseen
 from ._arrays import ELEMENTS, Array
-from ._errors import Error, KernelFault
+from ._errors import Error, KernelFault, text_of
 from ._memory import Memory
 from ._sizes import Axes
 
@@ -23,6 +24,7 @@ _FIRST_REPEATS, _SECONDS_FOR_REPEATS = 16, 5.0
 simulated_ns = 0.0  # How long all launches so far would have taken
 repeats: Counter[object] = Counter()  # These two are by kernel and shape.
 seconds_spent: Counter[object] = Counter()
+_checked: set[object] = set()
 
 
 @dataclass
@@ -111,6 +113,7 @@ def _ask(launch: Launch, *, gives_results: bool, takes_whole: bool = False) -> N
         givesResults=gives_results,
         isEstimate=_recording.is_trial(),
         mayTryAgain=may_try_again,
+        tellsHazards=_is_first_unrecorded(launch),
     )
     fault = reply.fields.get("fault")
     if fault and may_try_again and fault["kind"] == "out-of-bounds":
@@ -121,9 +124,22 @@ def _ask(launch: Launch, *, gives_results: bool, takes_whole: bool = False) -> N
     if fault:
         fault["fix"] = fault["fix"].replace("as the third value in <<<...>>>", "with shared=")
         fault["fix"] = fault["fix"].replace("--timeout", "timeout= or --timeout")
-        raise KernelFault(fault, _recording.runs[-1] if _recording.runs else None)
+        raise KernelFault(fault, _recording.runs[-1] if _recording.runs else None, launch.kernel["source"])
+    for hazard in reply.fields.get("hazards", []):
+        text = text_of(hazard, launch.kernel["source"])
+        warnings.warn_explicit(text, RuntimeWarning, caller.f_code.co_filename, caller.f_lineno or 0)
     simulated_ns += reply.fields["durationNs"]
     memory.write(dict(zip(reply.fields["changed"], reply.payloads, strict=True)))
+
+
+def _is_first_unrecorded(launch: Launch) -> bool:
+    """Outside a run, only the first launch of a kernel in each shape is checked, so that loops stay quick."""
+    if _recording.runs or _recording.is_trial():
+        return False
+    sight = hash((launch.kernel["source"]["prebuilt"]["ptx"], launch.grid, launch.block))
+    is_first = sight not in _checked
+    _checked.add(sight)
+    return is_first
 
 
 def _described(argument: Argument, memory: Memory) -> dict[str, Any]:

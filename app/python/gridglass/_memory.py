@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _driver
+from . import _driver, _unset
 from ._arrays import ELEMENTS, Array, array_of, element_of, size_of
 from ._errors import Error
 
@@ -36,7 +36,8 @@ class Buffer:
         parts = (first.item_size // size_of(element),) if first.item_size > size_of(element) else ()
         dense = next((it for it in (first, first.transposed()) if it.is_contiguous and it.span == self.span), None)
         shape = dense.shape + parts if dense else self._rows(first, size_of(element))
-        return {"element": ELEMENTS.index(element), "shape": shape, "pointers": self.pointers}
+        is_unset = _unset.has(self.span)
+        return {"element": ELEMENTS.index(element), "shape": shape, "pointers": self.pointers, "isUnset": is_unset}
 
     def _rows(self, view: Array, element_size: int) -> tuple[int, ...]:
         """A strided view is drawn in the rows of the array that it is cut from, where the buffer holds whole ones."""
@@ -89,6 +90,8 @@ class Memory:
         return [buffer.data for buffer in self.buffers]
 
     def write(self, changed: dict[int, bytes]) -> None:
+        for buffer in self.buffers:
+            _unset.forget(buffer.span.start)
         changed = {k: data for k, data in changed.items() if any(it.comes_back for it in self.buffers[k].arrays)}
         if any(all(array.is_read_only for array in self.buffers[k].arrays) for k in changed):
             raise Error("the kernel writes to an array that is read-only; give it a copy")

@@ -3,12 +3,11 @@
 import os
 import signal
 import sys
-import traceback
 import types
 from pathlib import Path
 
 from . import _api, _recording, _server
-from ._errors import Error
+from ._errors import without_libraries
 from ._run import Run
 
 
@@ -33,10 +32,7 @@ def main() -> None:
 
 
 def _print_without_own_frames(error: Exception, script: str) -> None:
-    told = traceback.TracebackException.from_exception(error)
+    told = without_libraries(error)
     files = [frame.filename for frame in told.stack]
     del told.stack[: files.index(script) if script in files else len(files)]
-    if isinstance(error, Error):  # It names its cause, and the frameworks' frames would only hide the user's line.
-        told.stack[:] = [frame for frame in told.stack if "-packages/" not in frame.filename]
-    told.stack[:] = [frame for frame in told.stack if not frame.filename.startswith(str(Path(__file__).parent))]
     sys.stderr.writelines(told.format())

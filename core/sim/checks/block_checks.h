@@ -31,8 +31,8 @@ public:
     void arrive(const Warp& warp, Mask lanes);
     void open();
     void exit(const Warp& warp, Mask lanes);
-    void branch(const Warp& warp) {
-        if (isFollowed_) order_.branch(warp);
+    void branch(const Warp& warp, Mask lanes, std::uint32_t target) {
+        if (isFollowed_) hazards_.branch(order_, warp, lanes, target);
     }
     void forget(const Region& released) { hazards_.forget(released); }
 

@@ -11,12 +11,18 @@ struct BlockOrder {
         std::uint32_t pc = 0; ///< 0 for none
         int thread = 0;
     };
+    /// The jumps over barriers that a thread has made in a row, from one line. A return makes only one.
+    struct Detours {
+        int count = 0, line = 0;
+        std::uint32_t from = 0, to = 0; ///< The first jump's pc, and the last one's target
+    };
     struct Thread {
         std::uint32_t metAt = 0;        ///< The time of its latest __syncwarp(), shuffle or vote
         std::uint32_t latestAccess = 0; ///< Its pc, if it came after the thread's latest barrier
         std::uint32_t latestBranch = 0;
         std::uint32_t storedAt = 0;
         int storeLine = 0;
+        Detours detours; ///< Since its latest barrier
     };
     /// Others waited at a barrier or a warp's operation, and a thread went past it and left.
     struct Skip {
@@ -25,6 +31,7 @@ struct BlockOrder {
     };
 
     void branch(const Warp& warp);
+    void detour(const Warp& warp, Mask lanes, std::uint32_t target, int line);
     void exit(const Warp& warp, Mask lanes);
 
     std::uint32_t block = 0;
@@ -39,6 +46,8 @@ struct BlockOrder {
     Place waiting;                       ///< The first thread at the barrier that has yet to open
     std::vector<Place> leavers;          ///< The latest accesses of threads that exited
     std::map<std::uint32_t, Skip> skips; ///< By the access that the leaver made last
+    std::vector<int> wanderers;          ///< The threads that exited after several detours
+    int detoursOfWaiters = 0;            ///< The most that a thread at the barrier has made
     Place firstReturn;                   ///< The first thread to exit, at the branch that sent it there
     int returned = 0;
     int returnedEarly = 0;        ///< How many had exited when the latest barrier opened

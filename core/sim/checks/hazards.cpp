@@ -33,6 +33,12 @@ std::vector<bool> loadsBeforeAtomics(const Program& program) {
     return looksAhead;
 }
 
+std::vector<int> barriersBeforeOps(const Program& program) {
+    std::vector<int> counts{0};
+    for (const Effect& effect : program.effects) counts.push_back(counts.back() + int{effect.kind == Effect::Kind::Barrier});
+    return counts;
+}
+
 } // namespace
 
 /// One lane's part in a request.
@@ -73,7 +79,7 @@ struct Hazards::Visit {
 
 Hazards::Hazards(const Program& program, std::int64_t mostFollowed)
     : program_(program), mostFollowed_(mostFollowed), mayWait_(opsThatMayWait(program)),
-      looksAhead_(loadsBeforeAtomics(program)) {}
+      looksAhead_(loadsBeforeAtomics(program)), barriersBefore_(barriersBeforeOps(program)) {}
 
 void Hazards::start(BlockOrder& order, std::int64_t block) const {
     order = {.block = static_cast<std::uint32_t>(block),
@@ -255,17 +261,26 @@ void Hazards::meet(BlockOrder& order, const Warp& warp, Mask lanes) const {
     forEachLane(lanes, [&](int lane) { order.threads[warp.index * laneCount + lane].metAt = now_; });
 }
 
+void Hazards::branch(BlockOrder& order, const Warp& warp, Mask lanes, std::uint32_t target) const {
+    order.branch(warp);
+    if (barriersBefore_[target] > barriersBefore_[warp.pc]) order.detour(warp, lanes, target, lineAt(warp.pc));
+}
+
 void Hazards::arrive(BlockOrder& order, const Warp& warp, Mask lanes) {
     const BlockOrder::Place place{warp.pc, warp.index * laneCount + firstLane(lanes)};
     if (order.waiting.pc == 0) order.waiting = place;
     if (order.waiting.pc != warp.pc)
         reportSkip(order, {place, order.waiting}, i18n("waits at another, on {}", lineText(lineAt(warp.pc))),
                    lineAt(warp.pc));
-    forEachLane(lanes, [&](int lane) { order.threads[warp.index * laneCount + lane].latestAccess = 0; });
+    forEachLane(lanes, [&](int lane) {
+        BlockOrder::Thread& thread = order.threads[warp.index * laneCount + lane];
+        thread.latestAccess = 0;
+        order.detoursOfWaiters = std::max(order.detoursOfWaiters, std::exchange(thread.detours, {}).count);
+    });
 }
 
-/// A thread that returns before a barrier is no hazard. One that goes round it, to code that the others run after it,
-/// is.
+/// A thread that returns before a barrier is no hazard. One that goes round it is, if it goes on to code that the
+/// others run after it, or goes round it again in a loop.
 void Hazards::open(BlockOrder& order) {
     const auto barrier = std::exchange(order.waiting, {});
     order.barrierAt = now_;
@@ -274,6 +289,12 @@ void Hazards::open(BlockOrder& order) {
     for (const auto& leaver : std::exchange(order.leavers, {}))
         if (barrier.pc != 0 && leaver.pc > barrier.pc)
             order.skips.try_emplace(leaver.pc, BlockOrder::Skip{leaver, barrier});
+    const int sharedDetours = std::exchange(order.detoursOfWaiters, 0);
+    for (const int thread : std::exchange(order.wanderers, {})) {
+        const auto& [count, line, from, to] = order.threads[thread].detours;
+        if (count > sharedDetours + 1 && line > 0 && from < barrier.pc && barrier.pc <= to)
+            reportSkip(order, {{from, thread}, barrier}, i18n("skips it on {}, and goes on with the loop", lineText(line)), line);
+    }
 }
 
 void Hazards::reportSkip(const BlockOrder& order, const BlockOrder::Skip& skip, const std::string& deed,

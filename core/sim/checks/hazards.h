@@ -21,6 +21,7 @@ public:
     bool check(BlockOrder& order, UndefinedValues& undefined, const Warp& warp, const Access& access,
                const Region& region, const Pattern& pattern, std::int64_t offset, bool isShared);
     void meet(BlockOrder& order, const Warp& warp, Mask lanes) const;
+    void branch(BlockOrder& order, const Warp& warp, Mask lanes, std::uint32_t target) const;
     /// At a barrier that all threads of the block must reach through one instruction.
     void arrive(BlockOrder& order, const Warp& warp, Mask lanes);
     void open(BlockOrder& order);
@@ -48,6 +49,7 @@ private:
     std::int64_t mostFollowed_, followed_ = 0;
     std::vector<bool> mayWait_;    ///< For each op, whether a volatile load there may be waiting for another thread
     std::vector<bool> looksAhead_; ///< For each op, whether it loads what the thread then updates with an atomic
+    std::vector<int> barriersBefore_; ///< For each op and for the end
     std::uint32_t now_ = 1;
     std::array<int, 256> barrierLines_{}; ///< By how many barriers a block had passed before
     std::map<const Region*, Shadow> global_;

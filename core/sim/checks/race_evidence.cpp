@@ -52,6 +52,8 @@ Remedy remedyWithinBlock(const RaceEvidence& evidence, const Program& program) {
         remedy.fix = i18n("In each step, read into a variable, call {0}, write, and call {0} again.", barrier);
     else
         remedy.fix = i18n("Put {} after each step, where all threads reach it.", barrier);
+    if (isInWarp && program.shape.block.volume() <= laneCount)
+        remedy.fix += translated(" A block of more than one warp may need __syncthreads() there.");
     return remedy;
 }
 

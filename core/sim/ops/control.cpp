@@ -82,7 +82,7 @@ Action branch(Form& form) {
     const auto target = static_cast<std::uint32_t>(form.symbol(form.operand(0)).value);
     if (form.waits == Form::Waits::No)
         return [=](Warp& warp, Mask lanes) {
-            if (warp.block.checks) warp.block.checks->branch(warp);
+            if (warp.block.checks) warp.block.checks->branch(warp, lanes, target);
             warp.jump(lanes, target);
         };
     return [=, laps = form.waits == Form::Waits::Often ? 0 : patience](Warp& warp, Mask lanes) {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import warnings
 from contextlib import suppress
 from typing import Any
 
@@ -36,7 +37,9 @@ def run(kernel: Any, grid: Any, block: Any, arguments: tuple[Any, ...], shared: 
         raise Error(f"{getattr(kernel, '__name__', kernel)} is no kernel; mark it with @cuda.jit alone")
     if options:
         raise Error(f"a Numba kernel takes its arguments in order, and not by a name such as {next(iter(options))}")
-    kernel[axes_of(grid, "grid"), axes_of(block, "block"), 0, shared](*arguments)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", numba_stand_in.SPEED_WARNINGS)  # The run's report says more.
+        kernel[axes_of(grid, "grid"), axes_of(block, "block"), 0, shared](*arguments)
 
 
 def _takes_part() -> bool:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ctypes
+import sys
+import warnings
 from contextlib import nullcontext
 from types import SimpleNamespace
 from typing import Any
@@ -12,12 +14,13 @@ from numba import cuda
 from numba.cuda import dispatcher
 from numba.cuda.cudadrv import devices, driver
 
-from .. import _memory, _recording
+from .. import _memory, _recording, _sources, _unset
 from .._errors import Error
 from . import numba_builds
 from .patching import require, wrap
 from .stand_in_streams import Event, Stream
 
+SPEED_WARNINGS = ".*(Grid size .* under-utilization|Host array used in CUDA kernel)"
 _RESOURCES = {
     "regs_per_thread": "registers",
     "shared_mem_per_block": "sharedBytes",
@@ -42,21 +45,23 @@ def install() -> None:
     driver.Driver.get_device = lambda _, devnum=0: context.device
     driver.Driver.get_version = lambda _: (13, 0)
 
-    driver.host_to_device = lambda dst, src, size, stream=0: ctypes.memmove(
-        driver.device_pointer(dst), _address_of(src), size
-    )
+    driver.host_to_device = lambda dst, src, size, stream=0: ctypes.memmove(_target(dst), _address_of(src), size)
     driver.device_to_host = lambda dst, src, size, stream=0: ctypes.memmove(
         _address_of(dst), driver.device_pointer(src), size
     )
     driver.device_to_device = lambda dst, src, size, stream=0: ctypes.memmove(
-        driver.device_pointer(dst), driver.device_pointer(src), size
+        _target(dst), driver.device_pointer(src), size
     )
-    driver.device_memset = lambda dst, val, size, stream=0: ctypes.memset(driver.device_pointer(dst), val, size)
+    driver.device_memset = lambda dst, val, size, stream=0: ctypes.memset(_target(dst), val, size)
     driver._to_core_stream = lambda stream: stream
     cuda.event_elapsed_time = Event.elapsed_time
     cuda.profile_start = cuda.profile_stop = lambda: None
     cuda.profiling = nullcontext
     cuda.detect = _detect
+    wrap(cuda, "device_array", _allocate_unset)
+    wrap(cuda, "device_array_like", _allocate_unset)
+    # These would come with nearly every small launch, and are about a GPU that is not there.
+    warnings.filterwarnings("ignore", SPEED_WARNINGS)
 
     dispatcher._Kernel.bind = lambda _: None
     dispatcher._Kernel.max_threads_per_block = property(_largest_block)
@@ -69,6 +74,20 @@ def install() -> None:
 def _detect() -> bool:
     print(f"Found no GPU, and Gridglass stands in with the {_Context.device.name}.")
     return True
+
+
+def _allocate_unset(allocate: Any, *arguments: Any, **options: Any) -> Any:
+    array = allocate(*arguments, **options)
+    if array.size and _sources.users_frame() is sys._getframe(2):  # What Numba allocates is not the user's to set.
+        start = driver.device_pointer(array)
+        _unset.add(range(start, start + array.nbytes), array.gpu_data.owner)
+    return array
+
+
+def _target(device: Any) -> int:
+    address = int(driver.device_pointer(device))
+    _unset.forget(address)
+    return address
 
 
 def _address_of(host: Any) -> int:
