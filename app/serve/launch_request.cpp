@@ -37,7 +37,7 @@ public:
                                                .data = std::move(contents),
                                                .shape = buffer.shape.size() > 1 ? buffer.shape : Shapeless()},
                             .role = BoundArgument::Role::Pointee,
- .isUnset = buffer.isUnset});
+                            .isUnset = buffer.isUnset});
     }
 
     void bind(std::size_t position) {
@@ -111,15 +111,18 @@ void checkKernel(const LaunchRequest& request, const Kernel& kernel) {
         throw Refusal("{}({}) takes {}, but it is given {}", kernel.name(), join(names),
                       counted(std::ssize(names), "argument"), request.arguments.size());
     if (!request.givesResults && !request.source.prebuilt && !kernel.signature().variables.empty())
-        throw Refusal("it uses the variable {}, whose value Gridglass cannot see", kernel.signature().variables[0].name);
+        throw Refusal("it uses the variable {}, whose value Gridglass cannot see",
+                      kernel.signature().variables[0].name);
 }
 
 } // namespace
 
 LaunchSpec specOf(const LaunchRequest& request, std::vector<std::string> contents, KernelCache& kernels,
                   const DeviceInfo& device) {
-    LaunchSpec spec{
-        .source = request.source, .kernel = kernelOf(request), .includes = request.includes, .defines = request.defines};
+    LaunchSpec spec{.source = request.source,
+                    .kernel = kernelOf(request),
+                    .includes = request.includes,
+                    .defines = request.defines};
     spec.source.folder = request.folder;
     const auto& [grid, block] = std::tie(request.grid, request.block);
     const Shape shape{{grid[0], grid[1], grid[2]}, {block[0], block[1], block[2]}, request.shared};

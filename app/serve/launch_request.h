@@ -38,8 +38,8 @@ struct LaunchRequest {
     std::vector<Buffer> buffers;
     SourceLine place;
     std::vector<std::string> notes;
-    bool givesResults = true; ///< If not, the framework runs the launch too, and this run is only for the trace.
-    bool isEstimate = false;  ///< Only its time is wanted.
+    bool givesResults = true;  ///< If not, the framework runs the launch too, and this run is only for the trace.
+    bool isEstimate = false;   ///< Only its time is wanted.
     bool tellsHazards = false; ///< For a launch that no run records, so that only the reply can tell of them
     GG_FIELDS(source, folder, kernel, includes, defines, grid, block, shared, arguments, buffers, place, notes,
               givesResults, isEstimate, tellsHazards)

@@ -141,8 +141,10 @@ void findReadOnly(std::vector<BoundArgument>& arguments, const std::vector<Param
 bool isIndexedByAxes(const BoundArgument& buffer, const std::vector<BoundArgument>& arguments) {
     if (!buffer.buffer || buffer.buffer->shape.size() < 2) return false;
     const auto isPassed = [&](const char* part, std::size_t axis, std::int64_t value) {
-        const auto found = std::ranges::find(arguments, fmt::format("{}.{}[{}]", buffer.name, part, axis), &BoundArgument::name);
-        return found != arguments.end() && found->scalar == std::string_view(reinterpret_cast<char*>(&value), sizeof value);
+        const auto found =
+            std::ranges::find(arguments, fmt::format("{}.{}[{}]", buffer.name, part, axis), &BoundArgument::name);
+        return found != arguments.end() &&
+               found->scalar == std::string_view(reinterpret_cast<char*>(&value), sizeof value);
     };
     const auto& shape = buffer.buffer->shape;
     std::int64_t stride = sizeOf(buffer.buffer->element);

@@ -22,9 +22,10 @@ struct Array {
     std::vector<std::int64_t> shape; ///< As it was declared or given; empty for a variable with one value
     std::vector<std::int64_t> widths; ///< For a buffer with one axis, how long its rows may be
     bool isPicture = false;
-    bool mayBeWritten = false; ///< For a buffer, as far as the kernel's code tells
+    bool mayBeWritten = false;    ///< For a buffer, as far as the kernel's code tells
     bool isIndexedByAxes = false; ///< For a buffer. A kernel of CUDA C++ has only a pointer, and so one index.
-    GG_FIELDS(name, symbol, space, address, bytes, before, type, shape, widths, isPicture, mayBeWritten, isIndexedByAxes)
+    GG_FIELDS(name, symbol, space, address, bytes, before, type, shape, widths, isPicture, mayBeWritten,
+              isIndexedByAxes)
     bool operator==(const Array&) const = default;
 };
 

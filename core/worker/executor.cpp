@@ -194,7 +194,7 @@ std::vector<TracedBuffer> Executor::tracedBuffers(const protocol::Run& request) 
                           static_cast<int>(sizeOf(contents->element)),
                           request.arguments[k].mayBeWritten,
                           {reinterpret_cast<std::uint32_t*>(buffer.uses.memory.pointer.get()), counts},
- request.arguments[k].isUnset});
+                          request.arguments[k].isUnset});
     }
     return traced;
 }

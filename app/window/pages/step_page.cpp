@@ -26,9 +26,7 @@ QToolButton* makeZoomButton(Session& session) {
     });
     const auto show = [&session, button, isZoomed] {
         const auto stepped = session.stepping.current();
-        const auto isLargeMatrix = [](const steps::ArrayLook& look) {
-            return look.width > 16 && look.isBuffer;
-        };
+        const auto isLargeMatrix = [](const steps::ArrayLook& look) { return look.width > 16 && look.isBuffer; };
         const bool canZoom = stepped && !session.view.state().step.showsHistory &&
                              std::ranges::any_of(stepped->block->replay.looks, isLargeMatrix);
         button->setText(isZoomed() ? qi18n("Zoom out") : qi18n("Zoom to the block"));

@@ -35,7 +35,8 @@ std::vector<bool> loadsBeforeAtomics(const Program& program) {
 
 std::vector<int> barriersBeforeOps(const Program& program) {
     std::vector<int> counts{0};
-    for (const Effect& effect : program.effects) counts.push_back(counts.back() + int{effect.kind == Effect::Kind::Barrier});
+    for (const Effect& effect : program.effects)
+        counts.push_back(counts.back() + int{effect.kind == Effect::Kind::Barrier});
     return counts;
 }
 
@@ -293,7 +294,8 @@ void Hazards::open(BlockOrder& order) {
     for (const int thread : std::exchange(order.wanderers, {})) {
         const auto& [count, line, from, to] = order.threads[thread].detours;
         if (count > sharedDetours + 1 && line > 0 && from < barrier.pc && barrier.pc <= to)
-            reportSkip(order, {{from, thread}, barrier}, i18n("skips it on {}, and goes on with the loop", lineText(line)), line);
+            reportSkip(order, {{from, thread}, barrier},
+                       i18n("skips it on {}, and goes on with the loop", lineText(line)), line);
     }
 }
 

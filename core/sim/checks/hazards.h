@@ -47,8 +47,8 @@ private:
 
     const Program& program_;
     std::int64_t mostFollowed_, followed_ = 0;
-    std::vector<bool> mayWait_;    ///< For each op, whether a volatile load there may be waiting for another thread
-    std::vector<bool> looksAhead_; ///< For each op, whether it loads what the thread then updates with an atomic
+    std::vector<bool> mayWait_;       ///< For each op, whether a volatile load there may be waiting for another thread
+    std::vector<bool> looksAhead_;    ///< For each op, whether it loads what the thread then updates with an atomic
     std::vector<int> barriersBefore_; ///< For each op and for the end
     std::uint32_t now_ = 1;
     std::array<int, 256> barrierLines_{}; ///< By how many barriers a block had passed before

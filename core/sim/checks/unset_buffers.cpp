@@ -10,11 +10,13 @@ Finding findingOfUse(const UnsetUse& use, const std::string& name, const Shape& 
     const std::string element = fmt::format("{}[{}]", name, use.offset / use.elementBytes);
     return {.kind = FindingKind::UninitializedGlobal,
             .line = use.line,
-            .message = i18n("{}, {} {} {}, but nothing has set it. On a GPU, a new array holds whatever was left there.",
-                            onLine(use.line), threadText(shape, use.thread, use.block),
-                            use.isUpdate ? translated("updates") : translated("uses"), element),
-            .fix = use.isUpdate ? i18n("Give {} its first values before the launch, for example by copying zeros into it.", name)
-                                : i18n("Copy the input into {} before the launch, and check the order of the arguments.", name),
+            .message =
+                i18n("{}, {} {} {}, but nothing has set it. On a GPU, a new array holds whatever was left there.",
+                     onLine(use.line), threadText(shape, use.thread, use.block),
+                     use.isUpdate ? translated("updates") : translated("uses"), element),
+            .fix = use.isUpdate
+                       ? i18n("Give {} its first values before the launch, for example by copying zeros into it.", name)
+                       : i18n("Copy the input into {} before the launch, and check the order of the arguments.", name),
             .marks = {{{.line = use.line}, i18n("{} is not set", element)}},
             .block = use.block,
             .thread = use.thread};
@@ -24,12 +26,13 @@ Finding findingOfUse(const UnsetUse& use, const std::string& name, const Shape& 
 Finding adviceOnRest(const ByteRanges& rest, const TracedBuffer& buffer, const std::string& name) {
     std::int64_t bytes = 0;
     for (const ByteRange& range : rest.all()) bytes += range.size();
-    return {.kind = FindingKind::UninitializedGlobal,
-            .message = i18n("The launch leaves {} of the {} of {} unset, and the first of those is {}[{}].",
-                            grouped(bytes / buffer.elementBytes), counted(buffer.bytes / buffer.elementBytes, "element"),
-                            name, name, rest.hull().begin / buffer.elementBytes),
-            .fix = i18n("If it should set them all, give it enough blocks to cover {} along each axis, rounding up.", name),
-            .mayBeHarmless = true};
+    return {
+        .kind = FindingKind::UninitializedGlobal,
+        .message = i18n("The launch leaves {} of the {} of {} unset, and the first of those is {}[{}].",
+                        grouped(bytes / buffer.elementBytes), counted(buffer.bytes / buffer.elementBytes, "element"),
+                        name, name, rest.hull().begin / buffer.elementBytes),
+        .fix = i18n("If it should set them all, give it enough blocks to cover {} along each axis, rounding up.", name),
+        .mayBeHarmless = true};
 }
 
 } // namespace
@@ -38,7 +41,8 @@ UnsetBuffers::UnsetBuffers(GlobalMemory& memory, std::span<const TracedBuffer> b
     : checks{.mostFollowed = INT64_MAX, .knownHabits = &habits_}, memory_(memory), buffers_(buffers) {
     for (const TracedBuffer& buffer : buffers)
         if (buffer.isUnset)
-            checks.memory.push_back({buffer.address, &unset_.emplace_back(ByteRange{0, buffer.bytes}), !buffer.mayBeWritten});
+            checks.memory.push_back(
+                {buffer.address, &unset_.emplace_back(ByteRange{0, buffer.bytes}), !buffer.mayBeWritten});
 }
 
 void UnsetBuffers::addFindings(CheckReport& report, const Shape& shape) const {
