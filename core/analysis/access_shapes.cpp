@@ -50,6 +50,21 @@ std::optional<std::int64_t> stepAlongX(const Lanes<Bits>& places, Mask lanes, st
     return steps.size() == 1 ? std::optional(*steps.begin()) : std::nullopt;
 }
 
+/// The atomics with an instruction that starts at different places, in any of the recorded blocks.
+std::set<Accesses> movingAtomicsOf(const Detail& detail) {
+    std::set<Accesses> moving;
+    std::map<int, Bits> firstPlaces;
+    for (const BlockDetail& block : detail.blocks)
+        for (const WarpDetail& warp : block.warps)
+            for (const Event& event : warp.events) {
+                const Site& site = detail.sites[event.site];
+                if (site.kind == Site::Kind::Atomic && event.acting != 0 &&
+                    firstPlaces.try_emplace(event.site, event.first).first->second != event.first)
+                    moving.insert({site.line, areaOf(event.first), site.kind});
+            }
+    return moving;
+}
+
 } // namespace
 
 std::map<Accesses, AccessShape> accessShapesOf(const Launch& launch) {
@@ -66,6 +81,7 @@ std::map<Accesses, AccessShape> accessShapesOf(const Launch& launch) {
     const auto warps = typicalWarps(launch);
     if (warps.empty()) return shapes;
     const Dim3& block = launch.shape.block;
+    const auto moving = movingAtomicsOf(detail);
     const auto secondRow =
         block.y > 1 ? accessesOf(detail, warps[block.x / laneCount]) : std::map<Accesses, WarpAccesses>();
     for (const auto& [accesses, own] : accessesOf(detail, warps[0])) {
@@ -80,6 +96,7 @@ std::map<Accesses, AccessShape> accessShapesOf(const Launch& launch) {
         for (const Event* event : sample) lines += linesOf(detail.placesOf(*event), event->acting, shape.bytes).count;
         shape.linesPerRequest = ratioOf(lines, std::ssize(sample));
         shape.stepX = stepAlongX(places, first.acting, block.x);
+        shape.isOneCounter = accesses.kind == Site::Kind::Atomic && shape.stepX == 0 && !moving.contains(accesses);
         shape.perThread = std::ssize(own.events);
         shape.timesInARow = ratioOf(shape.perThread, own.runs);
         if (own.events.size() > 1 && hasLane(own.events[1]->acting, lane))

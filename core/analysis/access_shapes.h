@@ -22,6 +22,7 @@ struct AccessShape {
     std::int64_t perThread = 0;
     /// How often in a row a thread goes to one place with no barrier between, on average
     double timesInARow = 1;
+    bool isOneCounter = false; ///< Whether they are atomics that go to one element in all of the recorded blocks
 };
 
 std::map<Accesses, AccessShape> accessShapesOf(const Launch& launch);

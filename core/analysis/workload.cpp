@@ -50,15 +50,14 @@ double Workload::savingOf(const Load& less) const {
 }
 
 std::optional<int> Workload::lineOfQueuedAtomics() const {
-    // The counts do not tell whether all warps go to the same element. If they do, their turns add up to the whole
-    // time.
+    // Only a few blocks' addresses are known. If the others agree with them, the turns add up to the whole time.
     const auto fillsTime = [&](std::int64_t turns) {
         const double ns = static_cast<double>(turns) * model::atomicInterval * 1000 / std::max(device_.clockMhz, 1);
         const double share = ns / std::max(static_cast<double>(schedule_.durationNs()), 1.0);
         return share > 0.35 && share < 1.6; // On an H200, sums of floats take over twice the model's time.
     };
     for (const auto& [accesses, shape] : shapes)
-        if (accesses.kind == Site::Kind::Atomic && accesses.area >= OtherGlobalArea && shape.stepX == 0 &&
+        if (shape.isOneCounter && accesses.area >= OtherGlobalArea &&
             (fillsTime(shape.total.lanes) || fillsTime(shape.total.count))) // The compiler may combine a warp's lanes.
             return accesses.line;
     return std::nullopt;

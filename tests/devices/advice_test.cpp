@@ -19,10 +19,11 @@ std::string kindsOf(const LaunchSpec& spec) {
     return join(kinds);
 }
 
-std::string boundOfKernel(const std::string& body, const std::string& grid) {
+std::string boundOfKernel(const std::string& body, const std::string& grid, int slowdown = 1) {
     auto spec = pattern("k", grid, "256", {"f32[1<<20]:0"});
     spec.source = {"k.cu", fmt::format("__global__ void k(float* out) {{ {} }}", body)};
-    const Trace trace = runInDetail(spec);
+    Trace trace = runInDetail(spec);
+    for (BlockRecord& block : trace.launch().blocks) block.endNs *= slowdown;
     return assess(trace.launch(), trace.device, Schedule(trace.launch(), trace.device)).bound;
 }
 
@@ -89,7 +90,9 @@ TEST_CASE("Atomics are said to bound a kernel only if they all go to one element
     };
     CHECK_THAT(boundOf("0"), has("bound by the atomics on line 1"));
     CHECK_THAT(boundOf("blockIdx.x * 256 + threadIdx.x"), !has("atomics"));
-    CHECK_THAT(boundOf("blockIdx.x * 256"), !has("all go to one"));
+    // At one of these speeds, the launch takes as long as a single queue would.
+    for (const int slowdown : {1, 3, 9, 27, 81})
+        CHECK_THAT(boundOfKernel("atomicAdd(&out[blockIdx.x * 256], 1.0f);", "640", slowdown), !has("all go to one"));
 }
 
 TEST_CASE("Only a launch of less than a wave is called too small") {
