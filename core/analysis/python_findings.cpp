@@ -1,6 +1,7 @@
 #include "core/analysis/python_findings.h"
 
 #include "core/base/i18n.h"
+#include "core/base/text.h"
 #include "core/source/source_text.h"
 
 #include <fmt/ranges.h>
@@ -56,15 +57,6 @@ const char* tritonFixFor(const Finding& finding) {
     }
 }
 
-/// "2, 5"
-std::string subscriptsOf(std::int64_t index, const std::vector<std::int64_t>& shape) {
-    std::vector<std::int64_t> subscripts(shape.size());
-    for (std::size_t axis = shape.size(); axis > 1; index /= shape[--axis])
-        subscripts[axis - 1] = index % shape[axis - 1];
-    subscripts[0] = index;
-    return fmt::format("{}", fmt::join(subscripts, ", "));
-}
-
 /// Returns whether the text names an element of the array.
 bool respellElements(std::string& text, const std::string& name, const std::vector<std::int64_t>& shape) {
     bool isNamed = false;
@@ -74,7 +66,7 @@ bool respellElements(std::string& text, const std::string& name, const std::vect
         std::int64_t index = 0;
         const char* const end = std::from_chars(&text[first], text.data() + text.size(), index).ptr;
         if (*end != ']') continue;
-        text.replace(first, end - &text[first], subscriptsOf(index, shape));
+        text.replace(first, end - &text[first], subscriptsOf(index, shape, ", "));
         isNamed = true;
     }
     return isNamed;

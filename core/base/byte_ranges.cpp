@@ -57,4 +57,10 @@ ByteRanges ByteRanges::movedBy(std::int64_t distance) const {
     return moved;
 }
 
+std::int64_t ByteRanges::bytes() const {
+    std::int64_t total = 0;
+    for (const ByteRange range : ranges_) total += range.size();
+    return total;
+}
+
 } // namespace gg

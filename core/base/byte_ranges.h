@@ -26,6 +26,7 @@ public:
     void remove(const ByteRanges& other);
 
     bool empty() const { return ranges_.empty(); }
+    std::int64_t bytes() const;
     const std::vector<ByteRange>& all() const { return ranges_; }
     /// From the first byte to the last. The set must not be empty.
     ByteRange hull() const { return {ranges_.front().begin, ranges_.back().end}; }

@@ -86,4 +86,11 @@ std::string bytesText(std::int64_t bytes) {
     return fmt::format("{} {}", std::round(value * precision) / precision, units[unit]);
 }
 
+std::string subscriptsOf(std::int64_t index, const std::vector<std::int64_t>& shape, std::string_view between) {
+    std::string inner;
+    for (std::size_t axis = shape.size(); axis > 1 && index >= 0 && shape[axis - 1] > 0; index /= shape[--axis])
+        inner.insert(0, fmt::format("{}{}", between, index % shape[axis - 1]));
+    return std::to_string(index) + inner;
+}
+
 } // namespace gg

@@ -29,4 +29,7 @@ inline std::string timeText(std::int64_t nanoseconds) { return timeText(static_c
 /// A size with its unit, as in "512 B" or "2.25 MiB".
 std::string bytesText(std::int64_t bytes);
 
+/// "2][5", for the element at this index when an array of that shape is counted row by row. `between` parts the axes.
+std::string subscriptsOf(std::int64_t index, const std::vector<std::int64_t>& shape, std::string_view between = "][");
+
 } // namespace gg

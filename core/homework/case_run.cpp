@@ -21,16 +21,9 @@ std::optional<CaseFailure> mistakeIn(const Trace& trace) {
     return std::nullopt;
 }
 
-std::string subscriptsOf(std::int64_t index, const std::vector<std::int64_t>& shape) {
-    std::string inner;
-    for (auto axis = std::ssize(shape) - 1; axis > 0; index /= shape[axis--])
-        inner.insert(0, fmt::format("[{}]", index % shape[axis]));
-    return fmt::format("[{}]{}", index, inner);
-}
-
 CaseFailure wrongBuffer(const Verdict& verdict, const BoundArgument& argument) {
     const Contents& buffer = argument.buffer.value();
-    std::string reason = i18n("{}{} is {}, and should be {}.", verdict.buffer,
+    std::string reason = i18n("{}[{}] is {}, and should be {}.", verdict.buffer,
                               subscriptsOf(verdict.firstWrong, buffer.shape), verdict.got, verdict.expected);
     if (verdict.elements > 1)
         reason += ' ' + i18n("{} is wrong in {} of {}.", verdict.buffer, grouped(verdict.wrong),

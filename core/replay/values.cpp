@@ -170,11 +170,7 @@ std::string textOf(const Replay& replay, const Named& named, Time time, const Wo
 std::string elementName(const Replay& replay, Index array, std::int64_t index) {
     const ArrayLook& look = replay.looks[array];
     if (look.shape.empty() && index == 0) return look.name;
-    std::string subscripts;
-    for (std::size_t axis = look.shape.size(); axis > 1 && index >= 0 && look.shape[axis - 1] > 0;
-         index /= look.shape[--axis])
-        subscripts.insert(0, fmt::format("[{}]", index % look.shape[axis - 1]));
-    return fmt::format("{}[{}]{}", look.name, index, subscripts);
+    return fmt::format("{}[{}]", look.name, subscriptsOf(index, look.shape));
 }
 
 std::string nameOf(const Replay& replay, const Location& location) {

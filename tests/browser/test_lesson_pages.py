@@ -53,6 +53,7 @@ def test_a_lesson_works_by_keyboard(view, turns):
         viewer.page.keyboard.press(key)
     viewer.says("✓ Four")
     viewer.says("make 4 waves")
+    viewer.says("That was the last step")
     viewer.settle()
     viewer.page.keyboard.press("Space")
     expect(viewer.root.get_by_role("button", name="Pause")).to_be_visible()

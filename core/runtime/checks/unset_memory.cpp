@@ -4,15 +4,6 @@
 #include "core/base/text.h"
 
 namespace gg::runtime {
-namespace {
-
-std::int64_t bytesIn(const ByteRanges& ranges) {
-    std::int64_t bytes = 0;
-    for (const ByteRange range : ranges.all()) bytes += range.size();
-    return bytes;
-}
-
-} // namespace
 
 const ByteRanges* UnsetMemory::of(const Allocation& allocation) const {
     const auto found = states_.find(&allocation);
@@ -23,7 +14,7 @@ void UnsetMemory::set(const Allocation& allocation, const ByteRanges& bytes, Set
     if (!of(allocation) || bytes.empty()) return;
     State& state = states_[&allocation];
     state.unset.remove(bytes);
-    setter.bytes = bytesIn(bytes);
+    setter.bytes = bytes.bytes();
     state.latest = std::move(setter);
 }
 
@@ -116,9 +107,9 @@ void UnsetMemory::checkCopyBack(const Allocation& allocation, const ByteRanges& 
     if (first == holes.all().end()) return;
     const std::string what =
         elementBytes > 0
-            ? i18n("{} of {}, of which the first is element {}", counted(bytesIn(holes) / elementBytes, "element"),
+            ? i18n("{} of {}, of which the first is element {}", counted(holes.bytes() / elementBytes, "element"),
                    allocation.quoted(), grouped(first->begin / elementBytes))
-            : i18n("{} of {}, of which the first is byte {}", counted(bytesIn(holes), "byte"), allocation.quoted(),
+            : i18n("{} of {}, of which the first is byte {}", counted(holes.bytes(), "byte"), allocation.quoted(),
                    grouped(first->begin));
     Finding finding{.kind = FindingKind::UninitializedGlobal,
                     .message =

@@ -24,13 +24,12 @@ Finding findingOfUse(const UnsetUse& use, const std::string& name, const Shape& 
 
 /// A later launch may set the rest, so this is only advice.
 Finding adviceOnRest(const ByteRanges& rest, const TracedBuffer& buffer, const std::string& name) {
-    std::int64_t bytes = 0;
-    for (const ByteRange& range : rest.all()) bytes += range.size();
     return {
         .kind = FindingKind::UninitializedGlobal,
-        .message = i18n("The launch leaves {} of the {} of {} unset, and the first of those is {}[{}].",
-                        grouped(bytes / buffer.elementBytes), counted(buffer.bytes / buffer.elementBytes, "element"),
-                        name, name, rest.hull().begin / buffer.elementBytes),
+        .message =
+            i18n("The launch leaves {} of the {} of {} unset, and the first of those is {}[{}].",
+                 grouped(rest.bytes() / buffer.elementBytes), counted(buffer.bytes / buffer.elementBytes, "element"),
+                 name, name, rest.hull().begin / buffer.elementBytes),
         .fix = i18n("If it should set them all, give it enough blocks to cover {} along each axis, rounding up.", name),
         .mayBeHarmless = true};
 }
