@@ -38,13 +38,15 @@ struct DeviceInfo {
     int copyEngines = 0;
     bool hasWatchdog = false;
     int memoryBusBits = 0; ///< 0 in a trace that does not record it
+    int gpcCount = 0;      ///< The groups of SMs that clusters stay within; 0 if not known
     GG_FIELDS(id, name, major, minor, smCount, threadsPerSm, blocksPerSm, registersPerSm, sharedPerSm, sharedPerBlock,
               sharedReservedPerBlock, l1Bytes, l2Bytes, constantBytes, memoryBytes, memoryGbPerSecond, clockMhz,
-              driverVersion, copyEngines, hasWatchdog, memoryBusBits)
+              driverVersion, copyEngines, hasWatchdog, memoryBusBits, gpcCount)
 
     int architecture() const { return 10 * major + minor; }
     /// CUDA 13 compiles for nothing before Turing, so a V100 gets Turing's code and an estimate of its registers.
     int compiledArchitecture() const { return architecture() < 75 ? 75 : architecture(); }
+    bool hasClusters() const { return major >= 9; }
     int warpsPerSm() const { return threadsPerSm / 32; }
     std::string computeCapability() const { return std::to_string(major) + "." + std::to_string(minor); }
     bool isPreset() const { return isPresetId(id); }

@@ -47,6 +47,7 @@ constexpr auto knownKinds = std::to_array<KnownKind>({
     {FindingKind::BadCopy, "bad-copy", Severity::Hazard},
     {FindingKind::IgnoredPitch, "ignored-pitch", Severity::Hazard},
     {FindingKind::ByteFill, "byte-fill", Severity::Advice},
+    {FindingKind::AbsentBlock, "absent-block", Severity::Hazard},
 });
 
 constexpr auto causeNames = std::to_array<std::string_view>(

@@ -41,7 +41,8 @@ enum class FindingKind {
     ShortCopy,
     BadCopy,
     IgnoredPitch,
-    ByteFill
+    ByteFill,
+    AbsentBlock
 };
 
 /// Why a finding came about, where that is more than its kind says.

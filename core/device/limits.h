@@ -17,7 +17,7 @@ constexpr std::int64_t maxRecordedBlocks = 1 << 24;
 /// Throws a Refusal that explains why no GPU could record this shape.
 void checkShape(const Shape& shape);
 
-/// Throws a Refusal that explains why one block of this kernel does not fit on an SM.
+/// Throws a Refusal that explains why one block of this kernel does not fit on an SM, or one cluster on the GPU.
 void checkFit(const DeviceInfo& device, const KernelResources& kernel, const Shape& shape);
 
 } // namespace gg

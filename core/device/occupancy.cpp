@@ -2,6 +2,7 @@
 
 #include "core/base/i18n.h"
 #include "core/base/numbers.h"
+#include "core/device/clusters.h"
 #include "core/device/limits.h"
 #include "core/device/memory_model.h"
 
@@ -48,7 +49,9 @@ Occupancy occupancyOf(const DeviceInfo& device, const KernelResources& kernel, c
     result.blocksPerSm = device.blocksPerSm;
     for (const auto& limit : result.limits)
         result.blocksPerSm = std::min(result.blocksPerSm, limit.blocks.value_or(result.blocksPerSm));
-    result.blocksPerGpu = std::int64_t{result.blocksPerSm} * device.smCount;
+    result.blocksPerGpu = shape.hasClusters()
+                              ? clustersThatFit(device, result.blocksPerSm, shape.cluster) * shape.cluster.volume()
+                              : std::int64_t{result.blocksPerSm} * device.smCount;
     result.warpsPerSm = result.blocksPerSm * static_cast<int>(warps);
     return result;
 }

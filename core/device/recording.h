@@ -37,8 +37,9 @@ struct ProbeReport {
     int plainBlocksPerSm = 0, probedBlocksPerSm = 0;
     int probedRegisters = 0;
     std::int64_t addedSpillBytes = 0;
+    std::int64_t clustersPerGpu = 0; ///< The driver's answer; 0 for a launch without clusters
     GG_FIELDS(timerStepNs, usedCycles, plainNs, probedNs, plainBlocksPerSm, probedBlocksPerSm, probedRegisters,
-              addedSpillBytes)
+              addedSpillBytes, clustersPerGpu)
 
     double cost() const { return plainNs > 0 ? probedNs / plainNs : 1; }
     bool operator==(const ProbeReport&) const = default;

@@ -5,6 +5,7 @@
 #include "core/base/regex.h"
 #include "core/base/text.h"
 
+#include <algorithm>
 #include <span>
 
 namespace gg {
@@ -14,15 +15,18 @@ std::optional<ToyGpu> ToyGpu::named(std::string_view id) {
     if (parts.empty() || parts.front() != toyGpuId) return std::nullopt;
     ToyGpu toy;
     for (const std::string& part : std::span(parts).subspan(1)) {
-        static const Regex setting(R"((sms|blocks)\s*=\s*(-?\d{1,9}))");
+        static const Regex setting(R"((sms|blocks|gpcs)\s*=\s*(-?\d{1,9}))");
         const auto found = setting.matchWhole(part);
         if (!found) throw Refusal("the toy GPU has no setting '{}'; write it as in {},sms=4,blocks=1", part, toyGpuId);
-        const bool setsSms = found->at(1) == "sms";
+        const bool setsBlocks = found->at(1) == "blocks";
         const int value = std::stoi(found->at(2));
-        const int most = setsSms ? mostSms : mostBlocksPerSm;
+        const int most = setsBlocks ? mostBlocksPerSm : mostSms;
         if (value < 1 || value > most)
             throw Refusal("on the toy GPU, {} must be from 1 to {}, and not {}", found->at(1), most, value);
-        (setsSms ? toy.sms : toy.blocksPerSm) = value;
+        if (setsBlocks)
+            toy.blocksPerSm = value;
+        else
+            (found->at(1) == "sms" ? toy.sms : toy.gpcs) = value;
     }
     return toy;
 }
@@ -31,6 +35,7 @@ std::string ToyGpu::id() const {
     std::string text = toyGpuId;
     if (sms != ToyGpu().sms) text += fmt::format(",sms={}", sms);
     if (blocksPerSm != ToyGpu().blocksPerSm) text += fmt::format(",blocks={}", blocksPerSm);
+    if (gpcs > 0) text += fmt::format(",gpcs={}", gpcs);
     return text;
 }
 
@@ -39,7 +44,7 @@ DeviceInfo ToyGpu::info() const {
     // Each slot has the threads, registers and shared memory of the largest block.
     return {.id = id(),
             .name = translated("Toy GPU (made up)"),
-            .major = 8,
+            .major = gpcs > 0 ? 9 : 8,
             .minor = 0,
             .smCount = sms,
             .threadsPerSm = blocksPerSm * 1024,
@@ -52,7 +57,8 @@ DeviceInfo ToyGpu::info() const {
             .memoryBytes = kib * kib * kib,
             .memoryGbPerSecond = 100,
             .clockMhz = 500,
-            .memoryBusBits = 64};
+            .memoryBusBits = 64,
+            .gpcCount = std::min(gpcs, sms)};
 }
 
 } // namespace gg

@@ -12,6 +12,7 @@ struct ToyGpu {
     static constexpr int mostSms = 16, mostBlocksPerSm = 8;
 
     int sms = 2, blocksPerSm = 2;
+    int gpcs = 0; ///< The toy has clusters only if its SMs are put into such groups.
 
     /// Reads an id such as "sim:toy,sms=4,blocks=1". It is empty for another device's, and throws Refusal for a toy
     /// whose settings are wrong.

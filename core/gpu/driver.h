@@ -21,7 +21,8 @@
     CALL(cuCtxGetDevice) CALL(cuCtxSetLimit) CALL(cuCtxSynchronize) CALL(cuMemGetInfo) CALL(cuMemAllocManaged) \
     CALL(cuMemHostRegister) CALL(cuMemHostUnregister) CALL(cuMemHostGetDevicePointer) CALL(cuMemPrefetchAsync) \
     CALL(cuMemcpy2DAsync) CALL(cuMemsetD2D8Async) CALL(cuStreamCreateWithPriority) CALL(cuStreamQuery) \
-    CALL(cuStreamWaitEvent) CALL(cuStreamDestroy) CALL(cuEventSynchronize)
+    CALL(cuStreamWaitEvent) CALL(cuStreamDestroy) CALL(cuEventSynchronize) CALL(cuLaunchKernelEx) \
+    CALL(cuOccupancyMaxActiveClusters) CALL(cuOccupancyMaxPotentialClusterSize)
 // clang-format on
 
 namespace gg {

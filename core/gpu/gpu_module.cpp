@@ -1,10 +1,39 @@
 #include "core/gpu/gpu_module.h"
 
+#include "core/device/clusters.h"
 #include "core/probes/print_probe.h"
 
 #include <bit>
 
 namespace gg {
+namespace {
+
+/// A launch in clusters, as the driver takes it.
+class ClusterLaunch {
+public:
+    ClusterLaunch(CUfunction function, const Shape& shape, bool cooperative = false, CUstream stream = nullptr) {
+        const auto& [grid, block, shared, cluster] = shape;
+        const auto narrow = [](std::int64_t size) { return static_cast<unsigned>(size); };
+        if (cluster.volume() > portableClusterBlocks)
+            GG_CUDA(cuFuncSetAttribute, function, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1);
+        attributes_[0].id = CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
+        attributes_[0].value.clusterDim = {narrow(cluster.x), narrow(cluster.y), narrow(cluster.z)};
+        attributes_[1].id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
+        attributes_[1].value.cooperative = 1;
+        config_ = {narrow(grid.x),  narrow(grid.y), narrow(grid.z), narrow(block.x),    narrow(block.y),
+                   narrow(block.z), narrow(shared), stream,         attributes_.data(), cooperative ? 2U : 1U};
+    }
+    ClusterLaunch(const ClusterLaunch&) = delete;
+    ClusterLaunch& operator=(const ClusterLaunch&) = delete;
+
+    const CUlaunchConfig* config() const { return &config_; }
+
+private:
+    std::array<CUlaunchAttribute, 2> attributes_{};
+    CUlaunchConfig config_{};
+};
+
+} // namespace
 
 Memory allocateOnGpu(std::size_t bytes) {
     CUdeviceptr address = 0;
@@ -68,10 +97,19 @@ std::vector<void*> pointersTo(const std::vector<std::string>& arguments) {
     return pointers;
 }
 
+int activeClusters(CUfunction function, const Shape& shape) {
+    int clusters = 0;
+    GG_CUDA(cuOccupancyMaxActiveClusters, &clusters, function, ClusterLaunch(function, shape).config());
+    return clusters;
+}
+
 void queueLaunch(CUfunction function, const Shape& shape, std::vector<void*> arguments, bool cooperative,
                  CUstream stream) {
-    const auto& [grid, block, shared] = shape;
-    if (cooperative)
+    const auto& [grid, block, shared, cluster] = shape;
+    if (shape.hasClusters())
+        GG_CUDA(cuLaunchKernelEx, ClusterLaunch(function, shape, cooperative, stream).config(), function,
+                arguments.data(), nullptr);
+    else if (cooperative)
         GG_CUDA(cuLaunchCooperativeKernel, function, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared, stream,
                 arguments.data());
     else

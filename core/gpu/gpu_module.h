@@ -38,6 +38,8 @@ private:
 
 /// Arguments as the driver takes them.
 std::vector<void*> pointersTo(const std::vector<std::string>& arguments);
+/// The driver's answer to how many clusters of this shape run at once.
+int activeClusters(CUfunction function, const Shape& shape);
 void queueLaunch(CUfunction function, const Shape& shape, std::vector<void*> arguments, bool cooperative = false,
                  CUstream stream = nullptr);
 

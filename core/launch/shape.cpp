@@ -20,6 +20,22 @@ std::string dim3Text(const Dim3& size) {
 
 } // namespace
 
+std::int64_t Shape::clusterOf(std::int64_t linearBlock) const {
+    const Dim3 index = grid.indexAt(linearBlock);
+    return clusterGrid().linearOf({index.x / cluster.x, index.y / cluster.y, index.z / cluster.z});
+}
+
+int Shape::rankOf(std::int64_t linearBlock) const {
+    const Dim3 index = grid.indexAt(linearBlock);
+    return static_cast<int>(cluster.linearOf({index.x % cluster.x, index.y % cluster.y, index.z % cluster.z}));
+}
+
+std::int64_t Shape::blockOf(std::int64_t linearCluster, int rank) const {
+    const Dim3 outer = clusterGrid().indexAt(linearCluster);
+    const Dim3 inner = cluster.indexAt(rank);
+    return grid.linearOf({outer.x * cluster.x + inner.x, outer.y * cluster.y + inner.y, outer.z * cluster.z + inner.z});
+}
+
 std::string sizeText(const Dim3& size) { return axesText(size, size.dimensions(), "×"); }
 
 std::string indexText(const Dim3& index, const Dim3& size) {

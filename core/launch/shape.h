@@ -11,14 +11,24 @@ namespace gg {
 
 constexpr std::int64_t threadsPerWarp = laneCount; ///< As wide as the sizes that it meets
 
-/// What stands between <<< and >>>.
+/// What stands between <<< and >>>, and the size of the clusters.
 struct Shape {
     Dim3 grid, block;
     std::int64_t sharedBytes = 0;
-    GG_FIELDS(grid, block, sharedBytes)
+    Dim3 cluster; ///< In blocks. A launch without clusters has 1×1×1.
+    GG_FIELDS(grid, block, sharedBytes, cluster)
 
     std::int64_t warpsPerBlock() const { return (block.volume() + threadsPerWarp - 1) / threadsPerWarp; }
     int dimensions() const { return std::max(grid.dimensions(), block.dimensions()); }
+
+    bool hasClusters() const { return cluster != Dim3(); }
+    /// The grid, counted in clusters.
+    Dim3 clusterGrid() const { return {grid.x / cluster.x, grid.y / cluster.y, grid.z / cluster.z}; }
+    /// These three take and give linear numbers. A block's rank is its number within its cluster.
+    std::int64_t clusterOf(std::int64_t linearBlock) const;
+    int rankOf(std::int64_t linearBlock) const;
+    std::int64_t blockOf(std::int64_t linearCluster, int rank) const;
+
     bool operator==(const Shape&) const = default;
 };
 

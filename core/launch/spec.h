@@ -99,6 +99,7 @@ struct LaunchSpec {
     AxisExpressions grid{"1", "1", "1"}, block{"1", "1", "1"};
     std::optional<Dim3> freeGrid; ///< Stands in for `grid`, which is kept so that it can be followed again
     std::string shared = "0";
+    AxisExpressions cluster{"1", "1", "1"}; ///< If it is left so, the kernel's __cluster_dims__ hold.
     std::optional<GuessedAxes> guessedGrid, guessedBlock, guessedShared;
     std::vector<Argument> arguments;
     std::vector<Expectation> expected;
@@ -107,7 +108,7 @@ struct LaunchSpec {
     std::shared_ptr<const Snapshot>
         captured; ///< From a program; it serves the parameters that `arguments` does not name
     GG_FIELDS(source, kernel, defines, variables, grid, block, freeGrid, shared, guessedGrid, guessedBlock,
-              guessedShared, arguments, expected, lesson, annotations)
+              guessedShared, arguments, expected, lesson, annotations, cluster)
 
     /// These are null unless that part of the shape is still as it was guessed.
     const GuessedAxes* gridGuess() const {

@@ -17,6 +17,16 @@ int bitsOf(std::string_view qualifier) {
     return qualifier.ends_with("x2") ? 2 * bits : bits;
 }
 
+/// The up to three numbers of the directive with this name.
+std::optional<Dim3> sizeIn(const std::vector<Directive>& directives, std::string_view name) {
+    const auto found = std::ranges::find(directives, name, &Directive::name);
+    if (found == directives.end()) return std::nullopt;
+    auto sizes = splitList(found->rest);
+    sizes.resize(3, "1");
+    const auto size = [&](int axis) { return std::strtoll(sizes[axis].c_str(), nullptr, 0); };
+    return Dim3{size(0), size(1), size(2)};
+}
+
 } // namespace
 
 std::string Variable::type() const {
@@ -103,14 +113,19 @@ bool mentions(const std::vector<const Function*>& functions, std::string_view na
 }
 
 std::optional<Dim3> Function::blockBound() const {
-    for (const auto& directive : directives) {
-        if (directive.name != ".maxntid" && directive.name != ".reqntid") continue;
-        auto sizes = splitList(directive.rest);
-        sizes.resize(3, "1");
-        const auto size = [&](int axis) { return std::strtoll(sizes[axis].c_str(), nullptr, 0); };
-        return Dim3{size(0), size(1), size(2)};
-    }
-    return std::nullopt;
+    const auto required = sizeIn(directives, ".reqntid");
+    return required ? required : sizeIn(directives, ".maxntid");
+}
+
+std::optional<Dim3> Function::clusterSize() const { return sizeIn(directives, ".reqnctapercluster"); }
+
+std::optional<std::int64_t> Function::mostClusterBlocks() const {
+    const auto most = sizeIn(directives, ".maxclusterrank");
+    return most ? std::optional(most->x) : std::nullopt;
+}
+
+bool Function::needsClusters() const {
+    return std::ranges::count(directives, ".explicitcluster", &Directive::name) > 0;
 }
 
 } // namespace gg::ptx

@@ -88,6 +88,12 @@ struct Function {
     void limitRegisters(int most);
     /// From .reqntid or .maxntid.
     std::optional<Dim3> blockBound() const;
+    /// From .reqnctapercluster, which __cluster_dims__ gives.
+    std::optional<Dim3> clusterSize() const;
+    /// From .maxclusterrank, the third number of __launch_bounds__.
+    std::optional<std::int64_t> mostClusterBlocks() const;
+    /// From .explicitcluster: the kernel or its launch must give the size of a cluster.
+    bool needsClusters() const;
     bool operator==(const Function&) const = default;
 };
 

@@ -21,6 +21,7 @@ void inRange(std::int64_t value, std::int64_t least, std::int64_t most, const ch
 
 void checkDevice(const DeviceInfo& device) {
     inRange(device.smCount, 1, 4096, forTranslation("the number of SMs"));
+    inRange(device.gpcCount, 0, device.smCount, forTranslation("the number of GPCs"));
     inRange(device.blocksPerSm, 1, 256, forTranslation("the number of blocks per SM"));
     inRange(device.threadsPerSm, 32, 1 << 16, forTranslation("the number of threads per SM"));
     inRange(device.registersPerSm, 1024, 1 << 24, forTranslation("the number of registers per SM"));
@@ -43,6 +44,7 @@ void checkLaunch(const Launch& launch, const Trace& trace) {
     inRange(launch.resources.registers, 0, maxRegistersPerThread, forTranslation("the number of registers"));
     inRange(launch.resources.barriers, 0, 16, forTranslation("the number of barriers"));
     inRange(launch.resources.sharedBytes, 0, trace.device.sharedPerBlock, forTranslation("the kernel's shared memory"));
+    inRange(launch.probes.clustersPerGpu, 0, 1 << 20, forTranslation("the number of clusters that fit"));
     checkShape(launch.shape);
     checkFindings(launch.findings, trace);
     checkFit(trace.device, launch.resources, launch.shape);

@@ -164,6 +164,12 @@ CUresult cuLaunchKernel(CUfunction function, unsigned, unsigned, unsigned, unsig
     runKernel(*reinterpret_cast<const std::string*>(function), arguments);
     return CUDA_SUCCESS;
 }
+CUresult cuLaunchKernelEx(const CUlaunchConfig*, CUfunction function, void** arguments, void**) {
+    runKernel(*reinterpret_cast<const std::string*>(function), arguments);
+    return CUDA_SUCCESS;
+}
+CUresult cuOccupancyMaxActiveClusters(int* clusters, CUfunction, const CUlaunchConfig*) { return give(clusters, 1); }
+CUresult cuOccupancyMaxPotentialClusterSize(int* blocks, CUfunction, const CUlaunchConfig*) { return give(blocks, 8); }
 CUresult cuLaunchCooperativeKernel(CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
                                    CUstream, void**) {
     return needs(CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH);

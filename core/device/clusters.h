@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/device/device_info.h"
+#include "core/launch/shape.h"
+
+#include <vector>
+
+namespace gg {
+
+/// Every GPU that has clusters takes so many blocks in one. A kernel must ask for more.
+constexpr std::int64_t portableClusterBlocks = 8;
+constexpr std::int64_t maxClusterBlocks = 16;
+
+/// How many SMs each GPC has. A GPC is a group of SMs, and a cluster stays within one. The driver does not tell this,
+/// and it varies from chip to chip, so the SMs are dealt out as evenly as their pairs allow.
+std::vector<int> gpcSizesOf(const DeviceInfo& device);
+
+/// The most blocks in a cluster, for a kernel that may exceed the portable size. It is 1 on a GPU without clusters.
+std::int64_t largestCluster(const DeviceInfo& device);
+
+/// How many clusters of this shape run at once, if an SM has room for so many of their blocks.
+std::int64_t clustersThatFit(const DeviceInfo& device, int blocksPerSm, const Dim3& cluster);
+std::int64_t clustersThatFit(const DeviceInfo& device, const KernelResources& kernel, const Shape& shape);
+
+} // namespace gg
