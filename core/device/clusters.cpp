@@ -5,27 +5,28 @@
 
 namespace gg {
 
-std::vector<int> gpcSizesOf(const DeviceInfo& device) {
+std::vector<std::vector<int>> smsOfGpcs(const DeviceInfo& device) {
     constexpr int smsOfFullGpc = 18;
-    const int gpcs = device.gpcCount > 0 ? device.gpcCount : ceilDiv(device.smCount, smsOfFullGpc);
-    const int unit = device.isToy() || device.smCount % 2 != 0 ? 1 : 2;
-    std::vector<int> sizes(gpcs);
-    for (int dealt = 0; dealt < device.smCount / unit; ++dealt) sizes[dealt % gpcs] += unit;
-    return sizes;
+    const int count = device.gpcCount > 0 ? device.gpcCount : ceilDiv(device.smCount, smsOfFullGpc);
+    std::vector<std::vector<int>> gpcs(count);
+    // The toy's groups are neighbours, which is easier to see.
+    for (int sm = 0; sm < device.smCount; ++sm)
+        gpcs[device.isToy() ? sm * count / device.smCount : sm / 2 % count].push_back(sm);
+    return gpcs;
 }
 
 std::int64_t largestCluster(const DeviceInfo& device) {
     if (!device.hasClusters()) return 1;
     const std::int64_t most = device.major >= 12 ? portableClusterBlocks : maxClusterBlocks;
-    return std::min<std::int64_t>(most, gpcSizesOf(device).front());
+    return std::min<std::int64_t>(most, std::ssize(smsOfGpcs(device).front()));
 }
 
 std::int64_t clustersThatFit(const DeviceInfo& device, int blocksPerSm, const Dim3& cluster) {
     const std::int64_t blocks = cluster.volume();
     if (blocks > largestCluster(device)) return 0;
     std::int64_t clusters = 0;
-    for (const std::int64_t sms : gpcSizesOf(device))
-        if (sms >= blocks) clusters += sms * blocksPerSm / blocks;
+    for (const auto& sms : smsOfGpcs(device))
+        if (std::ssize(sms) >= blocks) clusters += std::ssize(sms) * blocksPerSm / blocks;
     return clusters;
 }
 

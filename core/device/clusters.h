@@ -11,9 +11,9 @@ namespace gg {
 constexpr std::int64_t portableClusterBlocks = 8;
 constexpr std::int64_t maxClusterBlocks = 16;
 
-/// How many SMs each GPC has. A GPC is a group of SMs, and a cluster stays within one. The driver does not tell this,
-/// and it varies from chip to chip, so the SMs are dealt out as evenly as their pairs allow.
-std::vector<int> gpcSizesOf(const DeviceInfo& device);
+/// The SMs of each GPC, the largest first. A GPC is a group of SMs, and a cluster stays within one. The driver does not
+/// tell the groups, and they vary from chip to chip, so the SMs are dealt out in pairs, as evenly as can be.
+std::vector<std::vector<int>> smsOfGpcs(const DeviceInfo& device);
 
 /// The most blocks in a cluster, for a kernel that may exceed the portable size. It is 1 on a GPU without clusters.
 std::int64_t largestCluster(const DeviceInfo& device);

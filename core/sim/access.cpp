@@ -4,6 +4,7 @@
 #include "core/base/i18n.h"
 #include "core/base/text.h"
 #include "core/sim/checks/overflow.h"
+#include "core/sim/cluster.h"
 #include "core/sim/tracing/launch_tracer.h"
 
 #include <utility>
@@ -26,17 +27,34 @@ std::string boundsFix(const Program& program, const Region& region, std::int64_t
     return translated("Check the index against the number of elements before it is used, as in if (i < n).");
 }
 
+/// The block whose shared memory a generic address is in. For any other address it is the warp's own.
+Block& ownerOf(Warp& warp, int lane, Bits address, const char* verb) {
+    Block& block = warp.block;
+    const int rank = block.program.sharedAt(address - sharedBase) ? namedRank(block.program, address) : -1;
+    if (rank >= block.cluster.size())
+        warp.fault(FindingKind::OutOfBounds, lane,
+                   i18n("{} the shared memory of a rank that its cluster of {} does not have", translated(verb),
+                        counted(block.cluster.size(), "block")),
+                   block.cluster.size() == 1
+                       ? translated("Give the kernel __cluster_dims__, or launch it with the size of a cluster.")
+                       : translated("Keep the rank that map_shared_rank gets below cluster.num_blocks()."));
+    return rank < 0 ? block : *block.cluster.blocks()[rank];
+}
+
 } // namespace
 
 Access::Access(Form& form, const ptx::Operand& address, int width, Use usedFor, std::optional<Space> given)
     : Requests{form.symbols.program.memoryInstructions++, width, usedFor, false, form.site}, elementBytes(width) {
     if (address.kind != ptx::Operand::Kind::Address || address.parts.size() != 1) throw Refusal("this address");
-    constexpr std::array spaces{Space::Generic, Space::Global, Space::Shared, Space::Shared,
-                                Space::Local,   Space::Global, Space::Global};
-    const int written =
-        given ? -1 : form.takeOneOf({".global", ".shared", ".shared::cta", ".local", ".const", ".param"});
+    constexpr std::array spaces{Space::Generic, Space::Global, Space::Shared, Space::Shared, Space::Shared,
+                                Space::Local,   Space::Global, Space::Global, Space::Global, Space::Global};
+    const int written = given ? -1
+                              : form.takeOneOf({".global", ".shared", ".shared::cta", ".shared::cluster", ".local",
+                                                ".const", ".param", ".param::entry", ".param::func"});
     space = given.value_or(spaces[written + 1]);
-    isUniform = written >= 4;
+    isOwnOnly = written == 1 || written == 2;
+    isOfCluster = written == 3;
+    isUniform = written >= 5;
     isCounted = !isUniform && !form.isWidened;
 
     form.takeOperand(address);
@@ -68,8 +86,8 @@ char* locateGeneric(Warp& warp, int lane, Bits address, int bytes, int elementBy
     Region local;
     if (const Region* variable = block.program.sharedAt(address - sharedBase)) {
         region = variable;
-        memory = block.shared.data() + sharedOffset(region->address);
-        address -= sharedBase;
+        memory = ownerOf(warp, lane, address, verb).shared.data() + sharedOffset(region->address);
+        address = withoutRank(block.program, address) - sharedBase;
     } else if ((address + localBase / 4) >> windowBits == localBase >> windowBits) {
         static const std::string localName = translated("local memory");
         local = {localName, localBase, warp.locals[lane].size()};
@@ -110,6 +128,27 @@ Bits Access::placeAt(const Block& block, Bits address) const {
     return placeOf(isUniform ? ConstantArea : OtherGlobalArea, address);
 }
 
+void Access::account(Warp& warp, Pattern& pattern, Bits address, Block& owner, bool isFirst) const {
+    Block& block = warp.block;
+    const bool isShared = address < localBase;
+    const Bits own = isShared ? lowBits(address, 32) : address;
+    const Region* region = isShared ? block.program.sharedAt(own) : block.memory.regionAt(own);
+    if (block.checks && region && !isUniform)
+        block.checks->access(warp, *this, *region, pattern, static_cast<std::int64_t>(own - region->address), isShared,
+                             owner.checks);
+    if (block.observer && site >= 0) block.observer->count(warp, *this, pattern, placeAt(block, address), isFirst);
+    if (!isCounted) return;
+    if (region && !isShared)
+        block.traffic.global(block.tally, *this, *region, pattern, address);
+    else if (isShared)
+        Traffic::shared(block.tally, *this, pattern, address);
+    else
+        block.tally.wavefronts += std::max(1, bytes / 4); // Local memory interleaves the threads' words.
+    if (&owner == &block || use != Use::Load) return;
+    ++block.tally.loads; // The way to another SM counts like that to L2.
+    ++block.tally.missedLoads;
+}
+
 Places Access::locateEach(Warp& warp, Pattern& pattern, Bits firstBase) const {
     Block& block = warp.block;
     const Mask lanes = pattern.lanes;
@@ -119,15 +158,26 @@ Places Access::locateEach(Warp& warp, Pattern& pattern, Bits firstBase) const {
         if (space == Space::Shared) address += sharedBase;
         if (space == Space::Local) address += localBase;
     }
+    const char* verb = use == Use::Load ? forTranslation("read") : forTranslation("wrote");
     Lanes<Bits> places{};
     forEachLane(lanes, [&](int lane) {
         try {
-            const char* verb = use == Use::Load ? forTranslation("read") : forTranslation("wrote");
             places[lane] = std::bit_cast<Bits>(locateGeneric(warp, lane, addresses[lane], bytes, elementBytes, verb));
         } catch (KernelFault& fault) {
             if (fault.finding.kind == FindingKind::OutOfBounds) blameOverflow(fault.finding, warp, lane, base);
             throw;
         }
+    });
+    Lanes<int> owners; // NOLINT(*-member-init): filled below
+    owners.fill(block.rank);
+    forEachLane(block.program.reachesOtherBlocks ? lanes : 0, [&](int lane) {
+        if (!block.program.sharedAt(addresses[lane] - sharedBase)) return;
+        owners[lane] = ownerOf(warp, lane, addresses[lane], verb).rank;
+        addresses[lane] = withoutRank(block.program, addresses[lane]);
+        if (isOwnOnly && owners[lane] != block.rank)
+            warp.fault(FindingKind::OutOfBounds, lane,
+                       i18n("{} another block's shared memory with an instruction for its own", translated(verb)),
+                       translated("Write the instruction with .shared::cluster."));
     });
 
     if (block.launchTracer) block.launchTracer->touch(block, *this, lanes, addresses, places);
@@ -136,25 +186,14 @@ Places Access::locateEach(Warp& warp, Pattern& pattern, Bits firstBase) const {
     const bool isObserved = block.observer && site >= 0;
     for (Mask left = isCounted || isObserved || block.checks ? lanes : 0; left != 0;) {
         const Bits address = addresses[firstLane(left)];
+        const int owner = owners[firstLane(left)];
         const Mask same = lanesWhere(left, [&](int lane) {
-            return (addresses[lane] ^ address) >> (address < localBase ? sharedWindowBits : windowBits) == 0;
+            return (addresses[lane] ^ address) >> (address < localBase ? sharedWindowBits : windowBits) == 0 &&
+                   owners[lane] == owner;
         });
         pattern.follow(addresses, same);
-        const bool isShared = address < localBase;
-        const Bits own = isShared ? lowBits(address, 32) : address;
-        const Region* region = isShared ? block.program.sharedAt(own) : block.memory.regionAt(own);
-        if (block.checks && region && !isUniform)
-            block.checks->access(warp, *this, *region, pattern, static_cast<std::int64_t>(own - region->address),
-                                 isShared);
-        if (isObserved) block.observer->count(warp, *this, pattern, placeAt(block, address), left == lanes);
+        account(warp, pattern, address, *block.cluster.blocks()[owner], left == lanes);
         left &= ~same;
-        if (!isCounted) continue;
-        if (region && !isShared)
-            block.traffic.global(block.tally, *this, *region, pattern, address);
-        else if (isShared)
-            Traffic::shared(block.tally, *this, pattern, address);
-        else
-            block.tally.wavefronts += std::max(1, bytes / 4); // Local memory interleaves the threads' words.
     }
     if (isObserved && block.detailPosition >= 0) {
         forEachLane(lanes, [&](int lane) { addresses[lane] = placeAt(block, addresses[lane]); });

@@ -30,8 +30,10 @@ struct Access : Requests {
     Slot base;
     Bits offset = 0;
     int elementBytes;
-    bool isUniform = false; ///< Parameters and constants have a path of their own.
-    bool isCounted = true;  ///< In the model of time
+    bool isUniform = false;   ///< Parameters and constants have a path of their own.
+    bool isOwnOnly = false;   ///< If so, another block's shared memory is out of its reach.
+    bool isOfCluster = false; ///< Whether it is written with .shared::cluster
+    bool isCounted = true;    ///< In the model of time
     /// For the check of hazards: the registers that are stored, or the one that an atomic or a volatile load sets.
     Sharing sharing = Sharing::None;
     std::vector<Slot> stored;
@@ -39,6 +41,9 @@ struct Access : Requests {
 
 private:
     Places locateEach(Warp& warp, Pattern& pattern, Bits firstBase) const;
+    /// Counts and checks the lanes of `pattern`, which lie in one region and, if that is shared, in the memory of
+    /// `owner`.
+    void account(Warp& warp, Pattern& pattern, Bits address, Block& owner, bool isFirst) const;
     /// `address` is generic, or in the access's own space.
     Bits placeAt(const Block& block, Bits address) const;
 };

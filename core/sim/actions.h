@@ -51,6 +51,9 @@ inline Action laneByLane(Form& form, std::size_t count, LaneFunction function) {
     return laneByLane(form.out(), sources, std::move(function));
 }
 
+/// Sets the destination to the source plus `offset`. That may be a register, a constant or a variable's address.
+Action moveWithOffset(Form& form, Bits offset);
+
 /// Calls `make` with a zero of the C++ type for a 32-bit or 64-bit integer type.
 Action withWholeType(const Type& type, const auto& make) {
     if (type.bits == 64) return type.isSigned() ? make(std::int64_t{}) : make(std::uint64_t{});

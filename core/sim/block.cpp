@@ -2,7 +2,9 @@
 
 #include "core/base/i18n.h"
 #include "core/base/numbers.h"
+#include "core/device/memory_model.h"
 #include "core/sim/checks/block_checks.h"
+#include "core/sim/cluster.h"
 #include "core/sim/tracing/launch_tracer.h"
 
 #include <algorithm>
@@ -11,10 +13,10 @@
 
 namespace gg::sim {
 
-Block::Block(const Program& kernel, GlobalMemory& global, Traffic& counter, Printout& printed, Watchdog& watchdog,
-             Observer* watcher)
-    : program(kernel), memory(global), traffic(counter), shared(kernel.sharedBytes), printout(printed),
-      observer(watcher), watchdog_(watchdog) {
+Block::Block(const Program& kernel, Cluster& within, GlobalMemory& global, Traffic& counter, Printout& printed,
+             Watchdog& watchdog, Observer* watcher)
+    : program(kernel), cluster(within), rank(within.add(*this)), memory(global), traffic(counter),
+      shared(kernel.sharedBytes), printout(printed), observer(watcher), watchdog_(watchdog) {
     constexpr std::size_t lineWords = 16; // Registers start on cache lines.
     const std::size_t stride = roundUp(program.words.size(), lineWords);
     const auto warps = static_cast<int>(program.shape.warpsPerBlock());
@@ -34,24 +36,32 @@ void Block::start(std::int64_t linearIndex) {
     if (observer) detailPosition = observer->positionOf(linear);
     progress_.restart();
     banked_.assign(warps_.size(), {});
+    metCluster_ = {};
     for (auto& warp : warps_) warp.start();
     if (launchTracer) tracer = launchTracer->start(*this);
 }
 
 bool Block::run() {
-    constexpr int turnsBeforeOthers = 256;
-    for (int turn = 0; liveThreads_ > 0; ++turn) {
+    for (int turn = 0; !hasEnded(); ++turn) {
         if (program.blocksInteract && turn == turnsBeforeOthers) return false;
-        bool ran = false;
-        for (auto& warp : warps_) {
-            if (warp.live == 0 || !warp.run()) continue;
-            ran = true;
-            if (warp.live != 0) checkTime(warp, warp.live);
-        }
-        if (!ran) reportDeadlock();
+        if (!takeTurn()) reportDeadlock();
     }
-    if (launchTracer) launchTracer->end(*this);
+    end();
     return true;
+}
+
+bool Block::takeTurn() {
+    bool ran = false;
+    for (auto& warp : warps_) {
+        if (warp.live == 0 || !warp.run()) continue;
+        ran = true;
+        if (warp.live != 0) checkTime(warp, warp.live);
+    }
+    return ran;
+}
+
+void Block::end() {
+    if (launchTracer) launchTracer->end(*this);
 }
 
 void Block::reportDeadlock() {
@@ -90,22 +100,29 @@ void Block::openIfComplete(int barrier) {
     awaited_ &= ~(1U << barrier);
     if (checks) checks->open();
     if (tracer) tracer->openBarrier();
-    levelWarps();
+    levelWarps(slowestWarp({}));
     for (auto& warp : warps_) warp.release(Warp::Wait::Barrier, barrier);
 }
 
-/// After a barrier, every warp has waited as long as the slowest.
-void Block::levelWarps() {
-    double latency = 0;
-    double loads = 0;
+Block::BankedCost Block::slowestWarp(BankedCost least) const {
     for (const auto& warp : warps_) {
-        latency = std::max(latency, banked_[warp.index].latency + warp.cost.latency);
-        loads = std::max(loads, banked_[warp.index].loads + warp.cost.loads);
+        least.latency = std::max(least.latency, banked_[warp.index].latency + warp.cost.latency);
+        least.loads = std::max(least.loads, banked_[warp.index].loads + warp.cost.loads);
     }
+    return least;
+}
+
+/// After a barrier, every warp has waited as long as the slowest.
+void Block::levelWarps(const BankedCost& slowest) {
     for (auto& warp : warps_) {
-        banked_[warp.index] = {banked_[warp.index].issue, latency, loads};
+        banked_[warp.index] = {banked_[warp.index].issue, slowest.latency, slowest.loads};
         warp.cost = {warp.cost.issue, 0, 0};
     }
+}
+
+void Block::meetCluster(const BankedCost& slowest) {
+    levelWarps(slowest);
+    metCluster_ = slowest;
 }
 
 void Block::bank(Warp& warp) {
@@ -134,7 +151,7 @@ void Block::checkTime(const Warp& warp, Mask lanes) const {
 }
 
 BlockCost Block::takeCost() {
-    levelWarps();
+    levelWarps(slowestWarp({}));
     double issue = 0;
     for (const auto& warp : warps_) issue += banked_[warp.index].issue + warp.cost.issue;
     // Warps that run out of step wait only for their own misses in L1. Warps in step wait for any warp's misses. The
@@ -142,6 +159,7 @@ BlockCost Block::takeCost() {
     const auto missed = static_cast<double>(tally.missedLoads);
     const double outOfStep = tally.loads > 0 ? missed / static_cast<double>(tally.loads) : 1;
     const double inStep = std::min(1.0, missed / std::max(banked_[0].loads, 1.0));
+    const auto waitOf = [](const BankedCost& cost) { return cost.latency + cost.loads * model::l2Latency; };
     const auto narrow = [](auto value) { return static_cast<float>(value); };
     return {narrow(issue),
             narrow(banked_[0].latency),
@@ -151,7 +169,8 @@ BlockCost Block::takeCost() {
             narrow(tally.l2Sectors),
             narrow(tally.l2LoadSectors),
             narrow(tally.l2Writes),
-            narrow(tally.atomics)};
+            narrow(tally.atomics),
+            narrow(waitOf(metCluster_) / std::max(waitOf(banked_[0]), 1.0))};
 }
 
 } // namespace gg::sim

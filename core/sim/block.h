@@ -11,13 +11,14 @@ namespace gg::sim {
 
 class BlockChecks;
 class BlockTracer;
+class Cluster;
 class LaunchTracer;
 
 /// The warps, shared memory and barriers of one block. It is used again for block after block.
 class Block {
 public:
-    Block(const Program& kernel, GlobalMemory& global, Traffic& counter, Printout& printed, Watchdog& watchdog,
-          Observer* watcher);
+    Block(const Program& kernel, Cluster& within, GlobalMemory& global, Traffic& counter, Printout& printed,
+          Watchdog& watchdog, Observer* watcher);
     Block(const Block&) = delete;
     Block& operator=(const Block&) = delete;
 
@@ -25,6 +26,24 @@ public:
     /// Returns true when the block has ended, and false when it may be waiting for another. Throws KernelFault.
     bool run();
     BlockCost takeCost();
+
+    /// A cluster runs its blocks with these instead. `takeTurn` gives each warp one, and returns whether any ran.
+    static constexpr int turnsBeforeOthers = 256;
+    bool takeTurn();
+    bool hasEnded() const { return liveThreads_ == 0; }
+    void end();
+    [[noreturn]] void reportDeadlock();
+    std::deque<Warp>& warps() { return warps_; }
+    const std::deque<Warp>& warps() const { return warps_; }
+
+    /// A PathCost that is precise enough for a long run.
+    struct BankedCost {
+        double issue = 0, latency = 0, loads = 0;
+    };
+    /// How long its slowest warp has taken, or `least` if that is longer.
+    BankedCost slowestWarp(BankedCost least) const;
+    /// Its warps have waited that long for the other blocks of the cluster.
+    void meetCluster(const BankedCost& slowest);
 
     /// `expected` is a number of threads, or 0 for all that have not exited.
     void arrive(Warp& warp, Mask lanes, int barrier, int expected, bool waits, int votes = 0);
@@ -40,6 +59,8 @@ public:
     };
 
     const Program& program;
+    Cluster& cluster;
+    const int rank;
     GlobalMemory& memory;
     Traffic& traffic;
     Dim3 index;
@@ -57,19 +78,15 @@ public:
 
 private:
     void openIfComplete(int barrier);
-    void levelWarps();
+    void levelWarps(const BankedCost& slowest);
     void checkTime(const Warp& warp, Mask lanes) const;
-    [[noreturn]] void reportDeadlock();
 
     Watchdog& watchdog_;
     LoopProgress progress_;
     std::vector<std::uint32_t> words_;
     std::deque<Warp> warps_;
-    /// A PathCost that is precise enough for a long run.
-    struct BankedCost {
-        double issue = 0, latency = 0, loads = 0;
-    };
     std::vector<BankedCost> banked_; ///< By warp
+    BankedCost metCluster_;          ///< When it last did
     int liveThreads_ = 0;
     unsigned awaited_ = 0; ///< One bit for each barrier that threads have arrived at
 };

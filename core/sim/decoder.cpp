@@ -52,6 +52,7 @@ public:
                       const std::vector<std::string>& arguments) {
         const auto functions = module.reachableFrom(entry);
         program_.routines.resize(functions.size());
+        program_.isInClusters = program_.shape.hasClusters() || entry.needsClusters() || entry.clusterSize();
         symbols_.declareModule(module);
         for (std::size_t k = 1; k < functions.size(); ++k)
             program_.routineAt[symbols_.findInModule(functions[k]->name)->value] = k;
@@ -152,14 +153,17 @@ private:
             if (form.is("ld") && std::ranges::count(instruction.modifiers, ".shared") > 0)
                 form.isWidened = basicBlock_.repeats(form.operand(1).parts.at(0));
             for (const auto decoder :
-                 {decodeMove, decodeMemory, decodeAsynchronous, decodeTexture, decodeMatrix, decodeControl,
-                  decodeCollective, decodeCompare, decodeConvert, decodeReal, decodeInteger, decodeBitField})
+                 {decodeSpecialRegister, decodeMove, decodeAddressSpace, decodeAsynchronous, decodeMemory,
+                  decodeTexture, decodeMatrix, decodeControl, decodeCluster, decodeCollective, decodeCompare,
+                  decodeConvert, decodeReal, decodeInteger, decodeBitField, decodeVideo, decodeHint})
                 if (!op.act) op.act = decoder(form);
             if (op.act) form.checkUsedUp();
         } catch (const Refusal& refusal) {
             refuse(instruction, i18n(" with {}", refusal.what()));
         }
         if (!op.act) refuse(instruction, "");
+        if (form.is("mapa") || std::ranges::count(instruction.modifiers, ".multicast::cluster") > 0)
+            program_.reachesOtherBlocks = true;
         program_.ops.push_back(op);
         if (form.afterwards) program_.ops.push_back({form.afterwards, op.guard, {}, line_});
         program_.effects.push_back(effectOf(form));

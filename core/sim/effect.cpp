@@ -11,7 +11,8 @@ Effect::Kind effectKindOf(const Form& form) {
     if (form.is("selp")) return Select;
     if (form.is("setp")) return Compare;
     if (form.is("bra", "brx")) return Branch;
-    if (form.is("bar", "barrier")) return Barrier;
+    const auto has = [&](const char* name) { return std::ranges::count(form.instruction.modifiers, name) > 0; };
+    if (form.is("bar", "barrier")) return has(".cluster") ? ClusterBarrier : Barrier;
     if (form.is("membar", "fence")) return Fence;
     if (form.is("ld", "ldu")) return Load;
     if (form.is("st")) return Store;
@@ -19,7 +20,6 @@ Effect::Kind effectKindOf(const Form& form) {
     if (form.is("shfl")) return Shuffle;
     if (form.is("vote", "match", "redux")) return Vote;
     if (form.isOfReals() || form.writes.empty()) return Other;
-    const auto has = [&](const char* name) { return std::ranges::count(form.instruction.modifiers, name) > 0; };
     if (form.is("and", "or") && has(".pred")) return form.is("and") ? And : Or;
     if (form.is("cvt")) return has(".f32") || has(".f64") ? Other : Move;
     if (form.is("add", "sub")) return form.is("add") ? Add : Subtract;

@@ -23,6 +23,7 @@ struct Effect {
         Compare,
         Branch,
         Barrier,
+        ClusterBarrier,
         Fence,
         Load,
         Store,

@@ -99,7 +99,23 @@ std::optional<Slot> Form::special(const std::string& name) {
     if (const auto found = byLane.find(name); found != byLane.end()) return symbols.perLane(found->second);
     if (name == "WARP_SZ") return symbols.constant(laneCount, 32);
     if (name == "%nsmid") return symbols.constant(symbols.program.device.smCount, 32);
-    if (name == "%dynamic_smem_size") return symbols.constant(symbols.program.shape.sharedBytes, 32);
+    if (name == "%nwarpid") return symbols.constant(symbols.program.device.warpsPerSm(), 32);
+    const Shape& shape = symbols.program.shape;
+    if (name == "%dynamic_smem_size") return symbols.constant(shape.sharedBytes, 32);
+    if (name == "%is_explicit_cluster") return symbols.constant(symbols.program.isInClusters ? 1 : 0, 1);
+    if (name == "%cluster_nctarank") return symbols.constant(shape.cluster.volume(), 32);
+    for (std::size_t axis = 0; axis < 3 && name.find("cluster") != std::string::npos; ++axis) {
+        if (name == std::string("%nclusterid.") + axisNames[axis])
+            return symbols.constant(shape.clusterGrid()[axis], 32);
+        if (name == std::string("%cluster_nctaid.") + axisNames[axis]) return symbols.constant(shape.cluster[axis], 32);
+    }
+    if (name == "%reserved_smem_offset_1") {
+        // Cooperative groups keep the barriers and the sums of tiles that span several warps here.
+        const std::string scratch = "the scratch of cooperative groups";
+        if (!symbols.find(scratch, routine))
+            symbols.declare({.space = ".shared", .qualifiers = {".b8"}, .name = scratch, .dimensions = {288}}, nullptr);
+        return symbols.constant(symbols.find(scratch, routine)->value, 32);
+    }
     if (name != "%envreg1" && name != "%envreg2") return std::nullopt;
     // The two halves of the address where cooperative groups keep the grid's barrier.
     const std::string workspace = "the grid's barrier";
@@ -120,6 +136,7 @@ Slot Form::in(const ptx::Operand& source, const Type& as) {
         return symbols.constant(named.value + Symbols::literal("0" + source.offset, u64), as.width());
     if (!source.offset.empty() || (source.negated && named.slot.bits != 1))
         throw Refusal("arithmetic in the operand {}", source.text);
+    if (named.slot.bits > 64) throw Refusal("a register of 128 bits");
     reads.push_back(named.slot);
     return {named.slot.word, named.slot.bits, source.negated};
 }
@@ -134,12 +151,21 @@ Slot Form::out(const ptx::Operand& target) {
     takeOperand(target);
     if (target.text == "_") return {};
     const Symbol& named = symbol(target);
-    if (named.kind != Symbol::Kind::Register || !target.offset.empty())
+    if (named.kind != Symbol::Kind::Register || !target.offset.empty() || named.slot.bits > 64)
         throw Refusal("the destination {}", target.text);
     return writes.emplace_back(named.slot);
 }
 
+std::optional<std::array<Slot, 2>> Form::takeHalves(const ptx::Operand& named) {
+    const Symbol* found = named.kind == ptx::Operand::Kind::Name ? symbols.find(named.text, routine) : nullptr;
+    if (!found || found->slot.bits <= 64) return std::nullopt;
+    takeOperand(named);
+    return halvesOf(found->slot);
+}
+
 std::vector<Slot> Form::inAll(const ptx::Operand& source, const Type& as) {
+    if (const auto halves = takeHalves(source))
+        return {reads.emplace_back(halves->front()), reads.emplace_back(halves->back())};
     if (source.kind != ptx::Operand::Kind::Vector) return {in(source, as)};
     std::vector<Slot> slots;
     for (const auto& part : source.parts) slots.push_back(in(part, as));
@@ -147,6 +173,8 @@ std::vector<Slot> Form::inAll(const ptx::Operand& source, const Type& as) {
 }
 
 std::vector<Slot> Form::outAll(const ptx::Operand& target) {
+    if (const auto halves = takeHalves(target))
+        return {writes.emplace_back(halves->front()), writes.emplace_back(halves->back())};
     if (target.kind != ptx::Operand::Kind::Vector) return {out(target)};
     std::vector<Slot> slots;
     for (const auto& part : target.parts) slots.push_back(out(part));

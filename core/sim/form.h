@@ -45,7 +45,8 @@ public:
     /// The destination, or the first of a pair such as d|p. `secondOut` is the other, if there is one.
     Slot out() { return out(operand(0).kind == ptx::Operand::Kind::Pair ? operand(0).parts[0] : operand(0)); }
     Slot secondOut() { return operand(0).kind == ptx::Operand::Kind::Pair ? out(operand(0).parts[1]) : Slot(); }
-    /// The elements of a vector such as {a, b}. Any other operand counts as a vector of one.
+    /// The elements of a vector such as {a, b}. Any other operand counts as a vector of one, except that a
+    /// register of 128 bits counts as its two halves.
     std::vector<Slot> inAll(const ptx::Operand& source, const Type& as);
     std::vector<Slot> outAll(const ptx::Operand& target);
 
@@ -67,6 +68,7 @@ public:
     Action afterwards;      ///< A second step, for what must happen after a wait
 
 private:
+    std::optional<std::array<Slot, 2>> takeHalves(const ptx::Operand& named);
     std::optional<Slot> special(const std::string& name);
 
     std::vector<std::string_view> modifiers_;
@@ -80,7 +82,12 @@ private:
 };
 
 /// Each returns nothing for an opcode that is not its own, and throws Refusal for a form that it lacks.
+Action decodeSpecialRegister(Form& form);
 Action decodeMove(Form& form);
+Action decodeAddressSpace(Form& form);
+Action decodeCluster(Form& form);
+Action decodeVideo(Form& form);
+Action decodeHint(Form& form);
 Action decodeCompare(Form& form);
 Action decodeInteger(Form& form);
 Action decodeBitField(Form& form);

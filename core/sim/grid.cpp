@@ -2,8 +2,8 @@
 
 #include "core/base/i18n.h"
 #include "core/base/numbers.h"
-#include "core/sim/block.h"
 #include "core/sim/checks/grid_checks.h"
+#include "core/sim/cluster.h"
 #include "core/sim/tracing/launch_tracer.h"
 
 #include <chrono>
@@ -14,24 +14,26 @@
 namespace gg::sim {
 namespace {
 
-/// The blocks that run. Each stands for a stretch of the grid, which is just itself unless the launch is sampled.
+/// The clusters that run, which are single blocks in most launches. Each stands for a stretch of the grid, which is
+/// just itself unless the launch is sampled.
 class Sample {
 public:
-    Sample(std::int64_t blocks, std::int64_t wanted)
-        : blocks_(blocks), count_(wanted > 0 ? std::min(wanted, blocks) : blocks) {}
+    Sample(const Shape& shape, std::int64_t wantedBlocks)
+        : clusters_(shape.clusterGrid().volume()),
+          count_(wantedBlocks > 0 ? std::min(ceilDiv(wantedBlocks, shape.cluster.volume()), clusters_) : clusters_) {}
 
     std::int64_t count() const { return count_; }
-    std::int64_t firstOf(std::int64_t stretch) const {
-        return count_ == blocks_ ? stretch : stretch * blocks_ / count_;
-    }
-    /// Always taking the first block of a stretch could pick the same column of every row of the grid.
-    std::int64_t blockOf(std::int64_t stretch) const {
+    bool isWhole() const { return count_ == clusters_; }
+    std::int64_t scale() const { return ceilDiv(clusters_, count_); }
+    std::int64_t firstOf(std::int64_t stretch) const { return isWhole() ? stretch : stretch * clusters_ / count_; }
+    /// Always taking the first of a stretch could pick the same column of every row of the grid.
+    std::int64_t clusterOf(std::int64_t stretch) const {
         const std::int64_t first = firstOf(stretch);
-        return count_ == blocks_ ? first : first + (stretch * 0x9e3779b9 >> 8) % (firstOf(stretch + 1) - first);
+        return isWhole() ? first : first + (stretch * 0x9e3779b9 >> 8) % (firstOf(stretch + 1) - first);
     }
 
 private:
-    std::int64_t blocks_, count_;
+    std::int64_t clusters_, count_;
 };
 
 class GridRun {
@@ -39,15 +41,16 @@ public:
     GridRun(const Program& program, GlobalMemory& memory, std::int64_t residentBlocks, const RecordOptions& options,
             const RecordHooks& hooks, const LaunchChecks* checks, LaunchTracer* tracer = nullptr)
         : program_(program), memory_(memory), residentBlocks_(residentBlocks), options_(options), hooks_(hooks),
-          tracer_(tracer), sample_(program.shape.grid.volume(), options.sampleBlocks), end_(sample_.count()) {
+          tracer_(tracer), sample_(program.shape, options.sampleBlocks), end_(sample_.count()) {
         execution_.costs.resize(program.shape.grid.volume());
+        execution_.shape = program.shape;
         watchdog_.mostInstructions = options.mostInstructions.value_or(INT64_MAX);
-        if (tracer) next_ = tracer->firstBlock();
+        if (tracer) next_ = program.shape.clusterOf(tracer->firstBlock());
         if (options.checksHazards) checks_.emplace(program, checks);
         if (!options.detail) return;
         const std::int64_t blocks = program.shape.grid.volume();
         execution_.detail.emplace().busyLanes.resize(
-            sample_.count() == blocks ? maskedWarps(blocks, program.shape.warpsPerBlock()) : 0);
+            sample_.isWhole() ? maskedWarps(blocks, program.shape.warpsPerBlock()) : 0);
         log_.emplace(options.detail->blocks, program.shape.warpsPerBlock());
         for (const auto& buffer : hooks.buffers) std::ranges::fill(buffer.uses, 0);
     }
@@ -65,21 +68,22 @@ public:
             if (rest < end_) onThreads(threads, [&](Tools& tools) { runShare(tools, threads, false); });
             if (rest < end_) onThreads(1, [&](Tools& tools) { runEdges(tools, rest); });
         }
-        return !collided_;
+        // Clusters do not run in the order of their blocks, so what ran beside a fault cannot be told apart by that.
+        return !collided_ && !(fault_ && program_.shape.hasClusters());
     }
 
     Execution finish(std::string& printed) {
         // After a fault, later blocks have run only if they took turns with that one, or by the chance of another
         // thread.
-        const bool endsAtFault = fault_ && !program_.blocksInteract;
-        printed += printout_.text(endsAtFault ? sample_.blockOf(end_) : program_.shape.grid.volume());
-        if (checks_)
-            execution_.checked = checks_->report(memory_, fault_ ? std::optional(sample_.blockOf(end_)) : std::nullopt);
+        const std::int64_t last =
+            fault_ && !program_.shape.hasClusters() ? sample_.clusterOf(end_) : program_.shape.grid.volume();
+        printed += printout_.text(program_.blocksInteract ? program_.shape.grid.volume() : last);
+        if (checks_) execution_.checked = checks_->report(memory_, fault_ ? std::optional(last) : std::nullopt);
         if (fault_) {
             fault_->before = std::move(execution_.checked);
             throw KernelFault(*fault_);
         }
-        const std::int64_t scale = ceilDiv(std::ssize(execution_.costs), sample_.count());
+        const std::int64_t scale = sample_.scale();
         execution_.footprint = memory_.takeFootprint(scale);
         execution_.hottestAtomics *= scale;
         if (log_) {
@@ -98,15 +102,19 @@ private:
     };
 
     struct Running {
-        Block block;
-        std::optional<BlockChecks> checks;
+        Cluster cluster;
+        std::deque<Block> blocks;
+        std::deque<BlockChecks> checks;
         std::int64_t stretch = 0;
 
-        Running(GridRun& run, Tools& tools)
-            : block(run.program_, run.memory_, tools.traffic, run.printout_, run.watchdog_,
-                    tools.observer ? &*tools.observer : nullptr) {
-            block.launchTracer = run.tracer_;
-            if (run.checks_) block.checks = &checks.emplace(block, run.checks_->hazards(), tools.seen.sightings);
+        Running(GridRun& run, Tools& tools) {
+            while (std::ssize(blocks) < run.clusterSize_) {
+                Block& block = blocks.emplace_back(run.program_, cluster, run.memory_, tools.traffic, run.printout_,
+                                                   run.watchdog_, tools.observer ? &*tools.observer : nullptr);
+                block.launchTracer = run.tracer_;
+                if (run.checks_)
+                    block.checks = &checks.emplace_back(block, run.checks_->hazards(), tools.seen.sightings);
+            }
         }
     };
 
@@ -140,7 +148,7 @@ private:
             const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - startedAt_).count();
             const std::int64_t ended = ended_;
             if (watchdog_.hasProgressed.exchange(false) || ended != seen_.done) seen_ = {ended, 0, seconds};
-            if (hooks_.progress) hooks_.progress({ended, sample_.count(), seconds});
+            if (hooks_.progress) hooks_.progress({ended * clusterSize_, sample_.count() * clusterSize_, seconds});
             const double stuckFor = seconds - seen_.seconds;
             if (options_.timeoutSeconds ? seconds <= *options_.timeoutSeconds : stuckFor <= defaultTimeoutSeconds)
                 continue;
@@ -150,24 +158,34 @@ private:
         part.get();
     }
 
-    void start(Running& running, std::int64_t stretch, bool mayBeFollowed) {
-        running.stretch = stretch;
-        running.block.start(sample_.blockOf(stretch));
-        if (running.checks && checks_) running.checks->start(mayBeFollowed && checks_->follows(running.block.linear));
+    std::int64_t blockOf(std::int64_t cluster, int rank) const {
+        return clusterSize_ == 1 ? cluster : program_.shape.blockOf(cluster, rank);
     }
 
-    /// Returns whether the block has ended. After a fault only earlier blocks go on, so the first one's is reported.
+    bool isAtEdge(std::int64_t stretch) const { return checks_ && checks_->isAtEdge(sample_.clusterOf(stretch)); }
+
+    void start(Running& running, std::int64_t stretch, bool mayBeFollowed) {
+        running.stretch = stretch;
+        running.cluster.start(sample_.clusterOf(stretch));
+        const bool isFollowed = mayBeFollowed && checks_ && checks_->follows(sample_.clusterOf(stretch));
+        for (BlockChecks& checks : running.checks) checks.start(isFollowed);
+    }
+
+    /// Returns whether the cluster has ended. After a fault only earlier ones go on, so the first one's is reported.
     bool advance(Running& running, Tools& tools) {
-        auto& [block, checks, stretch] = running;
+        const std::int64_t stretch = running.stretch;
         try {
-            if (!block.run()) return false;
+            if (!running.cluster.run()) return false;
             if (watchdog_.mustStop)
                 throw KernelFault({FindingKind::Timeout, 0,
                                    translated("The launch was still running when the time was up."),
                                    translated("Allow more time with --timeout.")});
-            std::fill(execution_.costs.begin() + sample_.firstOf(stretch),
-                      execution_.costs.begin() + sample_.firstOf(stretch + 1), block.takeCost());
-            if (checks) tools.seen.addEnded(*checks);
+            for (Block& block : running.blocks) {
+                const BlockCost cost = block.takeCost();
+                for (auto cluster = sample_.firstOf(stretch); cluster < sample_.firstOf(stretch + 1); ++cluster)
+                    execution_.costs[blockOf(cluster, block.rank)] = cost;
+            }
+            for (const BlockChecks& checks : running.checks) tools.seen.addEnded(checks);
         } catch (const KernelFault& fault) {
             const std::scoped_lock lock(mutex_);
             if (stretch < end_) fault_ = fault;
@@ -186,7 +204,7 @@ private:
     void runEdges(Tools& tools, std::int64_t first) {
         Running running(*this, tools);
         for (auto stretch = first; stretch < end_ && !collided_; ++stretch) {
-            if (!checks_.value().isAtEdge(sample_.blockOf(stretch))) continue;
+            if (!isAtEdge(stretch)) continue;
             start(running, stretch, true);
             advance(running, tools);
         }
@@ -198,7 +216,7 @@ private:
         const std::int64_t batch = std::clamp<std::int64_t>(sample_.count() / (std::int64_t{64} * threads), 1, 256);
         for (auto first = next_.fetch_add(batch); first < end_ && !collided_; first = next_.fetch_add(batch)) {
             for (auto stretch = first; stretch < std::min(first + batch, end_.load()); ++stretch) {
-                if (!isAlone && checks_ && checks_->isAtEdge(sample_.blockOf(stretch))) continue;
+                if (!isAlone && isAtEdge(stretch)) continue;
                 start(running, stretch, isAlone);
                 advance(running, tools);
             }
@@ -210,7 +228,7 @@ private:
         std::list<Running> resident;
         std::list<Running> spare;
         while (!fault_ && (next_ < end_ || !resident.empty())) {
-            if (next_ < end_ && std::ssize(resident) < residentBlocks_) {
+            if (next_ < end_ && (resident.empty() || std::ssize(resident) < residentBlocks_ / clusterSize_)) {
                 if (spare.empty()) spare.emplace_back(*this, tools);
                 resident.splice(resident.begin(), spare, spare.begin());
                 start(resident.front(), next_++, true);
@@ -226,7 +244,7 @@ private:
 
     const Program& program_;
     GlobalMemory& memory_;
-    std::int64_t residentBlocks_;
+    std::int64_t residentBlocks_, clusterSize_ = program_.shape.cluster.volume();
     RecordOptions options_;
     const RecordHooks& hooks_;
     LaunchTracer* tracer_;

@@ -8,6 +8,7 @@ namespace gg::sim {
 
 struct Execution {
     std::vector<BlockCost> costs; ///< In linear order
+    Shape shape;
     std::int64_t instructions = 0;
     Footprint footprint;
     std::int64_t hottestAtomics = 0; ///< The most atomics on any one line

@@ -75,6 +75,11 @@ struct Program {
     /// Whether blocks may affect each other, through the heap or through atomic or volatile accesses.
     bool blocksInteract = false;
     bool prints = false;
+    bool isInClusters = false; ///< Also if the kernel asks for clusters of one block
+    bool hasClusterBarrier = false;
+    bool reachesOtherBlocks = false;       ///< Whether it makes addresses in their shared memory
+    std::int64_t allocatedSharedBytes = 0; ///< Static and dynamic, in the units that an SM hands out
+    std::set<Bits> constants;              ///< The addresses of the __constant__ variables that it names
 
     std::vector<std::shared_ptr<Region>> arguments;
     std::map<Bits, std::uint32_t>

@@ -19,6 +19,10 @@ struct Type {
     static std::optional<Type> named(std::string_view modifier);
     bool isReal() const { return kind == Kind::Real; }
     bool isSigned() const { return kind == Kind::Signed; }
+    /// The fp8 type .e4m3 gives its largest exponent to ordinary numbers too.
+    bool hasInfinity() const { return bits != 8 || fractionBits != 3; }
+    /// One element of a packed type.
+    Type element() const { return {kind, bits, fractionBits, 1, unusedBits}; }
     int width() const { return bits * count; }
     /// An integer's value, extended as its sign asks.
     __int128_t whole(Bits value) const {
@@ -32,14 +36,18 @@ constexpr Type b16{Type::Kind::Untyped, 16}, b32{Type::Kind::Untyped, 32}, b64{T
 constexpr Type u32{Type::Kind::Unsigned, 32}, u64{Type::Kind::Unsigned, 64}, pred{Type::Kind::Predicate, 1};
 constexpr Type f32{Type::Kind::Real, 32, 23}, f64{Type::Kind::Real, 64, 52};
 
+constexpr Type e4m3{Type::Kind::Real, 8, 3}, e5m2{Type::Kind::Real, 8, 2};
+constexpr Type b128{Type::Kind::Untyped, 64, 0, 2};
+
 enum class Rounding { Nearest, Zero, Down, Up };
 
 /// Holds every PTX number exactly, 64-bit integers included.
 using Real = long double;
 
 Real realOf(Bits bits, const Type& type, bool flushesSubnormals = false);
-/// A NaN becomes the GPU's canonical one.
+/// A NaN becomes the GPU's canonical one, and so does what is too large for a type without infinity.
 Bits bitsOf(Real value, const Type& type, Rounding rounding = Rounding::Nearest, bool flushesSubnormals = false);
+Real largestOf(const Type& type);
 Real roundedToWhole(Real value, Rounding rounding);
 
 } // namespace gg::sim

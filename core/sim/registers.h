@@ -15,6 +15,11 @@ struct Slot {
     bool negated = false;
 };
 
+constexpr std::size_t mostVectorLength = 8;
+
+/// A register of 128 bits is only ever used as two of 64.
+constexpr std::array<Slot, 2> halvesOf(Slot wide) { return {{{wide.word, 64}, {wide.word + 2 * laneCount, 64}}}; }
+
 /// A warp's registers.
 class Registers {
 public:

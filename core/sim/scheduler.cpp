@@ -1,3 +1,4 @@
+#include "core/device/clusters.h"
 #include "core/sim/timing.h"
 
 #include <algorithm>
@@ -76,63 +77,158 @@ private:
     double now_ = 0;
 };
 
+/// The free slots of each SM, and the choice among them.
+class Slots {
+public:
+    Slots(const DeviceInfo& device, int blocksPerSm, int clusterSize)
+        : room(device.smCount, blocksPerSm), clusterSize_(clusterSize) {
+        if (clusterSize > 1) gpcs_ = smsOfGpcs(device);
+    }
+
+    /// The SMs for the next cluster, in the order of its ranks, or for the next block. Empty if there is no room.
+    std::span<const int> choose() {
+        if (clusterSize_ > 1) return chooseInGpc();
+        int most = 0;
+        for (const int free : room) most = std::max(most, free);
+        single_ = static_cast<int>(std::ranges::find(room, most) - room.begin());
+        return {&single_, most > 0 ? 1U : 0U};
+    }
+
+    std::vector<int> room;
+
+private:
+    /// Each block gets an SM of its own, in the GPC whose SMs have the most room.
+    std::span<const int> chooseInGpc() {
+        std::span<const int> best;
+        std::pair<int, double> bestRoom;
+        for (std::vector<int>& sms : gpcs_) {
+            if (std::ssize(sms) < clusterSize_) continue;
+            std::ranges::sort(sms, {}, [&](int sm) { return std::pair(-room[sm], sm); });
+            double total = 0;
+            for (const int sm : sms) total += room[sm];
+            const std::pair ownRoom(room[sms[clusterSize_ - 1]], total / static_cast<double>(sms.size()));
+            if (ownRoom.first == 0 || ownRoom <= bestRoom) continue;
+            best = std::span(sms).first(clusterSize_);
+            bestRoom = ownRoom;
+        }
+        return best;
+    }
+
+    int clusterSize_;
+    int single_ = 0;
+    std::vector<std::vector<int>> gpcs_;
+};
+
+class Scheduler {
+public:
+    Scheduler(const DeviceInfo& device, const Occupancy& occupancy, const Execution& execution)
+        : execution_(execution), blocksPerSm_(occupancy.blocksPerSm), pace_(device.isToy() ? toyPace : realPace),
+          retireNs_(pace_.blockRetireNs + pace_.warpRetireNs * occupancy.warpsPerSm / blocksPerSm_),
+          model_(device, execution), records_(execution.costs.size()), sms_(device.smCount),
+          ends_(sms_.size(), HUGE_VAL), slots_(device, blocksPerSm_, clusterSize_) {}
+
+    /// From the last to go back to the first, each earlier block takes the slots that its share adds.
+    void hold(std::vector<HeldRoom> held) {
+        std::ranges::sort(held, std::greater(), &HeldRoom::untilNs);
+        std::vector<double> shares(sms_.size());
+        for (const auto& [sm, untilNs, share] : held)
+            for (shares[sm] += share; slots_.room[sm] > std::max(0.0, (1 - shares[sm]) * blocksPerSm_ + 1e-6);
+                 --slots_.room[sm])
+                retiring_.emplace(static_cast<double>(untilNs), sm);
+    }
+
+    std::vector<BlockRecord> run() {
+        double now = 0;
+        for (std::int64_t next = 0; next < std::ssize(records_) / clusterSize_;) {
+            while (!endings_.empty() && endings_.top().first <= now) endNext();
+            for (; !retiring_.empty() && retiring_.top().first <= now; retiring_.pop())
+                ++slots_.room[retiring_.top().second];
+            if (const auto sms = slots_.choose(); !sms.empty()) {
+                start(next++, sms, now);
+                now += pace_.startIntervalNs * clusterSize_;
+                continue;
+            }
+            while (!endings_.empty() && (retiring_.empty() || endings_.top().first <= retiring_.top().first)) endNext();
+            now = std::max(now, retiring_.top().first);
+        }
+        while (!endings_.empty()) endNext();
+        return std::move(records_);
+    }
+
+private:
+    using Event = std::pair<double, int>; // A time and an SM
+    using Events = std::priority_queue<Event, std::vector<Event>, std::greater<>>;
+
+    void start(std::int64_t cluster, std::span<const int> sms, double now) {
+        for (int rank = 0; const int sm : sms) {
+            const auto block = clusterSize_ == 1 ? cluster : execution_.shape.blockOf(cluster, rank++);
+            --slots_.room[sm];
+            records_[block] = {std::llround(now), 0, sm, sm};
+            sms_[sm].add(block, model_.demandOf(execution_.costs[block]), now);
+            expectEnd(sm);
+        }
+    }
+
+    void expectEnd(int sm) {
+        ends_[sm] = sms_[sm].nextEndNs();
+        if (ends_[sm] < HUGE_VAL) endings_.emplace(ends_[sm], sm);
+    }
+
+    void endNext() {
+        const auto [time, sm] = endings_.top();
+        endings_.pop();
+        if (time != ends_[sm]) return; // The SM's blocks have changed since.
+        const std::uint32_t block = sms_[sm].finishNext();
+        records_[block].endNs = std::llround(time);
+        expectEnd(sm);
+        if (clusterSize_ == 1 || execution_.costs[block].inStep == 0)
+            retiring_.emplace(time + retireNs_, sm);
+        else
+            endInStep(execution_.shape.clusterOf(block), time);
+    }
+
+    /// Blocks that meet at their cluster's barrier pass the last one together, when the slowest gets there.
+    void endInStep(std::int64_t cluster, double now) {
+        std::vector<std::int64_t> blocks;
+        for (int rank = 0; rank < clusterSize_; ++rank)
+            if (const auto block = execution_.shape.blockOf(cluster, rank); execution_.costs[block].inStep > 0)
+                blocks.push_back(block);
+        if (++endedInStep_[cluster] < std::ssize(blocks)) return;
+        endedInStep_.erase(cluster);
+        const auto tailNs = [&](std::int64_t block) {
+            return std::llround((1.0 - execution_.costs[block].inStep) *
+                                static_cast<double>(records_[block].durationNs()));
+        };
+        std::int64_t metNs = 0;
+        for (const auto block : blocks) metNs = std::max<std::int64_t>(metNs, records_[block].endNs - tailNs(block));
+        for (const auto block : blocks) {
+            records_[block].endNs = metNs + tailNs(block);
+            retiring_.emplace(std::max(now, static_cast<double>(records_[block].endNs)) + retireNs_,
+                              records_[block].sm);
+        }
+    }
+
+    const Execution& execution_;
+    int clusterSize_ = static_cast<int>(execution_.shape.cluster.volume());
+    int blocksPerSm_;
+    Pace pace_;
+    double retireNs_;
+    TimeModel model_;
+    std::vector<BlockRecord> records_;
+    std::vector<Sm> sms_;
+    std::vector<double> ends_;
+    Slots slots_;
+    Events endings_, retiring_;
+    std::map<std::int64_t, int> endedInStep_; ///< By cluster
+};
+
 } // namespace
 
 std::vector<BlockRecord> schedule(const DeviceInfo& device, const Occupancy& occupancy, const Execution& execution,
                                   std::vector<HeldRoom> held) {
-    const int blocksPerSm = occupancy.blocksPerSm;
-    const auto [startIntervalNs, blockRetireNs, warpRetireNs] = device.isToy() ? toyPace : realPace;
-    const double retireNs = blockRetireNs + warpRetireNs * occupancy.warpsPerSm / blocksPerSm;
-    const TimeModel model(device, execution);
-    std::vector<BlockRecord> records(execution.costs.size());
-    std::vector<Sm> sms(device.smCount);
-    std::vector<int> room(sms.size(), blocksPerSm);
-    std::vector<double> ends(sms.size(), HUGE_VAL);
-    using Event = std::pair<double, int>; // A time and an SM
-    std::priority_queue<Event, std::vector<Event>, std::greater<>> endings;
-    decltype(endings) retiring;
-    const auto expectEnd = [&](int sm) {
-        ends[sm] = sms[sm].nextEndNs();
-        if (ends[sm] < HUGE_VAL) endings.emplace(ends[sm], sm);
-    };
-
-    std::int64_t freeSlots = std::int64_t{blocksPerSm} * device.smCount;
-    // From the last to go back to the first, each earlier block takes the slots that its share adds.
-    std::ranges::sort(held, std::greater(), &HeldRoom::untilNs);
-    std::vector<double> shares(sms.size());
-    for (const auto& [sm, untilNs, share] : held)
-        for (shares[sm] += share; room[sm] > std::max(0.0, (1 - shares[sm]) * blocksPerSm + 1e-6);
-             --room[sm], --freeSlots)
-            retiring.emplace(static_cast<double>(untilNs), sm);
-    double nextStart = 0;
-    for (std::uint32_t next = 0; next < records.size() || !endings.empty();) {
-        const double start = next == records.size() ? HUGE_VAL
-                             : freeSlots > 0        ? nextStart
-                             : retiring.empty()     ? HUGE_VAL
-                                                    : std::max(nextStart, retiring.top().first);
-        if (!endings.empty() && endings.top().first <= start) {
-            const auto [time, sm] = endings.top();
-            endings.pop();
-            if (time != ends[sm]) continue; // The SM's blocks have changed since.
-            records[sms[sm].finishNext()].endNs = std::llround(time);
-            retiring.emplace(time + retireNs, sm);
-            expectEnd(sm);
-            continue;
-        }
-        for (; !retiring.empty() && retiring.top().first <= start; retiring.pop(), ++freeSlots)
-            ++room[retiring.top().second];
-        int most = 0;
-        for (const int free : room) most = std::max(most, free);
-        const auto sm = static_cast<int>(std::ranges::find(room, most) - room.begin());
-        --room[sm];
-        --freeSlots;
-        records[next] = {std::llround(start), 0, sm, sm};
-        sms[sm].add(next, model.demandOf(execution.costs[next]), start);
-        expectEnd(sm);
-        ++next;
-        nextStart = start + startIntervalNs;
-    }
-    return records;
+    Scheduler scheduler(device, occupancy, execution);
+    scheduler.hold(std::move(held));
+    return scheduler.run();
 }
 
 } // namespace gg::sim

@@ -1,7 +1,9 @@
 #include "core/sim/simulator.h"
 
 #include "core/base/error.h"
+#include "core/base/numbers.h"
 #include "core/base/text.h"
+#include "core/device/limits.h"
 #include "core/sim/checks/unset_buffers.h"
 #include "core/sim/tracing/launch_tracer.h"
 
@@ -40,12 +42,14 @@ void checkCooperative(const Shape& shape, const Occupancy& occupancy, bool isSam
 Launched Simulator::launch(LoadedModule& module, const KernelCall& call, RecordOptions options, RecordHooks hooks,
                            const Turn& turn) {
     const DefaultArithmetic arithmetic;
+    checkFit(info, call.resources, call.shape);
     const Occupancy occupancy = occupancyOf(info, call.resources, call.shape);
     const bool isSampled = options.sampleBlocks > 0 && options.sampleBlocks < call.shape.grid.volume();
     if (call.isCooperative) checkCooperative(call.shape, occupancy, isSampled);
 
     Program program = decode(module.ptx, call.entry, call.shape, info, call.arguments, memory, module.variables);
     program.stackBytes = stackBytes;
+    program.allocatedSharedBytes = occupancy.sharedPerBlock - info.sharedReservedPerBlock;
     prepareMemory(module.variables, hooks);
     prepareUndo(program, module.variables, options, hooks);
     std::optional<UnsetBuffers> unset;
@@ -61,7 +65,7 @@ Launched Simulator::launch(LoadedModule& module, const KernelCall& call, RecordO
 
     Launched launched = place(occupancy, execution, turn);
     if (turn.mayOverlap) remember(launched, occupancy);
-    launched.recording.sampledBlocks = isSampled ? options.sampleBlocks : 0;
+    launched.recording.sampledBlocks = isSampled ? roundUp(options.sampleBlocks, call.shape.cluster.volume()) : 0;
     launched.recording.simulatedInstructions = execution.instructions;
     launched.recording.detail = std::move(execution.detail);
     launched.recording.hazards = execution.checked.hazards;
@@ -73,14 +77,18 @@ steps::Answer Simulator::step(LoadedModule& module, const KernelCall& call, cons
                               RecordOptions options, RecordHooks hooks) {
     const DefaultArithmetic arithmetic;
     FlowTable flows(module.ptx, request.code);
-    const Program program = decode(module.ptx, call.entry, call.shape, info, call.arguments, memory, module.variables,
-                                   [&](Form& form) { flows.add(form); });
+    Program program = decode(module.ptx, call.entry, call.shape, info, call.arguments, memory, module.variables,
+                             [&](Form& form) { flows.add(form); });
+    if (program.reachesOtherBlocks && call.shape.hasClusters() && !request.blocks.empty())
+        throw Refusal("steps are recorded for one block at a time, and this kernel's blocks use each other's shared "
+                      "memory");
+    const Occupancy occupancy = occupancyOf(info, call.resources, call.shape);
+    program.allocatedSharedBytes = occupancy.sharedPerBlock - info.sharedReservedPerBlock;
     prepareMemory(module.variables, hooks);
     prepareUndo(program, module.variables, options, hooks);
-    const std::int64_t resident = occupancyOf(info, call.resources, call.shape).blocksPerGpu;
     return recordSteps(
         request, program, flows, ArrayMap(program, memory, module, hooks.buffers),
-        [&](LaunchTracer& tracer) { executeTraced(program, memory, resident, options, hooks, tracer); },
+        [&](LaunchTracer& tracer) { executeTraced(program, memory, occupancy.blocksPerGpu, options, hooks, tracer); },
         [&] {
             hooks.restore();
             memory.clearHeap();

@@ -29,10 +29,20 @@ Slot Symbols::temporary(int bits) {
         program.words.resize(program.words.size() + words);
         return static_cast<std::uint32_t>(program.words.size() - words);
     };
-    if (bits > 64) throw Refusal("registers of {} bits", bits);
+    if (bits > 128) throw Refusal("registers of {} bits", bits);
+    if (bits > 64) return {grow(4 * laneCount), 128};
     if (bits > 1) return {grow(bits > 32 ? 2 * laneCount : laneCount), static_cast<std::uint8_t>(bits > 32 ? 64 : 32)};
     if (nextPredicate_ % laneCount == 0) nextPredicate_ = grow(laneCount); // Predicates share a row.
     return {nextPredicate_++, 1};
+}
+
+Slot Symbols::newRegister(int bits, Routine& routine) {
+    const Slot slot = temporary(bits);
+    if (slot.bits > 64)
+        std::ranges::copy(halvesOf(slot), std::back_inserter(routine.registers));
+    else
+        routine.registers.push_back(slot);
+    return slot;
 }
 
 Slot Symbols::constant(Bits value, int bits) {
@@ -58,7 +68,8 @@ Bits Symbols::literal(const std::string& text, const Type& type) {
         return type.isReal() && type.bits != written.bits ? bitsOf(realOf(bits, written), type) : bits;
     }
     const Number value = Expression(text, {{"WARP_SZ", laneCount}}).value();
-    if (const auto* whole = std::get_if<std::int64_t>(&value); whole && !type.isReal()) return *whole;
+    if (const auto* whole = std::get_if<std::int64_t>(&value); whole && (!type.isReal() || type.count > 1))
+        return *whole;
     if (type.isReal()) return bitsOf(gg::realOf(value), type);
     return bitsOf(gg::realOf(value), type.bits == 64 ? f64 : f32);
 }
@@ -72,7 +83,7 @@ Symbol Symbols::declare(const ptx::Variable& variable, Routine* routine) {
             scopes_.back().ranges[variable.name] = bits;
             return symbol;
         }
-        symbol = {.slot = routine->registers.emplace_back(temporary(bits))};
+        symbol = {.slot = newRegister(bits, *routine)};
     } else if ((variable.space == ".local" || variable.space == ".param") && routine) {
         symbol.kind = Symbol::Kind::Frame;
         // Compilers add to an aligned address with `or`, so the alignment that a variable asks for must hold.
@@ -84,6 +95,7 @@ Symbol Symbols::declare(const ptx::Variable& variable, Routine* routine) {
         symbol.value = placeShared(variable);
     } else {
         symbol.value = placeGlobal(variable);
+        if (variable.space == ".const") program.constants.insert(symbol.value);
     }
     (routine ? scopes_.back() : scopes_.front()).names[variable.name] = symbol;
     return symbol;
@@ -167,7 +179,7 @@ const Symbol* Symbols::find(const std::string& name, Routine& routine) {
         if (const auto found = scope->names.find(name); found != scope->names.end()) return &found->second;
         for (auto length = digits; length < name.size(); ++length)
             if (const auto range = scope->ranges.find(name.substr(0, length)); range != scope->ranges.end())
-                return &(scope->names[name] = {.slot = routine.registers.emplace_back(temporary(range->second))});
+                return &(scope->names[name] = {.slot = newRegister(range->second, routine)});
     }
     return findInModule(name);
 }

@@ -60,6 +60,7 @@ private:
     };
     std::shared_ptr<Region> allocate(const std::string& name, std::uint64_t size, const std::string& initial,
                                      bool isManaged = false);
+    Slot newRegister(int bits, Routine& routine);
     Bits placeGlobal(const ptx::Variable& variable);
     Bits placeShared(const ptx::Variable& variable);
     std::string initialBytes(const ptx::Variable& variable);

@@ -35,7 +35,8 @@ struct HeldRoom {
     double share;
 };
 
-/// Places each block on the SM with the most room, and shares each SM among its blocks, the oldest first.
+/// Places each block on the SM with the most room, or each cluster in the GPC with the most, and shares each SM among
+/// its blocks, the oldest first.
 std::vector<BlockRecord> schedule(const DeviceInfo& device, const Occupancy& occupancy, const Execution& execution,
                                   std::vector<HeldRoom> held = {});
 

@@ -19,6 +19,7 @@ struct BlockCost {
     float l2LoadSectors = 0; ///< Those among them that loads asked for
     float l2Writes = 0;      ///< Lines, each of which is one request to L2
     float atomics = 0;       ///< Turns at L2's atomic units
+    float inStep = 0;        ///< The share of its run that lies before its cluster's last barrier
 };
 
 /// A running block's memory requests so far.

@@ -27,7 +27,7 @@ void Warp::start() {
     const Program& program = block.program;
     const auto threads = std::min<std::int64_t>(laneCount, program.shape.block.volume() - index * laneCount);
     live = static_cast<Mask>(lowBits(allLanes, static_cast<int>(threads)));
-    active = 0;
+    active = atClusterBarrier = 0;
     groups.assign(1, {program.routines[0].start, live, Wait::None, 0});
     cost = {};
     for (std::size_t axis = 0; axis < 3; ++axis)

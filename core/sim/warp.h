@@ -55,7 +55,8 @@ public:
     std::uint32_t pc = 0; ///< Of the next instruction
     Mask active = 0, live = 0;
     Mask carry = 0;
-    int laps = 0; ///< In this turn, of loops that may be waits
+    Mask atClusterBarrier = 0; ///< The lanes that have arrived since it last opened
+    int laps = 0;              ///< In this turn, of loops that may be waits
     PathCost cost;
     std::vector<Group> groups;
     Lanes<Mask> partners{}; ///< Of each lane's latest meeting

@@ -2,6 +2,7 @@
 
 #include "core/base/i18n.h"
 #include "core/sim/access.h"
+#include "core/sim/cluster.h"
 
 namespace gg::sim {
 
@@ -18,19 +19,26 @@ void BlockChecks::start(bool isToBeFollowed) {
     habit_ = 0;
     firstUses_.clear();
     undefined.clear();
-    if (isFollowed_) hazards_.start(order_, block_.linear);
+    if (!isFollowed_) return;
+    if (order_.cluster.empty() && (block_.cluster.size() > 1 || block_.program.hasClusterBarrier))
+        for (const Block* peer : block_.cluster.blocks()) order_.cluster.push_back(&peer->checks->order_);
+    hazards_.start(order_, block_.linear);
 }
 
 void BlockChecks::access(const Warp& warp, const Access& access, const Region& region, Pattern& pattern,
-                         std::int64_t offset, bool isShared) {
+                         std::int64_t offset, bool isShared, BlockChecks* owner) {
+    if (!owner) owner = this;
     if (region.checked) checkProgramsMemory(warp, access, region, pattern, offset);
-    isFollowed_ = isFollowed_ && hazards_.check(order_, undefined, warp, access, region, pattern, offset, isShared);
+    if (isFollowed_ &&
+        !hazards_.check(order_, undefined, warp, access, region, pattern, offset, isShared ? &owner->order_ : nullptr))
+        for (const Block* peer : block_.cluster.blocks())
+            peer->checks->isFollowed_ = false; // They would miss its part.
     if (region.isReadOnly) return;
 
     if (pattern.hash == 0)
         for (const Bits distance : pattern.distances)
             pattern.hash = (pattern.hash + distance + pattern.lanes) * 0xff51afd7ed558ccd;
-    Bits place = region.address + offset;
+    Bits place = region.address + offset + (Bits(owner->block_.rank) << 32);
     if (!isShared) {
         constexpr std::size_t mostRegions = 16; // More come from a kernel's malloc, and would be slow to search.
         auto first = std::ranges::find(firstUses_, &region, &std::pair<const Region*, std::int64_t>::first);
@@ -149,9 +157,20 @@ void BlockChecks::open() {
     if (isFollowed_) hazards_.open(order_);
 }
 
+void BlockChecks::arriveInCluster(const Warp& warp, Mask lanes) {
+    mix(lanes, warp.pc * laneCount + warp.index);
+    if (isFollowed_) hazards_.arriveInCluster(order_, warp);
+}
+
+void BlockChecks::openInCluster() {
+    mix(0, 1);
+    order_.releasedAt = order_.arrivedAt;
+    order_.hasMetCluster = true;
+}
+
 void BlockChecks::exit(const Warp& warp, Mask lanes) {
     mix(lanes, warp.index);
-    if (isFollowed_) order_.exit(warp, lanes);
+    if (isFollowed_) hazards_.exit(order_, warp, lanes);
 }
 
 } // namespace gg::sim

@@ -19,9 +19,10 @@ public:
     bool speaksForOthers() const { return isFollowed() && !order_.dependsOnValues; }
     Bits habit() const { return habit_; }
 
-    /// `offset` is that of the pattern's first lane, and all its lanes are in the region.
+    /// `offset` is that of the pattern's first lane, and all its lanes are in the region. Shared memory is the block's
+    /// own, unless another `owner` is given.
     void access(const Warp& warp, const Access& access, const Region& region, Pattern& pattern, std::int64_t offset,
-                bool isShared);
+                bool isShared, BlockChecks* owner = nullptr);
     /// The lanes have come to a warp's operation, and have named their partners.
     void nameLanes(const Warp& warp, Mask lanes);
     void meet(const Warp& warp, Mask lanes);
@@ -30,6 +31,8 @@ public:
     void waitInVain(const Warp& warp, int lane);
     void arrive(const Warp& warp, Mask lanes);
     void open();
+    void arriveInCluster(const Warp& warp, Mask lanes);
+    void openInCluster();
     void exit(const Warp& warp, Mask lanes);
     void branch(const Warp& warp, Mask lanes, std::uint32_t target) {
         if (isFollowed_) hazards_.branch(order_, warp, lanes, target);

@@ -34,4 +34,20 @@ void BlockOrder::exit(const Warp& warp, Mask lanes) {
     });
 }
 
+void BlockOrder::release(const Warp& warp, std::uint32_t now) {
+    // The warp also hands on what it knows of the others.
+    for (std::uint32_t& time : arrivedAt) time = std::max({time, barrierAt, acquiredAt, peekedAt});
+    arrivedAt[warp.index] = now;
+}
+
+const BlockOrder* BlockOrder::inCluster(std::uint32_t number) const {
+    const auto found = std::ranges::find(cluster, number, &BlockOrder::block);
+    return found == cluster.end() ? nullptr : *found;
+}
+
+bool BlockOrder::isBehindClusterBarrier(const Stamp& earlier) const {
+    const BlockOrder* maker = inCluster(earlier.block);
+    return maker && earlier.time <= maker->releasedAt[earlier.thread / laneCount];
+}
+
 } // namespace gg::sim

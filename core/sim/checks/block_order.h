@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sim/checks/shadow.h"
+#include "core/sim/checks/absent_block.h"
 #include "core/sim/warp.h"
 
 namespace gg::sim {
@@ -33,6 +33,13 @@ struct BlockOrder {
     void branch(const Warp& warp);
     void detour(const Warp& warp, Mask lanes, std::uint32_t target, int line);
     void exit(const Warp& warp, Mask lanes);
+    /// The warp arrives at its cluster's barrier, or exits, which counts the same.
+    void release(const Warp& warp, std::uint32_t now);
+    bool hasExited() const { return returned == std::ssize(threads); }
+    /// The block of its cluster with this number, or null.
+    const BlockOrder* inCluster(std::uint32_t number) const;
+    /// Whether a barrier of the cluster has opened that the access's thread came to after it.
+    bool isBehindClusterBarrier(const Stamp& earlier) const;
 
     std::uint32_t block = 0;
     std::uint32_t startedAt = 0, barrierAt = 0;
@@ -52,6 +59,12 @@ struct BlockOrder {
     int returned = 0;
     int returnedEarly = 0;        ///< How many had exited when the latest barrier opened
     bool dependsOnValues = false; ///< Whether two stores were let pass because they had one value
+
+    std::vector<const BlockOrder*> cluster; ///< Itself too. It is empty in a launch that has no use for clusters.
+    /// By warp: what it did up to these times is seen once the cluster's barrier next opens, or since it last did.
+    std::array<std::uint32_t, 32> arrivedAt{}, releasedAt{};
+    bool hasMetCluster = false;
+    Guest latestGuest;
 };
 
 } // namespace gg::sim

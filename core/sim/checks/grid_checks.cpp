@@ -10,9 +10,9 @@ GridChecks::GridChecks(const Program& program, const LaunchChecks* checks)
     : program_(program), checks_(checks), mostFollowed_(checks ? checks->mostFollowed : INT64_MAX),
       hazards_(program, mostFollowed_) {}
 
-bool GridChecks::isAtEdge(std::int64_t block) const {
-    const Dim3& grid = program_.shape.grid;
-    const Dim3 index = grid.indexAt(block);
+bool GridChecks::isAtEdge(std::int64_t cluster) const {
+    const Dim3 grid = program_.shape.clusterGrid();
+    const Dim3 index = grid.indexAt(cluster);
     return std::ranges::all_of(std::array{0, 1, 2},
                                [&](std::size_t axis) { return index[axis] <= 1 || index[axis] == grid[axis] - 1; });
 }

@@ -12,12 +12,13 @@ public:
     /// Without a program's `checks`, it follows every block.
     GridChecks(const Program& program, const LaunchChecks* checks);
 
-    /// Whether the next block is followed, wherever it lies.
+    /// A cluster's blocks are followed together, and without clusters each block is one. This tells whether the next is
+    /// followed, wherever it lies.
     bool followsAll() const { return hazards_.followed() < mostFollowed_ / 2; }
     /// Blocks at the grid's edges have habits of their own, so the rest of the effort is kept for them.
-    bool isAtEdge(std::int64_t block) const;
-    bool follows(std::int64_t block) const {
-        return followsAll() || (isAtEdge(block) && hazards_.followed() < mostFollowed_);
+    bool isAtEdge(std::int64_t cluster) const;
+    bool follows(std::int64_t cluster) const {
+        return followsAll() || (isAtEdge(cluster) && hazards_.followed() < mostFollowed_);
     }
     Hazards& hazards() { return hazards_; }
 

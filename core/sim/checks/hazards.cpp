@@ -47,6 +47,7 @@ struct Hazards::Visit {
     BlockOrder& order;
     const Access& access;
     const Region& region;
+    BlockOrder& owner; ///< Of shared memory, which may be another block's
     bool isShared = false;
     bool isBroadcast = false; ///< Whether all lanes of the request have one address
     Stamp stamp;
@@ -61,11 +62,16 @@ struct Hazards::Visit {
         const bool isSingle = isShared && std::cmp_less_equal(region.size, access.elementBytes);
         return isSingle ? name(program) : fmt::format("{}[{}]", name(program), offset / access.elementBytes);
     }
+    std::string elementOfOwner(const Program& program) const {
+        const Dim3& grid = program.shape.grid;
+        return i18n("{} of block {}", element(program), indexText(grid.indexAt(owner.block), grid));
+    }
 
     bool follows(const Stamp& earlier) const {
-        if (earlier.block == stamp.block ? earlier.time <= order.barrierAt || earlier.thread == stamp.thread : isShared)
+        if (earlier.block == stamp.block ? earlier.time <= order.barrierAt || earlier.thread == stamp.thread
+                                         : isShared && earlier.time <= order.startedAt)
             return true;
-        if (earlier.time == 0 || earlier.time < order.acquiredAt) return true;
+        if (earlier.time == 0 || earlier.time < order.acquiredAt || order.isBehindClusterBarrier(earlier)) return true;
         const bool isInWarp = earlier.isOfWarp(stamp);
         // Between warps, volatile may be a flag. Within one, it is how old code counts on lanes running in step.
         const bool countsOnLockstep =
@@ -87,14 +93,17 @@ void Hazards::start(BlockOrder& order, std::int64_t block) const {
              .startedAt = now_,
              .barrierAt = now_,
              .threads = std::vector<BlockOrder::Thread>(program_.shape.block.volume()),
-             .shared = std::move(order.shared)};
+             .shared = std::move(order.shared),
+             .cluster = std::move(order.cluster)};
 }
 
 bool Hazards::check(BlockOrder& order, UndefinedValues& undefined, const Warp& warp, const Access& access,
-                    const Region& region, const Pattern& pattern, std::int64_t offset, bool isShared) {
+                    const Region& region, const Pattern& pattern, std::int64_t offset, BlockOrder* owner) {
+    const bool isShared = owner != nullptr;
     Visit visit{order,
                 access,
                 region,
+                isShared ? *owner : order,
                 isShared,
                 pattern.lowest == pattern.highest,
                 {++now_, order.block, warp.pc, 0, access.sharing, order.barriers}};
@@ -103,7 +112,7 @@ bool Hazards::check(BlockOrder& order, UndefinedValues& undefined, const Warp& w
     followed_ += region.isReadOnly ? 2 : std::popcount(pattern.lanes); // Its threads cost a little in any case.
     if (region.isReadOnly) return followed_ < mostFollowed_;
 
-    Shadow& shadow = isShared ? order.shared : global_[&region];
+    Shadow& shadow = isShared ? owner->shared : global_[&region];
     const std::int64_t origin = isShared ? sharedOffset(region.address) : 0;
     bool hasRoom = true;
     Mask unset = 0;
@@ -127,6 +136,10 @@ bool Hazards::check(BlockOrder& order, UndefinedValues& undefined, const Warp& w
                 checkWrite(visit, piece);
         }
     });
+    if (&visit.owner != &order) {
+        visit.stamp.thread = static_cast<std::uint16_t>(warp.index * laneCount + firstLane(pattern.lanes));
+        checkPresence(visit);
+    }
     if (unset != 0 && !undefined.hasReported(FindingKind::UninitializedShared, lineAt(warp.pc))) {
         visit.stamp.thread = static_cast<std::uint16_t>(warp.index * laneCount + firstLane(unset));
         visit.offset = offset + static_cast<std::int64_t>(pattern.distances[firstLane(unset)]);
@@ -149,11 +162,35 @@ void Hazards::noteThreads(Visit& visit, const Warp& warp) {
         (onlyPeeks ? order.peekedAt : order.acquiredAt) = now_;
     }
     if (access.use != Use::Store) return;
-    if (visit.isShared) order.storedTo.insert(&visit.region);
+    if (visit.isShared) visit.owner.storedTo.insert(&visit.region);
     BlockOrder::Thread& first = threads[firstLane(warp.active)];
     if (first.storeLine == line && first.storedAt > std::max(order.barrierAt, first.metAt)) steppedLines_.insert(line);
     first.storeLine = line;
     visit.storedBeforeAt = std::exchange(first.storedAt, now_);
+}
+
+void Hazards::checkPresence(const Visit& visit) {
+    BlockOrder& owner = visit.owner;
+    owner.latestGuest = {visit.stamp, visit.access.use != Use::Load, &visit.name(program_)};
+    if (!visit.order.hasMetCluster && visit.order.acquiredAt == 0 && visit.order.peekedAt == 0)
+        reportAbsence(owner.latestGuest, owner, Absence::NotStarted);
+    if (owner.hasExited()) reportAbsence(owner.latestGuest, owner, Absence::Exited);
+}
+
+void Hazards::reportAbsence(const Guest& guest, const BlockOrder& owner, Absence absence) {
+    if (reportedAbsences_.emplace(absence, lineAt(guest.stamp.pc)).second)
+        findings_.push_back(absentBlockFinding(program_, guest, owner.block, absence));
+}
+
+/// A block may leave once it knows that its guests have, through the cluster's barrier or through a signal.
+void Hazards::exit(BlockOrder& order, const Warp& warp, Mask lanes) {
+    order.exit(warp, lanes);
+    if (order.cluster.empty()) return;
+    order.release(warp, now_);
+    const Stamp& guest = order.latestGuest.stamp;
+    if (order.hasExited() && guest.time > std::max(order.acquiredAt, order.peekedAt) &&
+        !order.isBehindClusterBarrier(guest))
+        reportAbsence(order.latestGuest, order, Absence::Exited);
 }
 
 void Hazards::checkRead(const Visit& visit, Shadow::Piece& piece) {
@@ -212,9 +249,15 @@ void Hazards::noteRace(std::map<RaceKey, RaceEvidence>& races, const Visit& visi
     const auto [found, isFirst] = races.try_emplace({first, second, visit.isShared});
     RaceEvidence& evidence = found->second;
     const auto withinBlock = earlier.isOfWarp(now) ? Warp : Block;
-    const auto reach = earlier.block == now.block ? withinBlock : Grid;
+    const auto acrossBlocks = visit.order.inCluster(earlier.block) ? Cluster : Grid;
+    const auto reach = earlier.block == now.block ? withinBlock : acrossBlocks;
     if (isFirst || reach > evidence.reach) {
-        evidence.example = {earlier,     now, earlierWrites, visit.access.use != Use::Load, visit.element(program_),
+        const bool namesOwner = visit.isShared && (reach == Cluster || &visit.owner != &visit.order);
+        evidence.example = {earlier,
+                            now,
+                            earlierWrites,
+                            visit.access.use != Use::Load,
+                            namesOwner ? visit.elementOfOwner(program_) : visit.element(program_),
                             visit.offset};
         evidence.reach = reach;
         evidence.isShared = visit.isShared;
@@ -233,7 +276,14 @@ Finding Hazards::unsetFinding(const Visit& visit) const {
                                     threadText(program_.shape, visit.stamp.thread), visit.element(program_)),
                     .block = order.block,
                     .thread = visit.stamp.thread};
-    if (order.returnedEarly > 0 && order.firstReturn.pc != 0 && order.storedTo.contains(&visit.region)) {
+    if (&visit.owner != &order) {
+        finding.message =
+            i18n("{}, {} reads {}, which no thread has written.", onLine(line),
+                 threadText(program_.shape, visit.stamp.thread, order.block), visit.elementOfOwner(program_));
+        finding.fix =
+            i18n("Let each block write every element of {} that will be read, and call cluster.sync() after that.",
+                 visit.name(program_));
+    } else if (order.returnedEarly > 0 && order.firstReturn.pc != 0 && order.storedTo.contains(&visit.region)) {
         const int returnLine = lineAt(order.firstReturn.pc);
         finding.cause = Cause::EarlyReturn;
         finding.message += ' ' + i18n("In block {}, {} returned on {}, before the barrier, and left their part undone.",
@@ -333,8 +383,9 @@ std::vector<Finding> Hazards::findingsWith(std::vector<Finding> seen) const {
 
     auto all = std::move(seen);
     for (const Finding& finding : findings_)
-        if (std::ranges::none_of(
-                all, [&](const Finding& other) { return other.kind == finding.kind && other.line == finding.line; }))
+        if (finding.kind == FindingKind::AbsentBlock || std::ranges::none_of(all, [&](const Finding& other) {
+                return other.kind == finding.kind && other.line == finding.line;
+            }))
             all.push_back(finding);
     std::set<int> toldLosses;
     for (auto& [key, evidence] : races) {
@@ -348,8 +399,9 @@ std::vector<Finding> Hazards::findingsWith(std::vector<Finding> seen) const {
         const bool mayReadEarly =
             !example.earlierWrites || !example.laterWrites || example.earlier.sharing == Sharing::Sum;
         std::erase_if(all, [&, shared = isShared, lines = std::array{first, second}](const Finding& finding) {
-            return shared && mayReadEarly && finding.kind == FindingKind::UninitializedShared &&
-                   finding.cause == Cause::None && std::ranges::count(lines, finding.line) > 0;
+            const bool isTooEarly = finding.kind == FindingKind::AbsentBlock ||
+                                    (mayReadEarly && finding.kind == FindingKind::UninitializedShared);
+            return shared && isTooEarly && finding.cause == Cause::None && std::ranges::count(lines, finding.line) > 0;
         });
         all.push_back(findingOf(evidence, program_));
     }

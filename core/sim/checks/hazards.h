@@ -17,14 +17,17 @@ public:
     Hazards(const Program& program, std::int64_t mostFollowed);
 
     void start(BlockOrder& order, std::int64_t block) const;
-    /// Returns false if it follows the block no further.
+    /// Returns false if it follows the block no further. `owner` is null unless the region is that block's shared
+    /// memory.
     bool check(BlockOrder& order, UndefinedValues& undefined, const Warp& warp, const Access& access,
-               const Region& region, const Pattern& pattern, std::int64_t offset, bool isShared);
+               const Region& region, const Pattern& pattern, std::int64_t offset, BlockOrder* owner);
     void meet(BlockOrder& order, const Warp& warp, Mask lanes) const;
     void branch(BlockOrder& order, const Warp& warp, Mask lanes, std::uint32_t target) const;
     /// At a barrier that all threads of the block must reach through one instruction.
     void arrive(BlockOrder& order, const Warp& warp, Mask lanes);
     void open(BlockOrder& order);
+    void arriveInCluster(BlockOrder& order, const Warp& warp) const { order.release(warp, now_); }
+    void exit(BlockOrder& order, const Warp& warp, Mask lanes);
     void forget(const Region& released) { global_.erase(&released); }
 
     std::int64_t followed() const { return followed_; }
@@ -35,6 +38,8 @@ private:
     struct Visit;
 
     void noteThreads(Visit& visit, const Warp& warp);
+    void checkPresence(const Visit& visit);
+    void reportAbsence(const Guest& guest, const BlockOrder& owner, Absence absence);
     void checkRead(const Visit& visit, Shadow::Piece& piece);
     void checkWrite(const Visit& visit, Shadow::Piece& piece);
     void checkLookAtAtomic(const Visit& visit, const Stamp& atomic);
@@ -62,6 +67,7 @@ private:
     std::set<RaceKey> looksAfterBarrier_, carelessLooks_;
 
     std::set<std::pair<FindingKind, int>> reported_;
+    std::set<std::pair<Absence, int>> reportedAbsences_;
     std::vector<Finding> findings_;
 };
 

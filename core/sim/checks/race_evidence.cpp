@@ -33,16 +33,24 @@ Remedy remedyAcrossBlocks(const RaceEvidence& evidence) {
     return remedy;
 }
 
-Remedy remedyWithinBlock(const RaceEvidence& evidence, const Program& program) {
+Remedy remedyByBarrier(const RaceEvidence& evidence, const Program& program) {
     const bool isInWarp = evidence.reach == RaceEvidence::Reach::Warp;
-    const char* barrier = isInWarp ? "__syncwarp()" : "__syncthreads()";
+    const char* barrier =
+        std::array{"__syncwarp()", "__syncthreads()", "cluster.sync()"}.at(static_cast<std::size_t>(evidence.reach));
     const auto [first, second] = std::minmax(evidence.example.earlier.pc, evidence.example.later.pc);
     const std::string firstLine = lineText(program.lineBefore(first));
     const std::string secondLine = lineText(program.lineBefore(second));
     Remedy remedy{isInWarp ? translated("The lanes of a warp need not run in step, so either may come first.")
                            : translated("No __syncthreads() stands between them, so either may come first.")};
+    auto parting = Effect::Kind::Barrier;
+    if (evidence.reach == RaceEvidence::Reach::Cluster) {
+        parting = Effect::Kind::ClusterBarrier;
+        remedy.cause = Cause::AcrossBlocks;
+        remedy.why = translated(
+            "The two blocks are in one cluster, but no cluster.sync() stands between them, so either may come first.");
+    }
     const auto between = std::span(program.effects).subspan(first, second - first);
-    if (firstLine != secondLine && std::ranges::count(between, Effect::Kind::Barrier, &Effect::kind) > 0)
+    if (firstLine != secondLine && std::ranges::count(between, parting, &Effect::kind) > 0)
         remedy.fix = i18n("Put {} after {}, before the loop comes round to {} again.", barrier, secondLine, firstLine);
     else if (firstLine != secondLine)
         remedy.fix = i18n("Put {} between {} and {}, where all threads reach it.", barrier, firstLine, secondLine);
@@ -69,7 +77,7 @@ Remedy remedyOf(const RaceEvidence& evidence, const Program& program) {
         return {translated("Their values differ, and either may be the one that stays."),
                 translated("Give each thread an element of its own, or let only one thread write it.")};
     return evidence.reach == RaceEvidence::Reach::Grid ? remedyAcrossBlocks(evidence)
-                                                       : remedyWithinBlock(evidence, program);
+                                                       : remedyByBarrier(evidence, program);
 }
 
 } // namespace
@@ -100,8 +108,9 @@ void foldRacesOfWarps(std::map<RaceKey, RaceEvidence>& races) {
 Finding findingOf(const RaceEvidence& evidence, const Program& program) {
     const auto& [earlier, later, earlierWrites, laterWrites, element, offset] = evidence.example;
     const auto who = [&](const Stamp& stamp) {
-        return evidence.isShared ? threadText(program.shape, stamp.thread)
-                                 : threadText(program.shape, stamp.thread, stamp.block);
+        return evidence.isShared && evidence.reach < RaceEvidence::Reach::Cluster
+                   ? threadText(program.shape, stamp.thread)
+                   : threadText(program.shape, stamp.thread, stamp.block);
     };
     const auto deed = [](bool writes) { return writes ? translated("writes") : translated("reads"); };
     const int line = program.lineBefore(later.pc);

@@ -6,7 +6,7 @@ namespace gg::sim {
 
 /// All that a launch has shown of the races between two lines. The right fix depends on all of it.
 struct RaceEvidence {
-    enum class Reach { Warp, Block, Grid };
+    enum class Reach { Warp, Block, Cluster, Grid };
 
     /// One of the races that reach furthest.
     struct Example {

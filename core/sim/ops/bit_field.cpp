@@ -36,12 +36,44 @@ Bits permuteBytes(const Operands& x) {
     return result;
 }
 
+/// A mode of prmt stands for four patterns, of which the third source picks one.
+Action permute(Form& form) {
+    constexpr std::array<std::array<Bits, 4>, 6> patterns{{{0x3210, 0x4321, 0x5432, 0x6543},
+                                                           {0x5670, 0x6701, 0x7012, 0x0123},
+                                                           {0x0000, 0x1111, 0x2222, 0x3333},
+                                                           {0x3210, 0x3211, 0x3222, 0x3333},
+                                                           {0x0000, 0x1110, 0x2210, 0x3210},
+                                                           {0x1010, 0x3232, 0x1010, 0x3232}}};
+    const int mode = form.takeOneOf({".f4e", ".b4e", ".rc8", ".ecl", ".ecr", ".rc16"});
+    if (mode < 0) return laneByLane(form, 3, permuteBytes);
+    return laneByLane(
+        form, 3, [ofMode = patterns[mode]](const Operands& x) { return permuteBytes({x[0], x[1], ofMode[x[2] % 4]}); });
+}
+
 Bits lookUpLogic(const Operands& x) {
     Bits result = 0;
     forEachLane(x[3] & 0xff, [&](int row) {
         result |= ((row & 4) != 0 ? x[0] : ~x[0]) & ((row & 2) != 0 ? x[1] : ~x[1]) & ((row & 1) != 0 ? x[2] : ~x[2]);
     });
     return result;
+}
+
+/// With .and or .or, lop3 also combines a predicate with whether any bit of its result is set.
+Action threeWayLogic(Form& form) {
+    Action plain = laneByLane(form, 4, lookUpLogic);
+    const int logic = form.takeOneOf({".and", ".or"});
+    if (logic < 0) return plain;
+    return [=, sources = std::array{form.in(1), form.in(2), form.in(3), form.in(4)}, flag = form.secondOut(),
+            given = form.in(5, pred)](Warp& warp, Mask lanes) {
+        const Mask set = lanesWhere(lanes, [&](int lane) {
+            Operands x{};
+            std::ranges::transform(sources, x.begin(), [&](Slot slot) { return warp.get(slot, lane); });
+            return lowBits(lookUpLogic(x), 32) != 0;
+        });
+        plain(warp, lanes);
+        if (flag.bits != 0)
+            warp.setPredicate(flag, lanes, logic == 0 ? set & warp.predicate(given) : set | warp.predicate(given));
+    };
 }
 
 Bits findNthSet(const Operands& x) {
@@ -75,8 +107,8 @@ Action decodeDotProduct(Form& form) {
 } // namespace
 
 Action decodeBitField(Form& form) {
-    if (form.is("prmt")) return laneByLane(form, 3, permuteBytes);
-    if (form.is("lop3")) return laneByLane(form, 4, lookUpLogic);
+    if (form.is("prmt")) return permute(form);
+    if (form.is("lop3")) return threeWayLogic(form);
     if (form.is("fns")) return laneByLane(form, 3, findNthSet);
     if (form.is("bfi")) return laneByLane(form, 4, std::bind_front(insertField, form.type()));
     if (!form.is("bfe", "popc", "clz", "brev", "bfind", "shf", "bmsk", "szext", "dp4a", "dp2a")) return nullptr;

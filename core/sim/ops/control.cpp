@@ -147,12 +147,12 @@ Action call(Form& form) {
 } // namespace
 
 Action decodeControl(Form& form) {
-    if (!form.is("bra", "brx", "call", "ret", "exit", "trap", "nanosleep")) return nullptr;
+    if (!form.is("bra", "brx", "call", "ret", "exit", "trap", "brkpt", "nanosleep")) return nullptr;
     form.take(".uni");
     form.endsBasicBlock = true;
     form.costs(1, 10);
     if (form.is("call")) return call(form);
-    if (form.is("trap"))
+    if (form.is("trap", "brkpt")) // With no debugger, a breakpoint is a trap.
         return [](Warp& warp, Mask lanes) {
             warp.fault(FindingKind::Crash, firstLane(lanes), translated("ran into a trap"));
         };

@@ -23,28 +23,50 @@ Action betweenIntegers(Form& form, const Type& to, const Type& from) {
     });
 }
 
+/// cvt.pack puts two clamped numbers side by side. What is left of the word comes from a third source.
+Action packClamped(Form& form) {
+    const int narrow = form.takeOneOf({".u2", ".s2", ".u4", ".s4"});
+    const Type to = narrow < 0 ? form.type()
+                               : Type{narrow % 2 == 0 ? Type::Kind::Unsigned : Type::Kind::Signed, narrow < 2 ? 2 : 4};
+    const std::size_t position = narrow < 0 ? 1 : 0;
+    const Type from = form.type(position);
+    if (!form.take(".sat")) return nullptr;
+    const Slot rest = to.bits < 16 ? form.in(3, form.type(position + 1)) : Slot();
+    return laneByLane(form.out(), {form.in(1, from), form.in(2, from), rest}, [=](const Operands& x) {
+        const auto field = [&](int k) { return lowBits(static_cast<Bits>(to.clamped(from.whole(x[k]))), to.bits); };
+        return (x[2] << to.bits | field(0)) << to.bits | field(1);
+    });
+}
+
+/// Rounds to the nearest .tf32, and a tie away from zero.
+Action roundAway(Form& form, const Type& to, const Type& from) {
+    const Bits largest = bitsOf(largestOf(to), from);
+    return laneByLane(form.out(), {form.in(1, from)}, [=, staysFinite = form.take(".satfinite")](const Operands& x) {
+        const Real value = realOf(x[0], from);
+        if (staysFinite && std::abs(value) > largestOf(to)) return (x[0] & 0x8000'0000) | largest;
+        const Bits half = std::isfinite(value) ? Bits{1} << (to.unusedBits - 1) : 0;
+        return (x[0] + half) >> to.unusedBits << to.unusedBits;
+    });
+}
+
 } // namespace
 
 Action decodeConvert(Form& form) {
     if (!form.is("cvt")) return nullptr;
+    if (form.take(".pack")) return packClamped(form);
     const Type to = form.type(0);
     const Type from = form.type(1);
-    if (from.count > 1 || from.unusedBits > 0) return nullptr;
+    if ((from.count > 1 && (to.count == 1 || !from.isReal())) || from.unusedBits > 0) return nullptr;
     if (!to.isReal() && !from.isReal()) return betweenIntegers(form, to, from);
-
-    if (to.unusedBits > 0 && form.take(".rna")) {
-        return laneByLane(form.out(), {form.in(1, from)}, [=](const Operands& x) {
-            const Bits half = std::isfinite(realOf(x[0], from)) ? Bits{1} << (to.unusedBits - 1) : 0;
-            return (x[0] + half) >> to.unusedBits << to.unusedBits;
-        });
-    }
-    if (to.unusedBits > 0) return nullptr;
+    if (to.unusedBits > 0 && form.take(".rna")) return roundAway(form, to, from);
 
     const int toWhole = form.takeOneOf({".rni", ".rzi", ".rmi", ".rpi"});
     const Rounding rounding = form.takeRounding().value_or(Rounding::Nearest);
     const bool flushes = form.take(".ftz");
     const bool saturates = form.take(".sat");
     const bool rectifies = form.take(".relu");
+    const Real most = form.take(".satfinite") ? largestOf(to) : INFINITY;
+    const Type used{to.kind, to.bits - to.unusedBits, to.fractionBits - to.unusedBits};
     form.costs(2, 12);
     const auto convert = [=](Bits bits) -> Bits {
         Real value =
@@ -58,12 +80,15 @@ Action decodeConvert(Form& form) {
         if (rectifies && value <= 0) value = 0;
         // A double keeps the sign of a float's NaN, which printf shows.
         if (to.bits == 64 && std::isnan(value)) return std::bit_cast<Bits>(static_cast<double>(value));
-        return bitsOf(value, to, rounding, flushes && to.bits == 32);
+        return bitsOf(std::clamp(value, -most, most), used, rounding, flushes && to.bits == 32) << to.unusedBits;
     };
     if (to.count == 1)
         return laneByLane(form.out(), {form.in(1, from)}, [=](const Operands& x) { return convert(x[0]); });
+    if (from.count == 2)
+        return laneByLane(form.out(), {form.in(1, from)},
+                          [=](const Operands& x) { return convert(x[0] >> from.bits) << to.bits | convert(x[0]); });
     return laneByLane(form.out(), {form.in(1, from), form.in(2, from)},
-                      [=](const Operands& x) { return convert(x[0]) << 16 | convert(x[1]); });
+                      [=](const Operands& x) { return convert(x[0]) << to.bits | convert(x[1]); });
 }
 
 } // namespace gg::sim

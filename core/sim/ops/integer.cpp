@@ -96,11 +96,17 @@ Action multiply(Form& form) {
     });
 }
 
+/// It also takes the packed types, and the modifier that turns a result below 0 into 0.
 Action exactly(Form& form, std::size_t sources, Wide (*function)(Wide, Wide, Wide), bool saturates = false) {
-    return laneByLane(form, sources, [=, type = form.type()](const Operands& x) {
-        const Wide result = function(type.whole(x[0]), type.whole(x[1]), type.whole(x[2]));
-        return static_cast<Bits>(saturates ? type.clamped(result) : result);
-    });
+    const Type type = form.type();
+    const bool rectifies = form.is("min", "max") && form.take(".relu");
+    const auto ofElement = [=](const Operands& x, int shift) {
+        const Wide result = function(type.whole(x[0] >> shift), type.whole(x[1] >> shift), type.whole(x[2] >> shift));
+        return rectifies && result < 0 ? 0 : static_cast<Bits>(saturates ? type.clamped(result) : result);
+    };
+    if (type.count == 1) return laneByLane(form, sources, [=](const Operands& x) { return ofElement(x, 0); });
+    return laneByLane(form, sources,
+                      [=](const Operands& x) { return ofElement(x, 16) << 16 | lowBits(ofElement(x, 0), 16); });
 }
 
 Action addOrSubtract(Form& form) {
@@ -108,9 +114,10 @@ Action addOrSubtract(Form& form) {
     if (const bool carriesOut = form.take(".cc"); carriesOut || form.is("addc", "subc"))
         return withCarry(form, carriesOut, 2, [](const Operands& x) { return x[0]; });
     const bool saturates = form.take(".sat");
-    if (saturates && adds) return exactly(form, 2, [](Wide a, Wide b, Wide) { return a + b; }, true);
-    if (saturates) return exactly(form, 2, [](Wide a, Wide b, Wide) { return a - b; }, true);
-    return adds ? wrapping(form, 2, std::plus()) : wrapping(form, 2, std::minus());
+    if (!saturates && form.type().count == 1)
+        return adds ? wrapping(form, 2, std::plus()) : wrapping(form, 2, std::minus());
+    if (adds) return exactly(form, 2, [](Wide a, Wide b, Wide) { return a + b; }, saturates);
+    return exactly(form, 2, [](Wide a, Wide b, Wide) { return a - b; }, saturates);
 }
 
 } // namespace

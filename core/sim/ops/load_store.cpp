@@ -4,6 +4,8 @@
 #include "core/sim/actions.h"
 #include "core/sim/tracing/block_tracer.h"
 
+#include <cmath>
+
 namespace gg::sim {
 namespace {
 
@@ -11,7 +13,8 @@ namespace {
 /// one.
 bool takeOrdering(Form& form) {
     takeCacheHints(form);
-    for (const char* hint : {".ca", ".cg", ".cs", ".lu", ".cv", ".wb", ".wt", ".nc", ".weak", ".cta", ".gpu", ".sys"})
+    for (const char* hint :
+         {".ca", ".cg", ".cs", ".lu", ".cv", ".wb", ".wt", ".nc", ".weak", ".mmio", ".cta", ".cluster", ".gpu", ".sys"})
         form.take(hint);
     return form.takeOneOf({".volatile", ".relaxed", ".acquire", ".release", ".acq_rel"}) >= 0;
 }
@@ -24,7 +27,8 @@ void noteSharing(Form& form, Access& access, Sharing sharing) {
 }
 
 void noteCost(Form& form, const Access& access, bool isAwaited) {
-    const bool isNear = access.space == Space::Shared || access.space == Space::Local || !access.isCounted;
+    const bool isNear =
+        (access.space == Space::Shared && !access.isOfCluster) || access.space == Space::Local || !access.isCounted;
     form.cost = {form.isWidened ? 0.0F : 1.0F, isAwaited && isNear ? 28.0F : 4.0F, isAwaited && !isNear ? 1.0F : 0.0F};
 }
 
@@ -58,13 +62,19 @@ template <class T> void loadRuns(Lanes<T>& values, const T* first, const Pattern
     }
 }
 
+/// The type of each register that is moved, and how many there are.
+std::pair<Type, std::size_t> takeElements(Form& form) {
+    if (form.type() == b128) return {b64, 2};
+    return {form.type(), 1U << (form.takeOneOf({".v2", ".v4", ".v8"}) + 1)};
+}
+
 Action loadOrStore(Form& form, bool loads) {
     const bool isShared = takeOrdering(form);
-    const std::size_t length = 1U << (form.takeOneOf({".v2", ".v4", ".v8"}) + 1);
-    const Type type = form.type();
+    const auto elements = takeElements(form);
+    const Type type = elements.first;
     const int size = type.width() / 8;
     const auto slots = loads ? form.outAll(form.operand(0)) : form.inAll(form.operand(1), type);
-    if (slots.size() != length) throw Refusal("a vector of another length");
+    if (slots.size() != elements.second) throw Refusal("a vector of another length");
     const ptx::Operand& address = form.operand(loads ? 1 : 0);
     Access access(form, address, size * static_cast<int>(slots.size()), loads ? Use::Load : Use::Store);
     // In shared memory, a vector is mostly neighbouring elements that the compiler has put together.
@@ -117,18 +127,20 @@ Action loadOrStore(Form& form, bool loads) {
     });
 }
 
-/// From the old value and the instruction's operands to the new value.
-LaneFunction takeAtomicOperation(Form& form, Space space) {
-    const Type type = form.type();
+/// From the old value and the instruction's operand to the new value.
+LaneFunction takeAtomicOperation(Form& form, const Type& type, Space space) {
     form.take(".noftz");
-    if (type.isReal() && form.take(".add")) {
+    if (const int operation = type.isReal() ? form.takeOneOf({".add", ".min", ".max"}) : -1; operation >= 0) {
         return [=, flushes = type.bits == 32 && space != Space::Shared](const Operands& x) {
-            Bits sum = 0;
+            Bits packed = 0;
             for (int shift = 0; shift < type.width(); shift += type.bits) {
-                const auto element = [&](int k) { return static_cast<double>(realOf(x[k] >> shift, type, flushes)); };
-                sum |= bitsOf(element(0) + element(1), type, Rounding::Nearest, flushes) << shift;
+                const auto a = static_cast<double>(realOf(x[0] >> shift, type, flushes));
+                const auto b = static_cast<double>(realOf(x[1] >> shift, type, flushes));
+                const double result =
+                    operation == 0 ? a + b : std::array{std::fmin(a, b), std::fmax(a, b)}[operation - 1];
+                packed |= bitsOf(result, type, Rounding::Nearest, flushes) << shift;
             }
-            return sum;
+            return packed;
         };
     }
     const int operation =
@@ -138,8 +150,7 @@ LaneFunction takeAtomicOperation(Form& form, Space space) {
         const auto old = type.whole(x[0]);
         const auto b = type.whole(x[1]);
         return static_cast<Bits>(std::array{old + b, old & b, old | b, old ^ b, b, std::min(old, b), std::max(old, b),
-                                            old >= b ? 0 : old + 1, old == 0 || old > b ? b : old - 1,
-                                            old == b ? type.whole(x[2]) : old}[operation]);
+                                            old >= b ? 0 : old + 1, old == 0 || old > b ? b : old - 1, b}[operation]);
     };
 }
 
@@ -147,24 +158,38 @@ LaneFunction takeAtomicOperation(Form& form, Space space) {
 Action atomic(Form& form) {
     takeOrdering(form);
     const std::size_t first = form.is("atom") ? 1 : 0;
-    Access access(form, form.operand(first), form.type().width() / 8, Use::Atomic);
-    access.isCombined = !form.type().isReal() && !form.symbols.varying.contains(access.base.word);
-    const Slot target = first == 1 ? form.out() : Slot();
+    const auto elements = takeElements(form);
+    const Type type = elements.first;
+    const int size = type.width() / 8;
+    Access access(form, form.operand(first), size * static_cast<int>(elements.second), Use::Atomic);
+    access.isCombined = !type.isReal() && !form.symbols.varying.contains(access.base.word);
     const bool sums = std::ranges::any_of(form.instruction.modifiers, [](const auto& name) {
         return name == ".add" || name == ".inc" || name == ".dec";
     });
     const bool compares = std::ranges::count(form.instruction.modifiers, ".cas") > 0;
+    const bool returns = first == 1 && form.operand(0).text != "_";
+    if (first == 1) form.takeOperand(form.operand(0));
+    const auto targets = returns ? form.outAll(form.operand(0)) : std::vector<Slot>(elements.second);
+    const auto compared = compares ? form.inAll(form.operand(first + 1), type) : std::vector<Slot>();
+    const auto values = form.inAll(form.operand(first + (compares ? 2 : 1)), type);
+    if (targets.size() != elements.second || values.size() != elements.second)
+        throw Refusal("a vector of another length");
     noteSharing(form, access, sums ? Sharing::Sum : Sharing::Attempt);
     noteCost(form, access, form.is("atom"));
-    return [=, function = takeAtomicOperation(form, access.space), b = form.in(first + 1),
-            c = compares ? form.in(first + 2) : Slot()](Warp& warp, Mask lanes) {
+    return [=, function = takeAtomicOperation(form, type, access.space)](Warp& warp, Mask lanes) {
         const auto places = access.locate(warp, lanes);
         forEachLane(lanes, [&](int lane) {
-            const Bits old = loadBits(places[lane], access.bytes);
-            const Bits updated = function({old, warp.get(b, lane), warp.get(c, lane)});
-            std::memcpy(places[lane], &updated, access.bytes);
-            warp.set(target, lane, old);
-            if (warp.block.tracer) warp.block.tracer->noteAtomic(lane, old, updated);
+            std::array<Bits, mostVectorLength> olds; // NOLINT(*-member-init): filled below
+            bool stores = true;
+            for (std::size_t k = 0; k < values.size(); ++k) olds[k] = loadBits(places[lane] + k * size, size);
+            for (std::size_t k = 0; k < std::min(compared.size(), values.size()); ++k)
+                stores = stores && olds[k] == lowBits(warp.get(compared[k], lane), 8 * size);
+            for (std::size_t k = 0; k < values.size(); ++k) {
+                const Bits updated = stores ? function({olds[k], warp.get(values[k], lane)}) : olds[k];
+                std::memcpy(places[lane] + k * size, &updated, size);
+                if (warp.block.tracer) warp.block.tracer->noteAtomic(lane, k, {olds[k], updated, stores});
+            }
+            for (std::size_t k = 0; k < values.size(); ++k) warp.set(targets[k], lane, olds[k]);
         });
     };
 }
@@ -173,11 +198,7 @@ Action atomic(Form& form) {
 
 Action decodeMemory(Form& form) {
     if (form.is("ld", "ldu", "st")) return loadOrStore(form, !form.is("st"));
-    if (form.is("atom", "red")) return atomic(form);
-    if (!form.is("membar", "fence", "prefetch", "prefetchu")) return nullptr;
-    form.takeStartingWith("."); // Every access is seen at once here, and there is nothing to fetch ahead.
-    if (form.is("prefetch", "prefetchu")) form.takeOperand(form.operand(0));
-    return [](Warp&, Mask) {};
+    return form.is("atom", "red") ? atomic(form) : nullptr;
 }
 
 } // namespace gg::sim

@@ -1,7 +1,6 @@
-// mov, cvta, isspacep and the selections.
+// mov and the selections.
 #include "core/base/error.h"
 #include "core/sim/actions.h"
-#include "core/sim/block.h"
 
 namespace gg::sim {
 namespace {
@@ -14,23 +13,15 @@ Action copyPlus(Slot target, Slot source, Bits offset) {
     return laneByLane(target, {source}, [=](const Operands& x) { return x[0] + offset; });
 }
 
-/// Blocks are placed and timed only after they have run, so these are stand-ins that merely behave alike.
-Action readChangingRegister(Form& form, const std::string& name) {
-    using Read = Bits (*)(const Warp&);
-    constexpr Read cycles = [](const Warp& warp) { return 1 + static_cast<Bits>(warp.block.cyclesOf(warp)); };
-    static const std::map<std::string, Read> readers{
-        {"%clock", cycles},
-        {"%clock64", cycles},
-        {"%globaltimer", cycles},
-        {"%globaltimer_lo", cycles},
-        {"%smid", [](const Warp& warp) -> Bits { return warp.block.linear % warp.block.program.device.smCount; }},
-        {"%warpid", [](const Warp& warp) -> Bits { return warp.index; }}};
-    const auto found = readers.find(name);
-    if (found == readers.end()) return nullptr;
-    form.takeOperand(form.operand(1));
-    form.endsBasicBlock = true; // So that the time up to here has been counted
-    return [target = form.out(), read = found->second](Warp& warp, Mask lanes) {
-        forEachLane(lanes, [&, value = read(warp)](int lane) { warp.set(target, lane, value); });
+/// Between registers of 128 bits, or between one and its halves.
+Action moveHalves(Form& form) {
+    const auto targets = form.outAll(form.operand(0));
+    const auto sources = form.inAll(form.operand(1), b64);
+    if (targets.size() != 2 || sources.size() != 2) throw Refusal("a vector of another length");
+    return [=](Warp& warp, Mask lanes) {
+        forEachLane(lanes, [&](int lane) {
+            for (const int half : {0, 1}) warp.set(targets[half], lane, warp.get(sources[half], lane));
+        });
     };
 }
 
@@ -53,22 +44,6 @@ Action packOrUnpack(Form& form, bool packs) {
     };
 }
 
-/// A register, a constant or a variable's address, plus `offset`.
-Action moveFrom(Form& form, Bits offset) {
-    const ptx::Operand& source = form.operand(1);
-    const Symbol* named = form.symbols.find(source.text, form.routine);
-    if (!named || named->kind != Symbol::Kind::Frame) return copyPlus(form.out(), form.in(1), offset);
-    return copyPlus(form.out(), form.symbols.program.framePointer,
-                    offset + form.symbol(source).value + Symbols::literal("0" + source.offset, u64));
-}
-
-Bits takeWindow(Form& form) {
-    constexpr std::array bases{sharedBase, sharedBase, sharedBase, localBase};
-    const int space =
-        form.takeOneOf({".shared", ".shared::cta", ".shared::cluster", ".local", ".global", ".const", ".param"});
-    return space >= 0 && space < 4 ? bases[space] : 0;
-}
-
 Action select(Form& form) {
     const Slot target = form.out();
     const std::array sources{form.in(1), form.in(2), form.in(3, pred)};
@@ -87,6 +62,14 @@ Action select(Form& form) {
 
 } // namespace
 
+Action moveWithOffset(Form& form, Bits offset) {
+    const ptx::Operand& source = form.operand(1);
+    const Symbol* named = form.symbols.find(source.text, form.routine);
+    if (!named || named->kind != Symbol::Kind::Frame) return copyPlus(form.out(), form.in(1), offset);
+    return copyPlus(form.out(), form.symbols.program.framePointer,
+                    offset + form.symbol(source).value + Symbols::literal("0" + source.offset, u64));
+}
+
 Action decodeMove(Form& form) {
     if (form.is("selp")) return select(form);
     if (form.is("slct")) {
@@ -95,23 +78,12 @@ Action decodeMove(Form& form) {
                               return (by.isReal() ? realOf(x[2], by, flushes) >= 0 : by.whole(x[2]) >= 0) ? x[0] : x[1];
                           });
     }
-    if (form.is("isspacep")) {
-        const Bits window = takeWindow(form) >> windowBits;
-        return laneByLane(form.out(), {form.in(1, u64)}, [=](const Operands& x) {
-            return window == 0 ? x[0] >> windowBits > 2 : x[0] >> windowBits == window;
-        });
-    }
-    if (!form.is("mov", "cvta")) return nullptr;
-    form.type();         // The bits move as they are, whatever they stand for.
+    if (!form.is("mov")) return nullptr;
     form.costs(0.25, 0); // ptxas folds most of these away.
-    if (form.is("cvta")) {
-        const Bits window = takeWindow(form);
-        return moveFrom(form, form.take(".to") ? -window : window);
-    }
+    if (form.type() == b128) return moveHalves(form);
     for (const bool packs : {true, false})
         if (form.operand(packs ? 1 : 0).kind == ptx::Operand::Kind::Vector) return packOrUnpack(form, packs);
-    if (Action changing = readChangingRegister(form, form.operand(1).text)) return changing;
-    return moveFrom(form, 0);
+    return moveWithOffset(form, 0);
 }
 
 } // namespace gg::sim

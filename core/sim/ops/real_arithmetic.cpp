@@ -151,8 +151,8 @@ Action decodeReal(Form& form) {
     const bool isMixed = form.is("add", "sub", "fma") && type == f32 && form.typeCount() == 2;
     if (isMixed && !(form.type(1).width() == 16 && form.type(1).isReal()))
         throw Refusal("the type {}", form.instruction.modifiers.back());
-    if (type.bits >= 32 && rounding == Rounding::Nearest && !flushes && !saturates && !rectifies && !isMixed &&
-        !isApproximate && form.is("add", "sub", "mul", "div", "fma", "mad"))
+    if (type.bits >= 32 && type.count == 1 && rounding == Rounding::Nearest && !flushes && !saturates && !rectifies &&
+        !isMixed && !isApproximate && form.is("add", "sub", "mul", "div", "fma", "mad"))
         return plainArithmetic(form);
     std::array<Type, 3> types{type, type, type};
     if (isMixed) std::fill_n(types.begin(), operation.sources - 1, form.type(1));

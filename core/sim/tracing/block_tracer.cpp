@@ -58,7 +58,7 @@ void BlockTracer::run(Warp& warp, const Op& op, Mask lanes) {
     forEachFrame(warp, flow, warp.active, [&](const Group& group) { before(group, lanes & group.lanes); });
     if (lanes == 0) return;
     touches_.clear();
-    if (flow.compares) compared_ = valuesIn(warp, flow.sources[0]); // The result may go to the same register.
+    storers_ = 0;
     op.act(warp, lanes);
     forEachFrame(warp, flow, lanes, [&](const Group& group) { after(group); });
 }
@@ -97,7 +97,9 @@ void BlockTracer::after(const Group& group) {
     case Flow::Kind::Parameter:
     case Flow::Kind::Load: return loadRegisters(group);
     case Flow::Kind::Store: return storeRegisters(group);
-    case Flow::Kind::Atomic: return update(group);
+    case Flow::Kind::Atomic:
+        for (std::size_t k = 0; k < group.flow.sources.size(); ++k) update(group, k);
+        return;
     case Flow::Kind::Copy: return copy(group);
     case Flow::Kind::Texture: return sample(group);
     case Flow::Kind::Tally: return tally(group);

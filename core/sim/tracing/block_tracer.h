@@ -32,7 +32,11 @@ public:
 
     /// Instructions report these while they run.
     void noteAccess(const Access& access, Mask lanes, const Lanes<Bits>& addresses, const Lanes<Bits>& places);
-    void noteAtomic(int lane, Bits old, Bits updated);
+    struct Update {
+        Bits old, updated;
+        bool isStored;
+    };
+    void noteAtomic(int lane, std::size_t element, const Update& update);
     struct Texel {
         Bits address;
         const char* place;
@@ -114,7 +118,7 @@ private:
     void noteWriter(steps::Index store, steps::Index array, int lane, std::uint32_t offset, int bytes);
     void loadRegisters(const Group& group);
     void storeRegisters(const Group& group);
-    void update(const Group& group);
+    void update(const Group& group, std::size_t element);
     void copy(const Group& group);
     void copyPieces(const Group& group, const Touch& from, const Touch& to);
     void sample(const Group& group);
@@ -126,10 +130,11 @@ private:
     std::vector<FrameFacts> frames_;
     std::map<std::tuple<steps::Index, std::uint32_t, std::uint32_t>, steps::Index> framesByCall_;
 
-    std::vector<Touch> touches_;                  ///< Of the op that is running
-    Lanes<Bits> compared_{}, olds_{}, updates_{}; ///< Of the atomic that is running
-    Sources ballots_, countedBallots_;            ///< Of the barrier that is filling, and of the one that opened last
-    Sources united_, loaded_;                     ///< Scratch, kept so that it need not be allocated for each op
+    std::vector<Touch> touches_;                                   ///< Of the op that is running
+    std::array<Lanes<Bits>, mostVectorLength> olds_{}, updates_{}; ///< Of the atomic that is running
+    Mask storers_ = 0;                                             ///< Its lanes whose comparison held, if it has one
+    Sources ballots_, countedBallots_; ///< Of the barrier that is filling, and of the one that opened last
+    Sources united_, loaded_;          ///< Scratch, kept so that it need not be allocated for each op
 };
 
 void BlockTracer::forEachFrame(Warp& warp, const Flow& flow, Mask lanes, const auto& visit) {

@@ -34,12 +34,10 @@ void describeAccess(Flow& flow, Form& form) {
         if (isParameter) flow.address = named->value + Symbols::literal("0" + address.offset, u64);
         flow.results = form.outAll(form.operand(0));
     } else {
-        const std::size_t first = form.is("atom") ? 2 : 1;
+        const bool compares = hasModifier(form, ".cas");
         flow.kind = Flow::Kind::Atomic;
-        flow.compares = hasModifier(form, ".cas");
-        flow.keepsOld = !flow.compares && !hasModifier(form, ".exch");
-        flow.sources = {form.in(first)};
-        if (flow.compares) flow.sources.push_back(form.in(first + 1));
+        flow.keepsOld = !compares && !hasModifier(form, ".exch");
+        flow.sources = form.inAll(form.operand((form.is("atom") ? 2 : 1) + int{compares}), form.type());
     }
 }
 
@@ -74,7 +72,8 @@ void describe(Flow& flow, Form& form) {
     } else if (form.is("bra")) {
         flow.kind = Branch;
         flow.address = form.symbol(form.operand(0)).value;
-    } else if (form.is("bar", "barrier") && !hasModifier(form, ".warp")) {
+    } else if (form.is("bar", "barrier") && !hasModifier(form, ".warp") &&
+               !(hasModifier(form, ".cluster") && hasModifier(form, ".arrive"))) {
         flow.kind = Barrier;
     } else if (form.is("ret") && &form.routine != form.symbols.program.routines.data()) {
         flow.kind = Return;

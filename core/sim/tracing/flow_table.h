@@ -42,7 +42,6 @@ struct Flow {
     std::vector<Home> homes; ///< To look at before the op runs
     Bits address = 0;        ///< For a branch, its target
     bool keepsOld = false;   ///< For an atomic: whether the new value is made from the old one
-    bool compares = false;   ///< For an atomic: whether it stores only if the old value is its first source
     bool isBulk = false;     ///< For a copy: whether one lane moves many pieces
     /// In a library function with no source, such as sinf. All that such a function looks at counts towards its result.
     bool isOpaque = false;

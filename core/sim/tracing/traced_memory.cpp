@@ -24,9 +24,10 @@ void BlockTracer::noteAccess(const Access& access, Mask lanes, const Lanes<Bits>
     if (access.sharing != Sharing::Signal) touches_.push_back({&access, access.bytes, lanes, addresses, places});
 }
 
-void BlockTracer::noteAtomic(int lane, Bits old, Bits updated) {
-    olds_[lane] = old;
-    updates_[lane] = updated;
+void BlockTracer::noteAtomic(int lane, std::size_t element, const Update& update) {
+    olds_[element][lane] = update.old;
+    updates_[element][lane] = update.updated;
+    if (update.isStored) storers_ |= laneBits[lane];
 }
 
 void BlockTracer::noteTexel(int lane, unsigned corner, int channel, const Texel& texel) {
@@ -188,34 +189,34 @@ void BlockTracer::storeRegisters(const Group& group) {
     }
 }
 
-void BlockTracer::update(const Group& group) {
+void BlockTracer::update(const Group& group, std::size_t element) {
     using enum steps::Effect::Kind;
     const Flow& flow = group.flow;
     const Touch& touch = touches_.at(0);
     const auto bytes = static_cast<int>(sizeOf(flow.element));
-    forEachPlace(group, touch, 0, [&](const Group& part, const ArrayMap::Place& place, const Lanes<Bits>& offsets) {
-        if (place.kind != PlaceKind::Array) return;
-        const int warp = part.warp.index;
-        const Sources& choosers = sourcesOf(part, touch.access->base);
-        steps::Effect effect{.target = place.array, .lanes = part.lanes, .kind = Fetch, .element = flow.element};
-        const steps::Index fetch =
-            journal.add(warp, effect, {.values = &olds_, .places = &offsets, .choosers = &choosers});
+    const int skipped = static_cast<int>(element) * bytes;
+    forEachPlace(
+        group, touch, skipped, [&](const Group& part, const ArrayMap::Place& place, const Lanes<Bits>& offsets) {
+            if (place.kind != PlaceKind::Array) return;
+            const int warp = part.warp.index;
+            const Sources& choosers = sourcesOf(part, touch.access->base);
+            steps::Effect effect{.target = place.array, .lanes = part.lanes, .kind = Fetch, .element = flow.element};
+            const steps::Index fetch =
+                journal.add(warp, effect, {.values = &olds_[element], .places = &offsets, .choosers = &choosers});
 
-        effect.kind = Store;
-        if (flow.compares)
-            effect.lanes =
-                lanesWhere(part.lanes, [&](int lane) { return olds_[lane] == lowBits(compared_[lane], 8 * bytes); });
-        loaded_.clear();
-        if (flow.keepsOld) loaded_.add({fetch, part.lanes});
-        loaded_.add(sourcesOf(part, flow.sources.back()), part.lanes);
-        journal.add(warp, effect, {&updates_, &offsets, &loaded_, &choosers});
+            effect.kind = Store;
+            effect.lanes &= storers_;
+            loaded_.clear();
+            if (flow.keepsOld) loaded_.add({fetch, part.lanes});
+            loaded_.add(sourcesOf(part, flow.sources[element]), part.lanes);
+            journal.add(warp, effect, {&updates_[element], &offsets, &loaded_, &choosers});
 
-        forEachLane(part.lanes, [&](int lane) {
-            noteHandovers(fetch, place.array, lane, offsets[lane], bytes);
-            if (hasLane(effect.lanes, lane)) noteWriter(fetch + 1, place.array, lane, offsets[lane], bytes);
+            forEachLane(part.lanes, [&](int lane) {
+                noteHandovers(fetch, place.array, lane, offsets[lane], bytes);
+                if (hasLane(effect.lanes, lane)) noteWriter(fetch + 1, place.array, lane, offsets[lane], bytes);
+            });
+            if (element < flow.results.size()) setResult(part, flow.results[element], fetch, part.lanes);
         });
-        for (const Slot result : flow.results) setResult(part, result, fetch, part.lanes);
-    });
 }
 
 /// A copy's loads and stores come in pairs. A store that has no load has filled in zeros.
