@@ -115,13 +115,16 @@ public:
     void bindParameter(std::size_t position, const std::string& spec, const Parameter& parameter) {
         using enum Parameter::Kind;
         BoundArgument argument{parameter.name};
-        if (const auto parts = partsOf(spec, "texture")) {
+        const bool isSurface = partsOf(spec, "surface").has_value();
+        if (const auto parts = partsOf(spec, isSurface ? "surface" : "texture")) {
             if (parameter.kind == Pointer || sizeOf(parameter.element) != 8)
-                throw Refusal("it is not a cudaTextureObject_t");
+                throw Refusal("it is not a {}", isSurface ? "cudaSurfaceObject_t" : "cudaTextureObject_t");
             if (parts->front().empty()) throw Refusal("a texture needs a buffer, as in texture(f32[64]:i)");
             const Contents& texels = argument.buffer.emplace(bufferOf(parts->front(), scope_, position));
             note(fillMisfit(parameter.name, texels));
-            argument.texture = textureOf(texels.element, texels.count, std::span(*parts).subspan(1), scope_);
+            argument.texture =
+                (isSurface ? surfaceOf : textureOf)(texels.element, texels.count, std::span(*parts).subspan(1), scope_);
+            argument.mayBeWritten = isSurface;
         } else if (parameter.kind != Aggregate && parameter.kind != Scalar && isBufferSpec(spec) &&
                    !spec.starts_with('&') && !partsOf(spec, "offset")) {
             argument.buffer = bufferFor(parameter.name, parameter, spec, position);
@@ -223,7 +226,8 @@ private:
 
     void bindField(std::size_t position, const std::string& spec, const Parameter& field, const std::string& name) {
         const std::string subject = field.name == name ? "it" : name;
-        if (partsOf(spec, "texture")) throw Refusal("a texture can be given only to a parameter of the kernel itself");
+        if (partsOf(spec, "texture") || partsOf(spec, "surface"))
+            throw Refusal("a texture can be given only to a parameter of the kernel itself");
         if (isBufferSpec(spec)) {
             if (field.kind == Parameter::Kind::Scalar)
                 throw Refusal("{} is a scalar, but '{}' is a buffer", subject, spec);

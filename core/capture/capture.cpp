@@ -136,7 +136,8 @@ void takeShape(LaunchSpec& spec, const Shape& shape) {
 
 const char* whyMemoryIsNotKept() {
     return translated("There are no counts, because this launch's memory was not kept. Gridglass keeps "
-                      "that of each kernel's first launch, unless it is very large or in hundreds of allocations.");
+                      "that of each kernel's first launch, unless it is very large or in hundreds of allocations, or "
+                      "the kernel loads its textures' handles from memory.");
 }
 
 } // namespace gg

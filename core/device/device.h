@@ -94,11 +94,12 @@ struct Memory {
     std::span<char> bytes() const { return {pointer.get(), size}; }
 };
 
-/// A texture object, destroyed with its last owner.
+/// A texture or surface object, destroyed with its last owner.
 struct Texture {
     std::uint64_t handle = 0;
     std::shared_ptr<void> owner;
-    std::function<void()> reload = [] {}; ///< For when the texels have changed
+    std::function<void()> reload = [] {};   ///< For when the texels have changed
+    std::function<void()> readBack = [] {}; ///< For when a kernel has written to a surface
 };
 
 /// Something that runs kernels. Calls throw Refusal or KernelFault.

@@ -17,7 +17,9 @@
     CALL(cuModuleGetFunction) CALL(cuModuleGetGlobal) CALL(cuFuncGetAttribute) CALL(cuFuncSetAttribute) \
     CALL(cuOccupancyMaxActiveBlocksPerMultiprocessor) CALL(cuLaunchKernel) CALL(cuLaunchCooperativeKernel) \
     CALL(cuEventCreate) CALL(cuEventDestroy) CALL(cuEventRecord) CALL(cuEventQuery) CALL(cuEventElapsedTime) \
-    CALL(cuArray3DCreate) CALL(cuArrayDestroy) CALL(cuMemcpy3D) CALL(cuTexObjectCreate) CALL(cuTexObjectDestroy) \
+    CALL(cuArray3DCreate) CALL(cuArrayDestroy) CALL(cuMemcpy3DAsync) CALL(cuTexObjectCreate) CALL(cuTexObjectDestroy) \
+    CALL(cuMipmappedArrayCreate) CALL(cuMipmappedArrayGetLevel) CALL(cuMipmappedArrayDestroy) \
+    CALL(cuSurfObjectCreate) CALL(cuSurfObjectDestroy) \
     CALL(cuCtxGetDevice) CALL(cuCtxSetLimit) CALL(cuCtxSynchronize) CALL(cuMemGetInfo) CALL(cuMemAllocManaged) \
     CALL(cuMemHostRegister) CALL(cuMemHostUnregister) CALL(cuMemHostGetDevicePointer) CALL(cuMemPrefetchAsync) \
     CALL(cuMemcpy2DAsync) CALL(cuMemsetD2D8Async) CALL(cuStreamCreateWithPriority) CALL(cuStreamQuery) \

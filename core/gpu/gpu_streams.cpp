@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/i18n.h"
+#include "core/gpu/gpu_array.h"
 #include "core/gpu/gpu_texture.h"
 #include "core/gpu/print_buffer.h"
 #include "core/gpu/recorder.h"
@@ -30,6 +31,7 @@ void queueTransfer(const Transfer& transfer, CUstream stream, CUdevice device) {
             direction == Direction::HostToDevice ? CU_MEM_LOCATION_TYPE_DEVICE : CU_MEM_LOCATION_TYPE_HOST, device};
         return GG_CUDA(cuMemPrefetchAsync, addressOf(to.first), width, place, 0, stream);
     }
+    if (queueArrayTransfer(transfer, stream)) return;
     for (std::size_t z = 0; z < depth; ++z) {
         const CUdeviceptr target = addressOf(to.at(0, z));
         if (direction == Direction::Fill && height == 1) {
@@ -162,6 +164,7 @@ public:
         }
         const std::shared_ptr<char> aside(kept_.pointer, kept_.pointer.get() + keptBytes_);
         keptBytes_ += memory.size();
+        if (const auto array = gpuArrayAt(memory.data())) array->queueCopyToRows(streams_[stream]);
         GG_CUDA(cuMemcpyAsync, addressOf(aside.get()), addressOf(memory.data()), memory.size(), streams_[stream]);
         return [aside, size = memory.size()] { return std::string(readBack<char>(aside.get(), size).data(), size); };
     }

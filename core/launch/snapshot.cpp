@@ -32,17 +32,6 @@ bool hasFittingShape(const Contents& buffer) {
     return buffer.shape.empty() || (left == 1 && buffer.shape.size() <= 32);
 }
 
-bool isWithin(const TextureLayout& layout, std::int64_t bytes) {
-    const auto isUpTo = [](std::int64_t value, std::int64_t most) { return value >= 1 && value <= most; };
-    const auto& [x, y, z] = layout.size;
-    if (layout.element > Element::F64 || !isUpTo(layout.channels, 4) || layout.dimensions < 0 ||
-        layout.dimensions > 3 || !isUpTo(x, bytes) || !isUpTo(y, bytes / x) || !isUpTo(z, bytes / x / y) ||
-        layout.pitch < 0 || layout.pitch > 1 << 30)
-        return false;
-    const std::int64_t row = x * layout.texelBytes();
-    return (y * z - 1) * std::max(layout.pitch, row) + row <= bytes;
-}
-
 } // namespace
 
 std::int64_t bytesOf(const Snapshot& snapshot) {
@@ -156,7 +145,7 @@ bool isIndexedByAxes(const BoundArgument& buffer, const std::vector<BoundArgumen
 std::string capturedText(const Snapshot& snapshot, std::size_t position, const Parameter& parameter) {
     if (position >= snapshot.size()) return "";
     const BoundArgument& argument = snapshot[position];
-    if (argument.texture) return translated("a texture");
+    if (argument.texture) return argument.texture->isSurface ? translated("a surface") : translated("a texture");
     if (parameter.kind == Parameter::Kind::Aggregate || std::ssize(argument.scalar) != sizeOf(parameter.element))
         return translated("a struct");
     if (const Contents* shaped =

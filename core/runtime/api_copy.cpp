@@ -64,18 +64,34 @@ void fromSymbol(Runtime& it, void* to, const void* symbol, size_t bytes, size_t 
     copy(it, rowsAt(to), from, {bytes, 1, 1}, kind, stream);
 }
 
-const TextureLayout& layoutOf(Runtime& it, cudaArray_const_t array) {
-    require(it.arrays.contains(array), cudaErrorInvalidResourceHandle,
-            "the array was never allocated, or has been freed");
-    return it.arrays[array].layout;
+const TextureLayout& layoutOf(Runtime& it, cudaArray_const_t array) { return it.textures.arrayOf(array).layout; }
+
+/// The start of a box that must lie within an array. Its x and its width are in bytes.
+Rows inArray(Runtime& it, cudaArray_const_t handle, cudaPos place, cudaExtent extent) {
+    const Array& array = it.textures.arrayOf(handle);
+    const auto pitch = static_cast<size_t>(array.layout.rowBytes());
+    const auto requireWithin = [](size_t first, size_t count, size_t size, const char* what) {
+        requireValue(first <= size && count <= size - first, "it needs {} {} from number {} on, and the array has {}",
+                     count, what, first, size);
+    };
+    requireWithin(place.x, extent.width, pitch, translated("bytes of each row"));
+    requireWithin(place.y, extent.height, array.layout.size.y, translated("rows"));
+    requireWithin(place.z, extent.depth, array.layout.size.z, translated("layers"));
+    const Rows whole = rowsAt(array.rows, pitch, pitch * array.layout.size.y);
+    return rowsAt(whole.at(place.y, place.z) + place.x, whole.pitch, whole.slice);
 }
 
-/// `place.x` is in bytes.
-Rows inArray(Runtime& it, cudaArray_const_t array, cudaPos place) {
-    const TextureLayout& layout = layoutOf(it, array);
-    const size_t pitch = layout.size.x * layout.texelBytes();
-    const Rows whole = rowsAt(it.arrays[array].texels.data(), pitch, pitch * layout.size.y);
-    return rowsAt(whole.at(place.y, place.z) + place.x, whole.pitch, whole.slice);
+Rows inArray(Runtime& it, cudaArray_const_t array, size_t x, size_t y, size_t width, size_t height) {
+    return inArray(it, array, {x, y, 0}, {width, height, 1});
+}
+
+/// The start of a run of bytes that goes on from row to row.
+Rows runInArray(Runtime& it, cudaArray_const_t array, size_t x, size_t y, size_t bytes) {
+    const Rows first = inArray(it, array, x, y, 0, 0);
+    const size_t before = y * first.pitch + x;
+    requireValue(before <= first.slice && bytes <= first.slice - before,
+                 "it needs {} bytes from byte {} on, and the array has {}", bytes, before, first.slice);
+    return first;
 }
 
 Rows inPitched(const cudaPitchedPtr& memory, cudaPos place = {}) {
@@ -88,11 +104,47 @@ void copy3d(Runtime& it, const cudaMemcpy3DParms* parameters, On stream) {
     auto [fromArray, fromPlace, from, toArray, toPlace, to, extent, kind] = result(parameters);
     requireValue(!fromArray != !from.ptr && !toArray != !to.ptr, "each end must be either an array or a pointer");
     const size_t element = fromArray || toArray ? layoutOf(it, fromArray ? fromArray : toArray).texelBytes() : 1;
+    requireValue(!fromArray || !toArray || std::cmp_equal(layoutOf(it, toArray).texelBytes(), element),
+                 "the two arrays have texels of different sizes");
+    const cudaExtent box{extent.width * element, extent.height, extent.depth};
     const auto end = [&](cudaArray_t array, const cudaPitchedPtr& memory, cudaPos place) {
-        return array ? inArray(it, array, {place.x * element, place.y, place.z}) : inPitched(memory, place);
+        return array ? inArray(it, array, {place.x * element, place.y, place.z}, box) : inPitched(memory, place);
     };
-    copy(it, end(toArray, to, toPlace), end(fromArray, from, fromPlace),
-         {extent.width * element, extent.height, extent.depth}, kind, stream);
+    copy(it, end(toArray, to, toPlace), end(fromArray, from, fromPlace), box, kind, stream);
+}
+
+void copy3dAmongPeers(Runtime& it, const cudaMemcpy3DPeerParms* parameters, On stream) {
+    const auto& [fromArray, fromPlace, from, fromDevice, toArray, toPlace, to, toDevice, extent] = result(parameters);
+    for (const int device : {toDevice, fromDevice}) requireDevice(device);
+    const cudaMemcpy3DParms plain{fromArray, fromPlace, from, toArray, toPlace, to, extent, cudaMemcpyDeviceToDevice};
+    copy3d(it, &plain, stream);
+}
+
+void copyOfBatch(Runtime& it, const cudaMemcpy3DBatchOp& operation, cudaStream_t stream) {
+    cudaMemcpy3DParms plain{.extent = operation.extent, .kind = cudaMemcpyDefault};
+    size_t element = 1;
+    for (const auto* end : {&operation.src, &operation.dst})
+        if (end->type == cudaMemcpyOperandTypeArray) element = layoutOf(it, end->op.array.array).texelBytes();
+    const auto describe = [&](const cudaMemcpy3DOperand& end, cudaArray_t& array, cudaPos& place,
+                              cudaPitchedPtr& memory) {
+        if (end.type == cudaMemcpyOperandTypeArray) {
+            array = end.op.array.array;
+            place = {end.op.array.offset.x, end.op.array.offset.y, end.op.array.offset.z};
+            return;
+        }
+        const size_t width = end.op.ptr.rowLength > 0 ? end.op.ptr.rowLength : plain.extent.width;
+        memory = {end.op.ptr.ptr, width * element, width,
+                  end.op.ptr.layerHeight > 0 ? end.op.ptr.layerHeight : plain.extent.height};
+    };
+    describe(operation.src, plain.srcArray, plain.srcPos, plain.srcPtr);
+    describe(operation.dst, plain.dstArray, plain.dstPos, plain.dstPtr);
+    copy3d(it, &plain, stream);
+}
+
+void requireBatch(size_t count, cudaStream_t stream) {
+    requireValue(count > 0, "the batch is empty");
+    requireValue(stream != cudaStreamLegacy && (stream || defaultStream() != cudaStreamLegacy),
+                 "a batch cannot go on the default stream");
 }
 
 } // namespace
@@ -133,6 +185,30 @@ cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* parameters) {
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* parameters, cudaStream_t stream) {
     return call([&](Runtime& it) { copy3d(it, parameters, stream); });
 }
+cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms* parameters) {
+    return call([&](Runtime& it) { copy3dAmongPeers(it, parameters, {}); });
+}
+cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms* parameters, cudaStream_t stream) {
+    return call([&](Runtime& it) { copy3dAmongPeers(it, parameters, stream); });
+}
+
+// A batch's attributes are hints, or allow orders that the stream's own order satisfies.
+cudaError_t cudaMemcpyBatchAsync(void* const* to, const void* const* from, const size_t* bytes, size_t count,
+                                 cudaMemcpyAttributes*, size_t*, size_t, cudaStream_t stream) {
+    return call([&](Runtime& it) {
+        requireBatch(count, stream);
+        requireValue(to && from && bytes, "one of its lists is a null pointer");
+        for (size_t k = 0; k < count; ++k)
+            copy(it, rowsAt(to[k]), rowsAt(from[k]), {bytes[k], 1, 1}, cudaMemcpyDefault, stream);
+    });
+}
+cudaError_t cudaMemcpy3DBatchAsync(size_t count, cudaMemcpy3DBatchOp* operations, unsigned long long,
+                                   cudaStream_t stream) {
+    return call([&](Runtime& it) {
+        requireBatch(count, stream);
+        for (const auto& operation : std::span(&result(operations), count)) copyOfBatch(it, operation, stream);
+    });
+}
 
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) {
     return call([&](Runtime& it) { toSymbol(it, symbol, from, bytes, offset, kind, {}); });
@@ -150,32 +226,58 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes
 }
 
 cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t bytes, cudaMemcpyKind kind) {
-    return call([&](Runtime& it) { copy(it, inArray(it, to, {x, y, 0}), rowsAt(from), {bytes, 1, 1}, kind, {}); });
+    return call([&](Runtime& it) { copy(it, runInArray(it, to, x, y, bytes), rowsAt(from), {bytes, 1, 1}, kind, {}); });
+}
+cudaError_t cudaMemcpyToArrayAsync(cudaArray_t to, size_t x, size_t y, const void* from, size_t bytes,
+                                   cudaMemcpyKind kind, cudaStream_t stream) {
+    return call(
+        [&](Runtime& it) { copy(it, runInArray(it, to, x, y, bytes), rowsAt(from), {bytes, 1, 1}, kind, stream); });
 }
 cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
                                 cudaMemcpyKind kind) {
-    return call([&](Runtime& it) { copy(it, rowsAt(to), inArray(it, from, {x, y, 0}), {bytes, 1, 1}, kind, {}); });
+    return call([&](Runtime& it) { copy(it, rowsAt(to), runInArray(it, from, x, y, bytes), {bytes, 1, 1}, kind, {}); });
+}
+cudaError_t cudaMemcpyFromArrayAsync(void* to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
+                                     cudaMemcpyKind kind, cudaStream_t stream) {
+    return call(
+        [&](Runtime& it) { copy(it, rowsAt(to), runInArray(it, from, x, y, bytes), {bytes, 1, 1}, kind, stream); });
+}
+cudaError_t cudaMemcpyArrayToArray(cudaArray_t to, size_t toX, size_t toY, cudaArray_const_t from, size_t fromX,
+                                   size_t fromY, size_t bytes, cudaMemcpyKind kind) {
+    return call([&](Runtime& it) {
+        copy(it, runInArray(it, to, toX, toY, bytes), runInArray(it, from, fromX, fromY, bytes), {bytes, 1, 1}, kind,
+             {});
+    });
+}
+cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t toX, size_t toY, cudaArray_const_t from, size_t fromX,
+                                     size_t fromY, size_t width, size_t height, cudaMemcpyKind kind) {
+    return call([&](Runtime& it) {
+        copy(it, inArray(it, to, toX, toY, width, height), inArray(it, from, fromX, fromY, width, height),
+             {width, height, 1}, kind, {});
+    });
 }
 cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t pitch, size_t width,
                                 size_t height, cudaMemcpyKind kind) {
-    return call(
-        [&](Runtime& it) { copy(it, inArray(it, to, {x, y, 0}), rowsAt(from, pitch), {width, height, 1}, kind, {}); });
+    return call([&](Runtime& it) {
+        copy(it, inArray(it, to, x, y, width, height), rowsAt(from, pitch), {width, height, 1}, kind, {});
+    });
 }
 cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x, size_t y, const void* from, size_t pitch, size_t width,
                                      size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
     return call([&](Runtime& it) {
-        copy(it, inArray(it, to, {x, y, 0}), rowsAt(from, pitch), {width, height, 1}, kind, stream);
+        copy(it, inArray(it, to, x, y, width, height), rowsAt(from, pitch), {width, height, 1}, kind, stream);
     });
 }
 cudaError_t cudaMemcpy2DFromArray(void* to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
                                   size_t height, cudaMemcpyKind kind) {
-    return call(
-        [&](Runtime& it) { copy(it, rowsAt(to, pitch), inArray(it, from, {x, y, 0}), {width, height, 1}, kind, {}); });
+    return call([&](Runtime& it) {
+        copy(it, rowsAt(to, pitch), inArray(it, from, x, y, width, height), {width, height, 1}, kind, {});
+    });
 }
 cudaError_t cudaMemcpy2DFromArrayAsync(void* to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
                                        size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
     return call([&](Runtime& it) {
-        copy(it, rowsAt(to, pitch), inArray(it, from, {x, y, 0}), {width, height, 1}, kind, stream);
+        copy(it, rowsAt(to, pitch), inArray(it, from, x, y, width, height), {width, height, 1}, kind, stream);
     });
 }
 

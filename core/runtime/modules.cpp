@@ -45,6 +45,7 @@ void Function::prepare(const DeviceInfo& device) {
     file = sourceFileOf(module->ptx, *code);
     writesThrough = ptx::parametersWrittenThrough(*code);
     const auto functions = module->ptx.reachableFrom(*code);
+    handles = ptx::handlesOf(*code, functions);
     prints = ptx::mentions(functions, "vprintf");
     ptx::forEach<ptx::Variable>(module->ptx.items, [&](const ptx::Variable& variable) {
         if (!ptx::mentions(functions, variable.name)) return;
@@ -60,7 +61,6 @@ void Function::prepare(const DeviceInfo& device) {
                 loadsPointers || (instruction.opcode == "ld" && !has(".param") && (has(".u64") || has(".b64")));
             mayTellHost =
                 mayTellHost || has(".sys") || (instruction.opcode == "st" && has(".volatile") && !has(".shared"));
-            readsTextures = readsTextures || instruction.opcode == "tex";
         });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/device/limits.h"
+#include "core/ptx/handles.h"
 #include "core/ptx/module.h"
 #include "core/runtime/allocations.h"
 #include "core/toolkit/assembler.h"
@@ -44,7 +45,8 @@ struct Function {
     std::string name, file;             ///< As the user knows it, and the file that its lines are in
     std::vector<bool> writesThrough;    ///< For each parameter
     bool mayTellHost = false;           ///< Whether it has what a kernel needs to signal the host while it runs
-    bool loadsPointers = false, readsTextures = false;
+    bool loadsPointers = false;
+    ptx::Handles handles;
 
     /// The module must be loaded.
     void prepare(const DeviceInfo& device);

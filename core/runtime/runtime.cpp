@@ -171,8 +171,7 @@ void Runtime::reset() {
         fault_ = cudaErrorDevicesUnavailable;
         return;
     }
-    textures.clear();
-    arrays.clear();
+    textures = {};
     events.clear();
     while (!allocations.all().empty()) release(allocations.all().begin()->second);
     for (const auto& [handle, stream] : std::exchange(streamsByHandle, {{cudaStreamLegacy, {}}}))

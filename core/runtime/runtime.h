@@ -81,8 +81,7 @@ public:
     Checker checker{setup_, allocations, *streams};
     std::map<cudaStream_t, Stream> streamsByHandle;
     std::map<cudaEvent_t, Event> events;
-    std::map<cudaArray_const_t, BoundTexture> arrays; ///< Only the layout's shape and the texels count
-    std::map<std::uint64_t, BoundTexture> textures;
+    Textures textures;
     std::map<cudaLimit, std::size_t> limits;
     /// These are given back to the program, and have no effect.
     struct Preferences {

@@ -155,15 +155,6 @@ void Runtime::transfer(Transfer transfer, cudaMemcpyKind kind, cudaStream_t stre
     checker.transferred(work, transfer);
     // A copy into the host's pageable memory has ended when its call returns, even the asynchronous one.
     if (transfer.to.kind == MemoryKind::Pageable) checker.order.learnStream(work.stream);
-
-    const Allocation* target = allocations.find(transfer.to.first);
-    // A GPU has its own copy of the array that a texture reads, and that must follow the array.
-    for (const auto& [handle, bound] : textures) {
-        const bool readsArray = bound.layout.pitch == 0 && bound.layout.dimensions > 0;
-        if (!readsArray || !target || allocations.find(bound.texels.data()) != target) continue;
-        awaitStream(stream);
-        bound.texture.reload();
-    }
 }
 
 } // namespace gg::runtime

@@ -9,13 +9,9 @@ std::vector<Snapshots::Part> Snapshots::partsOf(const Function& function, const 
     std::vector<Part> parts;
     std::map<const char*, const Allocation*> reached;
     for (const auto& bytes : call.arguments) {
-        Part& part = parts.emplace_back(Part{{.scalar = bytes}});
+        parts.push_back({{.scalar = bytes}});
         forEachWord(bytes, [&](std::int64_t, const char* word) {
             if (const Allocation* found = allocations_.find(word)) reached[found->bytes.data()] = found;
-            const auto texture = textures_.find(std::bit_cast<std::uint64_t>(word));
-            if (function.readsTextures && bytes.size() == 8 && texture != textures_.end())
-                part = {{.buffer = Contents{texture->second.layout.element}, .texture = texture->second.layout},
-                        texture->second.texels};
         });
     }
     // A kernel that loads pointers may reach any allocation, and only the contents of memory will tell which.
@@ -34,12 +30,38 @@ std::vector<Snapshots::Part> Snapshots::partsOf(const Function& function, const 
     return parts;
 }
 
+bool Snapshots::addTextures(std::vector<Part>& parts, const Function& function) const {
+    for (const auto& [parameter, offset, isSurface] : function.handles.places) {
+        const std::string bytes = parts[parameter].argument.scalar;
+        std::uint64_t handle = 0;
+        if (offset + sizeof handle > bytes.size()) return false;
+        std::memcpy(&handle, &bytes[offset], sizeof handle);
+        const auto found = textures_.objects.find({handle, isSurface});
+        if (found == textures_.objects.end()) continue; // The kernel may not use it in this launch.
+        const BoundTexture& object = found->second;
+        if (!allocations_.find(object.texels.data()) || std::ssize(object.texels) < object.layout.bytes()) return false;
+        Part part{{.buffer = Contents{object.layout.element}, .texture = object.layout, .mayBeWritten = isSurface},
+                  object.texels};
+        if (bytes.size() == sizeof handle) {
+            parts[parameter] = part;
+            continue;
+        }
+        // A handle in a struct is linked as a pointer is. Variables must stay last.
+        part.argument.name = isSurface ? translated("a surface") : translated("a texture");
+        part.argument.role = BoundArgument::Role::Pointee;
+        const auto added = parts.insert(parts.end() - std::ssize(function.variables), part);
+        parts[parameter].argument.pointers.push_back({static_cast<std::int64_t>(offset), added - parts.begin()});
+    }
+    return function.handles.areAllKnown;
+}
+
 void Snapshots::consider(int stream, std::int64_t number, const Function& function, const KernelCall& call) {
     constexpr std::size_t mostParts = 512;
     if (!kept_.hasRoomFor(0, true)) return;
     const bool isNew = seen_.insert(call.entry + chevronText(call.shape)).second;
     if (!kept_.hasRoomFor(0, isNew)) return;
     auto parts = partsOf(function, call);
+    if (!addTextures(parts, function)) return;
     std::int64_t bytes = 0;
     for (const Part& part : parts) bytes += std::ssize(part.memory);
     if (parts.size() > mostParts || !kept_.hasRoomFor(bytes, isNew)) return;
@@ -59,7 +81,7 @@ std::vector<capture::SnapshotTaken> Snapshots::collect() {
     for (auto& [number, parts] : std::exchange(pending_, {})) {
         std::map<const char*, std::int64_t> byEnd;
         for (std::int64_t k = 0; k < std::ssize(parts); ++k)
-            if (parts[k].argument.role == BoundArgument::Role::Pointee)
+            if (parts[k].argument.role == BoundArgument::Role::Pointee && !parts[k].argument.texture)
                 byEnd[parts[k].memory.data() + parts[k].memory.size()] = k;
         Snapshot arguments;
         for (Part& part : parts) {

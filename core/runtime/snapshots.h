@@ -3,21 +3,16 @@
 #include "core/launch/snapshot.h"
 #include "core/protocol/capture_log.h"
 #include "core/runtime/modules.h"
+#include "core/runtime/textures.h"
 
 #include <set>
 
 namespace gg::runtime {
 
-struct BoundTexture {
-    Texture texture;
-    TextureLayout layout;
-    std::span<const char> texels;
-};
-
 /// Keeps the arguments and the memory of some launches, so that they can be run again.
 class Snapshots {
 public:
-    Snapshots(Streams& streams, const Allocations& allocations, const std::map<std::uint64_t, BoundTexture>& textures)
+    Snapshots(Streams& streams, const Allocations& allocations, const Textures& textures)
         : streams_(streams), allocations_(allocations), textures_(textures) {}
 
     /// Before a launch. Takes the program's first launches and the first of each kernel and shape, while there is room.
@@ -34,10 +29,12 @@ private:
     };
 
     std::vector<Part> partsOf(const Function& function, const KernelCall& call) const;
+    /// Returns false if the launch uses a texture or a surface that cannot be kept.
+    bool addTextures(std::vector<Part>& parts, const Function& function) const;
 
     Streams& streams_;
     const Allocations& allocations_;
-    const std::map<std::uint64_t, BoundTexture>& textures_;
+    const Textures& textures_;
     std::map<std::int64_t, std::vector<Part>> pending_;
     std::set<std::string> seen_;
     KeptMemory kept_;

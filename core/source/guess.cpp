@@ -107,6 +107,8 @@ std::string guessValue(const Parameter& parameter, int dimensions) {
     }
     if (parameter.type == "cudaTextureObject_t")
         return dimensions == 1 ? "texture(f32[N]:random)" : "texture(f32[N*N]:random, width=N, height=N)";
+    if (parameter.type == "cudaSurfaceObject_t")
+        return dimensions == 1 ? "surface(f32[N]:random, width=N)" : "surface(f32[N*N]:random, width=N, height=N)";
     if (parameter.kind != Scalar) {
         const Element element = parameter.pointee.value_or(Element::F32);
         const std::int64_t each = ceilDiv(parameter.pointeeBytes, sizeOf(element));

@@ -122,8 +122,8 @@ bool Executor::fillInput(Buffer& buffer, const BoundArgument& argument) {
 
 void Executor::link(const BoundArgument& argument, std::span<char> bytes) const {
     for (const auto& [at, target, offset] : argument.pointers) {
-        const char* address = buffers_[target].working.pointer.get() + offset;
-        std::memcpy(&bytes[at], static_cast<const void*>(&address), sizeof address);
+        const std::uint64_t value = buffers_[target].asArgument() + offset;
+        std::memcpy(&bytes[at], &value, sizeof value);
     }
 }
 
@@ -138,8 +138,9 @@ void Executor::restore(const std::vector<BoundArgument>& arguments) {
     for (std::size_t k = 0; k < arguments.size(); ++k) {
         Buffer& buffer = buffers_[k];
         if (buffer.isInPlace) fillInput(buffer, arguments[k]);
-        if (buffer.pristine.size > 0)
-            device_->copy(buffer.working.pointer.get(), buffer.pristine.pointer.get(), buffer.pristine.size);
+        if (buffer.pristine.size == 0) continue;
+        device_->copy(buffer.working.pointer.get(), buffer.pristine.pointer.get(), buffer.pristine.size);
+        buffer.texture.reload();
     }
     output_.clear();
 }
@@ -155,14 +156,9 @@ std::vector<std::string> Executor::copyIn(const std::vector<BoundArgument>& argu
     for (std::size_t k = 0; k < arguments.size(); ++k)
         if (arguments[k].buffer) allocate(buffers_[k], arguments[k]);
 
-    std::vector<std::string> parameters;
     for (std::size_t k = 0; k < arguments.size(); ++k) {
         const BoundArgument& argument = arguments[k];
-        if (!argument.buffer) {
-            if (argument.role == BoundArgument::Role::Parameter)
-                link(argument, parameters.emplace_back(argument.scalar));
-            continue;
-        }
+        if (!argument.buffer) continue;
         Buffer& buffer = buffers_[k];
         const bool isNew = fillInput(buffer, argument);
         const auto bytes = argument.buffer->bytes();
@@ -173,9 +169,16 @@ std::vector<std::string> Executor::copyIn(const std::vector<BoundArgument>& argu
                                  device_->copy(address, buffer.input.memory.pointer.get(), bytes)});
         if (buffer.pristine.size > 0) device_->copy(buffer.pristine.pointer.get(), address, bytes);
         if (argument.texture) buffer.texture = device_->createTexture(*argument.texture, address);
-        const auto value = argument.texture ? buffer.texture.handle : std::bit_cast<std::uint64_t>(address);
-        if (argument.role == BoundArgument::Role::Parameter)
+    }
+
+    std::vector<std::string> parameters;
+    for (std::size_t k = 0; k < arguments.size(); ++k) {
+        if (arguments[k].role != BoundArgument::Role::Parameter) continue;
+        const std::uint64_t value = buffers_[k].asArgument();
+        if (arguments[k].buffer)
             parameters.emplace_back(reinterpret_cast<const char*>(&value), sizeof value);
+        else
+            link(arguments[k], parameters.emplace_back(arguments[k].scalar));
     }
     return parameters;
 }
@@ -226,6 +229,7 @@ void Executor::copyOut(const std::vector<BoundArgument>& arguments, protocol::Ru
         Buffer& buffer = buffers_[k];
         const auto bytes = argument.buffer->bytes();
         reserve(buffer.result, bytes);
+        buffer.texture.readBack();
         const auto got = buffer.result.memory.bytes().first(bytes);
         result.copies.push_back({Direction::DeviceToHost, argument.name, bytes,
                                  device_->copy(got.data(), buffer.working.pointer.get(), bytes)});

@@ -29,6 +29,11 @@ private:
         Memory pristine; ///< A second copy of the input, from which a buffer that the kernel may change is restored
         bool isInPlace = false; ///< The device's memory is the host's, so `input` and `result` are `working` itself
         Texture texture;
+
+        /// What the kernel gets: the texture's handle, or else the address.
+        std::uint64_t asArgument() const {
+            return texture.handle != 0 ? texture.handle : std::bit_cast<std::uint64_t>(working.pointer.get());
+        }
     };
 
     void checkRoom(const std::vector<BoundArgument>& arguments) const;

@@ -1,129 +1,209 @@
-// tex, on texture objects.
+// tex and tld4, which read texture objects, and txq and suq, which ask about textures and surfaces.
+#include "core/sim/ops/texture.h"
+
 #include "core/base/error.h"
 #include "core/base/i18n.h"
-#include "core/sim/access.h"
+#include "core/sim/ops/sampler.h"
 #include "core/sim/tracing/block_tracer.h"
 
-#include <cmath>
 #include <ranges>
 
 namespace gg::sim {
 namespace {
 
-/// The texel that an index stands for along one axis, or -1 for the border.
-std::int64_t withinEdges(std::int64_t index, std::int64_t size, TextureLayout::Edge edge) {
-    const std::int64_t twice = (index % (2 * size) + 2 * size) % (2 * size);
-    switch (edge) {
-    case TextureLayout::Edge::Wrap: return twice % size;
-    case TextureLayout::Edge::Mirror: return twice < size ? twice : 2 * size - 1 - twice;
-    case TextureLayout::Edge::Clamp: return std::clamp<std::int64_t>(index, 0, size - 1);
-    default: return index >= 0 && index < size ? index : -1;
+using Channels = std::array<double, 4>;
+
+/// The first elements of a vector, of which the others are padding.
+std::array<Slot, 3> takeAxes(Form& form, const ptx::Operand& vector, const Type& type, int axes) {
+    const auto all = form.inAll(vector, type);
+    if (vector.kind != ptx::Operand::Kind::Vector || std::ssize(all) < axes)
+        throw Refusal("a vector of another length");
+    std::array<Slot, 3> first{};
+    std::ranges::copy(all | std::views::take(axes), first.begin());
+    return first;
+}
+
+class Fetch {
+public:
+    explicit Fetch(Form& form)
+        : resultType_(form.type()), hasRealCoordinates_(form.type(1).isReal()),
+          address_(form, form.operand(1), form.type(1)), number_(form.symbols.program.memoryInstructions++) {
+        form.cost = {2, 60, 1};
+        const ptx::Operand& target = form.operand(0);
+        results_ = form.outAll(target.kind == ptx::Operand::Kind::Pair ? target.parts[0] : target);
+        isResident_ = form.secondOut();
+        if (!form.take(resultType_.count == 2 ? ".v2" : ".v4") || std::ssize(results_) * resultType_.count != 4)
+            throw Refusal("a vector of another length");
+        if (form.is("tld4") && (gathered_ = form.takeOneOf({".r", ".g", ".b", ".a"})) < 0) throw Refusal("no channel");
+
+        std::size_t next = 2;
+        form.take(".base");
+        if (form.take(".level")) level_ = form.in(next++, form.type(1));
+        if ((hasSteps_ = form.take(".grad")))
+            for (auto& step : steps_) step = takeAxes(form, form.operand(next++), f32, address_.axes);
+        if (next < form.operandCount() && form.operand(next).kind == ptx::Operand::Kind::Vector)
+            shift_ = takeAxes(form, form.operand(next), b32, address_.axes);
     }
-}
-
-double channelAt(const char* place, const TextureLayout& layout) {
-    return withType(layout.element, [&]<class T>(T value) {
-        std::memcpy(static_cast<void*>(&value), place, sizeof value);
-        if constexpr (std::is_integral_v<T>)
-            if (layout.scalesIntegers)
-                return std::max(-1.0, static_cast<double>(value) / static_cast<double>(std::numeric_limits<T>::max()));
-        return static_cast<double>(value);
-    });
-}
-
-/// One of the up to eight texels around a point.
-struct Corner {
-    std::int64_t texel = 0;
-    double weight = 1;
-};
-
-Corner cornerAt(const TextureLayout& layout, const std::array<double, 3>& point, unsigned corner) {
-    Corner found;
-    for (int axis = std::max(layout.dimensions, 1) - 1; axis >= 0; --axis) {
-        double at = std::isnan(point[axis])
-                        ? 0
-                        : std::clamp(point[axis] *
-                                         (layout.hasNormalizedCoordinates ? static_cast<double>(layout.size[axis]) : 1),
-                                     -1e15, 1e15);
-        if (layout.interpolates) at = std::floor((at - 0.5) * 256 + 0.5) / 256; // The weights have eight bits.
-        const double below = std::floor(at);
-        const bool isAbove = hasLane(corner, axis);
-        const auto index = withinEdges(static_cast<std::int64_t>(below) + (isAbove ? 1 : 0), layout.size[axis],
-                                       layout.dimensions > 0 ? layout.edges[axis] : TextureLayout::Edge::Border);
-        if (index < 0) return {0, 0};
-        found.texel = found.texel * (layout.pitch > 0 ? layout.pitch / layout.texelBytes() : layout.size[axis]) + index;
-        if (layout.interpolates) found.weight *= isAbove ? at - below : 1 - (at - below);
-    }
-    return found;
-}
-
-struct Fetch {
-    Slot handle;
-    std::array<Slot, 3> coordinates;
-    std::array<Slot, 4> results;
-    bool hasRealCoordinates;
-    std::size_t number;
 
     void operator()(Warp& warp, Mask lanes) const {
-        while (lanes != 0) {
-            const Bits object = warp.get(handle, firstLane(lanes));
-            const Mask same = lanesWhere(lanes, [&](int lane) { return warp.get(handle, lane) == object; });
-            const auto texture = warp.block.memory.textures.find(object);
-            if (texture == warp.block.memory.textures.end())
-                warp.fault(FindingKind::OutOfBounds, firstLane(lanes),
-                           translated("read through a handle that is not a texture object's"));
-            read(warp, same, texture->second);
-            lanes &= ~same;
-        }
+        forEachObject(warp, lanes, address_.handle, false,
+                      [&](const BoundTexture& texture, Mask same) { read(warp, same, texture); });
     }
 
+private:
     void read(Warp& warp, Mask lanes, const BoundTexture& texture) const {
         const TextureLayout& layout = texture.layout;
-        const auto size = static_cast<int>(sizeOf(layout.element));
-        Lanes<std::array<double, 4>> sums{};
+        if (hasSteps_ && layout.levelChoice.anisotropy > 1)
+            throw Refusal("the simulator lacks anisotropic filtering; set the texture's maxAnisotropy to 1");
         Lanes<Bits> addresses{};
+        Mask inside = 0;
         forEachLane(lanes, [&](int lane) {
-            std::array<double, 3> point{};
-            for (std::size_t axis = 0; axis < 3; ++axis) {
-                const Bits bits = warp.get(coordinates[axis], lane);
-                point[axis] = hasRealCoordinates ? static_cast<double>(realOf(bits, f32))
-                                                 : static_cast<double>(signExtended(bits, 32));
-            }
-            for (unsigned corner = layout.interpolates ? 1U << layout.dimensions : 1; corner-- > 0;) {
-                const auto [texel, weight] = cornerAt(layout, point, corner);
-                addresses[lane] = texture.address + texel * layout.texelBytes();
-                for (int channel = 0; channel < layout.channels && weight > 0; ++channel) {
-                    const Bits address = addresses[lane] + channel * size;
-                    const char* place = locateGeneric(warp, lane, address, size, size, forTranslation("read"));
-                    sums[lane][channel] += weight * channelAt(place, layout);
-                    if (warp.block.tracer) warp.block.tracer->noteTexel(lane, corner, channel, {address, place, size});
-                }
-            }
-            for (std::size_t k = 0; k < results.size(); ++k)
-                warp.set(results[k], lane,
-                         isReal(layout.element) || layout.scalesIntegers ? bitsOf(sums[lane][k], f32)
-                                                                         : static_cast<std::int64_t>(sums[lane][k]));
+            const Taps taps(layout, lookupOf(warp, lane, layout), gathered_ >= 0);
+            setResults(warp, lane, layout,
+                       gathered_ >= 0 ? gather(warp, lane, texture, taps) : mix(warp, lane, texture, taps));
+            const auto first = std::ranges::find_if(taps.all(), [](Tap tap) { return tap.offset != Tap::border; });
+            if (first == taps.all().end()) return;
+            addresses[lane] = texture.address + first->offset;
+            inside |= laneBits[lane];
         });
-        const Requests requests{number, 4, Use::Load};
+        const Region* region = warp.block.memory.regionAt(texture.address);
+        if (inside == 0 || !region) return;
+        const Requests requests{number_, static_cast<int>(std::min<std::int64_t>(layout.texelBytes(), 4)), Use::Load};
         Pattern& pattern = warp.block.traffic.patternOf(requests);
-        pattern.follow(addresses, lanes);
-        if (const Region* region = warp.block.memory.regionAt(texture.address))
-            warp.block.traffic.global(warp.block.tally, requests, *region, pattern, addresses[firstLane(lanes)]);
+        pattern.follow(addresses, inside);
+        warp.block.traffic.global(warp.block.tally, requests, *region, pattern, addresses[firstLane(inside)]);
     }
+
+    Lookup lookupOf(const Warp& warp, int lane, const TextureLayout& layout) const {
+        const auto real = [&](Slot slot) -> double {
+            return std::bit_cast<float>(static_cast<std::uint32_t>(warp.get(slot, lane)));
+        };
+        const auto whole = [&](Slot slot) { return static_cast<std::int32_t>(warp.get(slot, lane)); };
+        const auto coordinate = [&](Slot slot) { return hasRealCoordinates_ ? real(slot) : whole(slot); };
+        Lookup lookup{.layer = static_cast<std::uint32_t>(whole(address_.layer)), .level = coordinate(level_)};
+        std::array<TexturePoint, 2> steps{};
+        for (int axis = 0; axis < address_.axes; ++axis) {
+            lookup.point[axis] = coordinate(address_.coordinates[axis]);
+            lookup.shift[axis] = whole(shift_[axis]);
+            for (std::size_t k = 0; k < steps.size(); ++k) steps[k][axis] = real(steps_[k][axis]);
+        }
+        if (hasSteps_) lookup.level = levelForSteps(layout, lookup.point, steps);
+        return lookup;
+    }
+
+    /// One channel of one texel. For stepping, it is the `part`th of the values that go into the `result`th.
+    static double channelOf(Warp& warp, int lane, const BoundTexture& texture, Tap tap, int channel, unsigned part,
+                            int result) {
+        if (channel >= texture.layout.channels) return 0;
+        if (tap.offset == Tap::border) return borderChannel(texture.layout, channel);
+        const auto size = static_cast<int>(sizeOf(texture.layout.element));
+        const Bits address = texture.address + tap.offset + channel * size;
+        const char* place = locateGeneric(warp, lane, address, size, size, forTranslation("read"));
+        if (warp.block.tracer) warp.block.tracer->noteTexel(lane, part, result, {address, place, size});
+        return channelAt(place, texture.layout, channel);
+    }
+
+    static Channels mix(Warp& warp, int lane, const BoundTexture& texture, const Taps& taps) {
+        Channels sums{};
+        for (unsigned part = 0; const Tap tap : taps.all()) {
+            for (int channel = 0; channel < texture.layout.channels && tap.weight > 0; ++channel)
+                sums[channel] += tap.weight * channelOf(warp, lane, texture, tap, channel, part, channel);
+            ++part;
+        }
+        return sums;
+    }
+
+    Channels gather(Warp& warp, int lane, const BoundTexture& texture, const Taps& taps) const {
+        constexpr std::array<std::size_t, 4> counterclockwise{2, 3, 1, 0}; // From the lower left, with y going down
+        Channels values{};
+        for (int k = 0; k < std::ssize(values); ++k)
+            values[k] =
+                channelOf(warp, lane, texture, taps.all()[counterclockwise[k] % taps.all().size()], gathered_, 0, k);
+        return values;
+    }
+
+    void setResults(Warp& warp, int lane, const TextureLayout& layout, const Channels& values) const {
+        const Type& real = resultType_.bits == 32 ? f32 : resultType_;
+        for (std::size_t channel = 0; const Slot result : results_) {
+            Bits packed = 0;
+            for (int shift = 0; shift < resultType_.width(); shift += resultType_.bits) {
+                const double value = values[channel++];
+                packed |= (layout.isReadAsFloats() ? bitsOf(value, real) : static_cast<std::int64_t>(value)) << shift;
+            }
+            warp.set(result, lane, packed);
+        }
+        warp.set(isResident_, lane, 1); // Only a sparse array can lack texels.
+    }
+
+    Type resultType_;
+    bool hasRealCoordinates_;
+    TextureAddress address_;
+    std::size_t number_;
+    std::vector<Slot> results_;
+    Slot isResident_, level_;
+    int gathered_ = -1; ///< The channel that tld4 reads
+    bool hasSteps_ = false;
+    std::array<std::array<Slot, 3>, 2> steps_{};
+    std::array<Slot, 3> shift_{};
 };
+
+Action queryObject(Form& form) {
+    const bool isSurface = form.is("suq");
+    const ptx::Operand& address = form.operand(1);
+    if (address.parts.size() != 1) throw Refusal("this address");
+    const Slot level = form.take(".level") ? form.in(2, b32) : Slot();
+    const int asked = form.takeOneOf({".width", ".height", ".depth", ".array_size", ".num_mipmap_levels"});
+    if (asked < 0) throw Refusal("this query");
+    form.takeType(b32);
+    form.cost = {2, 60, 0};
+    return [=, handle = form.in(address.parts[0], u64), target = form.out()](Warp& warp, Mask lanes) {
+        forEachLane(lanes, [&](int lane) {
+            const TextureLayout& layout = objectOf(warp, lane, handle, isSurface).layout;
+            const int levels = std::max(layout.levels, 1);
+            const Dim3 size = layout.sizeOfLevel(static_cast<int>(std::min<Bits>(warp.get(level, lane), levels - 1)));
+            const std::int64_t layers = size.z / (layout.isCubemap ? TextureLayout::cubeFaces : 1);
+            warp.set(target, lane,
+                     std::array<std::int64_t, 5>{size.x, size.y, layout.dimensions == 3 ? size.z : layers,
+                                                 layout.isLayered ? layers : 0, levels}[asked]);
+        });
+    };
+}
 
 } // namespace
 
+TextureAddress::TextureAddress(Form& form, const ptx::Operand& operand, const Type& ofCoordinates) {
+    constexpr std::array axesOf{1, 2, 3, 3, 1, 2, 3};
+    constexpr int firstLayered = 4;
+    const int geometry = form.takeOneOf({".1d", ".2d", ".3d", ".cube", ".a1d", ".a2d", ".acube"});
+    if (geometry < 0) throw Refusal("this geometry");
+    if (operand.kind != ptx::Operand::Kind::Address || operand.parts.size() != 2) throw Refusal("this address");
+    axes = axesOf[geometry];
+    handle = form.in(operand.parts[0], u64);
+    const ptx::Operand& vector = operand.parts[1];
+    std::span parts = vector.kind == ptx::Operand::Kind::Vector ? std::span(vector.parts) : std::span(&vector, 1);
+    if (std::ssize(parts) < axes + (geometry >= firstLayered ? 1 : 0)) throw Refusal("a vector of another length");
+    if (geometry >= firstLayered) {
+        layer = form.in(parts[0], u32);
+        parts = parts.subspan(1);
+    }
+    for (int axis = 0; axis < axes; ++axis) coordinates[axis] = form.in(parts[axis], ofCoordinates);
+    form.takeOperand(vector); // The rest is padding.
+}
+
+const BoundTexture& objectOf(Warp& warp, int lane, Slot handle, bool isSurface) {
+    const auto found = warp.block.memory.textures.find(warp.get(handle, lane));
+    if (found != warp.block.memory.textures.end() && found->second.layout.isSurface == isSurface) return found->second;
+    warp.fault(FindingKind::OutOfBounds, lane,
+               isSurface ? translated("used a handle that is not a surface object's")
+                         : translated("read through a handle that is not a texture object's"),
+               i18n("Pass what {} gave, and destroy it only after the kernel has ended.",
+                    isSurface ? "cudaCreateSurfaceObject" : "cudaCreateTextureObject"));
+}
+
 Action decodeTexture(Form& form) {
-    if (!form.is("tex")) return nullptr;
-    const int axes = form.takeOneOf({".1d", ".2d", ".3d"}) + 1;
-    const auto& source = form.operand(1).parts;
-    if (axes == 0 || !form.take(".v4") || form.type().bits != 32 || source.size() != 2) return nullptr;
-    form.cost = {2, 60, 1};
-    Fetch fetch{form.in(source[0], u64), {}, {}, form.type(1).isReal(), form.symbols.program.memoryInstructions++};
-    std::ranges::copy(form.inAll(source[1], form.type(1)) | std::views::take(axes), fetch.coordinates.begin());
-    std::ranges::copy(form.outAll(form.operand(0)) | std::views::take(4), fetch.results.begin());
-    return fetch;
+    if (form.is("tex", "tld4")) return Fetch(form);
+    if (form.is("txq", "suq")) return queryObject(form);
+    return form.is("suld", "sust", "sured") ? decodeSurface(form) : nullptr;
 }
 
 } // namespace gg::sim

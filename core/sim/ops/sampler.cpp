@@ -1,0 +1,199 @@
+#include "core/sim/ops/sampler.h"
+
+#include "core/base/lanes.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace gg::sim {
+namespace {
+
+using Edge = TextureLayout::Edge;
+
+/// A GPU keeps eight bits of each weight.
+double roundedAsWeight(double value) { return std::floor(value * 256 + 0.5) / 256; }
+
+/// The texel that an index stands for along one axis, or -1 for the border.
+std::int64_t withinEdges(std::int64_t index, std::int64_t size, Edge edge) {
+    if (index >= 0 && index < size) return index;
+    const std::int64_t twice = (index % (2 * size) + 2 * size) % (2 * size);
+    switch (edge) {
+    case Edge::Wrap: return twice % size;
+    case Edge::Mirror: return twice < size ? twice : 2 * size - 1 - twice;
+    case Edge::Clamp: return std::clamp<std::int64_t>(index, 0, size - 1);
+    default: return -1;
+    }
+}
+
+Edge edgeAlong(const TextureLayout& layout, int axis) {
+    if (layout.dimensions == 0) return Edge::Border;
+    return layout.isCubemap && layout.isSeamless ? Edge::Clamp : layout.edges[axis];
+}
+
+/// The directions in which a face's x and y grow, and in which it lies from the cube's centre.
+struct CubeFace {
+    TexturePoint right, down, out;
+};
+constexpr std::array<CubeFace, TextureLayout::cubeFaces> cube{{{{0, 0, -1}, {0, -1, 0}, {1, 0, 0}},
+                                                               {{0, 0, 1}, {0, -1, 0}, {-1, 0, 0}},
+                                                               {{1, 0, 0}, {0, 0, 1}, {0, 1, 0}},
+                                                               {{1, 0, 0}, {0, 0, -1}, {0, -1, 0}},
+                                                               {{1, 0, 0}, {0, -1, 0}, {0, 0, 1}},
+                                                               {{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}}}};
+
+double lengthAlong(const TexturePoint& vector, const TexturePoint& axis) {
+    return vector[0] * axis[0] + vector[1] * axis[1] + vector[2] * axis[2];
+}
+
+std::int64_t faceToward(const TexturePoint& direction) {
+    std::size_t longest = 0;
+    for (std::size_t axis = 1; axis < 3; ++axis)
+        if (std::abs(direction[axis]) >= std::abs(direction[longest])) longest = axis;
+    return static_cast<std::int64_t>(2 * longest) + (direction[longest] < 0 ? 1 : 0);
+}
+
+/// Where a direction meets a face, from 0 to 1.
+TexturePoint pointOn(const CubeFace& face, const TexturePoint& direction) {
+    const double out = lengthAlong(direction, face.out);
+    return {(lengthAlong(direction, face.right) / out + 1) / 2, (lengthAlong(direction, face.down) / out + 1) / 2, 0};
+}
+
+/// The texel of the next face that stands in for one just beyond an edge. The z of both counts faces.
+Dim3 acrossSeam(const Dim3& texel, std::int64_t width) {
+    const std::int64_t own = texel.z % TextureLayout::cubeFaces;
+    const auto side = static_cast<double>(width);
+    const auto fromCentre = [&](std::int64_t index) { return (2 * static_cast<double>(index) + 1) / side - 1; };
+    TexturePoint direction = cube[own].out;
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        direction[axis] += fromCentre(texel.x) * cube[own].right[axis] + fromCentre(texel.y) * cube[own].down[axis];
+    const std::int64_t next = faceToward(direction);
+    const TexturePoint point = pointOn(cube[next], direction);
+    return {static_cast<std::int64_t>(point[0] * side), static_cast<std::int64_t>(point[1] * side),
+            texel.z - own + next};
+}
+
+/// Turns a direction into a face and a point on it, and keeps the layer among those that there are.
+Lookup withinLayer(const TextureLayout& layout, Lookup lookup) {
+    const std::int64_t faces = layout.isCubemap ? TextureLayout::cubeFaces : 1;
+    lookup.layer = layout.isLayered ? std::min(lookup.layer, layout.size.z / faces - 1) * faces : 0;
+    if (!layout.isCubemap) return lookup;
+    const std::int64_t face = faceToward(lookup.point);
+    lookup.layer += face;
+    lookup.point = pointOn(cube[face], lookup.point);
+    return lookup;
+}
+
+/// In texels. Where it interpolates, a whole number is a texel's centre.
+TexturePoint inTexels(const TextureLayout& layout, const Lookup& lookup, const Dim3& size, bool interpolates) {
+    constexpr double farthest = 1e15;
+    const bool isNormalized = layout.hasNormalizedCoordinates || layout.isCubemap || layout.levels > 0;
+    TexturePoint place{};
+    for (int axis = 0; axis < std::max(layout.dimensions, 1); ++axis) {
+        const double scaled = lookup.point[axis] * (isNormalized ? static_cast<double>(size[axis]) : 1);
+        const double at = std::isnan(scaled) ? 0 : std::clamp(scaled, -farthest, farthest);
+        place[axis] = (interpolates ? roundedAsWeight(at - 0.5) : at) + static_cast<double>(lookup.shift[axis]);
+    }
+    return place;
+}
+
+} // namespace
+
+Taps::Taps(const TextureLayout& layout, const Lookup& lookup, bool isGather) {
+    const Lookup flat = withinLayer(layout, lookup);
+    if (isGather || layout.levels == 0) {
+        addLevel(layout, flat, 0, 1, isGather || layout.interpolates);
+        return;
+    }
+    const LevelChoice& choice = layout.levelChoice;
+    const double allowed = std::fmin(std::fmax(lookup.level + choice.bias, choice.lowest), choice.highest);
+    const double level = std::fmin(std::fmax(allowed, 0), layout.levels - 1);
+    const double chosen = choice.blends ? roundedAsWeight(level) : std::floor(level + 0.5);
+    const auto larger = static_cast<int>(chosen);
+    addLevel(layout, flat, larger, 1 - (chosen - larger), layout.interpolates);
+    if (chosen > larger) addLevel(layout, flat, larger + 1, chosen - larger, layout.interpolates);
+}
+
+void Taps::addLevel(const TextureLayout& layout, const Lookup& lookup, int level, double share, bool interpolates) {
+    const Dim3 size = layout.sizeOfLevel(level);
+    const TexturePoint place = inTexels(layout, lookup, size, interpolates);
+    const std::int64_t start = layout.startOfLevel(level);
+    const std::int64_t texelBytes = layout.texelBytes();
+    const std::int64_t pitch = layout.pitch > 0 ? layout.pitch : size.x * texelBytes;
+    const bool crossesSeams = layout.isCubemap && layout.isSeamless && interpolates;
+    const std::span added = std::span(taps_).subspan(count_, interpolates ? 1U << layout.dimensions : 1);
+    count_ += added.size();
+
+    double missingWeight = 0; // Only three texels meet at a cube's corner, and they share the weight of the fourth.
+    for (unsigned corner = 0; corner < added.size(); ++corner) {
+        Tap& tap = added[corner] = {Tap::border, share};
+        std::array<std::int64_t, 3> index{0, 0, lookup.layer};
+        int beyond = 0;
+        for (int axis = 0; axis < std::max(layout.dimensions, 1); ++axis) {
+            const double below = std::floor(place[axis]);
+            const bool isAbove = hasLane(corner, axis);
+            if (interpolates) tap.weight *= isAbove ? place[axis] - below : 1 - (place[axis] - below);
+            index[axis] = static_cast<std::int64_t>(below) + (isAbove ? 1 : 0);
+            beyond += index[axis] < 0 || index[axis] >= size[axis] ? 1 : 0;
+        }
+        if (crossesSeams && beyond == 1) {
+            const Dim3 next = acrossSeam({index[0], index[1], index[2]}, size.x);
+            index = {next.x, next.y, next.z};
+        }
+        if (crossesSeams && beyond == 2) {
+            missingWeight = tap.weight;
+            tap.weight = -missingWeight / 3;
+        }
+        for (int axis = 0; axis < std::max(layout.dimensions, 1); ++axis)
+            index[axis] = withinEdges(index[axis], size[axis], edgeAlong(layout, axis));
+        if (std::ranges::min(index) >= 0)
+            tap.offset = start + (index[2] * size.y + index[1]) * pitch + index[0] * texelBytes;
+    }
+    for (Tap& tap : added) tap.weight += missingWeight / 3;
+}
+
+double levelForSteps(const TextureLayout& layout, const TexturePoint& point, const std::array<TexturePoint, 2>& steps) {
+    double longest = 0;
+    for (TexturePoint step : steps) {
+        if (layout.isCubemap) {
+            // This is the derivative of pointOn.
+            const CubeFace& face = cube[faceToward(point)];
+            const double out = lengthAlong(point, face.out);
+            const auto change = [&](const TexturePoint& axis) {
+                return (lengthAlong(step, axis) * out - lengthAlong(point, axis) * lengthAlong(step, face.out)) /
+                       (2 * out * out);
+            };
+            step = {change(face.right), change(face.down), 0};
+        }
+        for (std::size_t axis = 0; axis < 3; ++axis) step[axis] *= static_cast<double>(layout.size[axis]);
+        longest = std::fmax(longest, std::sqrt(lengthAlong(step, step)));
+    }
+    return std::log2(longest);
+}
+
+double channelAt(const char* place, const TextureLayout& layout, int channel) {
+    const double stored = withType(layout.element, [&]<class T>(T value) {
+        std::memcpy(static_cast<void*>(&value), place, sizeof value);
+        if constexpr (std::is_integral_v<T>)
+            if (layout.scalesIntegers)
+                return std::max(-1.0, static_cast<double>(value) / static_cast<double>(std::numeric_limits<T>::max()));
+        return static_cast<double>(value);
+    });
+    constexpr int alpha = 3;
+    if (!layout.isSrgb || channel == alpha) return stored;
+    return stored <= 0.04045 ? stored / 12.92 : std::pow((stored + 0.055) / 1.055, 2.4);
+}
+
+double borderChannel(const TextureLayout& layout, int channel) {
+    const std::uint32_t bits = layout.border[channel];
+    if (isReal(layout.element)) return std::bit_cast<float>(bits);
+    return withType(layout.element, [&]<class T>(T) -> double {
+        if constexpr (std::is_integral_v<T>) {
+            if (!layout.scalesIntegers) return static_cast<double>(static_cast<T>(bits));
+            return std::fmin(std::fmax(std::bit_cast<float>(bits), std::is_signed_v<T> ? -1 : 0), 1);
+        }
+        return 0;
+    });
+}
+
+} // namespace gg::sim
