@@ -33,11 +33,35 @@ __device__ inline unsigned firstsOf(unsigned lanes, Word key) {
     return __ballot_sync(lanes, (__match_any_sync(lanes, key) & lanesBelow()) == 0);
 }
 
+// From Hopper on, shared memory may be that of another block of the cluster. That has banks of its own.
+#if __CUDA_ARCH__ >= 900
+__device__ inline bool isShared(const void* pointer) { return __isClusterShared(pointer); }
+
+__device__ inline Word sharedAddressOf(const void* pointer) {
+    Word address;
+    asm("cvta.to.shared::cluster.u64 %0, %1;" : "=l"(address) : "l"(pointer));
+    return unsigned(address);
+}
+
+// Takes the owner's rank out of the place, and returns it.
+__device__ inline unsigned takeOwner(Word& place) {
+    unsigned rank = 0;
+    if (place >> offsetBits != SharedArea || __clusterSizeInBlocks() == 1) return rank;
+    asm("getctarank.shared::cluster.u32 %0, %1;" : "=r"(rank) : "r"(unsigned(place)));
+    place &= ~Word(0xff000000);
+    return rank;
+}
+#else
+__device__ inline bool isShared(const void* pointer) { return __isShared(pointer); }
+__device__ inline Word sharedAddressOf(const void* pointer) { return __cvta_generic_to_shared(pointer); }
+__device__ inline unsigned takeOwner(Word&) { return 0; }
+#endif
+
 __device__ inline Word placeOf(const State& state, unsigned area, Word address) {
     if (area == AnyArea) {
         const void* pointer = reinterpret_cast<const void*>(address);
-        area = __isShared(pointer) ? SharedArea : __isLocal(pointer) ? LocalArea : OtherGlobalArea;
-        if (area == SharedArea) address = __cvta_generic_to_shared(pointer);
+        area = isShared(pointer) ? SharedArea : __isLocal(pointer) ? LocalArea : OtherGlobalArea;
+        if (area == SharedArea) address = sharedAddressOf(pointer);
         if (area == LocalArea) address = __cvta_generic_to_local(pointer);
     }
 #pragma unroll 1
@@ -131,7 +155,8 @@ extern "C" __device__ __noinline__ void gg_probe(const State* shared, unsigned s
             addTotal(state, site, area, {1, Word(__popc(lanes)), acting != 0 && acting != lanes, 0});
     } else {
         if (acts) place = placeOf(state, area, address);
-        const unsigned peers = __match_any_sync(active, acts ? unsigned(place >> offsetBits) : ~0u);
+        const unsigned owner = acts ? takeOwner(place) : 0;
+        const unsigned peers = __match_any_sync(active, acts ? unsigned(place >> offsetBits) | owner << 24 : ~0u);
         if (acts) {
             Total amount = costOf(peers, place, bytes, kind == Reading);
             amount.count = (acting & lanesBelow()) == 0;

@@ -45,6 +45,9 @@ void addLaunchOptions(CLI::App& app, LaunchOptions& options) {
         ->type_name("X[,Y[,Z]]");
     app.add_option("--block", options.block, translated("Threads in a block; each an expression"))
         ->type_name("X[,Y[,Z]]");
+    app.add_option("--cluster", options.cluster,
+                   translated("Blocks in a cluster, unless the kernel has __cluster_dims__"))
+        ->type_name("X[,Y[,Z]]");
     app.add_option("--shared", options.shared, translated("Dynamic shared memory"))->type_name("BYTES");
     addRepeated(
         app, "--arg", options.arguments, "[NAME=]SPEC",
@@ -166,7 +169,7 @@ void describe(CLI::App& app, ExportCommand& command) {
                    translated("The playhead: a share such as 50%, a time such as 12us, or worst. It is 50% by default, "
                               "and 100% for a view of values"));
     addFigureOptions(app, command.figure);
-    app.add_option("--colour,--color", command.colour, translated("wave, sm, start, duration or state"))
+    app.add_option("--colour,--color", command.colour, translated("wave, sm, start, duration, state or cluster"))
         ->capture_default_str();
     app.add_option("--select", command.select, translated("A block to mark, by its linear index"))->type_name("BLOCK");
     app.add_option("--warp", command.warp, translated("The warp of that block to show"))->capture_default_str();
@@ -189,7 +192,7 @@ void describe(CLI::App& app, ExportCommand& command) {
 void describe(CLI::App& app, SweepCommand& command) {
     addSource(app, command.launch);
     app.add_option("--vary", command.variation,
-                   translated("A variable, a macro, block.x, block.y, block.z or shared, and its values"))
+                   translated("A variable, a macro, block.x, block.y, block.z, cluster.x or shared, and its values"))
         ->type_name("NAME=V1,V2,...")
         ->required();
     app.add_option("--repeats", command.repeats, translated("How often a GPU runs each, for the spread"))
@@ -341,6 +344,7 @@ LaunchSpec LaunchOptions::laidOver(LaunchSpec result) const {
     if (!kernel.empty()) result.kernel = kernel;
     if (!grid.empty()) result.grid = parseAxes(grid);
     if (!block.empty()) result.block = parseAxes(block);
+    if (!cluster.empty()) result.cluster = parseAxes(cluster);
     if (!shared.empty()) result.shared = shared;
     for (const auto& argument : arguments) result.arguments.push_back(parseArgument(argument));
     for (const auto& text : variables) {

@@ -9,7 +9,7 @@ enum ExitCode { Ran = 0, Refused = 2, Faulted = 3, Failed = 4 };
 
 /// The options that say what to run and where, as typed.
 struct LaunchOptions {
-    std::string source, device, kernel, grid, block, shared, detail;
+    std::string source, device, kernel, grid, block, cluster, shared, detail;
     std::vector<std::string> arguments, variables, includes, defines, expected;
     std::optional<double> tolerance;
     std::optional<double> timeoutSeconds;

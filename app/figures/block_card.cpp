@@ -152,6 +152,7 @@ void BlockCard::drawHeading(DrawList& list, const Scene& scene, BlockId block, c
     QStringList remarks;
     if (idle > 0) remarks << qi18n("{} idle", idle);
     if (unused > 0 && shape.warpsPerBlock() > 1) remarks << qi18n("{} unused", counted(unused, "lane"));
+    if (look.namesCluster && shape.hasClusters()) remarks.prepend(clusterName(shape, block));
     if (look.namesSm) remarks << qi18n("SM {}", scene.run.launch.blocks[block].sm);
     const TextStyle plain{style.colour, std::max(11, style.size * 4 / 5)};
     const QString remark = plain.shortened(remarks.join(" · "), head_.width() - style.widthOf(name) - 10);

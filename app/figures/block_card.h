@@ -28,6 +28,7 @@ public:
         QColor colour;
         QString heading;              ///< In place of the block's name
         bool namesSm = false;         ///< Beside the name
+        bool namesCluster = false;    ///< The same
         bool isFloating = false;      ///< Whether it lies over all that was drawn before
         std::optional<QRectF> within; ///< Threads outside this are left out.
     };

@@ -38,7 +38,7 @@ void drawKeys(DrawList& list, const QRectF& row, const Keys& keys, const Theme& 
 Colouring colouringNamed(std::string_view id) {
     for (const auto& name : colouringNames)
         if (name.id == id) return name.colouring;
-    throw Refusal("blocks cannot be coloured by '{}'; use wave, sm, start, duration or state", id);
+    throw Refusal("blocks cannot be coloured by '{}'; use wave, sm, start, duration, state or cluster", id);
 }
 
 BlockColours::BlockColours(const Scene& scene)
@@ -65,7 +65,7 @@ BlockColours::BlockColours(const Scene& scene)
     if (colouring_ == Colouring::State) addShade(theme_.series[1], theme_.series[0]);
     if (colouring_ == Colouring::Wave)
         for (const auto& colour : theme_.series) addShade(colour, colour);
-    if (!fewSms_.empty())
+    if (!fewSms_.empty() || colouring_ == Colouring::Cluster)
         for (const auto& colour : theme_.sms) addShade(colour, colour);
     for (int shade = 0; isRamp() && shade < rampShades; ++shade) {
         const QColor colour = theme_.ramp(shade / (rampShades - 1.0));
@@ -87,6 +87,7 @@ void BlockColours::drawLegend(DrawList& list, const QRectF& box, Strength streng
         if (isRamp()) drawRamp(list, first);
         if (colouring_ == Colouring::Wave) drawWaves(list, first);
         if (!fewSms_.empty()) drawSms(list, first);
+        if (colouring_ == Colouring::Cluster) drawClusters(list, first);
         const QRectF second = isLow ? first.translated(first.width(), 0) : first.translated(0, first.height());
         if (strength == Strength::State || colouring_ == Colouring::State) return drawStates(list, second);
         const std::size_t shade = isRamp() ? rampShades / 2 : 0;
@@ -133,6 +134,23 @@ void BlockColours::drawSms(DrawList& list, const QRectF& row) const {
     drawKeys(list, row, keys, theme_);
 }
 
+void BlockColours::drawClusters(DrawList& list, const QRectF& row) const {
+    const Shape& shape = run_.launch.shape;
+    const std::int64_t clusters = shape.clusterGrid().volume();
+    Keys keys;
+    if (shape.hasClusters() && clusters <= std::ssize(full_)) {
+        for (std::int64_t cluster = 0; cluster < clusters; ++cluster) {
+            const QString name = clusterName(shape, shape.blockOf(cluster, 0));
+            keys.push_back({{full_[cluster]}, cluster == 0 || clusters <= 4 ? name : name.section(' ', 1)});
+        }
+    } else {
+        keys.push_back({{full_.begin(), full_.begin() + 4},
+                        shape.hasClusters() ? qi18n("clusters of {}; the colours repeat", sizeText(shape.cluster))
+                                            : qi18n("no clusters, so each block stands alone")});
+    }
+    drawKeys(list, row, keys, theme_);
+}
+
 void BlockColours::drawStates(DrawList& list, const QRectF& row) const {
     const auto [waiting, running, done] = run_.schedule.countsAt(playheadNs_);
     const auto label = [](std::int64_t count, const char* state) { return qt(grouped(count)) + " " + state; };
@@ -144,9 +162,10 @@ void BlockColours::drawStates(DrawList& list, const QRectF& row) const {
                  theme_);
         return;
     }
-    // Each wave or SM has a colour, which is pale for a block that is done.
-    const auto shades = std::min({fewSms_.empty() ? run_.schedule.waveCount() : std::ssize(fewSms_), std::ssize(full_),
-                                  std::ssize(theme_.series)});
+    // Each wave, SM or cluster has a colour, which is pale for a block that is done.
+    std::ptrdiff_t shades = fewSms_.empty() ? run_.schedule.waveCount() : std::ssize(fewSms_);
+    if (colouring_ == Colouring::Cluster) shades = run_.launch.shape.clusterGrid().volume();
+    shades = std::min({shades, std::ssize(full_), std::ssize(theme_.series)});
     drawKeys(list, row,
              {{{pale_.begin(), pale_.begin() + shades}, label(done, translated("done"))},
               {{full_.begin(), full_.begin() + shades}, label(running, translated("running"))},

@@ -10,11 +10,12 @@ struct ColouringName {
     const char* label;
 };
 
-constexpr std::array<ColouringName, 5> colouringNames{{{Colouring::Wave, "wave", forTranslation("by wave")},
+constexpr std::array<ColouringName, 6> colouringNames{{{Colouring::Wave, "wave", forTranslation("by wave")},
                                                        {Colouring::Sm, "sm", forTranslation("by SM")},
                                                        {Colouring::Start, "start", forTranslation("by start")},
                                                        {Colouring::Duration, "duration", forTranslation("by duration")},
-                                                       {Colouring::State, "state", forTranslation("by state")}}};
+                                                       {Colouring::State, "state", forTranslation("by state")},
+                                                       {Colouring::Cluster, "cluster", forTranslation("by cluster")}}};
 
 /// Throws Refusal.
 Colouring colouringNamed(std::string_view id);
@@ -32,6 +33,8 @@ public:
     QRgb running(BlockId block) const { return full_[shadeOf(block)]; }
     /// For an SM's frame and name. It is that of its blocks if each SM has its own.
     QColor ofSm(int sm) const;
+    /// For the frame of a block's cluster, whatever the colouring.
+    QColor ofCluster(BlockId block) const { return theme_.sms[shadeOfCluster(block)]; }
 
     static constexpr double legendHeight = 38;
     /// What the difference between a full and a pale colour means. In the grid it is a block's state. On the timeline
@@ -47,10 +50,19 @@ private:
     void drawWaves(DrawList& list, const QRectF& row) const;
     void drawStates(DrawList& list, const QRectF& row) const;
     void drawSms(DrawList& list, const QRectF& row) const;
+    void drawClusters(DrawList& list, const QRectF& row) const;
     std::size_t shadeOfSm(int sm) const {
         return (std::ranges::lower_bound(fewSms_, sm) - fewSms_.begin()) % full_.size();
     }
-    bool isRamp() const { return colouring_ != Colouring::Wave && colouring_ != Colouring::State && fewSms_.empty(); }
+    /// Clusters are dealt out to some eight GPCs in turn, so each further eight start with another colour.
+    std::size_t shadeOfCluster(BlockId block) const {
+        const auto cluster = static_cast<std::size_t>(run_.launch.shape.clusterOf(block));
+        return (cluster + cluster / theme_.sms.size() * 3) % theme_.sms.size();
+    }
+    bool isRamp() const {
+        return colouring_ == Colouring::Start || colouring_ == Colouring::Duration ||
+               (colouring_ == Colouring::Sm && fewSms_.empty());
+    }
 
     const Run& run_;
     const Theme& theme_;
@@ -74,6 +86,7 @@ inline std::size_t BlockColours::shadeOf(BlockId block) const {
         return shadeOfSm(run_.launch.blocks[block].sm);
     case Colouring::Start: return onRamp(run_.launch.blocks[block].startNs);
     case Colouring::Duration: return onRamp(run_.launch.blocks[block].durationNs());
+    case Colouring::Cluster: return shadeOfCluster(block);
     default: return 0;
     }
 }

@@ -73,7 +73,9 @@ DrawList gpuFigure(const Scene& scene) {
     const Run& run = scene.run;
     if (!run.isSmall() && !run.trace.device.isToy()) return gpuTiles(scene);
 
-    const QString folded = foldedText(run, std::ssize(run.shown.sms));
+    QStringList remarks{gpcText(run), foldedText(run, std::ssize(run.shown.sms))};
+    remarks.removeAll(QString());
+    const QString folded = remarks.join(" · ");
     const TextStyle remark{scene.theme.muted, std::clamp(static_cast<int>(scene.size.width() / 52), 11, 18)};
     const QRectF foot(0, scene.size.height() - 1.8 * remark.size, scene.size.width(), 1.8 * remark.size);
     // Where all blocks fit at once, they stand in the queue for a moment at most.

@@ -1,6 +1,7 @@
 #include "app/figures/gpu_tiles.h"
 
 #include "app/figures/block_colours.h"
+#include "app/figures/sm_table.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
 
@@ -9,16 +10,32 @@
 namespace gg {
 namespace {
 
-constexpr double queueHeight = 24;
+constexpr double queueHeight = 24, gpcTextHeight = 17;
+
+SmTable tableFor(const Run& run, QSizeF room) {
+    constexpr double aspect = 1.1;
+    const std::vector<int>& sms = run.shown.sms;
+    const int plain = bestColumns(static_cast<int>(sms.size()), room, aspect);
+    SmTable best(run, sms, plain);
+    const auto sizeIn = [&](const SmTable& table) {
+        return timesItFits({aspect * table.columns, 1.0 * table.rows}, room);
+    };
+    for (int columns = 2 * plain; columns > plain / 2 && !best.gpcs.empty(); --columns)
+        if (SmTable table(run, sms, columns); sizeIn(table) > sizeIn(best)) best = std::move(table);
+    return best;
+}
 
 /// One tile for each SM, and in it one cell for each slot.
 class TileLayout {
 public:
     TileLayout(const Run& run, QSizeF figure) {
-        const int sms = static_cast<int>(run.shown.sms.size());
-        const QSizeF room(figure.width() - 4, figure.height() - queueHeight - 6);
-        columns_ = bestColumns(sms, room, 1.1);
-        pitch_ = {room.width() / columns_, room.height() / ceilDiv(sms, columns_)};
+        const QSizeF room(figure.width() - 4,
+                          figure.height() - queueHeight - 6 - (run.shown.gpcs.empty() ? 0 : gpcTextHeight));
+        table = tableFor(run, room);
+        pitch_ = step_ = {room.width() / table.columns, room.height() / table.rows};
+        // The tiles of a GPC move closer together, which leaves room for its rim.
+        for (const QRect& cells : table.gpcs)
+            pitch_ = pitch_.boundedTo(step_ - 2 * QSizeF(rim / cells.width(), rim / cells.height()));
         labelHeight =
             pitch_.height() < 22 || pitch_.width() < 24 ? 0 : std::clamp(std::floor(pitch_.height() * 0.3), 9.0, 18.0);
         const double padding = pitch_.width() < 34 ? 5 : pitch_.width() / 6;
@@ -33,13 +50,12 @@ public:
     }
 
     QRectF tile(int row) const {
-        const auto corner = [&](int x, int y) {
-            return QPointF(std::round(2 + x * pitch_.width()), std::round(2 + y * pitch_.height()));
-        };
-        const double gap = pitch_.width() < 34 ? 2 : 3;
-        return {corner(row % columns_, row / columns_),
-                corner(row % columns_ + 1, row / columns_ + 1) - QPointF(gap, gap)};
+        const QPoint cell = table.cells[row];
+        const auto gpc = std::ranges::find_if(table.gpcs, [&](const auto& it) { return it.contains(cell); });
+        return boxOf({cell, cell}, gpc == table.gpcs.end() ? QRect(cell, cell) : *gpc);
     }
+
+    QRectF band(const QRect& gpc) const { return boxOf(gpc, gpc).adjusted(-rim + 1, -rim + 1, rim - 1, rim - 1); }
 
     QRectF cell(const QRectF& tile, int slot) const {
         const double gap = gapBetweenCells();
@@ -50,16 +66,30 @@ public:
         return {first + QPointF(column * cell_.width(), row * cell_.height()), cell_ - QSizeF(gap, gap)};
     }
 
+    SmTable table;
     double labelHeight = 0;
 
 private:
+    static constexpr double rim = 3;
+
+    /// The box of some cells, which keep to the middle of their group.
+    QRectF boxOf(const QRect& cells, const QRect& group) const {
+        const QPointF middle = QRectF(group).center();
+        const auto corner = [&](QPointF at) {
+            return QPointF(std::round(2 + middle.x() * step_.width() + (at.x() - middle.x()) * pitch_.width()),
+                           std::round(2 + middle.y() * step_.height() + (at.y() - middle.y()) * pitch_.height()));
+        };
+        const double gap = pitch_.width() < 34 ? 2 : 3;
+        return {corner(cells.topLeft()), corner(QRectF(cells).bottomRight()) - QPointF(gap, gap)};
+    }
+
     double gapBetweenCells() const {
         if (cell_.height() < 3) return 0;
         return cell_.height() < 14 ? 1 : 2;
     }
 
-    int columns_ = 1, slotColumns_ = 1, slotRows_ = 1;
-    QSizeF pitch_, cell_;
+    int slotColumns_ = 1, slotRows_ = 1;
+    QSizeF step_, pitch_, cell_; ///< Of the table, of the tiles and of the slots
 };
 
 /// The blocks that have not started, the next one first. Returns each one's box.
@@ -108,6 +138,14 @@ DrawList gpuTiles(const Scene& scene) {
     DrawList list;
     const auto queue = drawQueue(list, scene);
     auto blockBoxes = queue;
+    for (const auto& gpc : layout.table.gpcs) list.fill(layout.band(gpc), gpcShade(theme), 6);
+    if (const QString text = gpcText(scene.run); !text.isEmpty())
+        list.text({2, scene.size.height() - queueHeight - gpcTextHeight - 1, scene.size.width() - 4, gpcTextHeight},
+                  text, {theme.muted, 11});
+    const Shape& shape = scene.run.launch.shape;
+    const auto isWithSelected = [&](BlockId block) {
+        return shape.hasClusters() && selection.block && shape.clusterOf(block) == shape.clusterOf(*selection.block);
+    };
     for (int row = 0; const int sm : scene.run.shown.sms) {
         const QRectF tile = layout.tile(row++);
         list.panel(tile, theme.tile, theme.border, std::min(tile.height() / 6, 7.0));
@@ -119,7 +157,11 @@ DrawList gpuTiles(const Scene& scene) {
             const QRectF cell = layout.cell(tile, slot);
             const double radius = cell.height() < 5 ? 0 : cell.height() / 6;
             if (const auto block = schedule.blockAt(sm, slot, now)) {
-                list.fill(cell, block == selection.block ? theme.selection.rgb() : colours.now(*block), radius);
+                list.fill(cell,
+                          block == selection.block || isWithSelected(*block) ? theme.selection.rgb()
+                                                                             : colours.now(*block),
+                          radius);
+                if (isWithSelected(*block)) list.frame(tile, theme.selection, 1, 5);
                 blockBoxes.emplace_back(cell, *block);
             } else if (slot < schedule.occupancy().blocksPerSm) {
                 list.fill(cell, freeSlot, radius);

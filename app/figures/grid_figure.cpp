@@ -97,16 +97,37 @@ private:
     void drawAsShapes() {
         const auto columns = layout_.across().placesWithin(visible_.left(), visible_.right());
         const bool isLarge = std::min(layout_.across().cell, layout_.down().cell) >= 16;
-        for (const auto row : layout_.down().placesWithin(visible_.top(), visible_.bottom())) {
+        const auto rows = layout_.down().placesWithin(visible_.top(), visible_.bottom());
+        for (const auto row : rows) {
             for (const auto column : columns) {
                 const auto block = layout_.blockAt(column, row);
                 if (!block) continue;
+                // The first of a cluster's blocks that is in sight draws it.
+                const Dim3& cluster = scene_.run.launch.shape.cluster;
+                if (isLarge && cluster != Dim3() && (column.cell % cluster.x == 0 || column.cell == columns[0].cell) &&
+                    (row.cell % cluster.y == 0 || row.cell == rows[0].cell))
+                    drawCluster(*block);
                 if (isLarge)
                     drawLarge(*block);
                 else
                     list_.fill(layout_.blockBox(*block), colours_.now(*block), layout_.down().cell < 9 ? 0 : 1.5);
             }
         }
+    }
+
+    void drawCluster(BlockId block) {
+        const QRectF box = layout_.clusterBox(block);
+        const double margin = layout_.clusterMargin();
+        const Shape& shape = scene_.run.launch.shape;
+        const QColor colour = colours_.ofCluster(block);
+        list_.frame(box, colour, std::clamp(margin / 3, 1.2, 2.2), 1.2 * margin);
+        const TextStyle style{colour, static_cast<int>(std::min(margin + 2, 13.0)), true};
+        const QString name = clusterName(shape, block);
+        const QRectF plate(box.left() + 1.2 * margin, box.top() - 0.6 * style.size, style.widthOf(name) + 8,
+                           1.1 * style.size);
+        if (style.size < 10 || plate.right() > box.right() - margin) return;
+        list_.cover(plate, scene_.theme.card, 3);
+        list_.text(plate, name, style, Qt::AlignHCenter);
     }
 
     void drawLarge(BlockId block) {

@@ -91,7 +91,8 @@ void GridLayout::arrangeFewInRows() {
         BlockCard(shape_.block, {0, 0, widthWrapped / 1.06, widthWrapped / 1.06 / aspect}).showsThreads();
     const double needed = canShowThreads ? 1.06 * BlockCard::clearWidthOf(shape_.block) : narrowestName;
     down_.cells = area_.width() / count >= needed ? 1 : ceilDiv(count, wrapped);
-    across_.cells = ceilDiv<std::int64_t>(count, down_.cells);
+    across_.cells = roundUp(ceilDiv<std::int64_t>(count, down_.cells), shape_.cluster.x);
+    down_.cells = ceilDiv<std::int64_t>(count, across_.cells);
 }
 
 /// Chooses cells, sheets and their proportions, in units of a cell's height.
@@ -100,7 +101,8 @@ void GridLayout::arrange() {
     const double areaAspect = area_.width() / area_.height();
     if (grid.dimensions() == 1) {
         const auto columns = static_cast<std::int64_t>(std::ceil(std::sqrt(real(grid.x) * areaAspect)));
-        across_.cells = std::min(grid.x, columns > 30 ? roundUp<std::int64_t>(columns, 10) : columns);
+        const std::int64_t round = shape_.hasClusters() || columns <= 30 ? shape_.cluster.x : 10;
+        across_.cells = std::min(grid.x, roundUp(columns, round));
         down_.cells = ceilDiv(grid.x, across_.cells);
         return;
     }
@@ -124,13 +126,25 @@ void GridLayout::arrange() {
 std::optional<BlockId> GridLayout::blockAt(QPointF point) const {
     const auto column = across_.placeAt(point.x());
     const auto row = down_.placeAt(point.y());
-    return column && row && area_.contains(point) ? blockAt(*column, *row) : std::nullopt;
+    const auto block = column && row && area_.contains(point) ? blockAt(*column, *row) : std::nullopt;
+    for (int rank = 0; block && clusterMargin() > 0 && rank < shape_.cluster.volume(); ++rank)
+        if (const auto moved = shape_.blockOf(shape_.clusterOf(*block), rank); blockBox(moved).contains(point))
+            return moved;
+    return block;
 }
 
 QRectF GridLayout::blockBox(BlockId block) const {
     const Dim3 index = Dim3{across_.cells, down_.cells, 1}.indexAt(block);
-    const QPointF corner(across_.positionOf({index.z % across_.sheets, index.x}),
-                         down_.positionOf({index.z / across_.sheets, index.y}));
+    QPointF corner(across_.positionOf({index.z % across_.sheets, index.x}),
+                   down_.positionOf({index.z / across_.sheets, index.y}));
+    QSizeF size(across_.cell, down_.cell);
+    if (const double margin = clusterMargin(); margin > 0) {
+        const Dim3& cluster = shape_.cluster;
+        const QSizeF lost(2 * margin / real(cluster.x), 2 * margin / real(cluster.y));
+        corner +=
+            {margin - real(index.x % cluster.x) * lost.width(), margin - real(index.y % cluster.y) * lost.height()};
+        size -= lost;
+    }
     // On whole pixels, so that the gaps are crisp and all alike.
     const auto gap = [&](double cell) {
         if (hasCaptions()) return std::clamp(std::round(0.06 * across_.cell), 1.0, 20.0);
@@ -141,9 +155,23 @@ QRectF GridLayout::blockBox(BlockId block) const {
     const QPointF start(std::round(corner.x()), std::round(corner.y()));
     // Large blocks are all of one size, or a label would fit on some and not on others.
     const QPointF end = isSmallGrid(shape_.grid)
-                            ? start + QPointF(std::floor(across_.cell), std::floor(down_.cell))
-                            : QPointF(std::round(corner.x() + across_.cell), std::round(corner.y() + down_.cell));
+                            ? start + QPointF(std::floor(size.width()), std::floor(size.height()))
+                            : QPointF(std::round(corner.x() + size.width()), std::round(corner.y() + size.height()));
     return {start, end - gaps};
+}
+
+double GridLayout::clusterMargin() const {
+    const double cell = std::min(across_.cell, down_.cell);
+    if (!shape_.hasClusters() || cell < 6) return 0;
+    return cell < 16 ? 1 : std::clamp(cell / 7, 3.0, 13.0);
+}
+
+QRectF GridLayout::clusterBox(BlockId block) const {
+    const auto perSheet = static_cast<int>(shape_.cluster.x * shape_.cluster.y);
+    const int first = shape_.rankOf(block) / perSheet * perSheet;
+    const auto boxOf = [&](int rank) { return blockBox(shape_.blockOf(shape_.clusterOf(block), rank)); };
+    const double out = std::round(0.7 * clusterMargin());
+    return (boxOf(first) | boxOf(first + perSheet - 1)).adjusted(-out, -out, out, std::max(out, captionHeight()));
 }
 
 QPointF GridLayout::shareAt(QPointF point) const {

@@ -41,6 +41,10 @@ public:
 
     std::optional<BlockId> blockAt(QPointF point) const;
     QRectF blockBox(BlockId block) const;
+    /// The blocks of a cluster move closer together by so much on each side. It is 0 where they are too small for that.
+    double clusterMargin() const;
+    /// Around the blocks of this one's cluster that are on its sheet, and around their captions.
+    QRectF clusterBox(BlockId block) const;
 
     BlockCard cardOf(BlockId block) const { return {shape_.block, blockBox(block)}; }
     bool showsThreads() const { return cardOf(0).showsThreads(); }

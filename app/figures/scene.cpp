@@ -1,5 +1,6 @@
 #include "app/figures/scene.h"
 
+#include "core/analysis/gpcs.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/source/source_text.h"
@@ -15,10 +16,10 @@ const Launch& drawableLaunch(const Trace& trace) {
     return launch;
 }
 
-ShownGpu shownPartOf(const Launch& launch, const Schedule& schedule, const DeviceInfo& device) {
+ShownGpu shownPartOf(const Launch& launch, const Schedule& schedule, const Trace& trace) {
     constexpr int fewSlots = 4, someSlots = 8;
-    ShownGpu shown{schedule.sms(), schedule.slotsPerSm()};
-    if (device.isToy()) return shown;
+    ShownGpu shown{schedule.sms(), schedule.slotsPerSm(), gpcsOf(launch, trace)};
+    if (trace.device.isToy()) return shown;
     if (2 * std::int64_t{schedule.smsUsed()} <= std::ssize(shown.sms) || isSmallGrid(launch.shape.grid))
         std::erase_if(shown.sms, [&](int sm) { return schedule.blocksRunOn(sm) == 0; });
     const int keptEmpty = isSmallGrid(launch.shape.grid) ? (shown.slotCount <= fewSlots ? fewSlots : 1) : someSlots;
@@ -42,7 +43,7 @@ QStringList linesOf(const std::string& text) {
 
 Run::Run(Trace recorded)
     : trace(std::move(recorded)), launch(drawableLaunch(trace)), schedule(launch, trace.device),
-      shown(shownPartOf(launch, schedule, trace.device)) {
+      shown(shownPartOf(launch, schedule, trace)) {
     if (endingOf(source().name) != ".ptx") source_ = linesOf(source().text);
     analyse();
 }
@@ -120,6 +121,10 @@ QString blockName(const Run& run, BlockId block) {
     return qi18n("Block {}", indexText(run.launch.shape.grid.indexAt(block), run.launch.shape.grid));
 }
 
+QString clusterName(const Shape& shape, BlockId block) {
+    return qi18n("cluster {}", indexText(shape.clusterGrid().indexAt(shape.clusterOf(block)), shape.clusterGrid()));
+}
+
 QString blockSummary(const Run& run, BlockId block) {
     const BlockRecord& record = run.launch.blocks[block];
     return qi18n("{} · SM {} · {} to {}", blockName(run, block), record.sm, timeText(record.startNs),
@@ -131,6 +136,8 @@ Hit blockHit(const Run& run, BlockId block) {
     std::string tip = i18n("{}\nSM {}, slot {}, wave {}\n{} to {}: {}", blockName(run, block), record.sm,
                            run.schedule.slot(block), run.schedule.wave(block) + 1, timeText(record.startNs),
                            timeText(record.endNs), timeText(record.durationNs()));
+    if (const Shape& shape = run.launch.shape; shape.hasClusters())
+        tip += i18n("\nRank {} in {}", shape.rankOf(block), clusterName(shape, block));
     if (record.exitSm != record.sm) tip += i18n("\nPreempted, and ended on SM {}", record.exitSm);
     return {block, record.sm, qt(tip)};
 }

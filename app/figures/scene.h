@@ -26,8 +26,9 @@ QStringList linesOf(const std::string& text);
 
 /// The part of a GPU that is worth drawing for a launch.
 struct ShownGpu {
-    std::vector<int> sms; ///< In order. Where most of a large GPU's SMs got no block, those are left out.
-    int slotCount = 1;    ///< For a small launch, many slots that stay empty are left out too.
+    std::vector<int> sms;               ///< In order. Where most of a large GPU's SMs got no block, those are left out.
+    int slotCount = 1;                  ///< For a small launch, many slots that stay empty are left out too.
+    std::vector<std::vector<int>> gpcs; ///< For a launch with clusters: the SMs that belong together
 };
 
 /// One launch of a trace, analysed.
@@ -81,7 +82,7 @@ private:
 /// What a step of the playhead goes by.
 enum class Stride { Blocks, Steps, Requests };
 
-enum class Colouring { Wave, Sm, Start, Duration, State };
+enum class Colouring { Wave, Sm, Start, Duration, State, Cluster };
 
 struct Selection {
     std::optional<BlockId> block;
@@ -156,6 +157,9 @@ int shownThread(const Run& run, const ViewState& view);
 
 /// "Block (47, 25)"
 QString blockName(const Run& run, BlockId block);
+
+/// "cluster 3", which is the one that the block is in
+QString clusterName(const Shape& shape, BlockId block);
 
 /// "Block (47, 25) · SM 40 · 27.2 µs to 75.5 µs"
 QString blockSummary(const Run& run, BlockId block);

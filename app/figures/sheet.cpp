@@ -221,11 +221,12 @@ Sheet sweepSheet(const std::shared_ptr<const Sweep>& sweep, const std::vector<st
     const Trace& any = *sweep->anyTrace();
     const auto count = static_cast<int>(facts.size());
     LaunchSpec varied = sweep->spec;
-    if (sweep->name.starts_with("block.") || sweep->name == "shared") varied.move(sweep->name, sweep->name);
+    if (sweep->name.find('.') != std::string::npos || sweep->name == "shared") varied.move(sweep->name, sweep->name);
     QStringList fixed;
     for (const Variable& variable : varied.variables)
         if (variable.name != sweep->name && variable.value != sweep->name)
             fixed << qt(variable.name + " = " + variable.value);
+    if (varied.cluster) fixed << qi18n("clusters of {}", axesText(*varied.cluster));
     return {.id = count == 1 ? "sweep-" + qt(facts[0]) : "sweep",
             .size = count == 1 ? QSize(900, 560) : QSize(500 * count, 520),
             .leastSize = {360 * count, 300},

@@ -8,7 +8,7 @@ namespace gg {
 namespace {
 
 // An SM's parts, as shares of a slot's width
-constexpr double paddingShare = 0.11, headShare = 0.32, gapShare = 0.16;
+constexpr double paddingShare = 0.11, headShare = 0.32, plainGapShare = 0.16, gpcRimShare = 0.09;
 
 } // namespace
 
@@ -21,17 +21,22 @@ SmBoard::SmBoard(const Run& run, std::vector<int> sms, const QRectF& room, doubl
         return QSizeF(slotColumns * (1 + paddingShare) + paddingShare,
                       headShare + ceilDiv(slotCount, slotColumns) * (slotHeight + paddingShare));
     };
+    const double rimShare = run.shown.gpcs.empty() ? 0 : gpcRimShare;
+    const double gapShare = plainGapShare + 2 * rimShare;
+    std::vector<SmTable> tables;
+    for (int columns = count; columns >= 1; --columns)
+        tables.emplace_back(run, sms_, rimShare > 0 ? columns : ceilDiv(count, ceilDiv(count, columns)));
     double width = 0;
     // Long rows come first, and give way only to an arrangement that is clearly larger.
     for (int slotColumns = slotCount; slotColumns >= 1; --slotColumns) {
-        for (int columns = count; columns >= 1; --columns) {
+        for (const SmTable& table : tables) {
             const QSizeF one = smSize(slotColumns) + QSizeF(gapShare, gapShare);
             const double fit =
-                std::min({room.width() / (columns * one.width() - gapShare),
-                          room.height() / (ceilDiv(count, columns) * one.height() - gapShare), widestSlot});
+                std::min({room.width() / (table.columns * one.width() - gapShare + 2 * rimShare),
+                          room.height() / (table.rows * one.height() - gapShare + 2 * rimShare), widestSlot});
             if (fit <= 1.08 * width) continue;
             width = fit;
-            columns_ = ceilDiv(count, ceilDiv(count, columns));
+            table_ = table;
             slotColumns_ = ceilDiv(slotCount, ceilDiv(slotCount, slotColumns));
         }
     }
@@ -40,13 +45,17 @@ SmBoard::SmBoard(const Run& run, std::vector<int> sms, const QRectF& room, doubl
     padding_ = paddingShare * width;
     head_ = headShare * width;
     gap_ = gapShare * width;
-    const QSizeF all(columns_ * (sm_.width() + gap_) - gap_, ceilDiv(count, columns_) * (sm_.height() + gap_) - gap_);
+    rim_ = rimShare * width;
+    const QSizeF all(table_.columns * (sm_.width() + gap_) - gap_, table_.rows * (sm_.height() + gap_) - gap_);
     corner_ = room.center() - QPointF(all.width(), all.height()) / 2;
 }
 
-QRectF SmBoard::boxOfRow(int row) const {
-    const auto [down, across] = std::div(row, columns_);
-    return QRectF(corner_ + QPointF(across * (sm_.width() + gap_), down * (sm_.height() + gap_)), sm_).toRect();
+QRectF SmBoard::boxAt(QPoint cell) const {
+    return QRectF(corner_ + QPointF(cell.x() * (sm_.width() + gap_), cell.y() * (sm_.height() + gap_)), sm_).toRect();
+}
+
+QRectF SmBoard::rimmed(const QRect& cells) const {
+    return (boxAt(cells.topLeft()) | boxAt(cells.bottomRight())).adjusted(-rim_, -rim_, rim_, rim_);
 }
 
 QRectF SmBoard::slotBox(const QRectF& sm, int slot) const {
@@ -75,6 +84,7 @@ void SmBoard::draw(DrawList& list, const Scene& scene, const BlockColours& colou
     const Theme& theme = scene.theme;
     const double now = scene.view.playheadNs;
     const double radius = std::min(padding_ + 2, 16.0);
+    for (const auto& gpc : table_.gpcs) list.fill(rimmed(gpc), gpcShade(theme), radius + rim_ / 2);
     for (int row = 0; const int sm : sms_) {
         const QRectF box = boxOfRow(row++);
         const QColor colour = colours.ofSm(sm);
@@ -86,7 +96,11 @@ void SmBoard::draw(DrawList& list, const Scene& scene, const BlockColours& colou
         for (int slot = 0; slot < run_->shown.slotCount; ++slot) {
             const QRectF cell = slotBox(box, slot);
             if (const auto block = run_->schedule.blockAt(sm, slot, now)) {
-                BlockCard(run_->launch.shape.block, cell).draw(list, scene, *block, {colours.now(*block)});
+                BlockCard(run_->launch.shape.block, cell)
+                    .draw(list, scene, *block, {.colour = colours.now(*block), .namesCluster = true});
+                if (const double out = padding_ / 3; run_->launch.shape.hasClusters())
+                    list.frame(cell.adjusted(-out, -out, out, out), colours.ofCluster(*block),
+                               std::clamp(0.7 * out, 1.2, 3.0), std::min(cell.height() / 8, 12.0) + out);
                 list.place(Subject::block(*block), cell);
                 list.target(cell, blockHit(*run_, *block));
             } else if (slot < run_->schedule.occupancy().blocksPerSm) {

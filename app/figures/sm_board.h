@@ -2,6 +2,7 @@
 
 #include "app/figures/block_card.h"
 #include "app/figures/block_colours.h"
+#include "app/figures/sm_table.h"
 
 namespace gg {
 
@@ -12,7 +13,7 @@ public:
     SmBoard(const Run& run, std::vector<int> sms, const QRectF& room, double widestSlot);
 
     QSizeF slotSize() const { return slot_; }
-    QRectF bounds() const { return boxOfRow(0) | boxOfRow(columns_ - 1) | boxOfRow(static_cast<int>(sms_.size()) - 1); }
+    QRectF bounds() const { return rimmed({0, 0, table_.columns, table_.rows}); }
     /// These are empty for an SM that is not on the board.
     std::optional<QRectF> smBox(int sm) const;
     std::optional<QRectF> slotOf(BlockId block) const;
@@ -25,15 +26,19 @@ public:
                         const std::function<std::optional<QRectF>(BlockId)>& origin) const;
 
 private:
-    QRectF boxOfRow(int row) const;
+    QRectF boxAt(QPoint cell) const;
+    QRectF boxOfRow(int row) const { return boxAt(table_.cells[row]); }
+    /// The box of some cells, with the rim that a GPC has.
+    QRectF rimmed(const QRect& cells) const;
     QRectF slotBox(const QRectF& sm, int slot) const;
     TextStyle nameStyle(const QColor& colour) const;
 
     const Run* run_;
     std::vector<int> sms_;
-    int columns_ = 1, slotColumns_ = 1;
+    SmTable table_;
+    int slotColumns_ = 1;
     QSizeF slot_, sm_;
-    double padding_ = 0, head_ = 0, gap_ = 0;
+    double padding_ = 0, head_ = 0, gap_ = 0, rim_ = 0;
     QPointF corner_;
 };
 

@@ -12,11 +12,14 @@
 namespace gg {
 namespace {
 
-std::string roomSentence(const Schedule& schedule) {
+std::string roomSentence(const Shape& shape, const Schedule& schedule) {
     const auto blocks = schedule.blockCount();
     const auto sms = std::ssize(schedule.sms());
     const std::string room =
-        fmt::format("{} × {} = {}", schedule.occupancy().blocksPerSm, sms, grouped(schedule.capacity()));
+        shape.hasClusters()
+            ? fmt::format("{} × {} = {}", counted(schedule.capacity() / shape.cluster.volume(), "cluster"),
+                          shape.cluster.volume(), grouped(schedule.capacity()))
+            : fmt::format("{} × {} = {}", schedule.occupancy().blocksPerSm, sms, grouped(schedule.capacity()));
     if (blocks > schedule.capacity()) {
         const double waves = roundedWaves(schedule.waves());
         return i18n("{} blocks, but room for only {} at a time. That is {:.{}f} waves.", grouped(blocks), room, waves,
@@ -27,12 +30,23 @@ std::string roomSentence(const Schedule& schedule) {
                 idle > 0 ? i18n(" {} of the {} SMs got no block.", idle, sms) : "");
 }
 
+std::string clusterSentence(const Shape& shape, const Schedule& schedule) {
+    if (!shape.hasClusters()) return "";
+    const std::string sentence =
+        i18n("They form {} of {}, whose blocks run at the same time in one GPC, a group of SMs.",
+             counted(shape.clusterGrid().volume(), "cluster"), sizeText(shape.cluster));
+    const auto unfit = schedule.occupancy().blocksPerSm * std::ssize(schedule.sms()) - schedule.capacity();
+    if (unfit <= 0 || schedule.waveCount() == 1) return sentence;
+    return sentence + ' ' + i18n("Without clusters, {} more would fit.", grouped(unfit));
+}
+
 std::string paceSentence(const Launch& launch, const Schedule& schedule) {
     if (schedule.blockCount() <= schedule.capacity()) return "";
     if (!schedule.fillsGpu())
         return i18n(
             "Yet at most {} were seen running at once: these blocks end about as fast as the GPU can start new ones.",
             grouped(schedule.peakResident()));
+    if (launch.shape.hasClusters()) return translated("A cluster starts once a GPC has room for all of its blocks.");
     const auto tailNs = schedule.durationNs() - schedule.lastStartNs();
     if (const double tail = ratioOf(tailNs, std::max<std::int64_t>(launch.durationNs(), 1)); tail >= 0.15)
         return i18n("A block starts as soon as a slot is free. For the last {:.0f}% of the time none is left to "
@@ -76,9 +90,13 @@ std::string movedSentence(const Launch& launch) {
 } // namespace
 
 std::vector<std::string> narrate(const Launch& launch, const Schedule& schedule) {
-    std::vector sentences{roomSentence(schedule),           paceSentence(launch, schedule),
-                          lengthSentence(launch, schedule), partialWarpSentence(launch.shape),
-                          overflowSentence(schedule),       movedSentence(launch)};
+    std::vector sentences{roomSentence(launch.shape, schedule),
+                          clusterSentence(launch.shape, schedule),
+                          paceSentence(launch, schedule),
+                          lengthSentence(launch, schedule),
+                          partialWarpSentence(launch.shape),
+                          overflowSentence(schedule),
+                          movedSentence(launch)};
     std::erase(sentences, "");
     return sentences;
 }

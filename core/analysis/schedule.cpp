@@ -48,6 +48,9 @@ std::vector<std::int64_t> sortedTimes(std::span<const BlockRecord> blocks, std::
 Schedule::Schedule(const Launch& launch, const DeviceInfo& device)
     : blocks_(launch.blocks), occupancy_(occupancyOf(device, launch.resources, launch.shape)), waves_(blocks_.size()),
       shortestNs_(blocks_.front().durationNs()) {
+    // Only the driver knows how this chip's SMs are grouped.
+    if (launch.probes.clustersPerGpu > 0)
+        occupancy_.blocksPerGpu = launch.probes.clustersPerGpu * launch.shape.cluster.volume();
     for (const BlockRecord& block : blocks_) {
         shortestNs_ = std::min(shortestNs_, block.durationNs());
         longestNs_ = std::max(longestNs_, block.durationNs());

@@ -127,10 +127,14 @@ Trace launchOf(const Trace& program, std::size_t index) {
 
 void takeShape(LaunchSpec& spec, const Shape& shape) {
     spec.shared = std::to_string(shape.sharedBytes);
+    spec.cluster = shape.hasClusters() ? std::optional(parseAxes(sizeText(shape.cluster))) : std::nullopt;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const std::int64_t threads = shape.grid[axis] * shape.block[axis];
         spec.block[axis] = std::to_string(shape.block[axis]);
         spec.grid[axis] = threads == 1 ? "1" : fmt::format("ceil_div({}, block.{})", threads, axisNames[axis]);
+        if (threads > 1 && shape.hasClusters())
+            spec.grid[axis] =
+                fmt::format("cluster.{1} * ceil_div({0}, cluster.{1} * block.{1})", threads, axisNames[axis]);
     }
 }
 

@@ -22,6 +22,7 @@ std::optional<double> amountIn(const TomlTable& table, std::string_view key) {
 void declareIfUsed(LaunchSpec& launch, const std::string& name, int line) {
     if (launch.variable(name)) return;
     std::vector texts{launch.shared, axesText(launch.grid), axesText(launch.block)};
+    if (launch.cluster) texts.push_back(axesText(*launch.cluster));
     for (const Argument& argument : launch.arguments) texts.push_back(argument.spec);
     for (const Variable& variable : launch.variables) texts.push_back(variable.value);
     if (!isName(name) || !hasWord(join(texts), name))
@@ -30,7 +31,8 @@ void declareIfUsed(LaunchSpec& launch, const std::string& name, int line) {
 }
 
 HomeworkCase caseOf(const toml::node& node, const LaunchSpec& launch, const Path& folder) {
-    const TomlTable table(node, {"name", "set", "require", "points", "grid", "block", "shared", "arguments"});
+    const TomlTable table(node,
+                          {"name", "set", "require", "points", "grid", "block", "cluster", "shared", "arguments"});
     HomeworkCase read{table.text("name", ""), std::string(trim(table.text("require", ""))),
                       amountIn(table, "points").value_or(1), table.line(), launch};
     readLaunchKeys(table, folder, read.launch);

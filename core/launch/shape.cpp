@@ -53,7 +53,9 @@ std::string threadText(const Shape& shape, int thread, std::int64_t block) {
 
 std::string chevronText(const Shape& shape) {
     const std::string shared = shape.sharedBytes > 0 ? fmt::format(", {}", shape.sharedBytes) : "";
-    return fmt::format("<<<{}, {}{}>>>", dim3Text(shape.grid), dim3Text(shape.block), shared);
+    const std::string cluster =
+        shape.hasClusters() ? " /* " + i18n("clusters of {}", sizeText(shape.cluster)) + " */" : "";
+    return fmt::format("<<<{}, {}{}{}>>>", dim3Text(shape.grid), dim3Text(shape.block), shared, cluster);
 }
 
 } // namespace gg

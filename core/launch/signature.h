@@ -40,6 +40,8 @@ struct Signature {
     std::optional<Dim3> blockBound; ///< The largest block that it allows, or the only one
     bool requiresBound = false;     ///< Whether it is the only one
     std::string name;               ///< Without its namespaces and template arguments
+    std::optional<Dim3> cluster;    ///< Its __cluster_dims__
+    bool usesClusters = false;      ///< Whether its code asks about its cluster, waits for it or reaches into it
 };
 
 } // namespace gg

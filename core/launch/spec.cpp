@@ -59,7 +59,8 @@ void LaunchSpec::move(const std::string& name, const std::string& value) {
     std::string* expression = name == "shared" && !variable(name) ? &shared : nullptr;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         if (name == fmt::format("block.{}", axisNames[axis])) expression = &block[axis];
-        if (name == fmt::format("cluster.{}", axisNames[axis])) expression = &cluster[axis];
+        if (name == fmt::format("cluster.{}", axisNames[axis]))
+            expression = &(cluster ? *cluster : cluster.emplace(parseAxes("1")))[axis];
     }
     if (!expression || variable(*expression))
         set(expression ? *expression : name, value);
@@ -125,8 +126,10 @@ Evaluated evaluate(const LaunchSpec& spec) {
     Shape& shape = result.shape;
     shape.block = evaluateAxes(spec.block, "block", result.scope);
     publish(shape.block, "block", result.scope);
-    shape.cluster = evaluateAxes(spec.cluster, "cluster", result.scope);
-    publish(shape.cluster, "cluster", result.scope);
+    if (spec.cluster) {
+        shape.cluster = evaluateAxes(*spec.cluster, "cluster", result.scope);
+        publish(shape.cluster, "cluster", result.scope);
+    }
     shape.grid = spec.freeGrid ? *spec.freeGrid : evaluateAxes(spec.grid, "grid", result.scope);
     publish(shape.grid, "grid", result.scope);
     shape.sharedBytes = Expression(spec.shared, result.scope).wholeValue(translated("dynamic shared memory"));

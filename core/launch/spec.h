@@ -99,7 +99,7 @@ struct LaunchSpec {
     AxisExpressions grid{"1", "1", "1"}, block{"1", "1", "1"};
     std::optional<Dim3> freeGrid; ///< Stands in for `grid`, which is kept so that it can be followed again
     std::string shared = "0";
-    AxisExpressions cluster{"1", "1", "1"}; ///< If it is left so, the kernel's __cluster_dims__ hold.
+    std::optional<AxisExpressions> cluster; ///< Unless it is more than one block, the kernel's __cluster_dims__ hold.
     std::optional<GuessedAxes> guessedGrid, guessedBlock, guessedShared;
     std::vector<Argument> arguments;
     std::vector<Expectation> expected;

@@ -57,7 +57,7 @@ void checkNote(const Note& note, const LaunchSpec& spec) {
     Evaluated launch;
     for (const Variable& variable : spec.variables) launch.scope[variable.name] = any;
     for (const char* axis : axisNames)
-        for (const char* size : {"grid", "block"}) launch.scope[fmt::format("{}.{}", size, axis)] = any;
+        for (const char* size : {"grid", "block", "cluster"}) launch.scope[fmt::format("{}.{}", size, axis)] = any;
     subjectNamed(note.on, launch);
 }
 

@@ -80,8 +80,8 @@ toml::table tableOf(const Variable& variable) {
 } // namespace
 
 std::vector<std::string_view> launchKeysAnd(std::vector<std::string_view> more) {
-    more.insert(more.end(), {"source", "kernel", "includes", "defines", "grid", "block", "shared", "arguments",
-                             "variable", "expect", "figure"});
+    more.insert(more.end(), {"source", "kernel", "includes", "defines", "grid", "block", "cluster", "shared",
+                             "arguments", "variable", "expect", "figure"});
     return more;
 }
 
@@ -97,6 +97,7 @@ void readLaunchKeys(const TomlTable& table, const Path& folder, LaunchSpec& spec
     take("variable", spec.variables, variableOf);
     if (table.find("grid")) spec.grid = parseAxes(table.text("grid"));
     if (table.find("block")) spec.block = parseAxes(table.text("block"));
+    if (table.find("cluster")) spec.cluster = parseAxes(table.text("cluster"));
     spec.shared = table.text("shared", spec.shared);
     take("arguments", spec.arguments, [&](const toml::node& node) {
         Argument argument = parseArgument(TomlTable::textOf(node));
@@ -162,6 +163,10 @@ void saveLaunchFile(const LaunchSpec& spec, const Path& path, const std::string&
         toml::table table{{"buffer", buffer}, {"value", withFiles(value, nearby)}, {"tolerance", "auto"}};
         if (tolerance) table.insert_or_assign("tolerance", *tolerance);
         append("expect", table);
+    }
+    if (spec.cluster) {
+        document.insert_or_assign("version", newestVersion);
+        document.insert("cluster", axesText(*spec.cluster));
     }
     if (spec.annotations != Annotations()) {
         document.insert_or_assign("version", newestVersion);

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/device/clusters.h"
 #include "core/device/limits.h"
 #include "core/device/toy_gpu.h"
 
@@ -30,6 +31,8 @@ Scope scopeAsFarAsItGoes(const LaunchSpec& spec) {
     };
     for (const auto& variable : spec.variables) add(variable.name, variable.value);
     for (std::size_t axis = 0; axis < 3; ++axis) add(std::string("block.") + axisNames[axis], spec.block[axis]);
+    for (std::size_t axis = 0; spec.cluster && axis < 3; ++axis)
+        add(std::string("cluster.") + axisNames[axis], (*spec.cluster)[axis]);
     for (std::size_t axis = 0; axis < 3; ++axis)
         add(std::string("grid.") + axisNames[axis],
             spec.freeGrid ? std::to_string((*spec.freeGrid)[axis]) : spec.grid[axis]);
@@ -60,6 +63,18 @@ Slider blockSlider(const LaunchSpec& spec, std::size_t axis) {
     Slider slider = variableSlider(*driver, name, label + " = " + driver->name);
     if (driver->choices.empty() && driver->max <= driver->min) slider.stops = usualStops;
     return slider;
+}
+
+/// An axis that a variable gives has that one's slider, and one that the grid lacks has none.
+void addClusterSliders(std::vector<Slider>& all, const LaunchSpec& spec) {
+    const Dim3 grid = gridIn(spec);
+    for (std::size_t axis = 0; spec.cluster && axis < 3; ++axis) {
+        const std::string& size = (*spec.cluster)[axis];
+        if (spec.variable(size) || (axis > 0 && size == "1" && grid[axis] == 1)) continue;
+        const std::string name = std::string("cluster.") + axisNames[axis];
+        all.push_back(
+            {name, i18n("Cluster {}", axisNames[axis]), sliderStops(1, maxClusterBlocks, 1, 1), name, moving(name)});
+    }
 }
 
 Slider gridSlider(std::size_t axis) {
@@ -94,6 +109,7 @@ std::vector<Slider> allSliders(const LaunchSpec& spec, const std::string& device
             all.push_back(
                 variableSlider(variable, variable.name, std::string(trim(variable.label + " " + variable.name))));
     for (std::size_t axis = 0; axis < 3; ++axis) all.push_back(blockSlider(spec, axis));
+    addClusterSliders(all, spec);
     all.push_back(
         {"shared", translated("Dynamic shared (B)"), sliderStops(0, mostSharedBytes, 256, coarseBits), spec.shared,
          [](LaunchSpec& edited, std::string&, std::int64_t value) { edited.shared = std::to_string(value); }});

@@ -23,7 +23,8 @@ struct Slider {
 /// and both ends. They are spaced evenly on a logarithmic scale, and include every power of two.
 std::vector<std::int64_t> sliderStops(std::int64_t least, std::int64_t most, std::int64_t step, int bits);
 
-/// Those of the variables, the block, dynamic shared memory, the grid unless it follows the problem, and the toy GPU.
+/// Those of the variables, the block, the cluster if the launch gives one, dynamic shared memory, the grid unless it
+/// follows the problem, and the toy GPU.
 std::vector<Slider> slidersOf(const LaunchSpec& spec, const std::string& device, std::int64_t mostSharedBytes);
 /// The few that a lesson's step names.
 std::vector<Slider> slidersOf(const LaunchSpec& spec, const std::string& device, std::int64_t mostSharedBytes,

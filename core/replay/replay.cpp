@@ -52,7 +52,13 @@ std::optional<Node> Replay::writerOf(const Location& location, Time time) const 
     const auto writes = memory.writesAt(location.target, location.offset);
     const auto next = std::ranges::partition_point(
         writes, [&](const auto& write) { return timeline.stepOf(write.node().effect) < time; });
+    // What the cluster's other blocks wrote to shared memory has come by the barrier before the load that finds it.
+    const bool isShared = stage.arrays[location.target].space == Array::Space::Shared;
+    if (isShared && next != writes.end() && memory.handoverTo(next->node(), location.offset) &&
+        timeline.startOfRound(timeline.stepOf(next->node().effect)) <= time)
+        return next->node();
     if (next != writes.begin()) return std::prev(next)->node();
+    if (isShared) return std::nullopt;
     // What an earlier block left was there all along, though only a later load shows it.
     const Handover* handover = writes.empty() ? nullptr : memory.handoverTo(writes.front().node(), location.offset);
     return handover && handover->block < block.block ? std::optional(writes.front().node()) : std::nullopt;
@@ -85,7 +91,7 @@ Reading Replay::read(const Location& location, std::int64_t bytes, Time time) co
             // Only a variable in memory can have had a part of it written since.
             if (!isArray && block.holders[location.target].address == 0) size = sizeOf(effect.element) - skipped;
             reading.writer = std::max(reading.writer, writer);
-        } else if (!isArray || stage.arrays[location.target].space == Array::Space::Shared ||
+        } else if (!isArray || stage.arrays[location.target].isOwnShared() ||
                    stage.arrays[location.target].space == Array::Space::Heap) {
             return {Unset};
         } else if (const std::string& before = stage.arrays[location.target].before; !before.empty()) {
@@ -109,6 +115,13 @@ Location Replay::locate(Bits address, Index frame, int thread) const {
             ++number;
         }
 
+    for (Index number = 0; const Array& array : stage.arrays) {
+        if (array.rank >= 0 && address - array.address <= static_cast<Bits>(array.bytes))
+            return {Location::Kind::Array, arrayFor(block.block, number),
+                    static_cast<std::int64_t>(address - array.address), thread};
+        ++number;
+    }
+
     // The simulator leaves wide gaps between arrays, so a stray pointer still names the one that it came from.
     for (Index number = 0; const Array& array : stage.arrays) {
         const Bits reach = Bits{1} << (array.space == Array::Space::Shared ? 22 : 34);
@@ -117,6 +130,16 @@ Location Replay::locate(Bits address, Index frame, int thread) const {
         ++number;
     }
     return {};
+}
+
+Index Replay::arrayFor(std::int64_t other, Index array) const {
+    const Array& own = stage.arrays[array];
+    const int owner = own.rank < 0 ? stage.shape.rankOf(block.block) : own.rank;
+    const int rank = owner == stage.shape.rankOf(other) ? -1 : owner;
+    const auto found = std::ranges::find_if(stage.arrays, [&](const Array& it) {
+        return own.space == Array::Space::Shared && it.space == own.space && it.symbol == own.symbol && it.rank == rank;
+    });
+    return found == stage.arrays.end() ? array : static_cast<Index>(found - stage.arrays.begin());
 }
 
 Location Replay::locationOf(int variable, Index frame, int thread) const {

@@ -60,6 +60,9 @@ public:
     /// What a load, a store or an assignment touched.
     Location locationOf(Node node) const;
 
+    /// The number by which a block of the same cluster knows one of this block's arrays.
+    Index arrayFor(std::int64_t other, Index array) const;
+
     int threadCount() const { return static_cast<int>(stage.shape.block.volume()); }
     const Type& type(int number) const { return script.types[number]; }
 

@@ -62,6 +62,7 @@ Json launchJson(const Launch& launch, const Trace& trace) {
     Json json{{"kernel", launch.kernel},
               {"grid", axesJson(launch.shape.grid)},
               {"block", axesJson(launch.shape.block)},
+              {"cluster", axesJson(launch.shape.cluster)},
               {"registersPerThread", launch.resources.registers},
               {"staticSharedBytes", launch.resources.sharedBytes},
               {"dynamicSharedBytes", launch.shape.sharedBytes},
@@ -82,6 +83,8 @@ Json launchJson(const Launch& launch, const Trace& trace) {
     json["schedule"] = {{"waves", schedule.waveCount()},
                         {"smsUsed", schedule.smsUsed()},
                         {"peakResidentBlocks", schedule.peakResident()}};
+    if (launch.shape.hasClusters())
+        json["schedule"]["clustersThatFit"] = schedule.capacity() / launch.shape.cluster.volume();
     if (trace.origin == Origin::Measured)
         json["probes"] = launch.probes;
     else

@@ -76,7 +76,7 @@ Json sharedOf(const steps::Replay& replay, steps::Time time) {
     const JsonValues values{replay, time};
     Json shared = Json::object();
     for (steps::Index array = 0; array < replay.looks.size(); ++array) {
-        if (replay.stage.arrays[array].space != steps::Array::Space::Shared) continue;
+        if (!replay.stage.arrays[array].isOwnShared()) continue;
         const steps::ArrayLook& look = replay.looks[array];
         const Json list = values.listOf(array, look.type);
         // Two functions may each have an array of the same name.

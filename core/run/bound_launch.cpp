@@ -35,6 +35,8 @@ BoundLaunch::BoundLaunch(KernelCache& kernels, LaunchSpec launch, DeviceInfo tar
 void BoundLaunch::compile(KernelCache& kernels) {
     kernel = kernels.kernel(spec, values, device);
     kernel->checkBounds(values.shape.block);
+    values.shape.cluster = kernel->clusterFor(evaluate(spec).shape.cluster);
+    checkShape(values.shape);
     checkFit(device, kernel->resources(), values.shape);
 }
 

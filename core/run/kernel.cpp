@@ -38,6 +38,16 @@ void checkTarget(const ptx::Module& module, const Prebuilt& built, const DeviceI
     });
 }
 
+bool usesClusters(const std::vector<const ptx::Function*>& functions) {
+    bool uses = false;
+    for (const ptx::Function* function : functions)
+        ptx::forEach<ptx::Instruction>(function->body, [&](const ptx::Instruction& it) {
+            uses = uses || it.opcode == "mapa" || std::ranges::count(it.modifiers, ".cluster") > 0 ||
+                   (it.opcode == "mov" && it.operands.size() == 2 && it.operands[1].text.starts_with("%cluster"));
+        });
+    return uses;
+}
+
 } // namespace
 
 std::string chooseEntry(const ptx::Module& module, const LaunchSpec& spec, const std::string& instantiated) {
@@ -86,6 +96,8 @@ Kernel::Kernel(const LaunchSpec& spec, const Compiled& compiled, DeviceInfo devi
             image_.resources.constantBytes += variable.bytes();
         if (variable.space != ".shared" && isName(variable.name)) image_.globals.push_back(variable.name);
     });
+    signature_.cluster = entry().clusterSize();
+    signature_.usesClusters = entry().needsClusters() || usesClusters(functions);
     SiteMap map = findSites(module_, entry());
     listing_ = std::move(map.listing);
     image_.sites = std::move(map.sites);
@@ -102,6 +114,20 @@ void Kernel::checkBounds(const Dim3& block) const {
     if (bound && block.volume() > bound->volume())
         throw Refusal("the block has {} threads, and the __launch_bounds__ of {} allow {}", grouped(block.volume()),
                       name_, grouped(bound->volume()));
+}
+
+Dim3 Kernel::clusterFor(const Dim3& given) const {
+    const auto& own = signature_.cluster;
+    if (own && given != Dim3() && given != own)
+        throw Refusal("the __cluster_dims__ of {} require clusters of {}, not {}", name_, sizeText(*own),
+                      sizeText(given));
+    if (!own && given == Dim3() && entry().needsClusters())
+        throw Refusal("{} runs only in clusters, and leaves their size to its launch; give one of at least 2 blocks",
+                      name_);
+    if (const auto most = entry().mostClusterBlocks(); most && given.volume() > *most)
+        throw Refusal("the cluster has {} blocks, and the __launch_bounds__ of {} allow {}", given.volume(), name_,
+                      *most);
+    return own.value_or(given);
 }
 
 Kernel::Probed Kernel::probed(int dimensions, bool countsCycles) const {

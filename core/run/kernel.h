@@ -28,6 +28,8 @@ public:
 
     /// Throws a Refusal when the block breaks the kernel's own __launch_bounds__.
     void checkBounds(const Dim3& block) const;
+    /// The size of its clusters in a launch that gives this one. Throws a Refusal if the kernel does not allow that.
+    Dim3 clusterFor(const Dim3& given) const;
 
     /// Without probes, which is all that the simulator needs.
     const KernelImage& image() const { return image_; }

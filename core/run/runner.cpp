@@ -189,7 +189,7 @@ void Runner::runReferences(BoundLaunch& launch, const RunOptions& options, const
         const auto position = &argument - launch.arguments.data();
         reference->arguments[position].dump = true;
         const protocol::Run request{{},
-                                    launch.values.shape,
+                                    reference->values.shape,
                                     std::move(reference->arguments),
                                     {.timeoutSeconds = options.record.timeoutSeconds}};
         auto result = runInWorker(launch.device, *reference->kernel, request, options.progress, stop);

@@ -42,6 +42,7 @@ void describeVariable(steps::Array& array, const DebugKernel& kernel) {
         isDynamic && !kernel.dynamicSymbols.empty() ? kernel.dynamicSymbols.front() : array.symbol;
     const auto declared = std::ranges::find(script.statics, symbol, &steps::StaticVariable::symbol);
     if (!symbol.empty()) array.name = declared == script.statics.end() ? bareName(symbol) : declared->name;
+    if (array.rank >= 0) array.name = i18n("rank {}'s {}", array.rank, array.name);
 
     if (declared != script.statics.end()) {
         for (array.type = declared->type; script.types[array.type].kind == steps::Type::Kind::Array;

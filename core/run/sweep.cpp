@@ -12,7 +12,8 @@ namespace {
 
 bool isUsedBy(const LaunchSpec& spec, const std::string& name) {
     std::vector<std::string> texts{spec.shared};
-    for (const AxisExpressions& axes : {spec.grid, spec.block}) texts.insert(texts.end(), axes.begin(), axes.end());
+    for (const AxisExpressions& axes : {spec.grid, spec.block, spec.cluster.value_or(spec.block)})
+        texts.insert(texts.end(), axes.begin(), axes.end());
     std::ranges::transform(spec.arguments, std::back_inserter(texts), &Argument::spec);
     std::ranges::transform(spec.variables, std::back_inserter(texts), &Variable::value);
     return hasWord(join(texts), name);
@@ -20,13 +21,16 @@ bool isUsedBy(const LaunchSpec& spec, const std::string& name) {
 
 /// A name that has no value yet becomes a variable, and so does a macro of the launch.
 void declare(LaunchSpec& spec, const std::string& name, const std::string& value) {
-    if (name == "block.x" || name == "block.y" || name == "block.z" || name == "shared" || spec.variable(name)) return;
+    const auto isAxis = [&](const char* axis) {
+        return name == fmt::format("block.{}", axis) || name == fmt::format("cluster.{}", axis);
+    };
+    if (std::ranges::any_of(axisNames, isAxis) || name == "shared" || spec.variable(name)) return;
     const bool isMacro = std::erase_if(spec.defines, [&](const std::string& define) {
                              return define.substr(0, define.find('=')) == name;
                          }) > 0;
     if (!isName(name) || name == "i" || !(isMacro || isUsedBy(spec, name)))
-        throw Refusal("cannot vary {}: give block.x, block.y, block.z, shared, a variable that the launch uses, or a "
-                      "macro from -D",
+        throw Refusal("cannot vary {}: give block.x, block.y, block.z, cluster.x, shared, a variable that the launch "
+                      "uses, or a macro from -D",
                       name);
     spec.variables.insert(spec.variables.begin(), {.name = name, .value = value, .isMacro = isMacro});
 }

@@ -180,7 +180,13 @@ Places Access::locateEach(Warp& warp, Pattern& pattern, Bits firstBase) const {
                        translated("Write the instruction with .shared::cluster."));
     });
 
-    if (block.launchTracer) block.launchTracer->touch(block, *this, lanes, addresses, places);
+    if (block.launchTracer) {
+        Lanes<Bits> named = addresses;
+        forEachLane(lanes, [&](int lane) {
+            if (owners[lane] != block.rank) named[lane] = inRank(block.program, addresses[lane], owners[lane]);
+        });
+        block.launchTracer->touch(block, *this, lanes, named, places);
+    }
 
     // Lanes in different regions are counted a region at a time.
     const bool isObserved = block.observer && site >= 0;

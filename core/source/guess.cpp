@@ -33,14 +33,19 @@ GuessedAxes guessBlock(const Signature& signature, const OwnLaunch& own) {
     return {{std::to_string(block.x), std::to_string(block.y), std::to_string(block.z)}, own.block.has_value()};
 }
 
-GuessedAxes guessGrid(const Signature& signature, const OwnLaunch& own) {
+/// A grid must consist of whole clusters.
+std::string blocksFor(const std::string& size, int axis, const LaunchSpec& spec, const Signature& signature) {
+    std::string cluster = spec.cluster ? fmt::format("cluster.{}", axisNames[axis]) : "1";
+    if (signature.cluster) cluster = std::to_string((*signature.cluster)[axis]);
+    if (cluster == "1") return size == "1" ? size : fmt::format("ceil_div({}, block.{})", size, axisNames[axis]);
+    return size == "1" ? cluster : fmt::format("{2} * ceil_div({0}, {2} * block.{1})", size, axisNames[axis], cluster);
+}
+
+GuessedAxes guessGrid(const LaunchSpec& spec, const Signature& signature, const OwnLaunch& own) {
     GuessedAxes grid{.isFromSource = own.grid.has_value()};
     for (int axis = 0; axis < 3; ++axis) {
-        const auto covering = [&](const auto& size) {
-            return fmt::format("ceil_div({}, block.{})", size, axisNames[axis]);
-        };
         if (!own.grid) {
-            grid.axes[axis] = axis < signature.dimensions ? covering("N") : "1";
+            grid.axes[axis] = blocksFor(axis < signature.dimensions ? "N" : "1", axis, spec, signature);
             continue;
         }
         // A grid that covers one of the sizes keeps doing so as the block's slider moves.
@@ -48,14 +53,17 @@ GuessedAxes guessGrid(const Signature& signature, const OwnLaunch& own) {
         for (const std::int64_t size : sizesIn(own, signature))
             if (own.block && (*own.block)[axis] > 1 && (*own.grid)[axis] > 1 &&
                 ceilDiv(size, (*own.block)[axis]) == (*own.grid)[axis])
-                grid.axes[axis] = covering(size);
+                grid.axes[axis] = blocksFor(std::to_string(size), axis, spec, signature);
     }
     return grid;
 }
 
 void guessShape(LaunchSpec& spec, const Signature& signature, const OwnLaunch& own) {
+    // Clusters of one block change nothing, but give their size a slider.
+    if (const AxisExpressions single = parseAxes("1"); spec.cluster.value_or(single) == single)
+        spec.cluster = signature.usesClusters && !signature.cluster ? std::optional(single) : std::nullopt;
     if (spec.blockGuess()) spec.block = spec.guessedBlock.emplace(guessBlock(signature, own)).axes;
-    if (spec.gridGuess()) spec.grid = spec.guessedGrid.emplace(guessGrid(signature, own)).axes;
+    if (spec.gridGuess()) spec.grid = spec.guessedGrid.emplace(guessGrid(spec, signature, own)).axes;
     if (!spec.sharedGuess() && (spec.shared != "0" || !spec.blockGuess())) return;
     spec.shared = signature.usesDynamicShared ? "16 * block.x * block.y * block.z" : "0";
     if (own.sharedBytes) spec.shared = numberText(*own.sharedBytes);

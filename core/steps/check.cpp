@@ -36,6 +36,7 @@ bool isSound(const Array& array, const Script& script) {
         room /= std::max<std::int64_t>(extent, 1);
     }
     return array.space >= Array::Space::Buffer && array.space <= Array::Space::Heap && array.shape.size() <= 32 &&
+           array.rank >= -1 && (array.rank < 0 || array.space == Array::Space::Shared) &&
            (array.before.empty() || std::ssize(array.before) == array.bytes) &&
            std::ranges::all_of(array.widths, [&](auto width) { return width >= 1 && width <= array.bytes / size; }) &&
            (!array.isPicture || (array.shape.size() == 3 && size == 1 && array.shape[2] <= 4 &&

@@ -24,8 +24,12 @@ struct Array {
     bool isPicture = false;
     bool mayBeWritten = false;    ///< For a buffer, as far as the kernel's code tells
     bool isIndexedByAxes = false; ///< For a buffer. A kernel of CUDA C++ has only a pointer, and so one index.
+    /// For shared memory: the block of the cluster that it belongs to, or -1 for the block that is stepped through.
+    int rank = -1;
     GG_FIELDS(name, symbol, space, address, bytes, before, type, shape, widths, isPicture, mayBeWritten,
-              isIndexedByAxes)
+              isIndexedByAxes, rank)
+
+    bool isOwnShared() const { return space == Space::Shared && rank < 0; }
     bool operator==(const Array&) const = default;
 };
 

@@ -51,8 +51,8 @@ private:
             const bool isUsers =
                 std::ranges::count(replay_.script.statics, declared.symbol, &steps::StaticVariable::symbol) > 0 &&
                 !declared.name.starts_with("__");
-            const bool isWanted = declared.space == steps::Array::Space::Buffer || isShared(array) ||
-                                  (isUsers && !replay_.memory.used(array).empty());
+            const bool isWanted = declared.space == steps::Array::Space::Buffer || declared.isOwnShared() ||
+                                  ((isUsers || isShared(array)) && !replay_.memory.used(array).empty());
             if (isWanted && declared.space != steps::Array::Space::Heap && replay_.looks[array].count > 0)
                 shown.push_back(array);
         }

@@ -154,7 +154,8 @@ private:
                                       }});
     }
 
-    void linkToBlock(const QString& text, std::int64_t block, const steps::Cell& cell) {
+    void linkToBlock(const QString& text, std::int64_t block, steps::Cell cell) {
+        cell.array = replay_.arrayFor(block, cell.array);
         prose_.link(text, {.tip = qi18n("Step through that block"), .act = [block, cell](ViewState& view) {
                                view.step.block = block;
                                view.step.sought = cell;

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/numbers.h"
+#include "core/sim/cluster.h"
 
 namespace gg::sim {
 
@@ -23,11 +24,16 @@ ArrayMap::ArrayMap(const Program& program, const GlobalMemory& memory, const Loa
     }
 
     firstShared_ = arrays.size();
-    for (std::size_t k = 0; k < program.shared.size(); ++k) {
-        const Region& region = program.shared[k];
-        arrays.push_back({region.name, program.sharedSymbols[k], Shared, sharedBase + region.address,
-                          static_cast<std::int64_t>(region.size)});
-        facts_.emplace_back();
+    for (int rank = -1; rank < (isDistributed() ? program.shape.cluster.volume() : 0); ++rank) {
+        for (std::size_t k = 0; k < program.shared.size(); ++k) {
+            const Region& region = program.shared[k];
+            const Bits address = sharedBase + region.address;
+            arrays.push_back({region.name, program.sharedSymbols[k], Shared,
+                              rank < 0 ? address : inRank(program, address, rank),
+                              static_cast<std::int64_t>(region.size)});
+            arrays.back().rank = rank;
+            facts_.emplace_back();
+        }
     }
     arrays.push_back({.name = translated("memory from malloc"), .space = Heap});
     facts_.push_back({.isContested = true});
@@ -51,11 +57,17 @@ std::string ArrayMap::contentsOf(steps::Index buffer) const {
     return region.size <= steps::mostKeptArrayBytes ? std::string(region.bytes, region.size) : "";
 }
 
+steps::Index ArrayMap::inBlockOf(int rank, steps::Index own) const {
+    return own + static_cast<steps::Index>((rank + 1) * program_.shared.size());
+}
+
 ArrayMap::Place ArrayMap::find(Bits address) {
     const auto offsetFrom = [&](Bits start) { return static_cast<std::uint32_t>(address - start); };
-    if (const Region* shared = program_.sharedAt(address - sharedBase))
-        return {Place::Kind::Array, firstShared_ + static_cast<steps::Index>(shared - program_.shared.data()),
-                offsetFrom(sharedBase + shared->address)};
+    if (const Region* shared = program_.sharedAt(address - sharedBase)) {
+        const steps::Index array = inBlockOf(namedRank(program_, address),
+                                             firstShared_ + static_cast<steps::Index>(shared - program_.shared.data()));
+        return {Place::Kind::Array, array, offsetFrom(arrays[array].address)};
+    }
     const Region* region = memory_.regionAt(address);
     if (!region) return {Place::Kind::Local, 0, offsetFrom(localBase)};
     if (const auto known = byRegion_.find(region); known != byRegion_.end())

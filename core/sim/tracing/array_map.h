@@ -22,10 +22,14 @@ public:
         std::uint32_t offset = 0;
     };
 
-    /// `address` is generic, and has been checked.
+    /// `address` is generic, and has been checked. In shared memory, it names a rank only if that is another block's.
     Place find(Bits address);
 
-    /// Whether other blocks may change the array.
+    /// Whether blocks reach each other's shared memory. Each shared array is then listed once more for each rank.
+    bool isDistributed() const { return program_.reachesOtherBlocks && program_.shape.hasClusters(); }
+    steps::Index inBlockOf(int rank, steps::Index own) const;
+
+    /// Whether any other block may change the array.
     bool isContested(steps::Index array) const { return array < facts_.size() && facts_[array].isContested; }
     /// 0 if that is not known.
     int elementBytes(steps::Index array) const { return facts_[array].elementBytes; }

@@ -18,6 +18,10 @@ struct TracingContext {
     Writers writers;
     std::int64_t room = 0;
     bool skipsEarlierBlocks = false;
+    std::map<std::int64_t, Writers> writersInClusters; ///< Of the shared memory of each that runs
+
+    /// Where the writers of one of a block's arrays are noted, and under which number. Null if only it can write there.
+    std::pair<Writers*, steps::Index> writersOf(std::int64_t block, steps::Index array);
 };
 
 /// Records the steps of one block. It runs each op, and works out which earlier effects went into what the op set.

@@ -2,6 +2,14 @@
 
 namespace gg::sim {
 
+std::pair<Writers*, steps::Index> TracingContext::writersOf(std::int64_t block, steps::Index array) {
+    if (arrays.isContested(array)) return {&writers, array};
+    const steps::Array& declared = arrays.arrays[array];
+    if (!arrays.isDistributed() || declared.space != steps::Array::Space::Shared) return {nullptr, array};
+    return {&writersInClusters[program.shape.clusterOf(block)],
+            declared.rank < 0 ? arrays.inBlockOf(program.shape.rankOf(block), array) : array};
+}
+
 LaunchTracer::LaunchTracer(const steps::Request& request, TracingContext context, bool startsAhead)
     : request_(request), context_(std::move(context)), startsAhead_(startsAhead) {}
 
@@ -13,6 +21,7 @@ BlockTracer* LaunchTracer::start(const Block& block) {
 }
 
 void LaunchTracer::end(const Block& block) {
+    context_.writersInClusters.erase(context_.program.shape.clusterOf(block.linear));
     const auto ended = running_.extract(block.linear);
     if (!ended) return;
     answer_.blocks.push_back(std::move(ended.mapped()->journal.steps));
@@ -26,9 +35,10 @@ void LaunchTracer::touch(const Block& block, const Access& access, Mask lanes, c
     const auto& watched = request_.watched;
     forEachLane(lanes, [&](int lane) {
         const auto [kind, array, offset] = context_.arrays.find(addresses[lane]);
-        if (kind != ArrayMap::Place::Kind::Array || !context_.arrays.isContested(array)) return;
-        if (!block.tracer)
-            context_.writers.note(array, offset, access.bytes, {static_cast<std::uint32_t>(block.linear)});
+        if (kind != ArrayMap::Place::Kind::Array) return;
+        const auto [writers, number] = context_.writersOf(block.linear, array);
+        if (writers && !block.tracer)
+            writers->note(number, offset, access.bytes, {static_cast<std::uint32_t>(block.linear)});
         if (watched && std::cmp_equal(array, watched->array) && offset < watched->offset + watched->bytes &&
             offset + access.bytes > watched->offset)
             watchedWriters_.insert(block.linear);
@@ -72,7 +82,8 @@ steps::Answer recordSteps(const steps::Request& request, const Program& program,
         }
         return tracer.finish(hasRunAll);
     };
-    if (request.runsAll || request.blocks.size() != 1 || request.blocks[0] == 0) return attempt(false, false);
+    if (request.runsAll || request.blocks.size() != 1 || request.blocks[0] == 0 || arrays.isDistributed())
+        return attempt(false, false);
 
     // A block that reads nothing which others may write does the same wherever it comes in the order.
     try {
