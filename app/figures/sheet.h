@@ -3,7 +3,7 @@
 #include "app/figures/canvas.h"
 #include "app/figures/figures.h"
 #include "app/figures/notes_figure.h"
-#include "app/figures/program_figure.h"
+#include "app/figures/program/program_figure.h"
 #include "core/run/sweep.h"
 
 namespace gg {

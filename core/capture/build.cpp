@@ -6,7 +6,9 @@
 #include "core/base/text.h"
 #include "core/compile/nvcc.h"
 #include "core/protocol/capture_log.h"
+#include "core/ptx/link.h"
 #include "core/source/source_text.h"
+#include "core/toolkit/toolkit.h"
 
 #include <deque>
 #include <future>
@@ -17,10 +19,14 @@ namespace {
 
 bool isCuda(const Source& source) { return endingOf(source.name) != ".c"; }
 
-bool sharesDeviceVariables(const Source& source, const CompileOptions& options) {
+std::string withHeaders(const Source& source, const CompileOptions& options) {
     std::string text = source.text;
     for (const Source& header : headersOf(source, options.includes)) text += "\n" + header.text;
-    const std::string code = codeOf(text);
+    return text;
+}
+
+bool sharesDeviceVariables(const Source& source, const CompileOptions& options) {
+    const std::string code = codeOf(withHeaders(source, options));
     return std::ranges::any_of(itemsOf(code), [](std::string_view item) {
         return hasWord(item, "extern") &&
                (hasWord(item, "__device__") || hasWord(item, "__constant__") || hasWord(item, "__managed__")) &&
@@ -32,24 +38,24 @@ bool sharesDeviceVariables(const Source& source, const CompileOptions& options) 
 bool callsOtherSources(const std::string& object) {
     for (auto at = object.find(".extern .func"); at != std::string::npos; at = object.find(".extern .func", at + 1)) {
         const auto declaration = std::string_view(object).substr(at, object.find(';', at) - at);
-        if (std::ranges::none_of(std::array{"vprintf", "malloc", "free", "__assertfail"},
-                                 [&](const char* name) { return hasWord(declaration, name); }))
+        if (std::ranges::none_of(ptx::driversFunctions, [&](const char* name) { return hasWord(declaration, name); }))
             return true;
     }
     return false;
 }
 
-/// One module must hold all that a kernel uses, so this stands in for separate compilation.
-void joinCudaSources(std::vector<Source>& sources) {
-    Source joined{"all sources.cu", "", sources[0].folder};
-    for (const Source& source : sources) {
-        if (!isCuda(source)) continue;
-        const std::string path = proximate(source.folder / source.name, joined.folder);
-        const bool canBeIncluded = path.find_first_of("\"\n") == std::string::npos;
-        joined.text += canBeIncluded ? fmt::format("#include \"{}\"\n", path) : source.text + "\n";
-    }
-    std::erase_if(sources, isCuda);
-    sources.insert(sources.begin(), joined);
+/// A C++ file without device code is tried as plain C++ first. A header may still have some, as Thrust's do.
+std::vector<NvccJob::Language> languagesOf(const Source& source, const CompileOptions& options) {
+    using enum NvccJob::Language;
+    const std::string code = codeOf(source.text);
+    const auto has = [&](const char* word) { return code.find(word) != std::string::npos; };
+    if (!isCuda(source)) return {CppWithCudaHeaders};
+    if (endingOf(source.name) == ".cu" ||
+        std::ranges::any_of(std::array{"__global__", "__device__", "__constant__", "__managed__", "<<<"}, has))
+        return {Cuda};
+    static const Regex ofCuda(R"(#[ \t]{0,80}include[ \t]{0,80}[<"](cu[a-zA-Z_]|nv))");
+    const bool includesCuda = ofCuda.find(withHeaders(source, options)).has_value();
+    return {includesCuda ? CppWithCudaHeaders : PlainCpp, Cuda};
 }
 
 /// Whether stream 0 stands for a stream of each host thread. CUDA's headers read the macro for that. nvcc includes them
@@ -67,25 +73,36 @@ bool hasPerThreadStreams(const Source& source, const CompileOptions& options) {
 
 Path objectIn(const TempFolder& folder, std::size_t number) { return folder / fmt::format("{}.o", number); }
 
-/// Returns the compiler's messages if it fails.
-std::string compileUnit(const Source& source, std::size_t number, const CompileOptions& options,
+/// Returns the compiler's messages if it fails. Relocatable device code is linked by the runtime.
+std::string compileUnit(const Source& source, std::size_t number, const CompileOptions& options, bool isRelocatable,
                         const TempFolder& folder, const std::stop_token& stop) {
-    const NvccJob job(source, options);
-    const std::string mark = isCuda(source) ? fmt::format("\n__device__ char {}{};", capture::sourceMark, number) : "";
     std::vector<std::string> flags{"-c", "-O2", "--no-compress", "-Xcompiler", "-fopenmp"};
     // The runtime finds a call's line from the stack, so each call must keep its frame and an instruction of its own.
     flags.insert(flags.end(),
                  {"-Xcompiler", "-g1,-fno-optimize-sibling-calls,-fno-crossjumping,-fno-tree-tail-merge,-fno-ipa-icf"});
+    // The runtime needs PTX, and takes it wherever a program would load a cubin.
+    flags.insert(flags.end(), {"-DnvrtcGetCUBIN=nvrtcGetPTX", "-DnvrtcGetCUBINSize=nvrtcGetPTXSize"});
     if (hasPerThreadStreams(source, options)) flags.emplace_back("--default-stream=per-thread");
-    const auto [exitCode, log] = job.compile(compilableText(source) + mark, flags, stop);
-    if (exitCode != 0) return compileFailure(source, options, log) + '\n';
-    copy_file(job.output(), objectIn(folder, number), std::filesystem::copy_options::overwrite_existing);
-    return "";
+    if (isRelocatable) flags.emplace_back("-rdc=true");
+    std::string messages;
+    for (const auto language : languagesOf(source, options)) {
+        const NvccJob job(source, options, language);
+        const std::string mark = language == NvccJob::Language::Cuda
+                                     ? fmt::format("\n__device__ char {}{};", capture::sourceMark, number)
+                                     : "";
+        const auto [exitCode, log] = job.compile(compilableText(source) + mark, flags, stop);
+        if (exitCode == 0) {
+            copy_file(job.output(), objectIn(folder, number), std::filesystem::copy_options::overwrite_existing);
+            return "";
+        }
+        if (messages.empty() || log.size() < messages.size()) messages = log;
+    }
+    return compileFailure(source, options, messages) + '\n';
 }
 
-/// Compiles one source on each core at a time. Throws a Refusal that holds the messages about all of them.
-void compileUnits(const std::vector<Source>& sources, const CompileOptions& options, const TempFolder& folder,
-                  const std::stop_token& stop) {
+/// Compiles one source on each core at a time, and returns the messages about all that fail.
+std::string compileUnits(const std::vector<Source>& sources, const CompileOptions& options, bool isRelocatable,
+                         const TempFolder& folder, const std::stop_token& stop) {
     std::deque<std::future<std::string>> running;
     std::string failures;
     const auto finishOldest = [&] {
@@ -93,14 +110,50 @@ void compileUnits(const std::vector<Source>& sources, const CompileOptions& opti
         running.pop_front();
     };
     for (std::size_t k = 0; k < sources.size(); ++k) {
-        running.push_back(
-            std::async(std::launch::async, [&, k] { return compileUnit(sources[k], k, options, folder, stop); }));
+        running.push_back(std::async(
+            std::launch::async, [&, k] { return compileUnit(sources[k], k, options, isRelocatable, folder, stop); }));
         if (running.size() >= std::thread::hardware_concurrency()) finishOldest();
     }
     while (!running.empty()) finishOldest();
-    if (failures.find("separate compilation mode") != std::string::npos)
-        throw Refusal("the program launches a kernel from a kernel, and Gridglass does not cover dynamic parallelism");
+    return failures;
+}
+
+/// Separate compilation makes slower kernels, so it is used only where the program needs it. Returns whether it was.
+bool compileAll(const std::vector<Source>& sources, const CompileOptions& options, const TempFolder& folder,
+                const std::stop_token& stop) {
+    bool isRelocatable =
+        std::ranges::any_of(sources, [&](const Source& source) { return sharesDeviceVariables(source, options); });
+    std::string failures = compileUnits(sources, options, isRelocatable, folder, stop);
+    // Only the compiler can tell whether a kernel launches kernels, or calls another source's functions.
+    bool needsLinking = asksForSeparateCompilation(failures);
+    for (std::size_t k = 0; k < sources.size() && failures.empty() && !needsLinking; ++k)
+        needsLinking = callsOtherSources(readFile(objectIn(folder, k)));
+    if (needsLinking && !std::exchange(isRelocatable, true))
+        failures = compileUnits(sources, options, true, folder, stop);
     if (!failures.empty()) throw Refusal("{}", trim(failures));
+    return isRelocatable;
+}
+
+/// Each relocatable object registers itself through a function of its own, which the device linker is to write. These
+/// hand the runtime the code of all objects.
+Path writeRegistration(const TempFolder& folder, std::size_t objects) {
+    constexpr std::string_view prefix = "__cudaRegisterLinkedBinary";
+    std::string wrappers;
+    std::string list;
+    std::string functions;
+    for (std::size_t k = 0; k < objects; ++k) {
+        const std::string object = readFile(objectIn(folder, k));
+        const auto at = object.rfind(std::string(prefix) + '_'); // The table of symbols comes last.
+        if (at == std::string::npos) continue;
+        const std::string id = object.c_str() + at + prefix.size();
+        wrappers += fmt::format("extern char __fatbinwrap{};\n", id);
+        list += fmt::format("&__fatbinwrap{}, ", id);
+        functions += fmt::format("void {}{}(void* then) {{ __cudaRegisterLinked(all, then); }}\n", prefix, id);
+    }
+    writeFile(folder / "registration.cpp", fmt::format("extern \"C\" {{\nvoid __cudaRegisterLinked(void**, void*);\n{}"
+                                                       "static void* all[] = {{{}0}};\n{}}}\n",
+                                                       wrappers, list, functions));
+    return folder / "registration.cpp";
 }
 
 /// Which of NVIDIA's libraries a function belongs to, going by its name. Null if none.
@@ -154,25 +207,18 @@ std::set<std::string> undefinedIn(const std::string& log) {
 
 } // namespace
 
-void buildProgram(std::vector<Source>& sources, const CompileOptions& options, const TempFolder& folder,
+void buildProgram(const std::vector<Source>& sources, const CompileOptions& options, const TempFolder& folder,
                   const std::stop_token& stop) {
-    const auto canJoin = [&] { return std::ranges::count_if(sources, isCuda) > 1; };
-    if (canJoin() &&
-        std::ranges::any_of(sources, [&](const Source& source) { return sharesDeviceVariables(source, options); }))
-        joinCudaSources(sources);
-    compileUnits(sources, options, folder, stop);
-    // Only compiled code shows whether one source calls another's device functions.
-    for (std::size_t k = 0; k < sources.size() && canJoin(); ++k) {
-        if (!callsOtherSources(readFile(objectIn(folder, k)))) continue;
-        joinCudaSources(sources);
-        compileUnits(sources, options, folder, stop);
-    }
-
+    const bool isRelocatable = compileAll(sources, options, folder, stop);
     // The library has no soname, so the program finds it again by this path.
     std::vector<std::string> link{
         "env", "LC_ALL=C", "TMPDIR=" + (folder / "").string(), "g++", "-o", programIn(folder), "-fopenmp", "-pthread"};
     for (std::size_t k = 0; k < sources.size(); ++k) link.push_back(objectIn(folder, k));
+    if (isRelocatable) link.push_back(writeRegistration(folder, sources.size()));
     link.push_back(programFolder() / "libgridglass-runtime.so");
+    const Path libraries = toolkitPath(exists(toolkitPath("lib64")) ? "lib64" : "lib");
+    link.insert(link.end(),
+                {"-Wl,--as-needed", libraries / "libnvrtc.so.13", "-Xlinker", "-rpath=" + libraries.string()});
     for (const char* function : capture::wrappedFunctions) link.push_back(fmt::format("-Wl,--wrap={}", function));
 #ifdef __SANITIZE_ADDRESS__
     link.emplace_back("-fsanitize=address"); // The library is then built with it, and it must be loaded first.

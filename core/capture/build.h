@@ -6,10 +6,9 @@
 
 namespace gg {
 
-/// Compiles a program's sources with nvcc and links them with Gridglass's runtime library. Sources that use each
-/// other's device code are replaced by one that includes them all. Throws a Refusal with the compiler's messages, or
-/// with the calls that the library lacks.
-void buildProgram(std::vector<Source>& sources, const CompileOptions& options, const TempFolder& folder,
+/// Compiles a program's sources with nvcc and links them with Gridglass's runtime library. Throws a Refusal with the
+/// compiler's messages, or with the calls that the library lacks.
+void buildProgram(const std::vector<Source>& sources, const CompileOptions& options, const TempFolder& folder,
                   const std::stop_token& stop);
 
 inline Path programIn(const TempFolder& folder) { return folder / "program"; }

@@ -35,7 +35,7 @@ void addDetail(Trace& trace, Runner& runner, RunOptions options, const std::stop
         if (!launch) continue;
         const std::size_t own = index++;
         if (!launch->snapshot) {
-            launch->whyNoDetail = whyMemoryIsNotKept();
+            if (launch->whyNoDetail.empty()) launch->whyNoDetail = whyMemoryIsNotKept();
         } else if (stop.stop_requested()) {
             launch->whyNoDetail = stopped;
         } else if (launch->simulatedInstructions > instructionsLeft) {
@@ -59,6 +59,11 @@ std::vector<Source> filesOf(const ProgramRequest& request) {
         for (Source& header : headersOf(source, request.includes))
             if (std::ranges::count(files, header.name, &Source::name) == 0) files.push_back(std::move(header));
     return files;
+}
+
+bool usesManagedMemory(const std::string& program) {
+    return std::ranges::any_of(std::array{"cudaMallocManaged", "cuMemAllocManaged", "__cudaRegisterManagedVar"},
+                               [&](const char* call) { return program.find(call) != std::string::npos; });
 }
 
 void keepMarkedHeaders(Trace& trace, std::span<const Source> headers) {
@@ -85,6 +90,10 @@ Trace captureProgram(Runner& runner, ProgramRequest request, const RunOptions& o
         throw Refusal("the window does not run Python; run the script again with `gridglass capture {}`", first.name);
     const DeviceInfo device = runner.device(options.device);
     const TempFolder folder;
+    // An earlier run has listed the modules that the program loaded itself.
+    std::erase_if(request.sources,
+                  [](const Source& source) { return source.folder.empty() && endingOf(source.name) == ".ptx"; });
+    if (request.sources.empty()) throw Refusal("a whole program needs a source with its main()");
     buildProgram(request.sources, {device.compiledArchitecture(), request.includes, request.defines}, folder, stop);
     const capture::Setup setup{device,
                                runner.kernels.recorderFor(device),
@@ -92,7 +101,9 @@ Trace captureProgram(Runner& runner, ProgramRequest request, const RunOptions& o
                                options.record.detail.has_value(),
                                options.record.checksHazards,
                                request.checksEveryBlock,
-                               filesOf(request)};
+                               filesOf(request),
+                               static_cast<int>(request.sources.size()),
+                               usesManagedMemory(readFile(programIn(folder)))};
     if (!protocol::send(openFile(folder / "setup", O_WRONLY | O_CREAT), setup))
         throw Refusal("cannot write to {}", (folder / "").string());
 

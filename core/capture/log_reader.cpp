@@ -15,28 +15,27 @@ public:
     LogReader(Trace& trace, KernelCache& kernels) : trace_(trace), kernels_(kernels) {}
 
     void operator()(capture::ModuleLoaded& module) const {
+        auto& sources = trace_.program->sources;
+        if (module.source == std::ssize(sources))
+            sources.push_back({fmt::format("module-{}.ptx", module.source), module.ptx});
         LaunchSpec spec = trace_.spec;
-        spec.source = trace_.program->sources.at(module.source);
+        spec.source = sources.at(module.source);
         kernels_.adopt(spec, trace_.device, std::move(module.ptx));
     }
     void operator()(HostCall& call) const { trace_.program->calls.push_back(std::move(call)); }
+    void operator()(NamedRange& range) const { trace_.program->ranges.push_back(std::move(range)); }
+    void operator()(GraphRecord& graph) const { trace_.program->graphs.push_back(std::move(graph)); }
+    void operator()(ManagedBuffer& buffer) const { trace_.program->managed.push_back(std::move(buffer)); }
+    void operator()(PageMove& move) const { trace_.program->pageMoves.push_back(std::move(move)); }
     void operator()(const protocol::Refused& refused) const { throw Refusal("{}", refused.message); }
 
     void operator()(const capture::Queued& queued) {
-        Operation& operation = trace_.operations.emplace_back(
-            Operation{.stream = queued.stream, .startNs = queued.atNs, .place = queued.place});
-        if (queued.copy) {
-            operation.work = *queued.copy;
-            return;
-        }
-        auto [names, isNew] = names_.try_emplace(queued.entry);
-        if (isNew) names->second = {shortName(queued.entry), fullName(queued.entry)};
-        operation.work = Launch{.kernel = names->second.first,
-                                .shape = queued.shape,
-                                .resources = queued.resources,
-                                .probes = {.timerStepNs = queued.timerStepNs},
-                                .source = queued.source,
-                                .signature = names->second.second};
+        Operation& operation = trace_.operations.emplace_back(Operation{.stream = queued.stream,
+                                                                        .startNs = queued.atNs,
+                                                                        .place = queued.place,
+                                                                        .parent = queued.parent,
+                                                                        .node = queued.node});
+        std::visit([&](const auto& work) { operation.work = workOf(work); }, queued.work);
     }
 
     void operator()(Timing& timing) {
@@ -45,6 +44,10 @@ public:
         operation.isTimed = true;
         if (auto* copy = std::get_if<Copy>(&operation.work)) {
             copy->durationNs = timing.durationNs;
+            return;
+        }
+        if (auto* call = std::get_if<LibraryCall>(&operation.work)) {
+            call->durationNs = timing.durationNs;
             return;
         }
         auto& launch = std::get<Launch>(operation.work);
@@ -89,6 +92,19 @@ public:
     }
 
 private:
+    template <class Work> static Work workOf(const Work& work) { return work; }
+    Launch workOf(const capture::QueuedLaunch& queued) {
+        auto [names, isNew] = names_.try_emplace(queued.entry);
+        if (isNew) names->second = {shortName(queued.entry), fullName(queued.entry)};
+        return {.kernel = names->second.first,
+                .shape = queued.shape,
+                .resources = queued.resources,
+                .probes = {.timerStepNs = queued.timerStepNs},
+                .whyNoDetail = queued.whyNoDetail,
+                .source = queued.source,
+                .signature = names->second.second};
+    }
+
     Trace& trace_;
     KernelCache& kernels_;
     std::map<std::string, std::pair<std::string, std::string>> names_;

@@ -101,11 +101,14 @@ Compiled compileWithNvcc(const Source& source, const CompileOptions& options) {
             ? ""
             : fmt::format("\nconst void* gridglassKernel = (const void*)&{};", options.instantiate);
     std::vector<std::string> missing;
+    std::vector<std::string> flags{"-ptx", "-Xcudafe", "--error_limit=1000"};
     while (true) {
-        const auto [exitCode, log] = job.compile(text + ending, {"-ptx", "-Xcudafe", "--error_limit=1000"});
+        const auto [exitCode, log] = job.compile(text + ending, flags);
         const std::string note = missingHeadersNote(missing);
         if (exitCode == 0) return {assemblableText(readFile(job.output())), "", note};
-        if (const auto header = missingHeaderIn(log); !header.empty() && missing.size() < mostMissing) {
+        if (asksForSeparateCompilation(log) && flags.back() != "-rdc=true") {
+            flags.emplace_back("-rdc=true");
+        } else if (const auto header = missingHeaderIn(log); !header.empty() && missing.size() < mostMissing) {
             job.standIn(
                 missing.emplace_back(header),
                 "#include <algorithm>\n#include <cassert>\n#include <cfloat>\n#include <cstdint>\n#include <cstdio>\n"
@@ -192,7 +195,7 @@ Compiled compileToPtx(const Source& source, const CompileOptions& options) {
     // Only nvcc takes names with letters beyond ASCII.
     const bool mayHaveSuchNames =
         log.find("unrecognized token") != std::string::npos && pastingMistakesIn(source).empty();
-    if (needsHost || mayHaveSuchNames) return compileWithNvcc(source, options);
+    if (needsHost || mayHaveSuchNames || asksForSeparateCompilation(log)) return compileWithNvcc(source, options);
     throw Refusal("{}", compileFailure(source, options, log));
 }
 

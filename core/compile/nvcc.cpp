@@ -33,11 +33,12 @@ std::vector<std::string> commonFlags(const CompileOptions& options) {
     return {fmt::format("-arch=compute_{}", options.architecture), options.keepsVariables ? "-G" : "-lineinfo"};
 }
 
-NvccJob::NvccJob(const Source& source, const CompileOptions& options)
+NvccJob::NvccJob(const Source& source, const CompileOptions& options, Language language)
     : name_(source.name), nameForNvcc_(source.name), command_(commonFlags(options)) {
     const std::string ending = endingOf(source.name);
     // The copy lies deep in the folder, so that an include which starts with ".." finds nothing beside the copy.
-    input_ = folder_ / "a/b/c/d" / (ending == ".c" ? "source.c" : "source.cu");
+    input_ = folder_ / "a/b/c/d" / (language == Language::Cuda ? "source.cu" : "source.cpp");
+    if (ending == ".c") input_.replace_extension(ending);
     create_directories(input_.parent_path());
     // The PTX names the source by a path from the working folder, and ptxas cannot read a path with a quote in it.
     // A compiler that is killed leaves its temporary files, so those go into the folder too.
@@ -54,8 +55,9 @@ NvccJob::NvccJob(const Source& source, const CompileOptions& options)
     }
     for (const char* file : {"mixed_toolkit.sh", "mixed_toolkit.h", "older_cuda.h"})
         create_symlink(std::filesystem::absolute(dataPath("kernels") / file), folder_ / file);
-    command_.insert(command_.end(), {"--cicc-prefix=sh mixed_toolkit.sh", "-include", folder_ / "mixed_toolkit.h",
-                                     "-include", folder_ / "older_cuda.h", "-isystem", folder_ / "stand-ins"});
+    command_.insert(command_.end(), {"--cicc-prefix=sh mixed_toolkit.sh", "-isystem", folder_ / "stand-ins"});
+    if (language != Language::PlainCpp)
+        command_.insert(command_.end(), {"-include", folder_ / "mixed_toolkit.h", "-include", folder_ / "older_cuda.h"});
 
     for (const auto& define : options.defines) {
         const auto equals = define.find('=');
@@ -73,7 +75,7 @@ CommandResult NvccJob::compile(std::string_view text, const std::vector<std::str
     // nvcc's default standard is tried first, since C++20 takes names such as lerp that older programs define.
     CommandResult result = runCommand(command, stop);
     if (result.exitCode != 0) refuseIfNoHostCompiler(name_, stop);
-    if (result.exitCode != 0 && missingHeaderIn(result.output).empty()) {
+    if (result.exitCode != 0 && missingHeaderIn(result.output).empty() && !asksForSeparateCompilation(result.output)) {
         command.emplace_back("-std=c++20");
         if (auto newer = runCommand(command, stop); newer.exitCode == 0 || newer.output.size() < result.output.size())
             result = std::move(newer);
@@ -97,6 +99,10 @@ void NvccJob::standIn(const Path& header, std::string_view text) const {
     const Path path = folder_ / "stand-ins" / relative;
     create_directories(path.parent_path());
     writeFile(path, text);
+}
+
+bool asksForSeparateCompilation(const std::string& log) {
+    return log.find("separate compilation mode") != std::string::npos;
 }
 
 std::string missingHeaderIn(const std::string& log) {

@@ -13,7 +13,10 @@ std::vector<std::string> commonFlags(const CompileOptions& options);
 /// command line: macros go into a copy of the source, and folders are reached through links.
 class NvccJob {
 public:
-    NvccJob(const Source& source, const CompileOptions& options);
+    /// Plain C++ does not get CUDA's names unless it includes one of CUDA's headers, since it may use them otherwise.
+    enum class Language { Cuda, CppWithCudaHeaders, PlainCpp };
+
+    NvccJob(const Source& source, const CompileOptions& options, Language language = Language::Cuda);
 
     /// Compiles the text as if it were the source's. The messages name files as the user knows them.
     CommandResult compile(std::string_view text, const std::vector<std::string>& flags,
@@ -28,6 +31,9 @@ private:
     Path input_;
     std::vector<std::string> command_;
 };
+
+/// Whether a compiler has refused a source because one of its kernels launches a kernel.
+bool asksForSeparateCompilation(const std::string& log);
 
 /// The header that a compiler did not find, or nothing.
 std::string missingHeaderIn(const std::string& log);

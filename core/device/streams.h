@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/device/copy.h"
+#include "core/device/children.h"
 #include "core/device/device.h"
 
 #include <cstring>
@@ -23,8 +23,9 @@ struct Transfer {
     Rows to, from;
     std::size_t width = 0, height = 1, depth = 1;
     Direction direction = Direction::Fill;
-    unsigned char value = 0; ///< Of a fill, which has no `from`
+    std::uint32_t value = 0; ///< Of a fill, which has no `from`
     bool isPrefetch = false; ///< Of managed memory, which is at both ends
+    int valueBytes = 1;
 
     std::size_t bytes() const { return width * height * depth; }
 };
@@ -38,6 +39,8 @@ struct KernelCall {
     bool isCooperative = false;
     bool prints = false; ///< Whether the kernel may call printf
     const LaunchChecks* checks = nullptr;
+    const RuntimeAnswers* answers = nullptr;
+    const QueuedChild* child = nullptr; ///< Set if a simulated kernel has queued this one
 };
 
 /// What the simulator can tell of a launch as soon as it is queued.
@@ -46,6 +49,7 @@ struct LaunchOutcome {
     std::optional<KernelFault> fault;
     std::int64_t instructions = 0;
     bool hasPrinted = false;
+    std::vector<QueuedChild> children; ///< In the order of their calls
 };
 
 /// A call of the CUDA runtime API.
@@ -56,14 +60,52 @@ struct HostCall {
     GG_FIELDS(name, startNs, endNs, error)
 };
 
-/// When one transfer or launch ran.
+/// The number of a transfer that is Gridglass's own, and gets no timing.
+constexpr std::int64_t unrecorded = -1;
+
+/// When one transfer, launch or library call ran.
 struct Timing {
-    std::int64_t number = 0; ///< Transfers and launches are numbered together, in the order of the calls.
+    std::int64_t number = 0; ///< All are numbered together, in the order of the calls.
     std::int64_t startNs = 0, durationNs = 0;
     std::vector<BlockRecord> blocks;
     std::int64_t instructions = 0;
     GG_FIELDS(number, startNs, durationNs, blocks, instructions)
 };
+
+/// A grid that a kernel has launched on a GPU, or has failed to.
+struct RecordedChild {
+    ChildLaunch launch;                     ///< Its parent's operation is the one that the host has launched.
+    std::optional<std::size_t> parentChild; ///< Set if the parent is itself an earlier one of these
+    int error = 0;
+    Timing timing;
+};
+
+/// What a device has recorded since it was last asked.
+struct Collected {
+    std::vector<Timing> timings;
+    std::vector<RecordedChild> children;
+    std::int64_t lostChildren = 0;   ///< Those for which there was no room
+    std::vector<PageMove> pageMoves; ///< Their offsets are addresses, since only the runtime knows the buffers.
+};
+
+/// Pages of managed memory that the host must fetch before it writes them.
+struct AwayPages {
+    std::span<const char> memory;
+    bool isReadable = false;
+};
+
+enum class PageAdvice {
+    ReadMostly,
+    NotReadMostly,
+    PreferHost,
+    PreferDevice,
+    PreferNeither,
+    MapOnDevice,
+    UnmapOnDevice
+};
+
+/// On a GPU this queues a library's work on the driver's stream. On the simulator it gets null, and does the work.
+using LibraryRun = std::function<void(void* driversStream)>;
 
 /// A device as a whole program uses it: work is queued on streams and runs once, and memory and variables last. Stream
 /// 0 is the legacy default stream. Calls throw Refusal, or KernelFault once a fault has come to light.
@@ -86,15 +128,35 @@ public:
     virtual Memory allocate(std::size_t bytes, MemoryKind kind, const std::string& name) = 0;
     /// Pins the host's own memory for as long as the result lives.
     virtual Memory pin(char* memory, std::size_t bytes) = 0;
+    /// Device memory from the pool. It is freed in the order of the stream that `releaseOn` last named, if any did.
+    virtual Memory allocateOn(int, std::size_t bytes, const std::string& name) {
+        return allocate(bytes, MemoryKind::Device, name);
+    }
+    virtual void releaseOn(int, const Memory&) {}
+    /// How much the pool keeps of what has been freed.
+    virtual void setPooledBytes(std::uint64_t) {}
+    /// Where the host finds the simulator's memory. On a GPU it gives the address itself.
+    virtual char* onHost(const char* address) const { return const_cast<char*>(address); }
     virtual std::int64_t freeBytes() const = 0;
+    virtual void setPendingLaunches(std::size_t) {}
     virtual void setHeapBytes(std::size_t bytes) = 0;
     virtual void setStackBytes(std::size_t bytes) = 0;
     /// The simulator needs no buffer for printf.
     virtual void setPrintBytes(std::size_t) {}
     virtual Texture createTexture(const TextureLayout& layout, const char* texels) = 0;
 
-    /// Takes a probed cubin, or PTX for the simulator, and returns the module's number.
-    virtual int load(const std::string& code) = 0;
+    virtual void advise(std::span<const char> managed, PageAdvice advice) = 0;
+    /// Whether `collect` gives the moves of managed memory's pages.
+    virtual bool followsPages() const { return true; }
+    /// These two are for the simulator's model of managed memory. The second returns the pages that it has fetched.
+    virtual std::vector<AwayPages> awayFromHost() const { return {}; }
+    virtual std::optional<AwayPages> touchOnHost(std::span<const char>, bool /*writes*/, const SourceLine&) {
+        return std::nullopt;
+    }
+
+    /// Takes a probed cubin, or PTX for the simulator, and returns the module's number. The probes know a child by its
+    /// place among the `entries`.
+    virtual int load(const std::string& code, const std::vector<std::string>& entries) = 0;
     /// Empty if the module has no such variable.
     virtual std::span<char> variable(int module, const std::string& name) = 0;
 
@@ -105,6 +167,16 @@ public:
     virtual void transfer(int stream, std::int64_t number, const Transfer& transfer) = 0;
     /// A GPU tells nothing.
     virtual std::optional<LaunchOutcome> launch(int stream, std::int64_t number, const KernelCall& call) = 0;
+    /// How many of the launch's clusters run at once, if a driver can be asked.
+    virtual std::optional<int> activeClusters(const KernelCall&) { return std::nullopt; }
+    virtual void callLibrary(int stream, std::int64_t number, const LibraryRun& run,
+                             const std::vector<std::span<const char>>& operands) = 0;
+    /// Returns what a graph gives `callLibrary` in place of `run`, as often as it likes.
+    virtual LibraryRun setAside(LibraryRun run) { return run; }
+    /// Launches all that `queueNodes` queues as one graph. Other streams must branch from the given one, and join it
+    /// again. `built` keeps what the device has made of it, and `isRepeat` promises the same work as the last time.
+    virtual void launchGraph(int stream, std::shared_ptr<void>& built, bool isRepeat,
+                             const std::function<void()>& queueNodes) = 0;
     /// Sets aside what the memory holds when the stream gets here. The result gives that once the device is idle.
     virtual std::function<std::string()> keep(int stream, std::span<const char> memory) = 0;
 
@@ -121,8 +193,7 @@ public:
 
     /// Whether `collect` would return at once.
     virtual bool canCollect() = 0;
-    /// The timings that it has not given yet.
-    virtual std::vector<Timing> collect() = 0;
+    virtual Collected collect() = 0;
 };
 
 } // namespace gg

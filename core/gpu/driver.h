@@ -24,7 +24,11 @@
     CALL(cuMemHostRegister) CALL(cuMemHostUnregister) CALL(cuMemHostGetDevicePointer) CALL(cuMemPrefetchAsync) \
     CALL(cuMemcpy2DAsync) CALL(cuMemsetD2D8Async) CALL(cuStreamCreateWithPriority) CALL(cuStreamQuery) \
     CALL(cuStreamWaitEvent) CALL(cuStreamDestroy) CALL(cuEventSynchronize) CALL(cuLaunchKernelEx) \
-    CALL(cuOccupancyMaxActiveClusters) CALL(cuOccupancyMaxPotentialClusterSize)
+    CALL(cuOccupancyMaxActiveClusters) CALL(cuOccupancyMaxPotentialClusterSize) CALL(cuMemsetD2D16Async) \
+    CALL(cuMemsetD2D32Async) CALL(cuMemAdvise) CALL(cuMemAllocAsync) CALL(cuMemFreeAsync) \
+    CALL(cuDeviceGetDefaultMemPool) CALL(cuMemPoolSetAttribute) CALL(cuStreamBeginCapture) CALL(cuStreamEndCapture) \
+    CALL(cuStreamGetCaptureInfo) CALL(cuStreamUpdateCaptureDependencies) CALL(cuGraphAddChildGraphNode) \
+    CALL(cuGraphDestroy) CALL(cuGraphInstantiate) CALL(cuGraphExecUpdate) CALL(cuGraphExecDestroy) CALL(cuGraphLaunch)
 // clang-format on
 
 namespace gg {

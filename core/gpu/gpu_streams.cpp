@@ -2,77 +2,37 @@
 
 #include "core/base/error.h"
 #include "core/base/i18n.h"
+#include "core/base/scoped_value.h"
 #include "core/gpu/gpu_array.h"
+#include "core/gpu/gpu_graph.h"
 #include "core/gpu/gpu_texture.h"
+#include "core/gpu/gpu_transfer.h"
+#include "core/gpu/page_counters.h"
 #include "core/gpu/print_buffer.h"
-#include "core/gpu/recorder.h"
 #include "core/launch/snapshot.h"
+#include "core/probes/child_probes.h"
 
 #include <deque>
 
 namespace gg {
 namespace {
 
-CUdeviceptr addressOf(const char* pointer) { return std::bit_cast<CUdeviceptr>(pointer); }
-
-/// Whether the result of a query says that the work is done. A fault is thrown.
-bool isDone(CUresult result) {
-    if (result != CUDA_ERROR_NOT_READY) checkCuda(result, translated("waiting for the GPU"));
-    return result == CUDA_SUCCESS;
-}
-
-void queueTransfer(const Transfer& transfer, CUstream stream, CUdevice device) {
-    const auto& [to, from, width, height, depth, direction, value, isPrefetch] = transfer;
-    const auto typeOf = [](const Rows& rows) {
-        return rows.kind == MemoryKind::Pageable ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_UNIFIED;
-    };
-    if (isPrefetch) {
-        const CUmemLocation place{
-            direction == Direction::HostToDevice ? CU_MEM_LOCATION_TYPE_DEVICE : CU_MEM_LOCATION_TYPE_HOST, device};
-        return GG_CUDA(cuMemPrefetchAsync, addressOf(to.first), width, place, 0, stream);
-    }
-    if (queueArrayTransfer(transfer, stream)) return;
-    for (std::size_t z = 0; z < depth; ++z) {
-        const CUdeviceptr target = addressOf(to.at(0, z));
-        if (direction == Direction::Fill && height == 1) {
-            GG_CUDA(cuMemsetD8Async, target, value, width, stream);
-        } else if (direction == Direction::Fill) {
-            GG_CUDA(cuMemsetD2D8Async, target, to.pitch, value, width, height, stream);
-        } else if (height == 1) {
-            GG_CUDA(cuMemcpyAsync, target, addressOf(from.at(0, z)), width, stream);
-        } else {
-            const CUDA_MEMCPY2D copy{.srcMemoryType = typeOf(from),
-                                     .srcHost = from.at(0, z),
-                                     .srcDevice = addressOf(from.at(0, z)),
-                                     .srcPitch = from.pitch,
-                                     .dstMemoryType = typeOf(to),
-                                     .dstHost = to.at(0, z),
-                                     .dstDevice = target,
-                                     .dstPitch = to.pitch,
-                                     .WidthInBytes = width,
-                                     .Height = height};
-            GG_CUDA(cuMemcpy2DAsync, &copy, stream);
-        }
-    }
-}
-
 class GpuStreams final : public Streams {
 public:
-    GpuStreams(DeviceInfo gpu, const std::string& recorder, std::optional<double> timeoutSeconds)
-        : info_(std::move(gpu)), recorder_(info_, recorder),
-          timeoutSeconds_(timeoutSeconds.value_or(defaultTimeoutSeconds)) {
+    GpuStreams(DeviceInfo gpu, const std::string& recorder, std::optional<double> timeoutSeconds, bool mayFollowPages)
+        : info_(std::move(gpu)), followsPages_(mayFollowPages && pageCounters::start(info_.ordinal())),
+          recorder_(info_, recorder), timeoutSeconds_(timeoutSeconds.value_or(defaultTimeoutSeconds)) {
         GG_CUDA(cuCtxGetDevice, &device_);
-        GG_CUDA(cuStreamCreateWithPriority, &ownStream_, CU_STREAM_NON_BLOCKING, highestPriority);
-        addSlotMemory(firstSlotBytes);
-        originStamp_ = recorder_.timerAt(origin_.get());
+        GG_CUDA(cuStreamCreateWithPriority, &capturing_, CU_STREAM_NON_BLOCKING, 0);
         // The host's clock is tied to the GPU's by the quickest of a few round trips.
         const GpuEvent now = newEvent();
         for (int turn = 0; turn < 8; ++turn) {
             GG_CUDA(cuEventRecord, now.get(), nullptr);
             pollUntil([&] { return isDone(driver().cuEventQuery(now.get())); }, HUGE_VAL);
             const auto seen = std::chrono::steady_clock::now();
-            hostOrigin_ = std::min(
-                hostOrigin_, seen - std::chrono::nanoseconds(std::llround(gg::nsBetween(origin_.get(), now.get()))));
+            hostOrigin_ =
+                std::min(hostOrigin_,
+                         seen - std::chrono::nanoseconds(std::llround(gg::nsBetween(records_.origin(), now.get()))));
         }
     }
 
@@ -96,11 +56,31 @@ public:
         GG_CUDA(cuMemHostGetDevicePointer, &address, memory, 0);
         return {{std::bit_cast<char*>(address), [memory](char*) { driver().cuMemHostUnregister(memory); }}, bytes};
     }
+    Memory allocateOn(int stream, std::size_t bytes, const std::string&) override {
+        CUdeviceptr address = 0;
+        GG_CUDA(cuMemAllocAsync, &address, bytes, streams_[stream]);
+        const auto release = [this, address](const char* start) {
+            const auto on = freeingStreams_.extract(start);
+            on ? driver().cuMemFreeAsync(address, on.mapped()) : driver().cuMemFree(address);
+        };
+        return {{std::bit_cast<char*>(address), release}, bytes};
+    }
+    void releaseOn(int stream, const Memory& memory) override {
+        freeingStreams_[memory.pointer.get()] = streams_[stream];
+    }
+    void setPooledBytes(std::uint64_t bytes) override {
+        CUmemoryPool pool = nullptr;
+        GG_CUDA(cuDeviceGetDefaultMemPool, &pool, device_);
+        GG_CUDA(cuMemPoolSetAttribute, pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &bytes);
+    }
     std::int64_t freeBytes() const override {
         std::size_t free = 0;
         std::size_t total = 0;
         GG_CUDA(cuMemGetInfo, &free, &total);
         return static_cast<std::int64_t>(free);
+    }
+    void setPendingLaunches(std::size_t count) override {
+        GG_CUDA(cuCtxSetLimit, CU_LIMIT_DEV_RUNTIME_PENDING_LAUNCH_COUNT, count);
     }
     void setHeapBytes(std::size_t bytes) override { GG_CUDA(cuCtxSetLimit, CU_LIMIT_MALLOC_HEAP_SIZE, bytes); }
     void setStackBytes(std::size_t bytes) override { GG_CUDA(cuCtxSetLimit, CU_LIMIT_STACK_SIZE, bytes); }
@@ -109,8 +89,12 @@ public:
         return createGpuTexture(layout, texels);
     }
 
-    int load(const std::string& code) override {
-        modules_.emplace_back(code);
+    void advise(std::span<const char> managed, PageAdvice advice) override { adviseGpu(managed, advice, device_); }
+    bool followsPages() const override { return followsPages_; }
+
+    int load(const std::string& code, const std::vector<std::string>& entries) override {
+        if (const auto arena = modules_.emplace_back(code).variable(children::arenaVariable); !arena.empty())
+            records_.watch(arena, entries);
         return static_cast<int>(modules_.size()) - 1;
     }
     std::span<char> variable(int module, const std::string& name) override { return modules_[module].variable(name); }
@@ -127,30 +111,61 @@ public:
     }
 
     void transfer(int stream, std::int64_t number, const Transfer& transfer) override {
-        const Queued queued{number, newEvent(), newEvent()};
-        GG_CUDA(cuEventRecord, queued.before.get(), streams_[stream]);
         // A copy from pageable memory waits for the stream, and the driver would wait for ever.
-        if (transfer.direction != Direction::Fill &&
+        if (!draft_ && transfer.direction != Direction::Fill &&
             (transfer.to.kind == MemoryKind::Pageable || transfer.from.kind == MemoryKind::Pageable))
-            await(queued.before);
-        queueTransfer(transfer, streams_[stream], device_);
-        GG_CUDA(cuEventRecord, queued.after.get(), streams_[stream]);
-        queued_.push_back(queued);
+            await(mark(stream));
+        queueTimed(stream, number, [this, transfer](CUstream on) { queueTransfer(transfer, on, device_); });
     }
 
     std::optional<LaunchOutcome> launch(int stream, std::int64_t number, const KernelCall& call) override {
         CUfunction& function = functions_[{call.module, call.entry}];
         if (!function) function = modules_[call.module].kernel(call.entry, info_);
-        Slots slots(call.shape, timerStepNs() > coarseTimerNs);
-        slots.address = takeSlots(slots.bytes());
-
-        auto pointers = pointersTo(call.arguments);
-        pointers.insert(pointers.end(), {static_cast<void*>(&slots.address), &slots.perBlock});
-        queueLaunch(function, call.shape, pointers, call.isCooperative, streams_[stream]);
-        queued_.push_back({number, nullptr, nullptr, slots});
+        const Slots slots(call.shape, records_.countsCycles());
+        const auto work = [function, call, slots](CUstream on, char* address) {
+            auto pointers = pointersTo(call.arguments);
+            unsigned perBlock = slots.perBlock;
+            pointers.insert(pointers.end(), {static_cast<void*>(&address), &perBlock});
+            queueLaunch(function, call.shape, pointers, call.isCooperative, on);
+        };
+        queue(stream, work, slots.bytes(), {{number, slots}});
         ++launchesInFlight_;
         if (call.prints) ++printingLaunches_[call.module];
         return std::nullopt;
+    }
+
+    std::optional<int> activeClusters(const KernelCall& call) override {
+        return gg::activeClusters(modules_[call.module].kernel(call.entry, info_), call.shape);
+    }
+
+    void callLibrary(int stream, std::int64_t number, const LibraryRun& run,
+                     const std::vector<std::span<const char>>&) override {
+        queueTimed(stream, number, run);
+        ++launchesInFlight_;
+    }
+    LibraryRun setAside(LibraryRun run) override {
+        return [graph = captureGraph(capturing_, [&] { run(capturing_); })](void* stream) {
+            queueCapturedGraph(graph.get(), static_cast<CUstream>(stream));
+        };
+    }
+
+    void launchGraph(int stream, std::shared_ptr<void>& built, bool isRepeat,
+                     const std::function<void()>& queueNodes) override {
+        if (!built) built = std::make_shared<GpuGraph>();
+        GpuGraph& graph = *static_cast<GpuGraph*>(built.get());
+        // The GPU need not wait while the nodes are noted.
+        const bool isReady = isRepeat && graph.canRepeat();
+        if (isReady) graph.launch(streams_[stream]);
+        GraphDraft draft{stream};
+        {
+            const ScopedValue drafting(draft_, &draft);
+            queueNodes();
+        }
+        if (!isReady) {
+            graph.build(draft, capturing_);
+            graph.launch(streams_[stream]);
+        }
+        graph.handOver(draft, streams_[stream], records_);
     }
 
     std::function<std::string()> keep(int stream, std::span<const char> memory) override {
@@ -164,18 +179,22 @@ public:
         }
         const std::shared_ptr<char> aside(kept_.pointer, kept_.pointer.get() + keptBytes_);
         keptBytes_ += memory.size();
-        if (const auto array = gpuArrayAt(memory.data())) array->queueCopyToRows(streams_[stream]);
-        GG_CUDA(cuMemcpyAsync, addressOf(aside.get()), addressOf(memory.data()), memory.size(), streams_[stream]);
+        if (draft_) draft_->isForOneLaunch = true;
+        queue(stream, [aside, memory](CUstream on, char*) {
+            if (const auto array = gpuArrayAt(memory.data())) array->queueCopyToRows(on);
+            GG_CUDA(cuMemcpyAsync, std::bit_cast<CUdeviceptr>(aside.get()), std::bit_cast<CUdeviceptr>(memory.data()),
+                    memory.size(), on);
+        });
         return [aside, size = memory.size()] { return std::string(readBack<char>(aside.get(), size).data(), size); };
     }
 
     Marker mark(int stream) override {
         GpuEvent event = newEvent();
-        GG_CUDA(cuEventRecord, event.get(), streams_[stream]);
+        queue(stream, [event](CUstream on, char*) { GG_CUDA(cuEventRecord, event.get(), on); });
         return event;
     }
     void waitFor(int stream, const Marker& marker) override {
-        GG_CUDA(cuStreamWaitEvent, streams_[stream], eventOf(marker), 0);
+        queue(stream, [marker](CUstream on, char*) { GG_CUDA(cuStreamWaitEvent, on, eventOf(marker), 0); });
     }
     bool isIdle(int stream) override { return isDone(driver().cuStreamQuery(streams_[stream])); }
     bool hasPassed(const Marker& marker) override { return isDone(driver().cuEventQuery(eventOf(marker))); }
@@ -198,22 +217,16 @@ public:
     bool canCollect() override {
         return areRemovedDone() && std::ranges::all_of(streams_, [&](const auto& it) { return isIdle(it.first); });
     }
-    std::vector<Timing> collect() override {
-        readRecords();
+    Collected collect() override {
+        Collected collected = records_.take();
+        for (const auto& [module, launches] : std::exchange(printingLaunches_, {}))
+            printCalls_ += printBuffer_.takeCalls(modules_[module], launches);
+        if (followsPages_) collected.pageMoves = pageCounters::take(nowNs());
         kept_ = {}; // The program gets this memory back once all that was set aside in it has been read.
-        return std::exchange(timings_, {});
+        return collected;
     }
 
 private:
-    static constexpr std::size_t firstSlotBytes = 4 << 20, mostSlotBytes = 64 << 20;
-    static constexpr int highestPriority = -5;
-
-    struct Queued {
-        std::int64_t number;
-        GpuEvent before, after;     ///< Of a transfer
-        std::optional<Slots> slots; ///< Of a launch
-    };
-
     static CUevent eventOf(const Marker& marker) { return static_cast<CUevent>(marker.get()); }
 
     /// Whether the streams that were removed have done their work. Those that have are forgotten.
@@ -225,57 +238,52 @@ private:
     /// One wait may be for many launches, and each of them is allowed the whole timeout.
     double patience() const { return timeoutSeconds_ * std::max(1, launchesInFlight_); }
 
-    /// Zeroed memory for one launch's probes. Reading the records makes the host wait for all streams, which spoils
-    /// their overlap, so the memory grows first.
-    char* takeSlots(std::size_t bytes) {
-        const auto fits = [&] { return slotsUsed_ + bytes <= slotMemory_.back().size; };
-        if (!fits() && slotMemory_.back().size >= mostSlotBytes) readRecords();
-        if (!fits()) addSlotMemory(std::max(bytes, std::min(4 * slotMemory_.back().size, mostSlotBytes)));
-        return slotMemory_.back().pointer.get() + std::exchange(slotsUsed_, slotsUsed_ + bytes);
-    }
-
-    void addSlotMemory(std::size_t bytes) {
-        slotMemory_.push_back(allocateOnGpu(bytes));
-        clearSlots(bytes);
-    }
-
-    /// Zeroes the start of the newest memory for probes, without waiting for the program's streams.
-    void clearSlots(std::size_t bytes) {
-        if (bytes > 0) GG_CUDA(cuMemsetD8Async, addressOf(slotMemory_.back().pointer.get()), 0, bytes, ownStream_);
-        pollUntil([&] { return isDone(driver().cuStreamQuery(ownStream_)); }, patience());
-        slotsUsed_ = 0;
-    }
-
-    void readRecords() {
-        awaitAll();
-        for (const auto& [module, launches] : std::exchange(printingLaunches_, {}))
-            printCalls_ += printBuffer_.takeCalls(modules_[module], launches);
-        for (const auto& [number, before, after, slots] : std::exchange(queued_, {})) {
-            if (!slots) {
-                timings_.push_back(
-                    {number, std::llround(nsBetween(origin_, before)), std::llround(nsBetween(before, after))});
-                continue;
-            }
-            auto [blocks, stamp] = recorder_.readBlocks(*slots, timerStepNs());
-            const std::int64_t duration = lastEndNs(blocks);
-            timings_.push_back({number, nsBetweenStamps(originStamp_, stamp), duration, std::move(blocks)});
+    /// Does the work at once, unless it is part of a graph.
+    void queue(int stream, const GpuWork& work, std::size_t slotBytes = 0,
+               std::optional<GpuRecords::Pending> record = {}) {
+        if (draft_) {
+            draft_->steps.push_back(
+                {stream == draft_->stream ? capturing_ : streams_[stream], draft_->slotBytes, work, std::move(record)});
+            draft_->slotBytes += slotBytes;
+            return;
         }
-        slotMemory_.erase(slotMemory_.begin(), slotMemory_.end() - 1);
-        clearSlots(slotsUsed_);
+        char* const slots = slotBytes > 0 ? records_.takeSlots(slotBytes) : nullptr;
+        work(streams_[stream], slots);
+        if (!record) return;
+        record->given = record->address = slots;
+        records_.add(*std::move(record));
+    }
+
+    /// The events of a graph keep only its latest launch, so there the timer is read instead.
+    void queueTimed(int stream, std::int64_t number, const std::function<void(CUstream)>& work) {
+        if (number == unrecorded) return work(streams_[stream]);
+        if (draft_) {
+            const auto betweenReadings = [this, work](CUstream on, char* readings) {
+                recorder_.queueTimerReading(readings, on);
+                work(on);
+                recorder_.queueTimerReading(readings + sizeof(std::uint64_t), on);
+            };
+            return queue(stream, betweenReadings, GpuRecords::readingsBytes, {{number}});
+        }
+        const GpuRecords::Pending pending{.number = number, .before = newEvent(), .after = newEvent()};
+        GG_CUDA(cuEventRecord, pending.before.get(), streams_[stream]);
+        work(streams_[stream]);
+        GG_CUDA(cuEventRecord, pending.after.get(), streams_[stream]);
+        records_.add(pending);
     }
 
     DeviceInfo info_;
+    bool followsPages_;
     Recorder recorder_;
     double timeoutSeconds_;
+    GpuRecords records_{recorder_, [this] { awaitAll(); }};
     CUdevice device_ = 0;
-    GpuEvent origin_ = newEvent();
-    std::uint64_t originStamp_ = 0;
     std::chrono::steady_clock::time_point hostOrigin_ = std::chrono::steady_clock::time_point::max();
-    CUstream ownStream_ = nullptr;
-    Memory kept_;                    ///< Where the next memory is set aside
-    std::size_t keptBytes_ = 0;      ///< How much of that is taken
-    std::vector<Memory> slotMemory_; ///< All but the last are full, and hold records that have not been read yet
-    std::size_t slotsUsed_ = 0;      ///< How many bytes of the last are taken
+    CUstream capturing_ = nullptr;
+    GraphDraft* draft_ = nullptr; ///< While a graph's nodes are queued
+    Memory kept_;                 ///< Where the next memory is set aside
+    std::size_t keptBytes_ = 0;   ///< How much of that is taken
+    std::map<const char*, CUstream> freeingStreams_;
     std::deque<GpuModule> modules_;
     PrintBuffer printBuffer_{info_};
     std::map<int, std::int64_t> printingLaunches_; ///< For each module, since the records were last read
@@ -284,16 +292,14 @@ private:
     std::map<int, CUstream> streams_{{0, nullptr}};
     int newestStream_ = 0;
     std::deque<Marker> endsOfRemoved_;
-    std::vector<Queued> queued_;
     int launchesInFlight_ = 0;
-    std::vector<Timing> timings_;
 };
 
 } // namespace
 
 std::unique_ptr<Streams> openGpuStreams(const DeviceInfo& gpu, const std::string& recorder,
-                                        std::optional<double> timeoutSeconds) {
-    return std::make_unique<GpuStreams>(gpu, recorder, timeoutSeconds);
+                                        std::optional<double> timeoutSeconds, bool mayFollowPages) {
+    return std::make_unique<GpuStreams>(gpu, recorder, timeoutSeconds, mayFollowPages);
 }
 
 } // namespace gg

@@ -32,10 +32,15 @@ double nsBetween(CUevent first, CUevent second) {
     return 1e6 * milliseconds;
 }
 
-void pollUntil(const std::function<bool()>& isDone, double timeoutSeconds) {
+bool isDone(CUresult result) {
+    if (result != CUDA_ERROR_NOT_READY) checkCuda(result, translated("waiting for the GPU"));
+    return result == CUDA_SUCCESS;
+}
+
+void pollUntil(const std::function<bool()>& hasEnded, double timeoutSeconds) {
     using namespace std::chrono_literals;
     const auto start = std::chrono::steady_clock::now();
-    while (!isDone()) {
+    while (!hasEnded()) {
         const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
         if (waited.count() > timeoutSeconds)
             throw KernelFault(
@@ -63,12 +68,15 @@ double Recorder::time(const std::function<void()>& queueWork, double timeoutSeco
 
 std::uint64_t Recorder::timerAt(CUevent event) const {
     char* result = timerMemory_.pointer.get();
-    CUfunction read = module_.function("readTimer");
     time([&] {
-        queueLaunch(read, {}, {static_cast<void*>(&result)});
+        queueTimerReading(result, nullptr);
         GG_CUDA(cuEventRecord, event, nullptr);
     });
     return readBack<std::uint64_t>(result, 1)[0];
+}
+
+void Recorder::queueTimerReading(char* result, CUstream stream) const {
+    queueLaunch(readTimer_, {}, {static_cast<void*>(&result)}, false, stream);
 }
 
 Recorder::Timer Recorder::measureTimer() const {

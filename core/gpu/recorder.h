@@ -24,8 +24,10 @@ using GpuEvent = std::shared_ptr<CUevent_st>;
 GpuEvent newEvent();
 double nsBetween(CUevent first, CUevent second);
 
+/// Whether the result of a query says that the work is done. A fault is thrown.
+bool isDone(CUresult result);
 /// The driver has no wait with a time limit, so this polls. Throws KernelFault when the time is up.
-void pollUntil(const std::function<bool()>& isDone, double timeoutSeconds);
+void pollUntil(const std::function<bool()>& hasEnded, double timeoutSeconds);
 
 /// Gridglass's own kernels, from kernels/recorder.cu. They run on the default stream.
 class Recorder {
@@ -41,6 +43,8 @@ public:
     /// Records an event, and returns what the timer read then, to within a microsecond or two.
     std::uint64_t timerAt(CUevent event) const;
 
+    void queueTimerReading(char* result, CUstream stream) const;
+
     struct Blocks {
         std::vector<BlockRecord> records;
         std::uint64_t firstStamp = 0; ///< Their times count from this
@@ -55,6 +59,7 @@ private:
 
     CUcontext context_;
     GpuModule module_;
+    CUfunction readTimer_ = module_.function("readTimer");
     GpuEvent start_ = newEvent(), stop_ = newEvent();
     Memory timerMemory_ = allocateOnGpu(sizeof(Timer));
     std::int64_t timerStepNs_;

@@ -1,8 +1,10 @@
 #include "core/probes/block_probes.h"
 
 #include "core/device/occupancy.h"
+#include "core/probes/child_probes.h"
 #include "core/probes/print_probe.h"
 #include "core/ptx/exits.h"
+#include "core/ptx/launches.h"
 #include "core/ptx/parser.h"
 #include "core/ptx/printer.h"
 
@@ -137,6 +139,9 @@ void probeEntry(ptx::Function& entry, const ProbeOptions& options, bool sharesPa
 
 ptx::Module withProbes(ptx::Module module, const std::map<std::string, ProbeOptions>& entries) {
     if (entries.empty()) return module;
+    std::vector<std::string> names;
+    for (const auto& [entry, options] : entries) names.push_back(entry);
+    children::probeLaunches(module, names, entries.begin()->second.countsCycles);
     std::set<const ptx::Function*> reachable;
     for (const auto& [entry, options] : entries)
         std::ranges::copy(module.reachableFrom(module.entry(entry)), std::inserter(reachable, reachable.end()));
@@ -170,6 +175,8 @@ Assembled assembleProbed(const ptx::Module& module, const Assembled& plain, cons
         Assembled probed = assemble(ptx::print(withProbes(module, entries)), only, device.compiledArchitecture());
         bool isSettled = true;
         for (auto& [entry, own] : entries) {
+            // The device runtime's functions come with their registers, and a cap below those does not link.
+            if (ptx::callsDeviceRuntime(module.reachableFrom(module.entry(entry)))) continue;
             const auto [least, most] = equivalentRegisters(device, plain.resources.at(entry).registers);
             const int registers = probed.resources.at(entry).registers;
             if (own.maxRegisters == 0 ? registers >= least && registers <= most

@@ -38,13 +38,26 @@ struct Setup {
     bool checksHazards = true;
     bool checksEveryBlock = false; ///< For races, however long that takes
     std::vector<Source> files;     ///< The program's sources and its own headers
-    GG_FIELDS(device, recorder, timeoutSeconds, takesSnapshots, checksHazards, checksEveryBlock, files)
+    int sourceCount = 0;           ///< How many of those are sources
+    bool usesManagedMemory = false;
+    GG_FIELDS(device, recorder, timeoutSeconds, takesSnapshots, checksHazards, checksEveryBlock, files, sourceCount,
+              usesManagedMemory)
 };
 
 struct ModuleLoaded {
-    int source = 0;
+    int source = 0; ///< PTX that the program loads as it runs gets the next number after its sources.
     std::string ptx;
     GG_FIELDS(source, ptx)
+};
+
+struct QueuedLaunch {
+    int source = 0;
+    std::string entry;
+    Shape shape;
+    KernelResources resources;
+    std::int64_t timerStepNs = 0;
+    std::string whyNoDetail; ///< Set if it can never be counted
+    GG_FIELDS(source, entry, shape, resources, timerStepNs, whyNoDetail)
 };
 
 /// Written at once, so that a program that crashes still leaves its operations. Their timings come later.
@@ -52,13 +65,10 @@ struct Queued {
     int stream = 0;
     std::int64_t atNs = 0;
     SourceLine place;
-    std::optional<Copy> copy;
-    int source = 0;
-    std::string entry;
-    Shape shape;
-    KernelResources resources;
-    std::int64_t timerStepNs = 0;
-    GG_FIELDS(stream, atNs, place, copy, source, entry, shape, resources, timerStepNs)
+    std::variant<Copy, QueuedLaunch, LibraryCall> work;
+    std::optional<Parent> parent;
+    std::optional<GraphPlace> node;
+    GG_FIELDS(stream, atNs, place, work, parent, node)
 };
 
 struct SnapshotTaken {
@@ -84,6 +94,6 @@ struct Faulted {
 
 /// A Finding is about the host's code. It takes the place of one that it repeats.
 using Entry = std::variant<ModuleLoaded, HostCall, Queued, Timing, SnapshotTaken, LaunchChecked, Faulted, Finding,
-                           protocol::Refused>;
+                           protocol::Refused, NamedRange, GraphRecord, ManagedBuffer, PageMove>;
 
 } // namespace gg::capture

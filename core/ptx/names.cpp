@@ -47,6 +47,13 @@ std::string unescaped(std::string_view text) {
 } // namespace
 
 std::string fullName(const std::string& entry) {
+    // Separate compilation puts a length and a name for the source before that of a static kernel or variable.
+    if (constexpr std::string_view mark = "__nv_static_"; entry.starts_with(mark)) {
+        char* end = nullptr;
+        const std::size_t length = std::strtoul(entry.c_str() + mark.size(), &end, 10);
+        if (const std::string_view rest = end; length < rest.size() && rest.size() - length > 2)
+            return fullName(std::string(rest.substr(length + 2)));
+    }
     if (!entry.starts_with("_Z")) return entry;
     const std::unique_ptr<char, decltype(&std::free)> demangled(
         abi::__cxa_demangle(entry.c_str(), nullptr, nullptr, nullptr), std::free);

@@ -96,8 +96,52 @@ Json launchJson(const Launch& launch, const Trace& trace) {
 
 const char* listNameOf(const Operation& operation) {
     const auto* copy = std::get_if<Copy>(&operation.work);
-    if (!copy) return "launches";
+    if (!copy) return std::holds_alternative<Launch>(operation.work) ? "launches" : "libraryCalls";
     return copy->direction == Direction::Fill ? "fills" : "copies";
+}
+
+/// `launchNumbers` has those of the launches before it, by their operations.
+Json operationJson(const Operation& operation, const Trace& trace, const std::map<std::int64_t, std::size_t>& launchNumbers) {
+    Json json;
+    if (const auto* copy = std::get_if<Copy>(&operation.work)) json = *copy;
+    if (const auto* launch = std::get_if<Launch>(&operation.work)) json = launchJson(*launch, trace);
+    if (const auto* call = std::get_if<LibraryCall>(&operation.work)) {
+        json = *call;
+        if (trace.origin == Origin::Simulated) json["durationNs"] = nullptr;
+    }
+    if (trace.program)
+        json.update({{"stream", operation.stream}, {"startNs", operation.isTimed ? Json(operation.startNs) : Json()}});
+    if (const auto& parent = operation.parent)
+        json["parent"] = {{"launch", launchNumbers.at(parent->operation)}, {"block", parent->block}, {"thread", parent->thread}, {"stream", parent->stream}};
+    if (operation.node) json["node"] = *operation.node;
+    return json;
+}
+
+Json programJson(const Trace& trace) {
+    const ProgramRecord& program = trace.program.value();
+    Json json{{"exitCode", program.exitCode}, {"arguments", program.arguments}, {"notes", programNotes(trace)}};
+    if (program.isScript) json["leftOut"] = program.leftOut;
+    if (!program.ranges.empty()) json["ranges"] = program.ranges;
+    if (!program.graphs.empty()) json["graphs"] = program.graphs;
+    if (!program.managed.empty()) json.update({{"managed", program.managed}, {"pageMoves", program.pageMoves}});
+    return json;
+}
+
+/// What only the whole program shows: its graphs and its managed memory.
+std::string programText(const Trace& trace) {
+    const ProgramTimeline timeline(trace);
+    std::string text;
+    for (const auto& [number, use] : timeline.graphs) {
+        const GraphRecord& graph = trace.program.value().graphs[number];
+        text += i18n("The graph '{}' has {}, and was launched {}.\n", graph.name, counted(std::ssize(graph.nodes), "node"), counted(use.launches, "time"));
+    }
+    if (const auto& gaps = timeline.gaps; gaps.matter && gaps.oneByOne.count > 0)
+        text += i18n("Between kernels that are launched one by one, the usual gap is {}.\n", timeText(gaps.oneByOne.medianNs));
+    if (const auto& gaps = timeline.gaps.inGraphs; gaps.count > 0)
+        text += i18n("Between the kernels of a graph, the usual gap is {}.\n", timeText(gaps.medianNs));
+    if (const auto [in, out] = timeline.demandedBytes; in + out > 0)
+        text += i18n("Managed memory has moved on demand: {} to the GPU, and {} to the host.\n", bytesText(in), bytesText(out));
+    return text;
 }
 
 std::string occupancyLine(const Occupancy& occupancy, const DeviceInfo& device) {
@@ -169,18 +213,12 @@ std::string of(const Trace& trace, Format format) {
                   {"copies", Json::array()},
                   {"launches", Json::array()},
                   {"findings", findingsJson(allFindingsOf(trace))}};
-        for (const auto& operation : trace.operations) {
-            const auto* copy = std::get_if<Copy>(&operation.work);
-            Json& list = json[listNameOf(operation)];
-            list.push_back(copy ? Json(*copy) : launchJson(std::get<Launch>(operation.work), trace));
-            if (trace.program)
-                list.back().update(
-                    {{"stream", operation.stream}, {"startNs", operation.isTimed ? Json(operation.startNs) : Json()}});
+        std::map<std::int64_t, std::size_t> launchNumbers;
+        for (std::int64_t number = 0; const auto& operation : trace.operations) {
+            launchNumbers[number++] = json["launches"].size();
+            json[listNameOf(operation)].push_back(operationJson(operation, trace, launchNumbers));
         }
-        if (const auto& program = trace.program)
-            json["program"] = {
-                {"exitCode", program->exitCode}, {"arguments", program->arguments}, {"notes", programNotes(trace)}};
-        if (trace.program && trace.program->isScript) json["program"]["leftOut"] = trace.program->leftOut;
+        if (trace.program) json["program"] = programJson(trace);
         if (trace.measurements) json["measurements"] = *trace.measurements;
         return printed(json);
     }
@@ -194,17 +232,24 @@ std::string of(const Trace& trace, Format format) {
     for (const auto& operation : trace.operations) {
         const auto* copy = std::get_if<Copy>(&operation.work);
         const auto* launch = std::get_if<Launch>(&operation.work);
-        const std::string name =
-            copy ? fmt::format("{} {}: {}", nameOf(copy->direction), copy->buffer, bytesText(copy->bytes))
-                 : launch->kernel + chevronText(launch->shape);
+        std::string name = labelOf(operation);
+        if (copy) name = fmt::format("{} {}: {}", nameOf(copy->direction), copy->buffer, bytesText(copy->bytes));
+        if (launch) name += operation.parent ? translated(", launched by kernels") : chevronText(launch->shape);
         const auto [seen, isNew] = repeats.try_emplace({name, launch ? launch->source : 0});
+        const bool hasTime = copy || launch || trace.origin == Origin::Measured;
         if (!isNew && !(launch && launch->fault()))
             seen->second = {seen->second.first + 1, seen->second.second + operation.durationNs()};
+        else if (launch)
+            text += launchText(*launch, trace) + (operation.parent ? i18n("  It was launched by {}, in {}.\n", launcherText(operation, trace),
+                                                                          labelOf(trace.operations[operation.parent->operation])) : "");
         else
-            text += copy ? i18n("{} in {}\n", name, timeText(copy->durationNs)) : launchText(*launch, trace);
+            text += hasTime ? i18n("{} in {}\n", name, timeText(operation.durationNs())) : i18n("{}, not simulated\n", name);
     }
     for (const auto& [key, more] : repeats)
-        if (more.first > 0) text += i18n("{}: {} more, in {}\n", key.first, grouped(more.first), timeText(more.second));
+        if (more.first > 0)
+            text += more.second > 0 ? i18n("{}: {} more, in {}\n", key.first, grouped(more.first), timeText(more.second))
+                                    : i18n("{}: {} more\n", key.first, grouped(more.first));
+    if (trace.program) text += programText(trace);
     for (const auto& note : programNotes(trace)) text += note + "\n";
     return text + findingsText(allFindingsOf(trace), trace);
 }

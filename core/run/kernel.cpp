@@ -9,6 +9,7 @@
 #include "core/device/occupancy.h"
 #include "core/probes/block_probes.h"
 #include "core/probes/detail_probes.h"
+#include "core/ptx/launches.h"
 #include "core/ptx/names.h"
 #include "core/ptx/parser.h"
 #include "core/ptx/printer.h"
@@ -71,6 +72,10 @@ Kernel::Kernel(const LaunchSpec& spec, const Compiled& compiled, DeviceInfo devi
     entry_ = chooseEntry(module_, spec, compiled.instantiated);
     name_ = shortName(entry_);
     note_ = compiled.note;
+    if (ptx::callsDeviceRuntime(module_.reachableFrom(entry())))
+        throw Refusal("{} launches kernels or calls CUDA's runtime, which works only in a whole program; give it a "
+                      "main() and use `gridglass capture`",
+                      name_);
     if (spec.source.prebuilt) checkTarget(module_, *spec.source.prebuilt, device_);
     plain_ = assemble(compiled.ptx, entry_, device_.compiledArchitecture());
     image_.resources = plain_.resources.at(entry_);

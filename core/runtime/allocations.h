@@ -32,10 +32,14 @@ struct Allocation {
     SourceLine freedFrom;          ///< The line that called the function which freed it
     mutable SourceLine copiedToAt; ///< The latest copy from the host
     std::int64_t allocatedNs = 0;
+    mutable unsigned hostFlags = 0;
 
     std::string quoted() const { return quotedName(name); }
     bool isOnHost() const { return kind == MemoryKind::Pinned || kind == MemoryKind::Managed; }
     std::int64_t offsetOf(const void* address) const { return static_cast<const char*>(address) - bytes.data(); }
+    ByteRange rangeOf(std::span<const char> part) const {
+        return {offsetOf(part.data()), offsetOf(part.data() + part.size())};
+    }
     const char* startOnDevice() const { return isRegistered ? owner.pointer.get() : bytes.data(); }
 
     /// How far its end lies beyond an address.
@@ -48,6 +52,8 @@ struct Allocation {
         return owner.pointer.get() + (static_cast<const char*>(onHost) - bytes.data());
     }
 };
+
+using AllocationFilter = std::function<bool(const Allocation&)>;
 
 /// Any aligned eight bytes that hold an address in an allocation are taken for a pointer.
 void forEachWord(std::string_view bytes, const auto& visit) {

@@ -1,6 +1,7 @@
 // Copies and fills. Each has a form on a stream, and one that the host waits for.
 #include "core/runtime/call.h"
 #include "core/runtime/checks/transfer_arguments.h"
+#include "core/runtime/transfers.h"
 
 using namespace gg;
 using namespace gg::runtime;
@@ -10,14 +11,11 @@ namespace {
 /// The stream of an asynchronous call. Without one, the call uses the default stream and the host waits for it.
 using On = std::optional<cudaStream_t>;
 
-Rows rowsAt(const void* first, size_t pitch = 0, size_t slice = 0) {
-    return {static_cast<char*>(const_cast<void*>(first)), pitch, slice};
-}
-
 void copy(Runtime& it, Rows to, Rows from, cudaExtent extent, cudaMemcpyKind kind, On stream) {
     it.transfer({to, from, extent.width, extent.height, extent.depth, Direction::HostToHost}, kind,
                 stream.value_or(nullptr));
     if (stream) return;
+    it.captures.refuseWaitFor(it.streamOf(nullptr).number);
     const auto isOnDevice = [&](const Rows& rows) {
         const Allocation* found = it.allocations.find(rows.first);
         return found && !found->isOnHost();
@@ -38,16 +36,6 @@ void fill(Runtime& it, Rows to, int value, cudaExtent extent, On stream) {
         it.awaitStream(nullptr);
 }
 
-Rows inSymbol(Runtime& it, const void* symbol, size_t offset, size_t bytes) {
-    const auto variable = it.variable(symbol);
-    if (offset > variable.size() || bytes > variable.size() - offset)
-        throw Failure{
-            cudaErrorInvalidValue,
-            i18n("it needs {} bytes from byte {} on, and the variable has {}", bytes, offset, variable.size()),
-            translated("Declare the variable large enough for the data, or copy no more than its sizeof.")};
-    return rowsAt(variable.data() + offset);
-}
-
 void toSymbol(Runtime& it, const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind,
               On stream) {
     const Rows to = inSymbol(it, symbol, offset, bytes);
@@ -64,23 +52,6 @@ void fromSymbol(Runtime& it, void* to, const void* symbol, size_t bytes, size_t 
     copy(it, rowsAt(to), from, {bytes, 1, 1}, kind, stream);
 }
 
-const TextureLayout& layoutOf(Runtime& it, cudaArray_const_t array) { return it.textures.arrayOf(array).layout; }
-
-/// The start of a box that must lie within an array. Its x and its width are in bytes.
-Rows inArray(Runtime& it, cudaArray_const_t handle, cudaPos place, cudaExtent extent) {
-    const Array& array = it.textures.arrayOf(handle);
-    const auto pitch = static_cast<size_t>(array.layout.rowBytes());
-    const auto requireWithin = [](size_t first, size_t count, size_t size, const char* what) {
-        requireValue(first <= size && count <= size - first, "it needs {} {} from number {} on, and the array has {}",
-                     count, what, first, size);
-    };
-    requireWithin(place.x, extent.width, pitch, translated("bytes of each row"));
-    requireWithin(place.y, extent.height, array.layout.size.y, translated("rows"));
-    requireWithin(place.z, extent.depth, array.layout.size.z, translated("layers"));
-    const Rows whole = rowsAt(array.rows, pitch, pitch * array.layout.size.y);
-    return rowsAt(whole.at(place.y, place.z) + place.x, whole.pitch, whole.slice);
-}
-
 Rows inArray(Runtime& it, cudaArray_const_t array, size_t x, size_t y, size_t width, size_t height) {
     return inArray(it, array, {x, y, 0}, {width, height, 1});
 }
@@ -94,23 +65,9 @@ Rows runInArray(Runtime& it, cudaArray_const_t array, size_t x, size_t y, size_t
     return first;
 }
 
-Rows inPitched(const cudaPitchedPtr& memory, cudaPos place = {}) {
-    const Rows whole = rowsAt(memory.ptr, memory.pitch, memory.pitch * memory.ysize);
-    return rowsAt(whole.at(place.y, place.z) + place.x, whole.pitch, whole.slice);
-}
-
-/// If either end is an array, the width and the array's position count elements, not bytes.
 void copy3d(Runtime& it, const cudaMemcpy3DParms* parameters, On stream) {
-    auto [fromArray, fromPlace, from, toArray, toPlace, to, extent, kind] = result(parameters);
-    requireValue(!fromArray != !from.ptr && !toArray != !to.ptr, "each end must be either an array or a pointer");
-    const size_t element = fromArray || toArray ? layoutOf(it, fromArray ? fromArray : toArray).texelBytes() : 1;
-    requireValue(!fromArray || !toArray || std::cmp_equal(layoutOf(it, toArray).texelBytes(), element),
-                 "the two arrays have texels of different sizes");
-    const cudaExtent box{extent.width * element, extent.height, extent.depth};
-    const auto end = [&](cudaArray_t array, const cudaPitchedPtr& memory, cudaPos place) {
-        return array ? inArray(it, array, {place.x * element, place.y, place.z}, box) : inPitched(memory, place);
-    };
-    copy(it, end(toArray, to, toPlace), end(fromArray, from, fromPlace), box, kind, stream);
+    const Transfer box = transferOf(it, result(parameters));
+    copy(it, box.to, box.from, {box.width, box.height, box.depth}, parameters->kind, stream);
 }
 
 void copy3dAmongPeers(Runtime& it, const cudaMemcpy3DPeerParms* parameters, On stream) {
@@ -124,7 +81,8 @@ void copyOfBatch(Runtime& it, const cudaMemcpy3DBatchOp& operation, cudaStream_t
     cudaMemcpy3DParms plain{.extent = operation.extent, .kind = cudaMemcpyDefault};
     size_t element = 1;
     for (const auto* end : {&operation.src, &operation.dst})
-        if (end->type == cudaMemcpyOperandTypeArray) element = layoutOf(it, end->op.array.array).texelBytes();
+        if (end->type == cudaMemcpyOperandTypeArray)
+            element = it.textures.arrayOf(end->op.array.array).layout.texelBytes();
     const auto describe = [&](const cudaMemcpy3DOperand& end, cudaArray_t& array, cudaPos& place,
                               cudaPitchedPtr& memory) {
         if (end.type == cudaMemcpyOperandTypeArray) {

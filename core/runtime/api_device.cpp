@@ -2,6 +2,8 @@
 #include "core/runtime/attributes.h"
 #include "core/runtime/call.h"
 
+#include <strings.h>
+
 using namespace gg;
 using namespace gg::runtime;
 
@@ -19,6 +21,12 @@ cudaError_t refusePeer(int peer, cudaError_t ifItself, const char* name = __buil
             require(false, ifItself, "a GPU cannot be its own peer");
         },
         name);
+}
+
+std::string busAddressOf(const DeviceInfo& device) {
+    const auto part = [&](cudaDeviceAttr attribute) { return attributeOf(device, attribute).value_or(0); };
+    return fmt::format("{:04X}:{:02X}:{:02X}.0", part(cudaDevAttrPciDomainId), part(cudaDevAttrPciBusId),
+                       part(cudaDevAttrPciDeviceId));
 }
 
 } // namespace
@@ -44,9 +52,48 @@ cudaError_t cudaDeviceCanAccessPeer(int* can, int number, int peer) {
 }
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned) { return refusePeer(peer, cudaErrorPeerAccessUnsupported); }
 cudaError_t cudaDeviceDisablePeerAccess(int peer) { return refusePeer(peer, cudaErrorPeerAccessNotEnabled); }
+cudaError_t cudaDeviceGetP2PAttribute(int*, cudaDeviceP2PAttr, int number, int peer) {
+    return refusePeer(number | peer, cudaErrorInvalidDevice);
+}
+cudaError_t cudaDeviceGetP2PAtomicCapabilities(unsigned*, const cudaAtomicOperation*, unsigned, int number, int peer) {
+    return refusePeer(number | peer, cudaErrorInvalidDevice);
+}
 
 cudaError_t cudaSetDevice(int number) {
     return callDespiteFault([&](Runtime&) { requireDevice(number); });
+}
+cudaError_t cudaInitDevice(int number, unsigned deviceFlags, unsigned flags) {
+    return callAs(__func__, [&] {
+        const cudaError_t code = cudaSetDevice(number);
+        return code == cudaSuccess && flags == cudaInitDeviceFlagsAreValid ? cudaSetDeviceFlags(deviceFlags) : code;
+    });
+}
+cudaError_t cudaSetValidDevices(int* numbers, int count) {
+    return callWithoutDevice([&] {
+        for (const int number : listOf(numbers, std::max(count, 0))) requireDevice(number);
+    });
+}
+cudaError_t cudaDeviceGetPCIBusId(char* text, int room, int number) {
+    return callDespiteFault([&](Runtime& it) {
+        requireDevice(number);
+        const std::string address = busAddressOf(it.device());
+        requireValue(std::cmp_greater(room, address.size()), "the address needs {} bytes", address.size() + 1);
+        std::memcpy(&result(text), address.c_str(), address.size() + 1);
+    });
+}
+cudaError_t cudaDeviceGetByPCIBusId(int* number, const char* text) {
+    return callDespiteFault([&](Runtime& it) {
+        require(::strcasecmp(&result(text), busAddressOf(it.device()).c_str()) == 0, cudaErrorInvalidDevice,
+                "the program's one GPU is at {}", busAddressOf(it.device()));
+        result(number) = 0;
+    });
+}
+cudaError_t cudaDeviceGetHostAtomicCapabilities(unsigned* capabilities, const cudaAtomicOperation*, unsigned count,
+                                                int number) {
+    return callWithoutDevice([&] {
+        requireDevice(number);
+        std::ranges::fill(listOf(capabilities, count), 0);
+    });
 }
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int number) {
     return callDespiteFault([&](Runtime& it) {

@@ -1,7 +1,6 @@
-// What nvcc's generated code calls, and the calls about kernels.
-#include "core/base/error.h"
-#include "core/device/occupancy.h"
+// What nvcc's generated code calls, and the calls that launch kernels.
 #include "core/runtime/call.h"
+#include "core/runtime/images.h"
 
 using namespace gg;
 using namespace gg::runtime;
@@ -18,16 +17,6 @@ struct Configuration {
 /// A stack, since a launch's arguments may launch too.
 thread_local std::vector<Configuration> configurations;
 
-/// A wrapper points to a container, whose one entry is the PTX as text. Each starts with a header that gives its size.
-std::string ptxIn(const void* wrapper) {
-    const char* container = static_cast<const char* const*>(wrapper)[1];
-    std::uint16_t containerHeader = 0;
-    std::uint32_t entryHeader = 0;
-    std::memcpy(&containerHeader, container + 6, sizeof containerHeader);
-    std::memcpy(&entryHeader, container + containerHeader + 4, sizeof entryHeader);
-    return container + containerHeader + entryHeader;
-}
-
 Module* moduleOf(void** handle) { return reinterpret_cast<Module*>(handle); }
 
 } // namespace
@@ -36,7 +25,19 @@ Module* moduleOf(void** handle) { return reinterpret_cast<Module*>(handle); }
 extern "C" {
 
 void** __cudaRegisterFatBinary(void* wrapper) {
-    return reinterpret_cast<void**>(&registry().modules.emplace_back(Module{ptxIn(wrapper)}));
+    Module& module = registry().modules.emplace_back();
+    module.units = {ptxIn(wrapper)};
+    return reinterpret_cast<void**>(&module);
+}
+/// Ours, not nvcc's: each object that was compiled separately calls this with the code of all of them.
+void __cudaRegisterLinked(void** wrappers, void (*registerOwn)(void**)) {
+    static void** const handle = [&] {
+        void** const first = __cudaRegisterFatBinary(*wrappers);
+        moduleOf(first)->needsLinking = true;
+        while (*++wrappers) moduleOf(first)->units.push_back(ptxIn(*wrappers));
+        return first;
+    }();
+    registerOwn(handle);
 }
 void __cudaRegisterFatBinaryEnd(void**) {}
 void __cudaUnregisterFatBinary(void**) {}
@@ -92,87 +93,23 @@ cudaError_t __cudaLaunchKernel_ptsz(cudaKernel_t kernel, dim3 grid, dim3 block, 
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t sharedBytes,
                              cudaStream_t stream) {
-    return call([&](Runtime& it) { it.launch(kernel, grid, block, arguments, sharedBytes, stream, false); });
+    return call([&](Runtime& it) { it.launch({kernel, shapeOf(grid, block, sharedBytes), arguments}, stream); });
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t sharedBytes,
                                         cudaStream_t stream) {
-    return call([&](Runtime& it) { it.launch(kernel, grid, block, arguments, sharedBytes, stream, true); });
+    return call([&](Runtime& it) { it.launch({kernel, shapeOf(grid, block, sharedBytes), arguments, true}, stream); });
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* configuration, const void* kernel, void** arguments) {
     return call([&](Runtime& it) {
-        const auto& given = result(configuration);
-        bool isCooperative = false;
-        // The other attributes are hints.
-        for (const auto& attribute : std::span(given.attrs, given.numAttrs)) {
-            if (attribute.id == cudaLaunchAttributeClusterDimension)
-                throw Refusal("clusters of blocks are not covered");
-            isCooperative =
-                isCooperative || (attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative != 0);
-        }
-        it.launch(kernel, given.gridDim, given.blockDim, arguments, given.dynamicSmemBytes, given.stream,
-                  isCooperative);
-    });
-}
-
-cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
-    return call([&](Runtime& it) {
-        const Function& function = it.function(kernel);
-        const KernelResources& resources = function.resources;
-        result(attributes) = {.sharedSizeBytes = static_cast<size_t>(resources.sharedBytes),
-                              .constSizeBytes = static_cast<size_t>(resources.constantBytes),
-                              .localSizeBytes = static_cast<size_t>(resources.localBytes),
-                              .maxThreadsPerBlock = function.mostThreads(it.device()),
-                              .numRegs = resources.registers,
-                              .ptxVersion = it.device().compiledArchitecture(),
-                              .binaryVersion = it.device().compiledArchitecture(),
-                              .maxDynamicSharedSizeBytes = static_cast<int>(function.dynamicSharedLimit()),
-                              .preferredShmemCarveout = function.preferences.carveout};
-    });
-}
-
-cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
-    return call([&](Runtime& it) {
-        Function& function = it.function(kernel);
-        requireValue(attribute >= cudaFuncAttributeMaxDynamicSharedMemorySize && attribute < cudaFuncAttributeMax,
-                     "{} is not an attribute that can be set", static_cast<int>(attribute));
-        if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
-            const std::int64_t most = it.device().sharedPerBlock - function.resources.sharedBytes;
-            requireValue(value >= 0 && value <= most,
-                         "it asks for {} bytes of dynamic shared memory, and this kernel can have {} on the {}", value,
-                         most, it.device().name);
-            function.preferences.mostDynamicShared = value;
-        } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
-            requireValue(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared,
-                         "the carve-out is a percentage, and it is {}", value);
-            function.preferences.carveout = value;
+        it.launch(requestOf(kernel, result(configuration), arguments), configuration->stream);
+        // Such an event may come before the kernel's end, and need not.
+        for (const auto& attribute : std::span(configuration->attrs, configuration->numAttrs)) {
+            if (attribute.id == cudaLaunchAttributeProgrammaticEvent)
+                it.record(attribute.val.programmaticEvent.event, configuration->stream);
+            if (attribute.id == cudaLaunchAttributeLaunchCompletionEvent)
+                it.record(attribute.val.launchCompletionEvent.event, configuration->stream);
         }
     });
-}
-
-cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache preference) {
-    return call([&](Runtime& it) {
-        it.function(kernel);
-        requireCachePreference(preference);
-    });
-}
-
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel, int threads,
-                                                          size_t sharedBytes) {
-    return call([&](Runtime& it) {
-        const Function& function = it.function(kernel);
-        requireValue(threads > 0, "it asks about blocks of {} threads", threads);
-        const bool fits = threads <= function.mostThreads(it.device()) &&
-                          sharedBytes <= static_cast<size_t>(function.dynamicSharedLimit());
-        result(blocks) =
-            fits ? occupancyOf(it.device(), function.resources, {{}, {threads}, static_cast<std::int64_t>(sharedBytes)})
-                       .blocksPerSm
-                 : 0;
-    });
-}
-
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel, int threads,
-                                                                   size_t sharedBytes, unsigned) {
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, threads, sharedBytes);
 }

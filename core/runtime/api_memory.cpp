@@ -3,7 +3,7 @@
 #include "core/base/numbers.h"
 #include "core/base/text.h"
 #include "core/runtime/call.h"
-#include "core/runtime/log.h"
+#include "core/runtime/graphs/node_parameters.h"
 
 using namespace gg;
 using namespace gg::runtime;
@@ -12,8 +12,13 @@ namespace {
 
 size_t pitchFor(size_t width) { return roundUp<size_t>(width, 512); }
 
+void* allocateNow(Runtime& it, size_t bytes, MemoryKind kind, RowLayout rows = {}) {
+    it.captures.refuseUnsafeCall();
+    return it.allocate(bytes, kind, rows, kind == MemoryKind::Pinned ? "cudaFreeHost" : "cudaFree");
+}
+
 void* allocateRows(Runtime& it, size_t width, size_t count) {
-    return it.allocate(pitchFor(width) * count, MemoryKind::Device,
+    return allocateNow(it, pitchFor(width) * count, MemoryKind::Device,
                        {static_cast<std::int64_t>(width), static_cast<std::int64_t>(pitchFor(width))});
 }
 
@@ -51,59 +56,50 @@ void* allocateRows(Runtime& it, size_t width, size_t count) {
         Cause::HostPointer};
 }
 
-/// Waits for all work first. A program can count on that only if the call is not the asynchronous one.
-void release(Runtime& it, void* pointer, bool isPinned, bool isAsynchronous = false) {
+/// Waits for all work first, unless the memory goes back to a pool in the order of a stream. A program can count on
+/// that wait only if it has named no stream.
+void release(Runtime& it, void* pointer, bool isPinned, std::optional<cudaStream_t> handle = {}) {
     it.site(); // Calls that share a line are told apart by their order, so each must be seen.
+    const int stream = it.streamOf(handle.value_or(cudaStreamLegacy)).number;
     if (!pointer) return;
+    if (it.captures.holds(stream)) {
+        it.captures.add(stream, freeingAction(it, pointer), it.site().place);
+        return;
+    }
+    if (!handle) it.captures.refuseUnsafeCall();
     const Allocation* found = it.allocations.find(pointer);
+    const bool isPooled = it.pools.holds(pointer);
     if (!found || found->bytes.data() != pointer || !found->owner.pointer || found->isRegistered ||
-        (found->kind == MemoryKind::Pinned) != isPinned)
+        ((found->kind == MemoryKind::Pinned) != isPinned && !isPooled))
         refuseRelease(it, pointer, found);
-    it.streams->awaitAll();
-    if (!isAsynchronous) it.checker.order.learnAll();
-    it.release(*found);
-}
-
-const Allocation& managedRange(const Runtime& it, const void* pointer, size_t bytes) {
-    const Allocation* found = it.allocations.find(pointer);
-    if (!found || found->kind != MemoryKind::Managed)
-        throw Failure{cudaErrorInvalidValue, translated("the memory is not managed"),
-                      translated("Use this call only on memory from cudaMallocManaged.")};
-    requireValue(std::cmp_less_equal(bytes, found->roomFrom(pointer)), "it names {} bytes, and {} has {} from there on",
-                 bytes, found->quoted(), found->roomFrom(pointer));
-    return *found;
-}
-
-bool isHost(cudaMemLocation location) {
-    return location.type >= cudaMemLocationTypeHost && location.type <= cudaMemLocationTypeHostNumaCurrent;
-}
-
-/// Only a GPU that shares managed memory with the host while it runs can be told where to keep it.
-void requireConcurrentAccess(const Runtime& it) {
-    if (it.has(cudaDevAttrConcurrentManagedAccess)) return;
-    remark(translated("This GPU cannot prefetch managed memory, as is usual on Windows and WSL2. The simulator can."));
-    throw Failure{cudaErrorInvalidDevice, translated("this GPU cannot be told where to keep managed memory"),
-                  translated("Make the call only if cudaDevAttrConcurrentManagedAccess is set.")};
+    if (handle && isPooled && found->kind == MemoryKind::Device)
+        it.streams->releaseOn(stream, found->owner);
+    else
+        it.streams->awaitAll();
+    if (!handle) it.checker.order.learnAll();
+    if (!it.graphs.memoryAt(pointer)) return it.release(*found);
+    it.graphs.setInUse(*it.graphs.memoryAt(pointer), false);
+    it.graphs.sweep();
 }
 
 } // namespace
 
 cudaError_t cudaMalloc(void** pointer, size_t bytes) {
-    return call([&](Runtime& it) { result(pointer) = it.allocate(bytes, MemoryKind::Device); });
+    return call([&](Runtime& it) { result(pointer) = allocateNow(it, bytes, MemoryKind::Device); });
 }
-cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t) { return cudaMalloc(pointer, bytes); }
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {
     return call([&](Runtime& it) {
         require(it.has(cudaDevAttrManagedMemory), cudaErrorNotSupported, "this GPU has no managed memory");
         requireValue(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost,
                      "the flags are {}, and must be cudaMemAttachGlobal or cudaMemAttachHost", flags);
-        result(pointer) = it.allocate(bytes, MemoryKind::Managed);
+        result(pointer) = allocateNow(it, bytes, MemoryKind::Managed);
     });
 }
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned flags) {
     const auto allocate = [&](Runtime& it) {
         requireFlagsAmong(flags, cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined);
-        result(pointer) = it.allocate(bytes, MemoryKind::Pinned, {}, "cudaFreeHost");
+        result(pointer) = allocateNow(it, bytes, MemoryKind::Pinned);
+        if (*pointer) it.allocations.find(*pointer)->hostFlags = flags;
     };
     return call(allocate, "cudaMallocHost");
 }
@@ -125,8 +121,8 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent extent) {
 cudaError_t cudaFree(void* pointer) {
     return call([&](Runtime& it) { release(it, pointer, false); });
 }
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t) {
-    return call([&](Runtime& it) { release(it, pointer, false, true); });
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
+    return call([&](Runtime& it) { release(it, pointer, false, stream); });
 }
 cudaError_t cudaFreeHost(void* pointer) {
     return call([&](Runtime& it) { release(it, pointer, true); });
@@ -166,6 +162,13 @@ cudaError_t cudaHostGetDevicePointer(void** onDevice, void* onHost, unsigned fla
         result(onDevice) = found->onDevice(onHost);
     });
 }
+cudaError_t cudaHostGetFlags(unsigned* flags, void* pointer) {
+    return call([&](Runtime& it) {
+        const Allocation* found = it.allocations.find(pointer);
+        requireValue(found && found->kind == MemoryKind::Pinned, "the memory is neither pinned nor registered");
+        result(flags) = found->hostFlags | cudaHostAllocMapped;
+    });
+}
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
     return call([&](Runtime& it) {
@@ -191,49 +194,4 @@ cudaError_t cudaGetSymbolAddress(void** pointer, const void* symbol) {
 }
 cudaError_t cudaGetSymbolSize(size_t* bytes, const void* symbol) {
     return call([&](Runtime& it) { result(bytes) = it.variable(symbol).size(); });
-}
-
-cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation location, unsigned flags,
-                                 cudaStream_t stream) {
-    return call([&](Runtime& it) {
-        managedRange(it, pointer, bytes);
-        const bool toDevice = location.type == cudaMemLocationTypeDevice;
-        requireFlagsAmong(flags, 0);
-        requireValue(bytes > 0 && (toDevice || isHost(location)),
-                     "it needs some bytes, and a location on the device or the host");
-        if (toDevice) requireDevice(location.id);
-        requireConcurrentAccess(it);
-        const Rows rows{static_cast<char*>(const_cast<void*>(pointer))};
-        it.transfer({.to = rows,
-                     .from = rows,
-                     .width = bytes,
-                     .direction = toDevice ? Direction::HostToDevice : Direction::DeviceToHost,
-                     .isPrefetch = true},
-                    cudaMemcpyDefault, stream);
-    });
-}
-
-// These two are hints. They are checked, but not passed on.
-cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice, cudaMemLocation location) {
-    return call([&](Runtime& it) {
-        managedRange(it, pointer, bytes);
-        requireValue(bytes > 0 && advice >= cudaMemAdviseSetReadMostly && advice <= cudaMemAdviseUnsetAccessedBy,
-                     "it was given {} bytes and the advice {}", bytes, static_cast<int>(advice));
-        const bool namesPlace = advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy;
-        if (!namesPlace || isHost(location)) return;
-        requireValue(location.type == cudaMemLocationTypeDevice && location.id == 0,
-                     "the location is neither the host nor device 0");
-        requireConcurrentAccess(it);
-    });
-}
-cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void* pointer, size_t bytes, unsigned flags) {
-    return call([&](Runtime& it) {
-        const Allocation& whole = managedRange(it, pointer, bytes);
-        requireValue(bytes == 0 || bytes == whole.bytes.size(), "it names {} bytes, and must name 0 or all {}", bytes,
-                     whole.bytes.size());
-        const bool isOwnStream = it.streamOf(stream).number != 0;
-        requireValue(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
-                         (flags == cudaMemAttachSingle && isOwnStream),
-                     "the flags {} do not go with this stream", flags);
-    });
 }

@@ -1,4 +1,5 @@
 // Streams and events.
+#include "core/runtime/attributes.h"
 #include "core/runtime/call.h"
 #include "core/runtime/log.h"
 
@@ -8,6 +9,34 @@ using namespace gg::runtime;
 namespace {
 
 constexpr int highestPriority = -5;
+
+cudaLaunchAttributeValue& attributeOfStream(Runtime::Stream& stream, cudaLaunchAttributeID attribute) {
+    constexpr std::array known{cudaLaunchAttributeAccessPolicyWindow, cudaLaunchAttributeSynchronizationPolicy,
+                               cudaLaunchAttributePriority, cudaLaunchAttributeMemSyncDomainMap,
+                               cudaLaunchAttributeMemSyncDomain};
+    requireValue(std::ranges::count(known, attribute) > 0, "a stream has no attribute {}", static_cast<int>(attribute));
+    const auto [place, isNew] = stream.attributes.try_emplace(attribute);
+    if (attribute == cudaLaunchAttributePriority) place->second.priority = stream.priority;
+    if (attribute == cudaLaunchAttributeSynchronizationPolicy && isNew) place->second.syncPolicy = cudaSyncPolicyAuto;
+    return place->second;
+}
+
+void requireWindow(const Runtime& it, const cudaAccessPolicyWindow& window) {
+    const int most = attributeOf(it.device(), cudaDevAttrMaxAccessPolicyWindowSize).value_or(0);
+    requireValue(std::cmp_less_equal(window.num_bytes, most), "the window has {} bytes, and the {} allows {}",
+                 window.num_bytes, it.device().name, most);
+    requireValue(window.hitRatio >= 0 && window.hitRatio <= 1, "hitRatio is {}, and must lie between 0 and 1",
+                 window.hitRatio);
+}
+
+/// For a call that asks how far the GPU has got.
+const Runtime::Event& eventOutsideCapture(Runtime& it, cudaEvent_t handle) {
+    const Runtime::Event& event = it.eventOf(handle);
+    if (!event.inCapture) return event;
+    throw Failure{event.inCapture->capture.expired() ? cudaErrorInvalidValue : cudaErrorCapturedEvent,
+                  translated("the event was last recorded in a capture, where it only orders the graph's nodes"),
+                  translated("Record it outside the capture, before or after cudaGraphLaunch.")};
+}
 
 } // namespace
 
@@ -41,8 +70,37 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
     return call([&](Runtime& it) { result(flags) = it.streamOf(stream).flags; });
 }
-cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus* status) {
-    return call([&](Runtime&) { result(status) = cudaStreamCaptureStatusNone; });
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long* id) {
+    return call([&](Runtime& it) { result(id) = it.streamOf(stream).number + 1; });
+}
+cudaError_t cudaStreamGetDevice(cudaStream_t stream, int* device) {
+    return call([&](Runtime& it) {
+        it.streamOf(stream);
+        result(device) = 0;
+    });
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute,
+                                   const cudaLaunchAttributeValue* value) {
+    return call([&](Runtime& it) {
+        if (attribute == cudaLaunchAttributeAccessPolicyWindow) requireWindow(it, result(value).accessPolicyWindow);
+        attributeOfStream(it.streamOf(stream), attribute) = result(value);
+        if (attribute == cudaLaunchAttributePriority)
+            it.streamOf(stream).priority = std::clamp(value->priority, highestPriority, 0);
+    });
+}
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute,
+                                   cudaLaunchAttributeValue* value) {
+    return call([&](Runtime& it) { result(value) = attributeOfStream(it.streamOf(stream), attribute); });
+}
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
+    return call([&](Runtime& it) {
+        it.streamOf(to).attributes = it.streamOf(from).attributes;
+        it.streamOf(to).priority = it.streamOf(from).priority;
+    });
+}
+cudaError_t cudaCtxResetPersistingL2Cache() {
+    return call([](Runtime&) {});
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
@@ -51,6 +109,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
     return call([&](Runtime& it) {
         const int number = it.streamOf(stream).number;
+        it.captures.refuseWaitFor(number);
         require(it.streams->isIdle(number), cudaErrorNotReady);
         it.checker.order.learnStream(number);
     });
@@ -58,30 +117,28 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
     return call([&](Runtime& it) {
         requireFlagsAmong(flags, cudaEventWaitExternal);
-        auto& awaited = it.eventOf(event);
-        if (!awaited.marker) {
-            awaited.earlyWaits[it.streamOf(stream).number] = it.site().place;
-            return;
-        }
-        it.streams->waitFor(it.streamOf(stream).number, awaited.marker);
-        it.checker.order.waitFor(it.streamOf(stream).number, awaited.clock);
+        it.waitFor(stream, event, flags == cudaEventWaitExternal);
     });
 }
 
 // The host waits for the stream and then calls the function itself, which keeps its place in the stream's order.
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
+    bool isCaptured = false;
     const cudaError_t code = call([&](Runtime& it) {
         requireValue(function != nullptr, "the function is a null pointer");
-        it.awaitStream(stream);
+        const int number = it.streamOf(stream).number;
+        isCaptured = it.captures.holds(number);
+        if (!isCaptured) return it.awaitStream(stream);
+        it.captures.add(number, Node::HostStep{function, data}, it.site().place);
     });
-    if (code == cudaSuccess) runCallback([&] { function(data); });
+    if (code == cudaSuccess && !isCaptured) runCallback([&] { function(data); });
     return code;
 }
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void* data, unsigned flags) {
     if (!function || flags != 0)
         return callWithoutDevice([] { requireValue(false, "it needs a function, and flags of 0"); });
     const cudaError_t code = call([&](Runtime& it) { it.awaitStream(stream); });
-    runCallback([&] { function(stream, code, data); });
+    if (code != cudaErrorStreamCaptureUnsupported) runCallback([&] { function(stream, code, data); });
     return code;
 }
 
@@ -105,18 +162,18 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
     const auto record = [&](Runtime& it) {
         requireFlagsAmong(flags, cudaEventRecordExternal);
-        it.record(it.eventOf(event), stream);
+        it.record(event, stream, flags == cudaEventRecordExternal);
     };
     return call(record, "cudaEventRecord");
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-    return call([&](Runtime& it) { it.record(it.eventOf(event), stream); });
+    return call([&](Runtime& it) { it.record(event, stream); });
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
     return call([&](Runtime& it) {
-        const auto& asked = it.eventOf(event);
+        const auto& asked = eventOutsideCapture(it, event);
         require(!asked.marker || it.streams->hasPassed(asked.marker), cudaErrorNotReady);
         it.checker.order.learn(asked.clock);
     });
@@ -124,7 +181,7 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
     return call([&](Runtime& it) {
-        const auto& awaited = it.eventOf(event);
+        const auto& awaited = eventOutsideCapture(it, event);
         if (awaited.marker) it.streams->await(awaited.marker);
         it.checker.order.learn(awaited.clock);
     });
@@ -136,7 +193,7 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
             return quotedName(it.site().nameOf(event == start ? 1 : 2, translated("an event")));
         };
         for (auto* event : {start, end}) {
-            if (!it.eventOf(event).marker)
+            if (!eventOutsideCapture(it, event).marker)
                 throw Failure{cudaErrorInvalidResourceHandle, i18n("{} was never recorded", nameOf(event)),
                               translated("Call cudaEventRecord on both events first.")};
             if ((it.eventOf(event).flags & cudaEventDisableTiming) != 0)

@@ -4,6 +4,8 @@
 #include "core/gpu/print_buffer.h"
 #include "core/gpu/query.h"
 
+#include <cuda.h>
+
 #include <cmath>
 
 namespace gg::runtime {
@@ -63,6 +65,8 @@ int floatsPerDouble(const DeviceInfo& device) {
 }
 
 std::int64_t presetAttribute(const DeviceInfo& device, cudaDeviceAttr attribute) {
+    if (static_cast<int>(attribute) == CU_DEVICE_ATTRIBUTE_TENSOR_MAP_ACCESS_SUPPORTED)
+        return device.major >= 9 ? 1 : 0;
     switch (attribute) {
     case cudaDevAttrMaxThreadsPerBlock: return maxThreadsPerBlock;
     case cudaDevAttrMaxBlockDimX: return maxBlock.x;
@@ -117,10 +121,47 @@ std::int64_t presetAttribute(const DeviceInfo& device, cudaDeviceAttr attribute)
     }
 }
 
+/// These promise what a GPU may have and Gridglass lacks. The runtime API numbers its attributes as the driver does.
+bool isWithheld(int attribute) {
+    constexpr std::array withheld{CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_MEM_OPS_V1,
+                                  CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS_V1,
+                                  CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR_V1,
+                                  CU_DEVICE_ATTRIBUTE_CAN_USE_64_BIT_STREAM_MEM_OPS,
+                                  CU_DEVICE_ATTRIBUTE_CAN_USE_STREAM_WAIT_VALUE_NOR,
+                                  CU_DEVICE_ATTRIBUTE_COOPERATIVE_MULTI_DEVICE_LAUNCH,
+                                  CU_DEVICE_ATTRIBUTE_CAN_FLUSH_REMOTE_WRITES,
+                                  CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED,
+                                  CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR_SUPPORTED,
+                                  CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED,
+                                  CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED,
+                                  CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED,
+                                  CU_DEVICE_ATTRIBUTE_SPARSE_CUDA_ARRAY_SUPPORTED,
+                                  CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED,
+                                  CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_SUPPORTED,
+                                  CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_FLUSH_WRITES_OPTIONS,
+                                  CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WRITES_ORDERING,
+                                  CU_DEVICE_ATTRIBUTE_MEMPOOL_SUPPORTED_HANDLE_TYPES,
+                                  CU_DEVICE_ATTRIBUTE_DEFERRED_MAPPING_CUDA_ARRAY_SUPPORTED,
+                                  CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED,
+                                  CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED,
+                                  CU_DEVICE_ATTRIBUTE_UNIFIED_FUNCTION_POINTERS,
+                                  CU_DEVICE_ATTRIBUTE_MULTICAST_SUPPORTED,
+                                  CU_DEVICE_ATTRIBUTE_D3D12_CIG_SUPPORTED,
+                                  CU_DEVICE_ATTRIBUTE_VULKAN_CIG_SUPPORTED,
+                                  CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_ALGORITHM_MASK,
+                                  CU_DEVICE_ATTRIBUTE_MEM_DECOMPRESS_MAXIMUM_LENGTH,
+                                  CU_DEVICE_ATTRIBUTE_HOST_NUMA_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED,
+                                  CU_DEVICE_ATTRIBUTE_HOST_NUMA_MULTINODE_IPC_SUPPORTED,
+                                  CU_DEVICE_ATTRIBUTE_HOST_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED,
+                                  CU_DEVICE_ATTRIBUTE_HOST_ALLOC_DMA_BUF_SUPPORTED};
+    return std::ranges::count(withheld, attribute) > 0;
+}
+
 } // namespace
 
 std::optional<int> attributeOf(const DeviceInfo& device, cudaDeviceAttr attribute) {
     if (attribute <= 0 || attribute >= cudaDevAttrMax) return std::nullopt;
+    if (isWithheld(attribute)) return 0;
     return device.isPreset() ? presetAttribute(device, attribute) : queryAttribute(device, attribute);
 }
 

@@ -1,6 +1,7 @@
 #include "core/runtime/call.h"
 
 #include "core/base/i18n.h"
+#include "core/base/scoped_value.h"
 #include "core/runtime/host_faults.h"
 #include "core/runtime/log.h"
 
@@ -19,6 +20,7 @@ int exitStatus = 0;
 
 bool isForkedCopy = false;
 thread_local bool isInCallback = false;
+thread_local const char* borrowedName = nullptr;
 
 /// CUDA does not work in a process that was forked from one in which it had started.
 bool isUsableHere() {
@@ -70,7 +72,8 @@ cudaError_t enter(const char* name, const std::function<void(Runtime&)>& body, A
             require(false, cudaErrorNotPermitted, "a stream's callback may not call CUDA");
         };
         const bool isRefused = isInCallback && name != std::string_view("exit");
-        return reported(theRuntime.load()->run(name, isRefused ? refuse : body, afterFault, returnAddress));
+        return reported(theRuntime.load()->run(borrowedName ? borrowedName : name, isRefused ? refuse : body,
+                                               afterFault, returnAddress));
     } catch (const std::exception& error) {
         giveUp(error.what());
     }
@@ -104,6 +107,11 @@ cudaError_t callWithoutDevice(const std::function<void()>& body, const char* nam
     return callDespiteFault([&](Runtime&) { throw Failure(failure); }, name);
 }
 
+cudaError_t callAs(const char* name, const std::function<cudaError_t()>& make) {
+    const ScopedValue borrowed(borrowedName, borrowedName ? borrowedName : name);
+    return make();
+}
+
 bool withRuntime(std::chrono::milliseconds patience, const std::function<void(Runtime&)>& body) {
     // A forked copy has only this thread, and may have been made while another held the mutex.
     std::unique_lock lock(callMutex, std::defer_lock);
@@ -113,9 +121,8 @@ bool withRuntime(std::chrono::milliseconds patience, const std::function<void(Ru
 }
 
 void runCallback(const std::function<void()>& callback) {
-    isInCallback = true;
+    const ScopedValue inCallback(isInCallback, true);
     callback();
-    isInCallback = false;
 }
 
 } // namespace gg::runtime

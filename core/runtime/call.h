@@ -18,6 +18,9 @@ cudaError_t callWithoutDevice(const std::function<void()>& body, const char* nam
 /// another thread's call takes longer than `patience`.
 bool withRuntime(std::chrono::milliseconds patience, const std::function<void(Runtime&)>& body);
 
+/// Has the calls that `make` makes go by another name, on the timeline and in findings.
+cudaError_t callAs(const char* name, const std::function<cudaError_t()>& make);
+
 cudaError_t& lastError();
 
 /// Runs a stream's callback, in which CUDA permits no calls.

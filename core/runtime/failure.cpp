@@ -1,5 +1,7 @@
 #include "core/runtime/failure.h"
 
+#include <map>
+
 namespace gg::runtime {
 namespace {
 
@@ -13,6 +15,9 @@ const char* usualFixFor(cudaError_t code) {
     case cudaErrorInvalidPitchValue:
         return translated(
             "Give the pitch in bytes, as cudaMallocPitch returned it. A plain array's pitch is the bytes of one row.");
+    case cudaErrorLaunchPendingCountExceeded:
+        return translated(
+            "Launch fewer grids at once, or raise cudaLimitDevRuntimePendingLaunchCount with cudaDeviceSetLimit.");
     case cudaErrorNotPermitted: return translated("Make the call outside the callback.");
     case cudaErrorNotSupported:
         return translated("Ask for the device's attribute first, and do without the feature if it is missing.");
@@ -22,9 +27,31 @@ const char* usualFixFor(cudaError_t code) {
 
 } // namespace
 
+std::string errorNameOf(cudaError_t code, std::string_view call) {
+    const std::string_view usual = cudaGetErrorName(code);
+    if (!call.starts_with("cu") || std::isupper(call[2]) == 0) return std::string(usual);
+    static const std::map<cudaError_t, std::string> others{
+        {cudaErrorMemoryAllocation, "OUT_OF_MEMORY"}, {cudaErrorInitializationError, "NOT_INITIALIZED"},
+        {cudaErrorCudartUnloading, "DEINITIALIZED"},  {cudaErrorInvalidResourceHandle, "INVALID_HANDLE"},
+        {cudaErrorSymbolNotFound, "NOT_FOUND"},       {cudaErrorLaunchFailure, "LAUNCH_FAILED"}};
+    if (others.contains(code)) return "CUDA_ERROR_" + others.at(code);
+    std::string name;
+    for (const char letter : usual) {
+        if (std::isupper(letter) != 0) name += '_';
+        name += static_cast<char>(std::toupper(letter));
+    }
+    return name;
+}
+
+Failure notCovered(const std::string& feature) {
+    return {
+        cudaErrorNotSupported, i18n("Gridglass does not cover {}", feature),
+        translated("The call may be correct. Leave out this part of the program while you look at it in Gridglass.")};
+}
+
 Finding findingOf(const Failure& failure, const std::string& call, const SourceLine& place,
                   const std::string& onPlace) {
-    const char* name = cudaGetErrorName(failure.code);
+    const std::string name = errorNameOf(failure.code, call);
     Finding finding{.kind = FindingKind::FailedCall,
                     .message = i18n("{}, {} failed with {}: {}.", onPlace, call, name,
                                     failure.why.empty() ? cudaGetErrorString(failure.code) : failure.why),

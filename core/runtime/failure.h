@@ -5,6 +5,8 @@
 
 #include <cuda_runtime_api.h>
 
+#include <span>
+
 namespace gg::runtime {
 
 /// Ends a call with an error code.
@@ -14,7 +16,14 @@ struct Failure {
     std::string fix; ///< Without it, the usual one for the code is given.
     std::vector<Mark> marks;
     Cause cause = Cause::None;
+    bool isUntold = false; ///< It gets no finding, since it is no mistake or follows from one that has been told.
 };
+
+/// For a call about something that CUDA has and Gridglass lacks.
+Failure notCovered(const std::string& feature);
+
+/// The driver API has its own names for the errors of its calls.
+std::string errorNameOf(cudaError_t code, std::string_view call);
 
 /// The finding for a call that has failed. `call` names it, as in "cudaMemcpy" or "the launch of add".
 Finding findingOf(const Failure& failure, const std::string& call, const SourceLine& place, const std::string& onPlace);
@@ -51,6 +60,12 @@ template <class T> T& result(T* pointer) {
         throw Failure{cudaErrorInvalidValue, translated("it was given a null pointer in place of a variable's address"),
                       translated("Pass the variable's address, with &.")};
     return *pointer;
+}
+
+/// A list that a call is given.
+template <class T> std::span<T> listOf(T* first, std::size_t count) {
+    requireValue(first || count == 0, "one of its lists is a null pointer");
+    return {first, count};
 }
 
 } // namespace gg::runtime

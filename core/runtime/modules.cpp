@@ -6,27 +6,86 @@
 #include "core/probes/block_probes.h"
 #include "core/probes/stamps.h"
 #include "core/protocol/capture_log.h"
+#include "core/ptx/launches.h"
+#include "core/ptx/link.h"
 #include "core/ptx/names.h"
 #include "core/ptx/parser.h"
+#include "core/ptx/printer.h"
 #include "core/ptx/writes.h"
+#include "core/runtime/log.h"
+#include "core/source/source_text.h"
 
 namespace gg::runtime {
+namespace {
+
+/// A conditional node's handle is the address of its value.
+constexpr const char* setConditional = R"(
+.weak .func cudaGraphSetConditional(.param .b64 handle, .param .b32 value) {
+    .reg .b64 %address;
+    .reg .b32 %value;
+    ld.param.u64 %address, [handle];
+    ld.param.u32 %value, [value];
+    st.global.u32 [%address], %value;
+    ret;
+})";
+
+} // namespace
 
 Registry& registry() {
     static Registry& registered = *new Registry; // It outlives the program's static objects.
     return registered;
 }
 
+void Module::read() {
+    text = units.at(0);
+    if (needsLinking) {
+        std::vector<std::string> all = units;
+        if (std::ranges::any_of(units,
+                                [](const std::string& unit) { return hasWord(unit, "cudaGraphSetConditional"); }))
+            all.emplace_back(setConditional);
+        text = ptx::print(ptx::link(all));
+    }
+    ptx = ptx::parse(text);
+    for (const std::string& unit : units) {
+        const ptx::Module own = needsLinking ? ptx::parse(unit) : ptx;
+        int ownSource = source;
+        ptx::forEach<ptx::Variable>(own.items, [&](const ptx::Variable& variable) {
+            if (variable.name.starts_with(capture::sourceMark))
+                ownSource = std::stoi(variable.name.substr(capture::sourceMark.size()));
+        });
+        for (const auto* entry : own.entries()) sourceOfEntry.try_emplace(entry->name, ownSource);
+        writeToLog(capture::ModuleLoaded{ownSource, needsLinking ? ptx::print(ptx::withEntriesOf(own, ptx)) : text});
+    }
+}
+
+const void* Module::handleOf(const std::string& entry) {
+    const auto [known, isNew] = handles.try_emplace(entry);
+    if (!isNew) return known->second;
+    for (const auto& [handle, registered] : registry().functions)
+        if (registered.module == this && registered.entry == entry) return known->second = handle;
+    // Any address will do that nothing else has.
+    return known->second = registry().functions.try_emplace(&known->first, Function{this, entry}).first->first;
+}
+
+const Function& Module::function(const std::string& entry, const DeviceInfo& device) {
+    Function& found = registry().functions.at(handleOf(entry));
+    found.prepare(device);
+    return found;
+}
+
 void Module::load(Streams& streams, const DeviceInfo& device) {
-    if (ptx.items.empty()) ptx = ptx::parse(text);
+    if (text.empty()) read();
     if (!device.isPreset() && probedCubin.empty()) {
         plain = assemble(text, "", device.compiledArchitecture());
         probedCubin = assembleProbed(ptx, plain, device, {.countsCycles = streams.timerStepNs() > coarseTimerNs}).cubin;
     }
-    number = streams.load(device.isPreset() ? text : probedCubin);
+    std::vector<std::string> entries;
+    for (const auto& [entry, resources] : plain.resources) entries.push_back(entry);
+    number = streams.load(device.isPreset() ? text : probedCubin, entries);
+    // No start-up code registers the variables of PTX that the program has loaded itself.
     ptx::forEach<ptx::Variable>(ptx.items, [&](const ptx::Variable& variable) {
-        if (variable.name.starts_with(capture::sourceMark))
-            source = std::stoi(variable.name.substr(capture::sourceMark.size()));
+        if (source >= 0 && (variable.space == ".global" || variable.space == ".const"))
+            variables[variable.name] = streams.variable(*number, variable.name);
     });
     for (const auto& [host, variable] : registry().variables)
         if (variable.first == this) variables[variable.second] = streams.variable(*number, variable.second);
@@ -39,13 +98,19 @@ void Module::load(Streams& streams, const DeviceInfo& device) {
 void Function::prepare(const DeviceInfo& device) {
     if (code) return;
     code = &module->ptx.entry(entry);
-    resources = (device.isPreset() ? assemble(module->text, entry, device.compiledArchitecture()) : module->plain)
-                    .resources.at(entry);
+    source = module->sourceOfEntry.at(entry);
+    // With the device runtime, one entry takes as long to assemble as all of them.
+    if (module->plain.cubin.empty() && module->text.find(ptx::deviceRuntimePrefix) != std::string::npos)
+        module->plain = assemble(module->text, "", device.compiledArchitecture());
+    resources = module->plain.cubin.empty()
+                    ? assemble(module->text, entry, device.compiledArchitecture()).resources.at(entry)
+                    : module->plain.resources.at(entry);
     name = shortName(entry);
     file = sourceFileOf(module->ptx, *code);
     writesThrough = ptx::parametersWrittenThrough(*code);
     const auto functions = module->ptx.reachableFrom(*code);
     handles = ptx::handlesOf(*code, functions);
+    callsRuntime = ptx::callsDeviceRuntime(functions);
     prints = ptx::mentions(functions, "vprintf");
     ptx::forEach<ptx::Variable>(module->ptx.items, [&](const ptx::Variable& variable) {
         if (!ptx::mentions(functions, variable.name)) return;
@@ -70,6 +135,11 @@ int Function::mostThreads(const DeviceInfo& device) const {
            occupancyOf(device, {.registers = resources.registers}, {{}, {threads}}).blocksPerSm == 0)
         threads -= threadsPerWarp;
     return static_cast<int>(threads);
+}
+
+int Function::blocksPerSm(const DeviceInfo& device, std::int64_t threads, std::size_t sharedBytes) const {
+    if (threads > mostThreads(device) || std::cmp_greater(sharedBytes, dynamicSharedLimit())) return 0;
+    return occupancyOf(device, resources, {{}, {threads}, static_cast<std::int64_t>(sharedBytes)}).blocksPerSm;
 }
 
 } // namespace gg::runtime

@@ -13,7 +13,6 @@ cudaDeviceProp propertiesOf(const DeviceInfo& device) {
     cudaDeviceProp all{};
     device.name.copy(all.name, sizeof all.name - 1);
     all.totalGlobalMem = device.memoryBytes;
-    all.unifiedFunctionPointers = device.major >= 9 ? 1 : 0; // The runtime API has no attribute for this.
     ask(all.sharedMemPerBlock, cudaDevAttrMaxSharedMemoryPerBlock);
     ask(all.regsPerBlock, cudaDevAttrMaxRegistersPerBlock);
     ask(all.warpSize, cudaDevAttrWarpSize);

@@ -39,8 +39,9 @@ const void*& chevronsReturnAddress() {
 
 Runtime::Runtime()
     : setup_(readSetup()),
-      streams(device().isPreset() ? openSimulatedStreams(device(), setup_.timeoutSeconds)
-                                  : openGpuStreams(device(), setup_.recorder, setup_.timeoutSeconds)),
+      streams(device().isPreset()
+                  ? openSimulatedStreams(device(), setup_.timeoutSeconds)
+                  : openGpuStreams(device(), setup_.recorder, setup_.timeoutSeconds, setup_.usesManagedMemory)),
       streamsByHandle{{cudaStreamLegacy, {}}}, limits(usualLimitsOf(device())) {
     // Loading takes time, so it is done now, when it delays none of the program's work.
     for (Module& module : registry().modules) load(module);
@@ -53,8 +54,8 @@ cudaError_t Runtime::run(const char* name, const std::function<void(Runtime&)>& 
     using namespace std::chrono_literals;
     if (hasEnded_) {
         // What a static object frees after the end is no leak, and which memory that is cannot be told here.
-        freesAfterEnd_ = freesAfterEnd_ || std::string_view(name).starts_with("cudaFree") ||
-                         name == std::string_view("cudaDeviceReset");
+        excusesLeaks_ = excusesLeaks_ || std::string_view(name).starts_with("cudaFree") ||
+                        name == std::string_view("cudaDeviceReset");
         return cudaErrorCudartUnloading;
     }
     HostCall made{name, streams->nowNs()};
@@ -80,7 +81,7 @@ cudaError_t Runtime::run(const char* name, const std::function<void(Runtime&)>& 
         code = fault_;
     }
     made.endNs = streams->nowNs();
-    if (code != cudaSuccess && code != cudaErrorNotReady) made.error = cudaGetErrorName(code);
+    if (code != cudaSuccess && code != cudaErrorNotReady) made.error = errorNameOf(code, name);
     if (made.name != "exit") noteCall(std::move(made));
 
     // On a GPU, collecting the records takes time. A short program therefore collects them only at its end.
@@ -96,7 +97,10 @@ cudaError_t Runtime::run(const char* name, const std::function<void(Runtime&)>& 
 
 void Runtime::noteFailure(const Failure& failure) {
     if (failure.code == cudaErrorNotReady && failure.why.empty()) return checker.polled();
-    if (failing_ || callName_.starts_with("cudaMemcpy") || callName_.starts_with("cudaMemset")) checker.workFailed();
+    const auto names = [&](const char* word) { return callName_.find(word) != std::string::npos; };
+    if (failing_ || std::ranges::any_of(std::array{"Memcpy", "Memset", "Graph", "Capture"}, names))
+        checker.workFailed();
+    if (failure.isUntold) return;
     const SourceLine place = failing_ ? failing_->place : site().place;
     checker.findings.add(findingOf(failure, failing_ ? failing_->text() : callName_, place, checker.sites.on(place)));
 }
@@ -129,10 +133,12 @@ void Runtime::noteFault(const KernelFault& fault) {
 
 void Runtime::collect() {
     const std::int64_t start = streams->nowNs();
-    auto timings = streams->collect();
-    for (auto& timing : timings) writeToLog(std::move(timing));
-    for (auto& snapshot : snapshots_.collect()) writeToLog(std::move(snapshot));
-    if (!device().isPreset() && !timings.empty() && !hasEnded_)
+    Collected collected = streams->collect();
+    for (auto& timing : collected.timings) writeToLog(std::move(timing));
+    queue.addRecorded(collected);
+    managed.noteMoves(collected.pageMoves);
+    for (auto& snapshot : snapshots.collect()) writeToLog(std::move(snapshot));
+    if (!device().isPreset() && !collected.timings.empty() && !hasEnded_)
         noteCall({translated("Gridglass collects its records"), start, streams->nowNs()});
     collectedAt_ = std::chrono::steady_clock::now();
 }
@@ -144,7 +150,11 @@ void Runtime::finish() {
 }
 
 void Runtime::reportLeaks() {
-    if (fault_ == cudaSuccess && !freesAfterEnd_) checker.reportLeaks();
+    if (fault_ != cudaSuccess || excusesLeaks_) return;
+    checker.reportLeaks([&](const Allocation& allocation) {
+        const auto ofGraph = graphs.memoryAt(allocation.bytes.data());
+        return !ofGraph || ofGraph->isInUse;
+    });
 }
 
 void Runtime::writeDownBeforeCrash() try {
@@ -155,6 +165,7 @@ void Runtime::writeDownBeforeCrash() try {
 
 void Runtime::writeDownAll() {
     if (const auto polled = std::exchange(lastCall_, {})) writeToLog(*polled);
+    while (!openRanges_.empty()) endRange(openRanges_.begin()->first);
     checker.findings.writeCounts();
     if (fault_ != cudaSuccess) return;
     streams->awaitAll();
@@ -163,6 +174,7 @@ void Runtime::writeDownAll() {
 
 void Runtime::reset() {
     try {
+        captures = {};
         if (fault_ == cudaSuccess) awaitAll();
     } catch (const KernelFault& fault) {
         noteFault(fault);
@@ -173,6 +185,8 @@ void Runtime::reset() {
     }
     textures = {};
     events.clear();
+    graphs.clear();
+    pools = {};
     while (!allocations.all().empty()) release(allocations.all().begin()->second);
     for (const auto& [handle, stream] : std::exchange(streamsByHandle, {{cudaStreamLegacy, {}}}))
         if (handle != cudaStreamLegacy) streams->removeStream(stream.number);
@@ -206,18 +220,46 @@ void Runtime::setLimit(cudaLimit which, std::size_t value) {
     }
     if (which == cudaLimitMallocHeapSize) streams->setHeapBytes(value);
     if (which == cudaLimitPrintfFifoSize) streams->setPrintBytes(value);
+    if (which == cudaLimitDevRuntimePendingLaunchCount) streams->setPendingLaunches(value);
     current = value;
 }
 
 void Runtime::load(Module& module) {
     if (module.number) return;
     module.load(*streams, device());
-    writeToLog(capture::ModuleLoaded{module.source, module.text});
     for (const auto& [name, bytes] : module.variables) {
         const bool isManaged = std::ranges::count(module.managed, name, &std::pair<void**, std::string>::second) > 0;
-        if (!bytes.empty())
+        if (bytes.empty()) continue;
+        const Allocation& added =
             allocations.add({bareName(name), isManaged ? MemoryKind::Managed : MemoryKind::Device, bytes});
+        if (isManaged) managed.add(added, streams->followsPages() && !device().isPreset());
     }
+}
+
+Module& Runtime::addModule(std::string ptx) {
+    try {
+        assemble(ptx, "", device().compiledArchitecture());
+    } catch (const Refusal& refusal) {
+        throw Failure{cudaErrorInvalidPtx, refusal.what(), translated("Compile the PTX for this GPU or an older one.")};
+    }
+    Module& module = registry().modules.emplace_back();
+    module.units = {std::move(ptx)};
+    module.source = loadedSources_++;
+    load(module);
+    return module;
+}
+
+int Runtime::beginRange(std::string name) {
+    openRanges_[++ranges_] = {std::move(name), streams->nowNs()};
+    return ranges_;
+}
+
+void Runtime::endRange(int range) {
+    constexpr int mostRanges = 200'000;
+    const auto open = openRanges_.extract(range);
+    if (!open || range > mostRanges) return;
+    open.mapped().endNs = streams->nowNs();
+    writeToLog(open.mapped());
 }
 
 Function& Runtime::function(const void* host) {
@@ -230,9 +272,8 @@ Function& Runtime::function(const void* host) {
 }
 
 std::span<char> Runtime::variable(const void* host) {
-    if (const Allocation* managed = allocations.find(host);
-        managed && !managed->owner.pointer && managed->kind == MemoryKind::Managed)
-        return managed->bytes;
+    if (const Allocation* own = allocations.find(host); own && !own->owner.pointer && own->kind == MemoryKind::Managed)
+        return own->bytes;
     const auto found = registry().variables.find(host);
     if (found == registry().variables.end())
         throw Failure{
@@ -243,109 +284,6 @@ std::span<char> Runtime::variable(const void* host) {
     load(*module);
     require(!module->variables[name].empty(), cudaErrorInvalidSymbol);
     return module->variables[name];
-}
-
-cudaStream_t Runtime::addStream(unsigned flags, int priority) {
-    requireFlagsAmong(flags, cudaStreamNonBlocking);
-    auto* handle = newHandle<cudaStream_t>();
-    streamsByHandle[handle] = {streams->addStream(flags == cudaStreamDefault, priority), flags, priority,
-                               site("cudaStreamCreate").nameOf(0)};
-    if (flags == cudaStreamNonBlocking) checker.order.addNonBlocking(streamsByHandle[handle].number);
-    return handle;
-}
-
-const Runtime::Stream& Runtime::streamOf(cudaStream_t handle) {
-    thread_local cudaStream_t own = nullptr;
-    if (!handle) handle = defaultStream();
-    if (handle == cudaStreamPerThread) {
-        if (!streamsByHandle.contains(own)) own = addStream(cudaStreamDefault, 0);
-        handle = own;
-    }
-    require(streamsByHandle.contains(handle), cudaErrorInvalidResourceHandle,
-            "the stream was never created, or has been destroyed");
-    return streamsByHandle[handle];
-}
-
-Runtime::Event& Runtime::eventOf(cudaEvent_t handle) {
-    require(events.contains(handle), cudaErrorInvalidResourceHandle,
-            "the event was never created, or has been destroyed");
-    return events[handle];
-}
-
-void Runtime::record(Event& event, cudaStream_t stream) {
-    const int number = streamOf(stream).number;
-    event.returnAddress = returnAddress_;
-    event.operationsBefore = operations_;
-    event.clock = checker.order.reach(number);
-    event.marker = streams->mark(number);
-    for (const auto& [waiter, waited] : std::exchange(event.earlyWaits, {}))
-        checker.order.addEarlyWait(waiter, {waited, checker.sites.returningTo(returnAddress_), event.clock});
-}
-
-void Runtime::awaitStream(cudaStream_t handle) {
-    const int stream = streamOf(handle).number;
-    streams->await(streams->mark(stream));
-    checker.order.learnStream(stream);
-}
-
-void Runtime::awaitAll() {
-    streams->awaitAll();
-    checker.order.learnAll();
-}
-
-void* Runtime::allocate(std::size_t bytes, MemoryKind kind, RowLayout rows, const char* freeingCall) {
-    if (bytes == 0) return nullptr;
-    const CallSite* call = &site("cudaMalloc");
-    if (call->arguments.empty()) call = &site("cudaHostAlloc");
-    ++allocated_;
-    auto [name, origin] = checker.sites.nameOfAllocation(*call);
-    if (name.empty())
-        name = origin.line > 0 ? i18n("the memory from {}", checker.sites.text(origin))
-                               : i18n("allocation {}", allocated_);
-    Memory memory = tryAllocating(bytes, kind, name);
-    // What Gridglass has set aside on the GPU must not cost the program its memory.
-    if (!memory.pointer && snapshots_.holdsMemory() && std::cmp_less(bytes, device().memoryBytes)) {
-        collect();
-        memory = tryAllocating(bytes, kind, name);
-    }
-    if (!memory.pointer && std::cmp_greater(bytes, INT64_MAX))
-        throw Failure{cudaErrorMemoryAllocation,
-                      i18n("it asks for {} bytes, which is {} as a signed number", bytes,
-                           grouped(static_cast<std::int64_t>(bytes))),
-                      translated("The size has overflowed. Work it out as a size_t, by putting the sizeof first.")};
-    if (!memory.pointer)
-        throw Failure{cudaErrorMemoryAllocation,
-                      i18n("it asks for {}, and {} of the GPU's {} are free",
-                           bytesText(static_cast<std::int64_t>(bytes)), bytesText(streams->freeBytes()),
-                           bytesText(device().memoryBytes)),
-                      translated("Free what is no longer needed, or work on the data in parts.")};
-    checker.allocated(
-        allocations.add({.name = name,
-                         .kind = kind,
-                         .bytes = memory.bytes(),
-                         .owner = memory,
-                         .freeingCall = freeingCall,
-                         .rows = rows,
-                         .sizeText = call->arguments.size() > 1 && rows.pitch == 0 ? call->arguments[1] : "",
-                         .sizedAt = call->place,
-                         .origin = origin,
-                         .allocatedNs = streams->nowNs()}));
-    return memory.pointer.get();
-}
-
-void Runtime::release(const Allocation& allocation) {
-    checker.releasing(allocation);
-    allocations.remove(allocation.bytes.data(), checker.sites.stack());
-}
-
-/// The result is empty if the device has no room.
-Memory Runtime::tryAllocating(std::size_t bytes, MemoryKind kind, const std::string& name) const {
-    try {
-        return streams->allocate(bytes, kind, name);
-    } catch (const Refusal&) {
-        if (device().isPreset() && std::cmp_less(bytes, streams->freeBytes())) throw; // The GPU would have had room.
-        return {};
-    }
 }
 
 } // namespace gg::runtime

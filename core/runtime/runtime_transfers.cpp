@@ -1,7 +1,6 @@
-// Checks copies and fills as CUDA does, and queues them.
+// Checks copies and fills as CUDA does.
 #include "core/base/text.h"
 #include "core/runtime/checks/transfer_arguments.h"
-#include "core/runtime/log.h"
 #include "core/runtime/runtime.h"
 
 namespace gg::runtime {
@@ -115,17 +114,11 @@ struct End {
 
 } // namespace
 
-Work Runtime::nextWork(Work::Kind kind, cudaStream_t stream, const SourceLine& place) {
-    const Stream& own = streamOf(stream);
-    return {.kind = kind, .number = operations_, .stream = own.number, .place = place, .streamName = own.name};
-}
-
-void Runtime::transfer(Transfer transfer, cudaMemcpyKind kind, cudaStream_t stream) {
+CopyTask Runtime::checkTransfer(Transfer transfer, cudaMemcpyKind kind) {
     require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault, cudaErrorInvalidMemcpyDirection,
             "{} is not a direction", static_cast<int>(kind));
     const bool isFill = transfer.from.first == nullptr && transfer.direction == Direction::Fill;
-    const Work work = nextWork(isFill ? Work::Kind::Fill : Work::Kind::Copy, stream, site().place);
-    if (transfer.bytes() == 0) return;
+    if (transfer.bytes() == 0) return {transfer};
 
     std::string name;
     const auto isOnDevice = [&](Rows& rows, bool isSource, bool isSaidToBe) {
@@ -147,14 +140,7 @@ void Runtime::transfer(Transfer transfer, cudaMemcpyKind kind, cudaStream_t stre
         if (auto finding = findingOnCopy(
                 site(), transfer, *allocations.find((toDevice ? transfer.to : transfer.from).first), checker.sites))
             checker.findings.add(*std::move(finding));
-    const std::int64_t now = streams->nowNs();
-    streams->transfer(work.stream, work.number, transfer);
-    ++operations_;
-    writeToLog(capture::Queued{work.stream, now, work.place,
-                               Copy{transfer.direction, name, static_cast<std::int64_t>(transfer.bytes())}});
-    checker.transferred(work, transfer);
-    // A copy into the host's pageable memory has ended when its call returns, even the asynchronous one.
-    if (transfer.to.kind == MemoryKind::Pageable) checker.order.learnStream(work.stream);
+    return {transfer, name};
 }
 
 } // namespace gg::runtime

@@ -3,6 +3,7 @@
 #include "core/base/i18n.h"
 #include "core/base/numbers.h"
 #include "core/sim/access.h"
+#include "core/sim/device_runtime.h"
 #include "core/sim/real.h"
 
 #include <cstdio>
@@ -111,7 +112,7 @@ LibraryFunction libraryFunction(std::string_view name) {
     if (name == "vprintf") return print;
     if (name == "__assertfail") return failAssert;
     if (name == "malloc") return allocate;
-    return name == "free" ? release : nullptr;
+    return name == "free" ? release : deviceRuntimeFunction(name);
 }
 
 } // namespace gg::sim

@@ -169,6 +169,12 @@ Footprint GlobalMemory::takeFootprint(std::int64_t scale) {
             ++used;
             read += claim.read != 0 ? 1 : 0;
             written += claim.written != 0 ? 1 : 0;
+            if (std::bit_cast<Bits>(region.bytes) == region.address) {
+                const Bits page = region.address + sector * sectorBytes / managedPageBytes * managedPageBytes;
+                if (footprint.pages.empty() || footprint.pages.back().address != page)
+                    footprint.pages.push_back({page});
+                footprint.pages.back().isWritten |= claim.written != 0;
+            }
             if (region.narrowMarks) std::memset(region.narrowMarks + sectorBytes * sector, 0, sectorBytes);
         });
         std::ranges::fill(allocation->claimedStretches, 0);

@@ -56,10 +56,19 @@ struct BoundTexture {
 constexpr int windowBits = 36, sharedWindowBits = 24;
 constexpr Bits sharedBase = Bits{1} << windowBits, localBase = Bits{2} << windowBits; ///< As generic addresses
 
+/// The driver moves no less of managed memory than this at a time.
+constexpr std::int64_t managedPageBytes = 64 << 10;
+
+struct UsedPage {
+    Bits address = 0;
+    bool isWritten = false;
+};
+
 /// The distinct sectors that a launch used.
 struct Footprint {
     std::int64_t sectors = 0;
     std::int64_t read = 0, written = 0; ///< How many of those were. A sector may be both.
+    std::vector<UsedPage> pages;        ///< Of the memory that the host reaches too
 };
 
 /// Global and constant memory.

@@ -12,6 +12,7 @@
 namespace gg::sim {
 
 class Warp;
+struct DeviceRuntime;
 
 /// What an instruction does to the lanes that run it.
 using Action = std::function<void(Warp&, Mask)>;
@@ -75,7 +76,8 @@ struct Program {
     /// Whether blocks may affect each other, through the heap or through atomic or volatile accesses.
     bool blocksInteract = false;
     bool prints = false;
-    bool isInClusters = false; ///< Also if the kernel asks for clusters of one block
+    DeviceRuntime* deviceRuntime = nullptr; ///< Set in a whole program, if the kernel calls the runtime API
+    bool isInClusters = false;              ///< Also if the kernel asks for clusters of one block
     bool hasClusterBarrier = false;
     bool reachesOtherBlocks = false;       ///< Whether it makes addresses in their shared memory
     std::int64_t allocatedSharedBytes = 0; ///< Static and dynamic, in the units that an SM hands out

@@ -1,7 +1,10 @@
 #include "core/sim/sim_streams.h"
 
 #include "core/base/error.h"
+#include "core/base/scoped_value.h"
 #include "core/ptx/parser.h"
+#include "core/sim/family.h"
+#include "core/sim/managed_pages.h"
 #include "core/sim/simulator.h"
 
 #include <deque>
@@ -23,8 +26,12 @@ public:
     Memory allocate(std::size_t bytes, MemoryKind kind, const std::string& name) override {
         if (kind == MemoryKind::Device && bytes > static_cast<std::size_t>(freeBytes()))
             throw Refusal("the device's memory is full");
-        return memory_.allocateOwned(bytes, name, kind != MemoryKind::Device);
+        Memory memory = memory_.allocateOwned(bytes, name, kind != MemoryKind::Device);
+        if (kind != MemoryKind::Managed) return memory;
+        pages_.add(memory.bytes());
+        return {{memory.pointer.get(), [this, memory](char* start) { pages_.remove(start); }}, bytes};
     }
+    char* onHost(const char* address) const override { return memory_.onHost(const_cast<char*>(address)); }
     Memory pin(char* memory, std::size_t bytes) override {
         return memory_.allocateOwned(bytes, "registered memory", false, memory);
     }
@@ -35,7 +42,16 @@ public:
         return memory_.createTexture(layout, texels);
     }
 
-    int load(const std::string& code) override {
+    void advise(std::span<const char> managed, PageAdvice advice) override { pages_.advise(managed, advice); }
+    std::vector<AwayPages> awayFromHost() const override { return pages_.awayFromHost(); }
+    std::optional<AwayPages> touchOnHost(std::span<const char> memory, bool writes, const SourceLine& place) override {
+        const auto whole = pages_.pagesAround(memory);
+        if (whole.empty()) return std::nullopt;
+        hostNs_ = pages_.fetch({.memory = memory, .isByDevice = false, .writes = writes, .place = place}, hostNs_);
+        return AwayPages{whole, pages_.isOnBothSides(memory.data())};
+    }
+
+    int load(const std::string& code, const std::vector<std::string>&) override {
         modules_.push_back({ptx::parse(code)});
         return static_cast<int>(modules_.size()) - 1;
     }
@@ -51,50 +67,75 @@ public:
 
     void transfer(int stream, std::int64_t number, const Transfer& transfer) override {
         if (fault_) return;
-        for (std::size_t row = 0; row < transfer.height * transfer.depth && !transfer.isPrefetch; ++row) {
-            const auto placeIn = [&](const Rows& rows) {
-                return memory_.onHost(rows.at(row % transfer.height, row / transfer.height));
-            };
-            if (transfer.direction == Direction::Fill)
-                std::memset(placeIn(transfer.to), transfer.value, transfer.width);
-            else
-                std::memmove(placeIn(transfer.to), placeIn(transfer.from), transfer.width);
-        }
+        if (!transfer.isPrefetch) moveBytes(transfer);
+        if (number == unrecorded) return;
         // Each direction over PCIe has one engine. Pageable memory goes through a pinned buffer, while the host waits.
         const bool isOnDevice =
             transfer.direction == Direction::Fill || transfer.direction == Direction::DeviceToDevice;
         const bool isStaged =
             !isOnDevice && (transfer.to.kind == MemoryKind::Pageable || transfer.from.kind == MemoryKind::Pageable);
-        const auto moved = static_cast<double>(transfer.bytes() * (transfer.direction == Direction::Fill ? 1 : 2));
-        const std::int64_t duration = isOnDevice ? callNs + std::llround(moved / info_.memoryGbPerSecond)
-                                                 : sim::copyNs(info_, transfer.bytes() * (isStaged ? stagingCost : 1));
         std::int64_t& engine = engines_[transfer.direction];
         const std::int64_t start = std::max(engine, readyAt(stream));
-        streams_[stream].endNs = engine = start + duration;
-        if (isStaged) hostNs_ = engine;
-        timings_.push_back({number, start, duration});
+        const auto moved = static_cast<double>(transfer.bytes() * (transfer.direction == Direction::Fill ? 1 : 2));
+        const std::span target(transfer.to.first,
+                               transfer.to.at(transfer.height - 1, transfer.depth - 1) + transfer.width);
+        const bool endsOnDevice = isOnDevice || transfer.direction == Direction::HostToDevice;
+        if (transfer.isPrefetch) {
+            engine = pages_.fetch({.memory = target, .isByDevice = endsOnDevice, .isPrefetch = true},
+                                  start + sim::copyNs(info_, 0));
+        } else {
+            engine = start + (isOnDevice ? callNs + std::llround(moved / info_.memoryGbPerSecond)
+                                         : sim::copyNs(info_, transfer.bytes() * (isStaged ? stagingCost : 1)));
+            pages_.populate(target, endsOnDevice, start);
+        }
+        streams_[stream].endNs = engine;
+        if (isStaged && !isInGraph_) hostNs_ = engine;
+        timings_.push_back({number, start, engine - start});
     }
 
     std::optional<LaunchOutcome> launch(int stream, std::int64_t number, const KernelCall& call) override {
         if (fault_) return std::nullopt;
         LaunchOutcome outcome;
         const std::size_t printedBefore = simulator_.unflushedBytes();
-        Timing& timing = timings_.emplace_back(Timing{number, readyAt(stream) + callNs});
+        const std::int64_t readyNs =
+            call.child ? family_.readyAt(*call.child) : readyAt(stream) + (isInGraph_ ? graphGapNs : callNs);
+        Timing& timing = timings_.emplace_back(Timing{number, readyNs});
         try {
-            auto [startNs, recording, checked] =
+            sim::Launched launched =
                 simulator_.launch(modules_[call.module], call,
                                   {.timeoutSeconds = timeoutSeconds_, .checksHazards = call.checks != nullptr}, {},
-                                  {.readyNs = timing.startNs, .hostNs = hostNs_, .mayOverlap = streams_.size() > 1});
-            timing = {number, startNs, lastEndNs(recording.blocks), std::move(recording.blocks),
-                      recording.simulatedInstructions};
-            outcome = {.report = std::move(checked), .instructions = timing.instructions};
+                                  {.readyNs = readyNs,
+                                   .hostNs = hostNs_,
+                                   .mayOverlap = streams_.size() > 1 || call.answers || call.child,
+                                   .awaitPages = std::bind_front(&SimStreams::awaitPages, this)});
+            auto& blocks = launched.recording.blocks;
+            timing = {number, launched.startNs, lastEndNs(blocks), std::move(blocks),
+                      launched.recording.simulatedInstructions};
+            outcome = {.report = std::move(launched.checked),
+                       .instructions = timing.instructions,
+                       .children = std::move(launched.children)};
+            if (call.answers || call.child) family_.add(timing, call.child, outcome.children);
         } catch (const KernelFault& fault) {
             outcome = {fault.before, fault};
             fault_ = std::current_exception();
         }
-        streams_[stream].endNs = timing.startNs + timing.durationNs;
+        streams_[stream].endNs = std::max(streams_[stream].endNs, timing.startNs + timing.durationNs);
         outcome.hasPrinted = simulator_.unflushedBytes() > printedBefore;
         return outcome;
+    }
+
+    void callLibrary(int stream, std::int64_t number, const LibraryRun& run,
+                     const std::vector<std::span<const char>>& operands) override {
+        if (fault_) return;
+        run(nullptr);
+        std::int64_t& endNs = streams_[stream].endNs = readyAt(stream);
+        for (const auto memory : operands) endNs = pages_.fetch({memory}, endNs);
+        timings_.push_back({number, endNs});
+    }
+
+    void launchGraph(int, std::shared_ptr<void>&, bool, const std::function<void()>& queueNodes) override {
+        const ScopedValue inGraph(isInGraph_, true);
+        queueNodes();
     }
 
     std::function<std::string()> keep(int, std::span<const char> memory) override {
@@ -120,10 +161,11 @@ public:
     void awaitAll() override { awaitUntil(std::ranges::max(streams_, {}, &Stream::endNs).endNs); }
 
     bool canCollect() override { return true; }
-    std::vector<Timing> collect() override { return std::exchange(timings_, {}); }
+    Collected collect() override { return {.timings = std::exchange(timings_, {}), .pageMoves = pages_.takeMoves()}; }
 
 private:
-    static constexpr std::int64_t callNs = 2000; // A launch also takes this long from its turn to its first block.
+    static constexpr std::int64_t callNs = 2000;    // A launch also takes this long from its turn to its first block.
+    static constexpr std::int64_t graphGapNs = 700; // In a graph it takes this long.
     static constexpr std::size_t stagingCost = 3;
 
     struct Stream {
@@ -140,6 +182,28 @@ private:
         return time;
     }
 
+    void moveBytes(const Transfer& transfer) const {
+        for (std::size_t row = 0; row < transfer.height * transfer.depth; ++row) {
+            const auto placeIn = [&](const Rows& rows) {
+                return memory_.onHost(rows.at(row % transfer.height, row / transfer.height));
+            };
+            char* const to = placeIn(transfer.to);
+            if (transfer.direction != Direction::Fill)
+                std::memmove(to, placeIn(transfer.from), transfer.width);
+            else if (transfer.valueBytes == 1)
+                std::memset(to, static_cast<int>(transfer.value), transfer.width);
+            else
+                for (std::size_t at = 0; at < transfer.width; at += transfer.valueBytes)
+                    std::memcpy(to + at, &transfer.value, transfer.valueBytes);
+        }
+    }
+
+    std::int64_t awaitPages(const std::vector<sim::UsedPage>& used, std::int64_t timeNs) {
+        for (const auto& [address, isWritten] : used)
+            timeNs = pages_.fetch({.memory = {std::bit_cast<const char*>(address), 1}, .writes = isWritten}, timeNs);
+        return timeNs;
+    }
+
     /// As on a GPU, what kernels print and how they failed come out when the host waits.
     void awaitUntil(std::int64_t timeNs) {
         hostNs_ = std::max(hostNs_, timeNs);
@@ -150,6 +214,9 @@ private:
     sim::Simulator simulator_;
     const DeviceInfo& info_ = simulator_.info;
     sim::GlobalMemory& memory_ = simulator_.memory;
+    sim::ManagedPages pages_{info_};
+    sim::Family family_;
+    bool isInGraph_ = false;
     std::optional<double> timeoutSeconds_;
     std::deque<sim::LoadedModule> modules_;
     std::vector<Stream> streams_{1};

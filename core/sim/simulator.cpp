@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/device/limits.h"
 #include "core/sim/checks/unset_buffers.h"
+#include "core/sim/device_runtime.h"
 #include "core/sim/tracing/launch_tracer.h"
 
 #include <cfenv>
@@ -37,6 +38,16 @@ void checkCooperative(const Shape& shape, const Occupancy& occupancy, bool isSam
     if (isSampled) throw Refusal("the kernel synchronizes its whole grid, so a sample of its blocks cannot run");
 }
 
+/// Spreads a wait over a whole launch.
+void stretch(std::vector<BlockRecord>& blocks, std::int64_t waitNs) {
+    if (waitNs == 0) return;
+    const double factor =
+        1 + static_cast<double>(waitNs) / static_cast<double>(std::max<std::int64_t>(1, lastEndNs(blocks)));
+    for (BlockRecord& block : blocks)
+        for (std::int64_t* time : {&block.startNs, &block.endNs})
+            *time = std::llround(static_cast<double>(*time) * factor);
+}
+
 } // namespace
 
 Launched Simulator::launch(LoadedModule& module, const KernelCall& call, RecordOptions options, RecordHooks hooks,
@@ -49,6 +60,8 @@ Launched Simulator::launch(LoadedModule& module, const KernelCall& call, RecordO
 
     Program program = decode(module.ptx, call.entry, call.shape, info, call.arguments, memory, module.variables);
     program.stackBytes = stackBytes;
+    std::optional<DeviceRuntime> runtime;
+    if (call.answers) program.deviceRuntime = &runtime.emplace(DeviceRuntime{module.ptx, *call.answers});
     program.allocatedSharedBytes = occupancy.sharedPerBlock - info.sharedReservedPerBlock;
     prepareMemory(module.variables, hooks);
     prepareUndo(program, module.variables, options, hooks);
@@ -64,6 +77,10 @@ Launched Simulator::launch(LoadedModule& module, const KernelCall& call, RecordO
     if (unset) unset->addFindings(execution.checked, call.shape);
 
     Launched launched = place(occupancy, execution, turn);
+    if (turn.awaitPages)
+        stretch(launched.recording.blocks,
+                turn.awaitPages(execution.footprint.pages, launched.startNs) - launched.startNs);
+    if (runtime) launched.children = std::move(runtime->queued);
     if (turn.mayOverlap) remember(launched, occupancy);
     launched.recording.sampledBlocks = isSampled ? roundUp(options.sampleBlocks, call.shape.cluster.volume()) : 0;
     launched.recording.simulatedInstructions = execution.instructions;

@@ -11,12 +11,15 @@ struct Turn {
     std::int64_t readyNs = 0; ///< When its stream lets it start
     std::int64_t hostNs = 0;  ///< No later launch can start before this.
     bool mayOverlap = false;  ///< Whether a later launch may run beside it
+    /// Given the pages that it uses and its start, says when the last of them has come.
+    std::function<std::int64_t(const std::vector<UsedPage>&, std::int64_t)> awaitPages;
 };
 
 struct Launched {
     std::int64_t startNs = 0; ///< Of its first block, from which the recording's times count
     Recording recording;
     CheckReport checked;
+    std::vector<QueuedChild> children;
 };
 
 /// The simulated GPU. A single launch and a whole program both run their kernels here.

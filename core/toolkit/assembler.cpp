@@ -4,6 +4,7 @@
 #include "core/base/process.h"
 #include "core/base/regex.h"
 #include "core/base/text.h"
+#include "core/ptx/launches.h"
 #include "core/toolkit/toolkit.h"
 
 #include <csignal>
@@ -33,6 +34,25 @@ std::optional<std::string> withKnownVersion(std::string_view ptx, const std::str
     return Regex(R"(\.version[ \t]{1,80}[\d.]{3,8})").replaceAll(std::string(ptx), ".version " + known->at(1));
 }
 
+/// Gives the entries the resources that they have with all that they call.
+void linkDeviceRuntime(Assembled& assembled, const TempFolder& folder, const std::string& target) {
+    const Path library = toolkitPath(exists(toolkitPath("lib64")) ? "lib64" : "lib") / "libcudadevrt.a";
+    const auto [exitCode, log] =
+        runCommand({toolkitProgram("nvlink", translated("run a kernel that launches kernels")), "--verbose",
+                    "-arch=" + target, folder / "kernel.cubin", library, "-o", folder / "linked.cubin"});
+    if (exitCode != 0) throw Refusal("the kernel does not link with CUDA's device runtime:\n{}", trim(log));
+    assembled.cubin = readFile(folder / "linked.cubin");
+    for (auto& [entry, resources] : assembled.resources) {
+        const auto heading = log.find("'" + entry + "':\n");
+        if (heading == std::string::npos) continue;
+        const auto start = log.find('\n', heading) + 1;
+        const std::string report = log.substr(start, log.find('\n', start) - start);
+        resources.registers = reported(report, "registers");
+        resources.barriers = std::max(resources.barriers, reported(report, "barriers"));
+        resources.localBytes = std::max<std::int64_t>(resources.localBytes, reported(report, "stack"));
+    }
+}
+
 } // namespace
 
 Assembled assemble(std::string_view ptx, const std::string& entry, int architecture) {
@@ -45,7 +65,12 @@ Assembled assemble(std::string_view ptx, const std::string& entry, int architect
                                      input,
                                      "-o",
                                      folder / "kernel.cubin"};
-    if (!entry.empty()) command.push_back("--entry=" + entry);
+    // A kernel that is launched by another must be in the cubin too.
+    const bool callsRuntime = ptx.find(ptx::deviceRuntimePrefix) != std::string_view::npos;
+    if (callsRuntime)
+        command.emplace_back("--compile-only");
+    else if (!entry.empty())
+        command.push_back("--entry=" + entry);
     CommandResult result = runCommand(command);
     if (const auto older = withKnownVersion(ptx, result.output)) {
         writeFile(input, *older);
@@ -76,6 +101,9 @@ Assembled assemble(std::string_view ptx, const std::string& entry, int architect
             .localBytes = std::max(reported(report, "bytes stack frame"), reported(report, "bytes cumulative stack")),
             .spillBytes = reported(report, "bytes spill stores")};
     }
+    if (!callsRuntime) return assembled;
+    linkDeviceRuntime(assembled, folder, targetName(ptx, architecture));
+    if (!entry.empty()) std::erase_if(assembled.resources, [&](const auto& other) { return other.first != entry; });
     return assembled;
 }
 

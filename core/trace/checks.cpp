@@ -58,6 +58,51 @@ void require(bool holds, std::string_view part) {
 
 bool isBelow(std::int64_t index, std::int64_t count) { return index >= 0 && index < count; }
 
+void checkSpan(std::int64_t startNs, std::int64_t durationNs) {
+    inRange(startNs, -aYearNs, aYearNs, forTranslation("an operation's start"));
+    inRange(durationNs, 0, aYearNs, forTranslation("an operation's length"));
+}
+
+void checkProgram(const ProgramRecord& program) {
+    for (const NamedRange& range : program.ranges) {
+        checkSpan(range.endNs, 0);
+        inRange(range.startNs, -aYearNs, range.endNs, forTranslation("a range's start"));
+    }
+    for (const GraphRecord& graph : program.graphs)
+        for (std::int64_t node = 0; node < std::ssize(graph.nodes); ++node)
+            for (const int earlier : graph.nodes[node].after)
+                inRange(earlier, 0, node - 1, forTranslation("a node's dependency"));
+    for (const ManagedBuffer& buffer : program.managed) {
+        inRange(buffer.bytes, 1, std::int64_t{1} << 44, forTranslation("a size of managed memory"));
+        checkSpan(buffer.allocatedNs, 0);
+    }
+    for (const PageMove& move : program.pageMoves) {
+        checkSpan(move.startNs, move.durationNs);
+        inRange(move.buffer, 0, std::ssize(program.managed) - 1, forTranslation("the buffer of some pages"));
+        const std::int64_t bytes = program.managed[move.buffer].bytes;
+        inRange(move.offset, 0, bytes - 1, forTranslation("the place of some pages"));
+        inRange(move.bytes, 1, bytes - move.offset, forTranslation("the size of some pages"));
+        require(move.direction <= Direction::DeviceToHost, "pages");
+    }
+}
+
+/// The operations before this one have been checked.
+void checkOrigin(const Operation& operation, const Trace& trace) {
+    if (const auto& parent = operation.parent) {
+        inRange(parent->operation, 0, &operation - trace.operations.data() - 1, forTranslation("a launch's parent"));
+        const auto* launch = std::get_if<Launch>(&trace.operations[parent->operation].work);
+        require(launch && std::holds_alternative<Launch>(operation.work) &&
+                    isBelow(parent->block, launch->shape.grid.volume()) &&
+                    isBelow(parent->thread, launch->shape.block.volume()),
+                "children");
+    }
+    if (const auto& place = operation.node)
+        require(trace.program && isBelow(place->graph, std::ssize(trace.program->graphs)) &&
+                    isBelow(place->node, std::ssize(trace.program->graphs[place->graph].nodes)) &&
+                    isBelow(place->branch, mostGraphBranches) && isBelow(place->replay, INT32_MAX),
+                "graphs");
+}
+
 void checkSites(const Detail& detail) {
     for (const Site& site : detail.sites)
         require(isBelow(site.instruction, std::ssize(detail.listing)) && site.line >= 0 &&
@@ -107,13 +152,15 @@ void checkBuffers(const Detail& detail) {
 void checkOutline(const Trace& trace) {
     checkDevice(trace.device);
     if (trace.program) checkFindings(trace.program->findings, trace);
+    if (trace.program) checkProgram(*trace.program);
     for (const Operation& operation : trace.operations) {
-        inRange(operation.startNs, -aYearNs, aYearNs, forTranslation("an operation's start"));
-        inRange(operation.durationNs(), 0, aYearNs, forTranslation("an operation's length"));
+        checkSpan(operation.startNs, operation.durationNs());
+        checkOrigin(operation, trace);
+        const auto* copy = std::get_if<Copy>(&operation.work);
         if (const auto* launch = std::get_if<Launch>(&operation.work))
             checkLaunch(*launch, trace);
         else if (!trace.program)
-            require(std::get<Copy>(operation.work).direction <= Direction::DeviceToHost, "copies");
+            require(copy && copy->direction <= Direction::DeviceToHost, "copies");
     }
 }
 

@@ -20,8 +20,9 @@ const Finding* Launch::fault() const {
 }
 
 std::int64_t Operation::durationNs() const {
-    const auto* copy = std::get_if<Copy>(&work);
-    return copy ? copy->durationNs : std::get<Launch>(work).durationNs();
+    if (const auto* copy = std::get_if<Copy>(&work)) return copy->durationNs;
+    if (const auto* call = std::get_if<LibraryCall>(&work)) return call->durationNs;
+    return std::get<Launch>(work).durationNs();
 }
 
 const Launch& Trace::launch(std::size_t index) const {

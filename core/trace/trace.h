@@ -53,10 +53,12 @@ struct Launch {
 
 struct Operation {
     int stream = 0;
-    std::variant<Copy, Launch> work;
+    std::variant<Copy, Launch, LibraryCall> work;
     std::int64_t startNs = 0; ///< Set only in a program's trace
     bool isTimed = false;     ///< If the program died first, `startNs` is when it was queued.
     SourceLine place;         ///< Of the call that queued it
+    std::optional<Parent> parent;   ///< Set if a kernel has launched it. Its stream is then its ancestor's.
+    std::optional<GraphPlace> node; ///< Set if a graph has
 
     std::int64_t durationNs() const;
     std::int64_t endNs() const { return startNs + durationNs(); }
@@ -81,7 +83,12 @@ struct ProgramRecord {
     bool isScript = false;         ///< If so, only its launches are known, and they are laid end to end.
     std::vector<LeftOut> leftOut;
     std::vector<std::string> notes;
-    GG_FIELDS(sources, arguments, exitCode, calls, findings, headers, isScript, leftOut, notes)
+    std::vector<NamedRange> ranges;
+    std::vector<GraphRecord> graphs;
+    std::vector<ManagedBuffer> managed;
+    std::vector<PageMove> pageMoves;
+    GG_FIELDS(sources, arguments, exitCode, calls, findings, headers, isScript, leftOut, notes, ranges, graphs, managed,
+              pageMoves)
 };
 
 /// A run, with all that is needed to draw it and to run it again.

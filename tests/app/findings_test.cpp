@@ -1,4 +1,4 @@
-#include "app/figures/program_figure.h"
+#include "app/figures/program/program_figure.h"
 #include "app/window/widgets/code_editor.h"
 #include "tests/support/command.h"
 #include "tests/support/fixtures.h"

@@ -1,5 +1,5 @@
 // A trace of a Python kernel must serve where there is no Python. tests/python has the tests that use the frameworks.
-#include "app/figures/program_figure.h"
+#include "app/figures/program/program_figure.h"
 #include "app/window/widgets/code_editor.h"
 #include "core/capture/script_trace.h"
 #include "core/device/presets.h"

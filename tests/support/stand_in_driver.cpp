@@ -218,6 +218,25 @@ RETURNS(CUDA_ERROR_NOT_SUPPORTED, cuArray3DCreate, CUarray*, const CUDA_ARRAY3D_
 RETURNS(CUDA_ERROR_NOT_SUPPORTED, cuTexObjectCreate, CUtexObject*, const CUDA_RESOURCE_DESC*, const CUDA_TEXTURE_DESC*,
         const CUDA_RESOURCE_VIEW_DESC*)
 RETURNS(CUDA_ERROR_NOT_SUPPORTED, cuTexObjectDestroy, CUtexObject)
+RETURNS(CUDA_ERROR_NOT_SUPPORTED, cuMemsetD2D16Async, CUdeviceptr, size_t, unsigned short, size_t, size_t, CUstream)
+RETURNS(CUDA_ERROR_NOT_SUPPORTED, cuMemsetD2D32Async, CUdeviceptr, size_t, unsigned, size_t, size_t, CUstream)
+RETURNS(fault, cuMemAdvise, CUdeviceptr, size_t, CUmem_advise, CUmemLocation)
+RETURNS(CUDA_ERROR_NOT_SUPPORTED, cuMemAllocAsync, CUdeviceptr*, size_t, CUstream)
+RETURNS(CUDA_ERROR_NOT_SUPPORTED, cuMemFreeAsync, CUdeviceptr, CUstream)
+RETURNS(CUDA_ERROR_NOT_SUPPORTED, cuDeviceGetDefaultMemPool, CUmemoryPool*, CUdevice)
+RETURNS(CUDA_ERROR_NOT_SUPPORTED, cuMemPoolSetAttribute, CUmemoryPool, CUmemPool_attribute, void*)
+RETURNS(CUDA_ERROR_NOT_SUPPORTED, cuStreamBeginCapture, CUstream, CUstreamCaptureMode)
+RETURNS(CUDA_ERROR_NOT_SUPPORTED, cuStreamEndCapture, CUstream, CUgraph*)
+RETURNS(CUDA_ERROR_NOT_SUPPORTED, cuStreamGetCaptureInfo, CUstream, CUstreamCaptureStatus*, cuuint64_t*, CUgraph*,
+        const CUgraphNode**, const CUgraphEdgeData**, size_t*)
+RETURNS(CUDA_ERROR_NOT_SUPPORTED, cuStreamUpdateCaptureDependencies, CUstream, CUgraphNode*, const CUgraphEdgeData*,
+        size_t, unsigned)
+RETURNS(CUDA_ERROR_NOT_SUPPORTED, cuGraphAddChildGraphNode, CUgraphNode*, CUgraph, const CUgraphNode*, size_t, CUgraph)
+RETURNS(CUDA_ERROR_NOT_SUPPORTED, cuGraphDestroy, CUgraph)
+RETURNS(CUDA_ERROR_NOT_SUPPORTED, cuGraphInstantiate, CUgraphExec*, CUgraph, unsigned long long)
+RETURNS(CUDA_ERROR_NOT_SUPPORTED, cuGraphExecUpdate, CUgraphExec, CUgraph, CUgraphExecUpdateResultInfo*)
+RETURNS(CUDA_ERROR_NOT_SUPPORTED, cuGraphExecDestroy, CUgraphExec)
+RETURNS(CUDA_ERROR_NOT_SUPPORTED, cuGraphLaunch, CUgraphExec, CUstream)
 
 // dlsym asks this function for the address of cuArrayDestroy, so the environment decides whether there is one.
 extern "C" decltype(&cuArrayDestroy) findArrayDestroy() {

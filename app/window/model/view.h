@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/figures/figures.h"
-#include "app/figures/program_figure.h"
+#include "app/figures/program/program_figure.h"
 #include "app/window/model/document.h"
 
 namespace gg {

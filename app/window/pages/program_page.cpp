@@ -148,9 +148,12 @@ void ProgramPage::showProgram() {
     QStringList rows;
     QString printed;
     if (const auto program = session_.programs.current()) {
-        for (const Launch* launch : program->trace.all<Launch>())
-            rows << qt(fmt::format("{}  {}{}  {}", rows.size(), launch->kernel, chevronText(launch->shape),
-                                   launch->fault() ? translated("faulted") : timeText(launch->durationNs())));
+        for (const std::size_t operation : program->timeline.launches) {
+            const auto& launch = std::get<Launch>(program->trace.operations[operation].work);
+            const std::string indent = program->timeline.depths[operation] > 0 ? "↳ " : "";
+            rows << qt(fmt::format("{}  {}{}{}  {}", rows.size(), indent, launch.kernel, chevronText(launch.shape),
+                                   launch.fault() ? translated("faulted") : timeText(launch.durationNs())));
+        }
         printed = qt(program->trace.output).right(1 << 18);
         for (const auto& note : programNotes(program->trace)) printed += "\n▲ " + qt(note);
         if (!program->isLive && program->trace.program->sources.size() > 1 && !program->trace.program->isScript)

@@ -17,17 +17,22 @@ ByteRanges bytesAt(const Rows& rows, const Transfer& transfer, const Allocation&
     return bytes;
 }
 
+ByteRange bytesOf(const Operand& operand, const Allocation& allocation) {
+    const std::int64_t begin = allocation.offsetOf(operand.address);
+    const std::int64_t size = std::ssize(allocation.bytes);
+    return {begin, operand.bytes == 0 ? size : std::min(size, begin + static_cast<std::int64_t>(operand.bytes))};
+}
+
 } // namespace
 
 Checker::Checker(const capture::Setup& setup, const Allocations& allocations, Streams& streams)
-    : sites(setup.files), findings(streams), allocations_(allocations), checksOrder_(setup.checksHazards),
-      isSimulated_(setup.device.isPreset()), checksEveryBlock_(setup.checksEveryBlock),
-      pointers_(allocations, streams, sites) {}
+    : sites(setup.files), findings(streams), allocations_(allocations), streams_(streams),
+      checksOrder_(setup.checksHazards), isSimulated_(setup.device.isPreset()),
+      checksEveryBlock_(setup.checksEveryBlock), pointers_(allocations, streams, sites) {}
 
 void Checker::allocated(const Allocation& allocation) {
-    if (!checksKernels()) return;
-    if (allocation.kind == MemoryKind::Device) unset_.add(allocation);
-    if (allocation.isOnHost()) PageGuard::expect(allocation);
+    if (checksKernels() && allocation.kind == MemoryKind::Device) unset_.add(allocation);
+    if (isSimulated_ && allocation.isOnHost()) PageGuard::expect(allocation);
 }
 
 void Checker::releasing(const Allocation& allocation) {
@@ -63,6 +68,28 @@ void Checker::transferred(const Work& work, const Transfer& transfer) {
         holes ? holes->sharedWith(read).movedBy(written.hull().begin - read.hull().begin) : ByteRanges();
     unset_.set(*target, written, {work});
     unset_.unset(*target, copiedHoles, work);
+}
+
+std::vector<std::span<const char>> Checker::memoryOf(const std::vector<Operand>& operands) const {
+    std::vector<std::span<const char>> memory;
+    for (const Operand& operand : operands)
+        if (const Allocation* allocation = allocations_.find(operand.address))
+            memory.emplace_back(static_cast<const char*>(operand.address), bytesOf(operand, *allocation).size());
+    return memory;
+}
+
+/// An operand whose size is not known counts as set to its buffer's end, but cannot be said to race.
+void Checker::calledLibrary(const Work& work, const std::vector<Operand>& operands) {
+    queue(work);
+    for (const Operand& operand : operands) {
+        const Allocation* allocation = allocations_.find(operand.address);
+        if (!allocation || !checksOrder_) continue;
+        const ByteRanges bytes(bytesOf(operand, *allocation));
+        if (bytes.empty()) continue;
+        if (operand.bytes > 0)
+            uses_.add(work, *allocation, operand.writes ? MemoryUse{.written = bytes} : MemoryUse{.read = bytes});
+        if (operand.writes) unset_.set(*allocation, bytes, {work});
+    }
 }
 
 LaunchChecks Checker::checksFor(const PassedArguments& launch, const KernelCall& call) {
@@ -149,7 +176,8 @@ void Checker::guardMemory(const std::function<bool()>& canCatchFaults) {
     uses_.dropEnded();
     if (std::erase_if(printing_, [&](const auto& latest) { return order.hasEnded(latest.second); }) > 0)
         hasEndedPrinting_ = true;
-    if (isSimulated_ && !uses_.all().empty() && canCatchFaults()) guard_.raise();
+    const auto away = streams_.awayFromHost();
+    if (isSimulated_ && !(uses_.all().empty() && away.empty()) && canCatchFaults()) guard_.raise(away);
 }
 
 void Checker::ended(std::int64_t printCalls) {
@@ -159,8 +187,8 @@ void Checker::ended(std::int64_t printCalls) {
         findings.add(pendingOutputFinding(printing_.rbegin()->second, sites));
 }
 
-void Checker::reportLeaks() {
-    for (Finding& leak : leakFindings(allocations_, sites)) findings.add(std::move(leak));
+void Checker::reportLeaks(const AllocationFilter& isProgramsToFree) {
+    for (Finding& leak : leakFindings(allocations_, isProgramsToFree, sites)) findings.add(std::move(leak));
 }
 
 void Checker::readClock(const void* returnAddress, const void* earlierReturnAddress) {
@@ -186,6 +214,7 @@ void Checker::lendToSystem(std::span<const char> memory, bool isWritten) {
     const std::int64_t begin = allocation->offsetOf(memory.data());
     const ByteRange bytes{begin, std::min(begin + std::ssize(memory), std::ssize(allocation->bytes))};
     uses_.checkHost(*allocation, bytes, isWritten, [&] { return sites.stack(); });
+    streams_.touchOnHost(memory, isWritten, sites.here());
     guard_.open(*allocation, bytes);
 }
 
@@ -199,7 +228,13 @@ Checker::Outcome Checker::metGuard(const char* address, bool writes, const void*
         return Outcome::GoesOn;
     }
     const std::int64_t offset = allocation->offsetOf(address);
-    if (uses_.checkHost(*allocation, {offset, offset + 1}, writes, [&] { return sites.stack(instruction); })) {
+    const auto stack = sites.stack(instruction);
+    const auto fetched = streams_.touchOnHost({address, 1}, writes, stack.empty() ? SourceLine() : stack[0]);
+    if (fetched && !uses_.all().contains(allocation)) {
+        guard_.admit(*fetched);
+        return Outcome::GoesOn;
+    }
+    if (uses_.checkHost(*allocation, {offset, offset + 1}, writes, [&] { return stack; })) {
         guard_.closeAgain();
         guard_.open(*allocation);
         return Outcome::GoesOn;

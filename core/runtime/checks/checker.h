@@ -7,6 +7,7 @@
 #include "core/runtime/checks/pointers.h"
 #include "core/runtime/checks/race_budget.h"
 #include "core/runtime/checks/unset_memory.h"
+#include "core/runtime/library_work.h"
 
 namespace gg::runtime {
 
@@ -22,6 +23,9 @@ public:
     /// Makes the launch through `run`, with what the simulator is to check.
     void launch(const PassedArguments& launch, KernelCall& call,
                 const std::function<std::optional<LaunchOutcome>()>& run);
+    void calledLibrary(const Work& work, const std::vector<Operand>& operands);
+    /// As far as they lie in allocations.
+    std::vector<std::span<const char>> memoryOf(const std::vector<Operand>& operands) const;
     /// A fault has come to light on a GPU.
     void faulted(Finding fault);
     /// A copy, a fill or a launch has failed, so it has not set what it was to set.
@@ -33,7 +37,7 @@ public:
     void guardMemory(const std::function<bool()>& canCatchFaults);
     /// The program has come to its end. `printCalls` counts those of its kernels on a GPU.
     void ended(std::int64_t printCalls);
-    void reportLeaks();
+    void reportLeaks(const AllocationFilter& isProgramsToFree);
 
     /// The host's own code does these.
     void readClock(const void* returnAddress, const void* earlierReturnAddress);
@@ -56,9 +60,10 @@ private:
     void take(const LaunchOutcome& outcome, const PassedArguments& launch, const KernelCall& call);
 
     const Allocations& allocations_;
+    Streams& streams_;
     const bool checksOrder_, isSimulated_, checksEveryBlock_;
     QueuedUses uses_{order, sites, findings};
-    PageGuard guard_{uses_};
+    PageGuard guard_{uses_, allocations_};
     UnsetMemory unset_{sites, findings};
     Pitches pitches_{sites, findings};
     Pointers pointers_;

@@ -40,10 +40,12 @@ Finding pendingOutputFinding(const Work& launch, const CallSites& sites) {
             .operations = {launch.number}};
 }
 
-std::vector<Finding> leakFindings(const Allocations& allocations, const CallSites& sites) {
+std::vector<Finding> leakFindings(const Allocations& allocations, const AllocationFilter& isProgramsToFree,
+                                  const CallSites& sites) {
     std::map<SourceLine, std::vector<const Allocation*>> byLine;
     for (const auto& [start, allocation] : allocations.all())
-        if (allocation.owner.pointer && !allocation.isRegistered && allocation.origin.line > 0)
+        if (allocation.owner.pointer && !allocation.isRegistered && allocation.origin.line > 0 &&
+            isProgramsToFree(allocation))
             byLine[allocation.origin].push_back(&allocation);
     std::vector<Finding> leaks;
     for (auto& [line, all] : byLine) {

@@ -17,6 +17,7 @@ Finding earlyTimeFinding(const CallSite& asked, const SourceLine& recorded, cons
 
 Finding pendingOutputFinding(const Work& launch, const CallSites& sites);
 /// One for each line whose allocations are not all freed.
-std::vector<Finding> leakFindings(const Allocations& allocations, const CallSites& sites);
+std::vector<Finding> leakFindings(const Allocations& allocations, const AllocationFilter& isProgramsToFree,
+                                  const CallSites& sites);
 
 } // namespace gg::runtime

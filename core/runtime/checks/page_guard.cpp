@@ -41,26 +41,39 @@ void PageGuard::protect(const Allocation& allocation, ByteRange bytes, int acces
     if (bytes.size() < std::ssize(allocation.bytes)) open(allocation);
 }
 
-void PageGuard::raise() {
+bool PageGuard::take(const Allocation& allocation) {
+    const auto lent = lent_.lower_bound(allocation.bytes.data());
+    if (!allocation.isOnHost() || (lent != lent_.end() && allocation.roomFrom(*lent) > 0)) return false;
+    guarded_.insert(&allocation);
+    return true;
+}
+
+void PageGuard::protectUses(std::initializer_list<ByteRanges MemoryUse::*> planes, int access) {
+    for (const auto& [allocation, uses] : uses_.all()) {
+        if (!take(*allocation)) continue;
+        ByteRange hull{INT64_MAX, 0};
+        for (const auto& use : uses)
+            for (const auto plane : planes)
+                if (const ByteRanges& bytes = use.bytes.*plane; !bytes.empty())
+                    hull = {std::min(hull.begin, bytes.hull().begin), std::max(hull.end, bytes.hull().end)};
+        if (hull.end > 0) protect(*allocation, hull, access);
+    }
+}
+
+void PageGuard::raise(const std::vector<AwayPages>& away) {
     constexpr std::int64_t stepsForEachCall = 16;
     stepsLeft_ += stepsForEachCall;
     lower();
-    for (const auto& [allocation, uses] : uses_.all()) {
-        const auto lent = lent_.lower_bound(allocation->bytes.data());
-        if (!allocation->isOnHost() || (lent != lent_.end() && allocation->roomFrom(*lent) > 0)) continue;
-        guarded_.insert(allocation);
-        const auto protectAll = [&, &it = *allocation,
-                                 &all = uses](std::initializer_list<ByteRanges MemoryUse::*> planes, int access) {
-            ByteRange hull{INT64_MAX, 0};
-            for (const auto& use : all)
-                for (const auto plane : planes)
-                    if (const ByteRanges& bytes = use.bytes.*plane; !bytes.empty())
-                        hull = {std::min(hull.begin, bytes.hull().begin), std::max(hull.end, bytes.hull().end)};
-            if (hull.end > 0) protect(it, hull, access);
-        };
-        protectAll({&MemoryUse::read}, PROT_READ);
-        protectAll({&MemoryUse::written, &MemoryUse::updated}, PROT_NONE);
-    }
+    protectUses({&MemoryUse::read}, PROT_READ);
+    for (const auto& [memory, isReadable] : away)
+        if (const Allocation& allocation = *allocations_.find(memory.data()); take(allocation))
+            protect(allocation, allocation.rangeOf(memory), isReadable ? PROT_READ : PROT_NONE);
+    protectUses({&MemoryUse::written, &MemoryUse::updated}, PROT_NONE);
+}
+
+void PageGuard::admit(const AwayPages& pages) {
+    const Allocation& allocation = *allocations_.find(pages.memory.data());
+    protect(allocation, allocation.rangeOf(pages.memory), pages.isReadable ? PROT_READ : PROT_READ | PROT_WRITE);
 }
 
 void PageGuard::lower() {

@@ -4,17 +4,18 @@
 
 namespace gg::runtime {
 
-/// Protects the pages of pinned and managed memory that queued work owns, so that the host faults when it uses them.
+/// Protects the pages of pinned and managed memory that queued work owns, and those that are away on the device, so
+/// that the host faults when it uses them.
 class PageGuard {
 public:
-    explicit PageGuard(const QueuedUses& uses) : uses_(uses) {}
+    PageGuard(const QueuedUses& uses, const Allocations& allocations) : uses_(uses), allocations_(allocations) {}
 
     /// Memory may be guarded only once it has been announced. Any thread may ask at any time whether an address may be.
     static void expect(const Allocation& allocation);
     static bool mayGuard(const void* address);
 
-    /// Protects what the work owns now, and no more.
-    void raise();
+    /// Protects these and what the work owns now, and no more.
+    void raise(const std::vector<AwayPages>& away);
     /// The simulator itself is about to use the memory.
     void lower();
     /// The allocation whose protection an address may have met, or null.
@@ -23,6 +24,8 @@ public:
     /// These let the host go on, until the guard is raised again.
     void open(const Allocation& allocation, ByteRange bytes);
     void open(const Allocation& allocation) { open(allocation, {0, std::ssize(allocation.bytes)}); }
+    /// The host has fetched these. If they are only readable, the device still has a copy.
+    void admit(const AwayPages& pages);
     /// The host has used its own bytes of a page. Returns true if the page holds others that are owned, and is to be
     /// closed again after one instruction.
     bool openForOneAccess(const Allocation& allocation, std::int64_t offset);
@@ -33,8 +36,12 @@ public:
 
 private:
     void protect(const Allocation& allocation, ByteRange bytes, int access);
+    void protectUses(std::initializer_list<ByteRanges MemoryUse::*> planes, int access);
+    /// Returns false if the allocation cannot be protected now.
+    bool take(const Allocation& allocation);
 
     const QueuedUses& uses_;
+    const Allocations& allocations_;
     std::set<const Allocation*> guarded_;
     std::multiset<const char*> lent_;
     std::vector<std::pair<const Allocation*, ByteRange>> ajar_;

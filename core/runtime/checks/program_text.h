@@ -15,6 +15,11 @@ public:
 
     /// Null if it is not one of the program's own.
     const Source* fileNamed(const std::string& name) const;
+    /// The line, with its file named as the program's own are.
+    SourceLine lineIn(const std::string& file, int line) const {
+        const Source* own = fileNamed(file);
+        return {own ? own->name : file, line};
+    }
     /// All of the files, one after another.
     std::string allText() const;
     /// "line 7", or "line 7 of util.cu" in any file but the first.

@@ -55,6 +55,20 @@ bool QueuedUses::checkPair(const Use& earlier, const Use& later, const Allocatio
     const Work& second = later.work;
     const char* firstVerb = verbOf(changes(earlier.bytes, *bytes));
     const char* secondVerb = verbOf(changes(later.bytes, *bytes));
+    if (first.isInGraph && second.isInGraph && first.streamName == second.streamName) {
+        findings_.add(
+            {.kind = FindingKind::StreamRace,
+             .message = i18n("{}, {} {} {}, which {} on {} {} in another branch of the graph. Neither node "
+                             "depends on the other, so either may come first.",
+                             sites_.on(second.place), second.text(), secondVerb, partText(allocation, *bytes),
+                             first.text(), sites_.text(first.place), firstVerb),
+             .fix = translated(
+                 "Make one node depend on the other. In a capture, an event between their streams does that."),
+             .marks = {{second.place, i18n("this {} {}", secondVerb, allocation.quoted())},
+                       {first.place, i18n("this {} it in another branch", firstVerb)}},
+             .operations = {second.number, first.number}});
+        return true;
+    }
     std::string message =
         i18n("{}, {} {} {}, which {} on {} {} in another stream. Nothing orders them, so either may come first.",
              sites_.on(second.place), second.text(), secondVerb, partText(allocation, *bytes), first.text(),

@@ -16,6 +16,7 @@ void joinClock(StreamOrder::Clock& clock, const StreamOrder::Clock& other) {
 
 std::string Work::text() const {
     if (kind == Kind::Launch) return i18n("the launch of {}", kernel);
+    if (kind == Kind::Library) return i18n("the call of {}", kernel);
     return kind == Kind::Copy ? translated("the copy") : translated("the cudaMemset");
 }
 

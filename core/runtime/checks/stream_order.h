@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/device/finding.h"
+#include "core/device/streams.h"
 
 #include <map>
 #include <set>
@@ -8,17 +8,18 @@
 
 namespace gg::runtime {
 
-/// A copy, a fill or a launch that the program has queued.
+/// A copy, a fill, a launch or a library's call that the program has queued.
 struct Work {
-    enum class Kind { Copy, Fill, Launch };
+    enum class Kind { Copy, Fill, Launch, Library };
 
     Kind kind = Kind::Copy;
     std::int64_t number = 0;
     int stream = 0;
     SourceLine place;
-    std::string kernel;
+    std::string kernel;       ///< Or the library's function
     std::string streamName;   ///< As the program calls it; empty for the default stream
     bool mayTellHost = false; ///< Whether it is a kernel that may set a flag for the host to wait on
+    bool isInGraph = false;
     std::thread::id thread = std::this_thread::get_id();
 
     /// "the copy", "the launch of add"
@@ -63,6 +64,12 @@ private:
     std::map<int, Work> unfinished_;
     std::set<int> nonBlocking_;
     std::map<int, EarlyWait> earlyWaits_;
+};
+
+/// A point in a stream, as the device and the checks know it.
+struct StreamPoint {
+    Streams::Marker marker;
+    StreamOrder::Clock clock;
 };
 
 } // namespace gg::runtime

@@ -121,15 +121,17 @@ Action call(Form& form) {
     const auto arguments = fieldsAt(position + 1);
     if (const auto function = libraryFunction(form.operand(position).text)) {
         form.takeOperand(form.operand(position));
-        if (form.operand(position).text == "malloc" || form.operand(position).text == "free")
+        if (form.operand(position).text == "vprintf")
+            form.symbols.program.prints = true;
+        else if (form.operand(position).text != "__assertfail")
             form.symbols.program.blocksInteract = true;
-        if (form.operand(position).text == "vprintf") form.symbols.program.prints = true;
         return [=](Warp& warp, Mask lanes) {
             forEachLane(lanes, [&](int lane) {
                 char* frame = warp.localMemory(lane) + warp.get(warp.block.program.framePointer, lane);
-                std::vector<Bits> values(arguments.size());
-                for (std::size_t k = 0; k < values.size(); ++k)
-                    std::memcpy(&values[k], frame + arguments[k].offset, std::min(arguments[k].size, 8U));
+                std::vector<Bits> values;
+                for (const auto& [offset, size] : arguments)
+                    for (std::uint32_t at = 0; at < size; at += sizeof(Bits))
+                        std::memcpy(&values.emplace_back(), frame + offset + at, std::min(size - at, 8U));
                 const Bits result = function(warp, lane, values);
                 copyFields(frame, results, reinterpret_cast<const char*>(&result), {{0, sizeof result}});
             });

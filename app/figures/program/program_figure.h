@@ -1,8 +1,6 @@
 #pragma once
 
-#include "app/figures/draw_list.h"
-#include "app/figures/theme.h"
-#include "core/analysis/program_timeline.h"
+#include "app/figures/program/side_panel.h"
 
 namespace gg {
 
@@ -15,7 +13,8 @@ struct ProgramView {
     void frame(std::int64_t startNs, std::int64_t endNs);
 };
 
-/// A whole program over time: the host's calls, PCIe, the streams and the SMs.
+/// A whole program over time: the host's calls, PCIe, the streams, managed memory and the SMs. Its graphs, and the
+/// grids that its kernels launch, stand at the side.
 class ProgramFigure {
 public:
     ProgramFigure(const ProgramTimeline& timeline, const ProgramView& view, const Theme& theme, QSizeF size);
@@ -31,17 +30,29 @@ private:
     struct Band {
         const ProgramTimeline::Row* row = nullptr;
         QRectF box;
+
+        QRectF tierOf(const Span& span) const;
     };
 
     double xOf(std::int64_t timeNs) const {
         return plot_.left() + (static_cast<double>(timeNs) - view_.fromNs) / nsPerPixel_;
     }
     QRectF boxOf(const Span& span, const QRectF& band) const;
-    const Span* spanAt(QPointF point, bool ofHost) const;
-    QColor colourOf(std::size_t operation) const;
-    QString labelOf(std::size_t operation) const;
+    void layOutRows();
+    const Span* spanAt(QPointF point) const;
+    QColor colourOf(const Span& span) const;
+    QString labelOf(const Span& span) const;
+    bool hasFailed(const Span& span) const;
+    std::optional<std::size_t> pickedOperation() const;
     void drawAxis(DrawList& list) const;
+    void drawRowName(DrawList& list, const std::string& name, const QRectF& box) const;
     void drawBand(DrawList& list, const Band& band) const;
+    void drawGaps(DrawList& list) const;
+    void drawSms(DrawList& list) const;
+    void drawLegend(DrawList& list) const;
+    std::vector<SidePanel::Item> drawSide(DrawList& list) const;
+    std::optional<SidePanel::Item> sideItemAt(QPointF point) const;
+    QString tipOf(const Span& span) const;
     QImage smImage() const;
     /// Where a finding is flagged: on the host's row at its time, or else on its operation. Empty if that is out of
     /// view.
@@ -52,9 +63,10 @@ private:
     const ProgramTimeline& timeline_;
     const ProgramView& view_;
     const Theme& theme_;
-    QRectF plot_, smBox_;
+    QRectF side_, plot_, hostBox_, smBox_;
     double nsPerPixel_;
     std::vector<Band> bands_;
+    std::vector<QRectF> pageBoxes_; ///< For each of the timeline's rows of pages
 };
 
 /// "3 launches · PCIe busy 1.2 ms · kernels 840 µs · copying during a kernel 610 µs"
