@@ -14,9 +14,23 @@ constexpr unsigned areaShift = 4, bytesShift = 8;
 enum : unsigned { SharedArea, LocalArea, ConstantArea, TextureArea, OtherGlobalArea, FirstBufferArea, AnyArea = 15 };
 constexpr unsigned offsetBits = 40, blockCount = 4;
 
+// The `form` of a fetch from a texture
+enum : unsigned { HasRealCoordinates = 1, Gathers = 2 };
+
+// As in core/launch/texture.h.
+enum : unsigned { Wrap, Clamp, Mirror, Border };
+struct Texture {
+    Word handle; // 0 if no texels are traced in the buffer
+    Word pitch;
+    unsigned size[3], edges[3];
+    unsigned axes, texelBytes;
+    bool interpolates, isNormalized, isLayered;
+};
+
 struct Buffer {
     Word address, bytes, elementShift;
     unsigned *reads, *writes; // Null if the elements are not counted
+    Texture texture;
 };
 
 struct Total {

@@ -141,11 +141,12 @@ __device__ inline void logEvent(const State& state, unsigned site, unsigned acti
     event.places[lane()] = place;
 }
 
-extern "C" __device__ __noinline__ void gg_probe(const State* shared, unsigned site, unsigned form, Word address,
-                                                 unsigned acts) {
-    const State& state = *shared;
-    // Lanes that came from different sites can meet in here.
-    const unsigned active = __match_any_sync(__activemask(), site), acting = __ballot_sync(active, acts);
+// Lanes that came from different sites can meet in a probe.
+__device__ inline unsigned lanesAt(unsigned site) { return __match_any_sync(__activemask(), site); }
+
+__device__ __forceinline__ void record(const State& state, unsigned site, unsigned active, unsigned form, Word address,
+                                       unsigned acts) {
+    const unsigned acting = __ballot_sync(active, acts);
     const unsigned kind = form % 16, area = (form >> areaShift) % 16, bytes = form >> bytesShift;
     if (acting == 0 && kind != Branching) return;
     Word place = 0;
@@ -171,7 +172,57 @@ extern "C" __device__ __noinline__ void gg_probe(const State* shared, unsigned s
     __syncwarp(active); // The kernel's lanes must go on together, as they came.
 }
 
-// Never launched. Without a caller the compiler would drop the probe.
+extern "C" __device__ __noinline__ void gg_probe(const State* state, unsigned site, unsigned form, Word address,
+                                                 unsigned acts) {
+    record(*state, site, lanesAt(site), form, address, acts);
+}
+
+// The index along one axis of the texel below a coordinate or above it, or -1 for the border. This is what
+// core/sim/ops/sampler.cpp does for the simulator.
+__device__ inline long long texelAlong(const Texture& texture, unsigned axis, double at, bool interpolates,
+                                       bool isAbove) {
+    const long long size = texture.size[axis];
+    if (texture.isNormalized) at *= size;
+    at = at != at ? 0 : fmin(fmax(at, -1e15), 1e15);
+    const long long index = (long long)floor(interpolates ? floor((at - 0.5) * 256 + 0.5) / 256 : at) + isAbove;
+    if (index >= 0 && index < size) return index;
+    const unsigned edge = texture.edges[axis];
+    if (edge == Border) return -1;
+    if (edge == Clamp) return index < 0 ? 0 : size - 1;
+    const long long twice = (index % (2 * size) + 2 * size) % (2 * size);
+    return twice < size ? twice : edge == Wrap ? twice - size : 2 * size - 1 - twice;
+}
+
+// Where a GPU keeps the texels is its own affair, so they are given the places that they have in the texture's buffer.
+extern "C" __device__ __noinline__ void gg_probe_texels(const State* state, unsigned site, unsigned form, Word handle,
+                                                        unsigned acts, unsigned layer, unsigned x, unsigned y,
+                                                        unsigned z) {
+    const unsigned active = lanesAt(site);
+#pragma unroll 1
+    for (const Buffer* buffer = state->buffer; buffer < state->buffer + state->buffers; ++buffer) {
+        const Texture& texture = buffer->texture;
+        const bool isOwn = acts && texture.handle != 0 && texture.handle == handle;
+        if (!__any_sync(active, isOwn)) continue;
+        const bool interpolates = texture.interpolates || form & Gathers;
+#pragma unroll 1
+        for (unsigned corner = 0; corner < (interpolates ? 1u << texture.axes : 1); ++corner) {
+            const auto along = [&](unsigned axis, unsigned bits) {
+                const double at = form & HasRealCoordinates ? double(__uint_as_float(bits)) : double(int(bits));
+                return axis < texture.axes ? texelAlong(texture, axis, at, interpolates, corner >> axis & 1) : 0;
+            };
+            const long long column = along(0, x), row = along(1, y);
+            const long long slice = texture.isLayered ? min(layer, texture.size[2] - 1) : along(2, z);
+            record(*state, site, active, Reading | OtherGlobalArea << areaShift | texture.texelBytes << bytesShift,
+                   buffer->address + (slice * texture.size[1] + row) * texture.pitch + column * texture.texelBytes,
+                   isOwn && (column | row | slice) >= 0);
+        }
+    }
+    __syncwarp(active);
+}
+
+// Never launched. Without a caller the compiler would drop the probes.
 extern "C" __global__ void keepProbe(const State* state, unsigned site, unsigned form, Word address, unsigned acts) {
     gg_probe(state, site, form, address, acts);
+    const unsigned* point = state->busyLanes;
+    gg_probe_texels(state, site, form, address, acts, point[0], point[1], point[2], point[3]);
 }

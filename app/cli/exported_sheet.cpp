@@ -2,7 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/figures/block_colours.h"
-#include "app/figures/focus.h"
+#include "app/figures/matrix_instruction.h"
 #include "app/figures/steps/step_figures.h"
 #include "app/figures/steps/step_place.h"
 #include "app/figures/stops.h"
@@ -77,6 +77,7 @@ FindingKind adviceShownBy(const FigureKind* kind) {
 
 /// `other` is the run that this one is compared with. Its advice gives the line if the run itself has none.
 void seekWorst(const FigureKind* kind, const Run& run, const Run& other, ViewState& view) {
+    if (kind == &figures::fragments) return seekProduct(run, view);
     Finding sought{adviceShownBy(kind)};
     for (const Run* advised : {&other, &run})
         if (const auto found = std::ranges::find(advised->findings, sought.kind, &Finding::kind);

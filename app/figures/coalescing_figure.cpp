@@ -110,6 +110,10 @@ DrawList coalescingFigure(const Scene& scene) {
     if (!focus) return noticeFigure(scene, whyNoFocus(scene.run, scene.view));
     const Moment* request = focus->request([](const Event& event) { return areaOf(event.first) >= OtherGlobalArea; });
     if (!request) return noticeFigure(scene, translated("This warp makes no request to global memory."));
+    if (const Event& event = focus->events()[request->event]; !focus->detail.hasAddresses(areaOf(event.first)))
+        return noticeFigure(scene, qi18n("Line {}: {}. That is a CUDA array, whose texels lie in an order of the GPU's "
+                                         "own, so its sectors are not known. The Data view marks the texels.",
+                                         focus->detail.sites[event.site].line, focus->describe(event)));
     return drawMagnified(scene, RequestDiagram::clearSize,
                          [&](const Scene& it) { return CoalescingPainter(it, *focus, *request).draw(); });
 }

@@ -90,6 +90,9 @@ QString launchOnRoofline(const Run& run, double speed, bool movesBytes) {
         return run.launch.whyNoDetail.empty()
                    ? translated("This launch is not shown: the run recorded blocks only, so it counted no flops.")
                    : qi18n("This launch is not shown, as its flops were not counted. {}", run.launch.whyNoDetail);
+    if (run.counters->launch.tensorFlops > run.counters->launch.flops)
+        return qi18n("This launch does {} GFLOP/s on tensor cores, which these roofs do not limit.",
+                     plainNumber(ratioOf(run.counters->launch.tensorFlops, run.schedule.durationNs())));
     if (run.counters->launch.flops == 0) return translated("This launch is not shown: it does no floating-point work.");
     if (speed <= 0) return translated("This launch is not shown: it ended too soon to be timed.");
     return qi18n("··· This launch: {} GFLOP/s", plainNumber(speed)) +

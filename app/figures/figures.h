@@ -18,6 +18,7 @@ DrawList latencyFigure(const Scene& scene);
 DrawList sourceFigure(const Scene& scene);
 DrawList coalescingFigure(const Scene& scene);
 DrawList banksFigure(const Scene& scene);
+DrawList fragmentsFigure(const Scene& scene);
 DrawList dataFigure(const Scene& scene);
 DrawList picturesFigure(const Scene& scene);
 DrawList requestsFigure(const Scene& scene);
@@ -63,7 +64,7 @@ struct FigureKind {
 namespace figures {
 extern const FigureKind threads, joined, grid, gpu, timeline, hierarchy, occupancy, device;
 extern const FigureKind warps, latency, source, coalescing, banks, data, pictures, requests, staircase, roofline;
-extern const FigureKind placement, occupancyByBlock, occupancyByRegisters, occupancyByShared;
+extern const FigureKind fragments, placement, occupancyByBlock, occupancyByRegisters, occupancyByShared;
 
 /// The curve under the timeline. It is a part of that view, and has its id.
 extern const FigureKind resident;
@@ -82,6 +83,7 @@ inline constexpr std::array all{&grid,
                                 &source,
                                 &coalescing,
                                 &banks,
+                                &fragments,
                                 &data,
                                 &pictures,
                                 &requests,

@@ -18,6 +18,7 @@ const Moment* Focus::request(const std::function<bool(const Event&)>& suits) con
 QString Focus::describe(const Event& event) const {
     const Site::Kind kind = detail.sites[event.site].kind;
     const std::string area = detail.nameOf(areaOf(event.first));
+    if (detail.sites[event.site].via == Site::Via::Texture) return qi18n("fetch from {}", area);
     if (kind == Site::Kind::Load) return qi18n("load from {}", area);
     return kind == Site::Kind::Store ? qi18n("store to {}", area) : qi18n("atomic on {}", area);
 }

@@ -1,6 +1,6 @@
 #include "app/page/launch_views.h"
 
-#include "app/figures/focus.h"
+#include "app/figures/matrix_instruction.h"
 #include "app/figures/stops.h"
 #include "core/run/trace_steps.h"
 
@@ -111,6 +111,12 @@ Storyboard LaunchViews::groupNamed(const std::string& id) {
 
     if (!focusOf(*run_, view)) view = firstViewOf(*run_);
     seekEvidence(*run_, {id == "lanes" ? FindingKind::Divergence : FindingKind::Uncoalesced}, view);
+    if (id == "lanes" && run_->counters && run_->counters->launch.tensorFlops > 0) {
+        seekProduct(*run_, view);
+        return group(qi18n("Warps"), {{&figures::warps, {0, 0, 0.48, 0.55}},
+                                      {&figures::source, {0.48, 0, 0.52, 0.55}},
+                                      {&figures::fragments, {0, 0.55, 1, 0.45}}});
+    }
     if (id == "lanes")
         return group(qi18n("Warps"), {{&figures::warps, {0, 0, 0.48, 0.62}},
                                       {&figures::source, {0.48, 0, 0.52, 0.62}},

@@ -45,7 +45,12 @@ public:
         const Parameter& parameter = parameters_[position];
         BoundArgument& argument = snapshot[position];
         argument.name = parameter.name;
-        if (given.pointer) {
+        if (given.pointer && given.tensorMap) {
+            if (const auto why = given.tensorMap->misfit(); !why.empty())
+                throw Refusal("{} cannot be a tensor map, because {}", parameter.name, why);
+            argument.scalar = given.tensorMap->bytes();
+            point(argument, *given.pointer, parameter.name);
+        } else if (given.pointer) {
             if (parameter.kind == Parameter::Kind::Scalar || parameter.bytes != 8)
                 throw Refusal("{} has the type {}, but it is given an array", parameter.name, parameter.type);
             argument.scalar.resize(8);

@@ -21,12 +21,13 @@ struct LaunchRequest {
         GG_FIELDS(element, shape, pointers, isUnset)
     };
 
-    /// An argument has one of these three.
+    /// An argument has one of the first three.
     struct Argument {
         std::optional<Pointer> pointer;
         std::vector<std::uint8_t> bytes;
-        std::string number; ///< It is converted to the parameter's type.
-        GG_FIELDS(pointer, bytes, number)
+        std::string number;                 ///< It is converted to the parameter's type.
+        std::optional<TensorMap> tensorMap; ///< It comes with the pointer to its tensor.
+        GG_FIELDS(pointer, bytes, number, tensorMap)
     };
 
     Source source;

@@ -27,7 +27,7 @@ std::map<Accesses, WarpAccesses> accessesOf(const Detail& detail, const WarpDeta
     for (const Event& event : warp.events) {
         const Site& site = detail.sites[event.site];
         if (site.kind == Site::Kind::Barrier) ++epoch;
-        if (!site.isAccess() || event.acting == 0) continue;
+        if (!site.isModelledAccess() || event.acting == 0) continue;
         WarpAccesses& own = all[{site.line, areaOf(event.first), site.kind}];
         const bool repeats = std::exchange(own.latestEpoch, epoch) == epoch &&
                              own.events.back()->first == event.first && own.events.back()->pattern == event.pattern;
@@ -72,7 +72,7 @@ std::map<Accesses, AccessShape> accessShapesOf(const Launch& launch) {
     std::map<Accesses, AccessShape> shapes;
     for (const Total& total : detail.totals) {
         const Site& site = detail.sites[total.site];
-        if (!site.isAccess()) continue;
+        if (!site.isModelledAccess()) continue;
         AccessShape& shape = shapes[{site.line, total.area, site.kind}];
         shape.total.add(total);
         shape.packedSectors += std::max(total.count, total.lanes * site.bytes / sectorBytes);
@@ -115,7 +115,9 @@ std::map<int, Reuse> reuseByArea(const Launch& launch) {
     std::unordered_set<Bits> seen;
     for (const WarpDetail& warp : typicalWarps(launch)) {
         for (const Event& event : warp.events) {
-            if (detail.sites[event.site].kind != Site::Kind::Load || areaOf(event.first) < FirstBufferArea) continue;
+            const Site& site = detail.sites[event.site];
+            if (site.kind != Site::Kind::Load || !site.isModelledAccess() || areaOf(event.first) < FirstBufferArea)
+                continue;
             Reuse& own = reuse[areaOf(event.first)];
             const auto places = detail.placesOf(event);
             ++own.requests;

@@ -30,25 +30,46 @@ void noteWidening(const Detail& detail, std::vector<std::string>& notes) {
         falseConflicts > 0 ? i18n(", and never has the {} counted there", counted(falseConflicts, "conflict")) : ""));
 }
 
-void noteUntraced(const Detail& detail, std::vector<std::string>& notes) {
-    std::map<std::string, std::set<int>> linesByOpcode;
+std::string opcodeOf(const Detail& detail, const Site& site) {
+    const std::string& text = detail.listing[site.instruction].text;
+    const auto start = text.starts_with('@') ? text.find(' ') + 1 : 0;
+    const std::string opcode = text.substr(start, text.find_first_of(". ", start) - start);
+    if (opcode == "cp") return text.find(".bulk") == std::string::npos ? "cp.async" : "cp.async.bulk";
+    return text.find(opcode + ".async") == std::string::npos ? opcode : opcode + ".async";
+}
+
+void noteAddresses(const Detail& detail, std::vector<std::string>& notes) {
+    std::set<int> tracedFetches;
+    for (const Total& total : detail.totals)
+        if (detail.sites[total.site].via == Site::Via::Texture) tracedFetches.insert(total.site - 1);
+    std::map<std::string, std::set<int>> untraced;
+    std::set<int> ofWmma;
+    std::set<std::string> arrays;
     for (const Total& total : detail.totals) {
         const Site& site = detail.sites[total.site];
-        if (site.kind != Site::Kind::Untraced && site.kind != Site::Kind::Texture) continue;
-        const std::string& text = detail.listing[site.instruction].text;
-        const auto start = text.starts_with('@') ? text.find(' ') + 1 : 0;
-        const std::string opcode = text.substr(start, text.find_first_of(". ", start) - start);
-        linesByOpcode[opcode == "cp" ? "cp.async" : opcode].insert(site.line);
+        if (site.kind == Site::Kind::Untraced ||
+            (site.kind == Site::Kind::Texture && !tracedFetches.contains(total.site)))
+            untraced[opcodeOf(detail, site)].insert(site.line);
+        if (site.via == Site::Via::Fragment && opcodeOf(detail, site) == "wmma") ofWmma.insert(site.line);
+        if (!detail.hasAddresses(total.area)) arrays.insert(detail.nameOf(total.area));
     }
-    for (const auto& [opcode, lines] : linesByOpcode)
+    for (const auto& [opcode, lines] : untraced)
         notes.push_back(i18n("The addresses of {} on {} cannot be traced, so no sectors or wavefronts count them.",
                              opcode, linesText(lines)));
+    if (!ofWmma.empty())
+        notes.push_back(i18n("The elements that wmma moves on {} are exact. Their lanes and requests follow an H100's "
+                             "layout, which NVIDIA does not promise.",
+                             linesText(ofWmma)));
+    for (const std::string& name : arrays)
+        notes.push_back(
+            i18n("{} is a CUDA array, whose texels lie in an order of the GPU's own, so no sectors count them.", name));
 }
 
 } // namespace
 
-void Counters::add(const Site& site, const Total& total) {
+void Counters::add(const Detail& detail, const Total& total) {
     using enum Site::Kind;
+    const Site& site = detail.sites[total.site];
     const auto addTo = [&](std::int64_t& requests, std::int64_t& cost) {
         requests += total.count;
         cost += total.cost;
@@ -57,10 +78,14 @@ void Counters::add(const Site& site, const Total& total) {
         warpInstructions += total.count * site.instructions;
         threadInstructions += total.lanes * site.instructions;
         flops += total.lanes * site.flops;
+        tensorFlops += total.lanes * site.tensorFlops;
     } else if (site.kind == Branch) {
         addTo(branches, divergentBranches);
     } else if (!site.isAccess()) {
         (site.kind == Barrier ? barriers : site.kind == Texture ? textureRequests : untracedRequests) += total.count;
+    } else if (site.via == Site::Via::Texture) {
+        texels += total.lanes;
+        if (detail.hasAddresses(total.area)) textureSectors += total.cost;
     } else if (total.area == SharedArea) {
         if (site.kind == Load) addTo(sharedLoadRequests, sharedLoadWavefronts);
         if (site.kind == Store) addTo(sharedStoreRequests, sharedStoreWavefronts);
@@ -82,8 +107,8 @@ CounterTables::CounterTables(const Detail& detail) {
     for (const Total& total : detail.totals) {
         const Site& site = detail.sites[total.site];
         for (Counters* counters : {&launch, &byLine[site.line], &byInstruction[site.instruction]})
-            counters->add(site, total);
-        if (site.isAccess()) byArea[total.area].add(site, total);
+            counters->add(detail, total);
+        if (site.isAccess()) byArea[total.area].add(detail, total);
     }
 }
 
@@ -117,7 +142,7 @@ std::vector<std::string> countingNotes(const Launch& launch) {
     std::vector<std::string> notes{
         translated("Counts are of PTX instructions, which ptxas may still merge or remove.")};
     noteWidening(*launch.detail, notes);
-    noteUntraced(*launch.detail, notes);
+    noteAddresses(*launch.detail, notes);
     if (launch.resources.spillBytes > 0)
         notes.push_back(
             i18n("ptxas spills {} a thread to local memory, which the PTX does not show and no count includes.",

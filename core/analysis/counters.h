@@ -16,13 +16,15 @@ struct Counters {
     std::int64_t globalBytesUsed = 0; ///< By loads and stores
     std::int64_t localRequests = 0, localSectors = 0, constantRequests = 0, textureRequests = 0, untracedRequests = 0;
     std::int64_t branches = 0, barriers = 0, warpInstructions = 0, threadInstructions = 0, flops = 0;
+    std::int64_t tensorFlops = 0, texels = 0;
+    std::int64_t textureSectors = 0; ///< Of the textures whose texels have addresses
     GG_FIELDS(globalLoadRequests, globalLoadSectors, globalStoreRequests, globalStoreSectors, sharedLoadRequests,
               sharedLoadWavefronts, sharedStoreRequests, sharedStoreWavefronts, sharedBankConflicts, divergentBranches,
               globalAtomicRequests, globalAtomicSectors, sharedAtomicRequests, sharedAtomicWavefronts, globalBytesUsed,
               localRequests, localSectors, constantRequests, textureRequests, untracedRequests, branches, barriers,
-              warpInstructions, threadInstructions, flops)
+              warpInstructions, threadInstructions, flops, tensorFlops, texels, textureSectors)
 
-    void add(const Site& site, const Total& total);
+    void add(const Detail& detail, const Total& total);
     std::int64_t globalRequests() const { return globalLoadRequests + globalStoreRequests + globalAtomicRequests; }
     std::int64_t globalSectors() const { return globalLoadSectors + globalStoreSectors + globalAtomicSectors; }
     std::int64_t sharedRequests() const { return sharedLoadRequests + sharedStoreRequests + sharedAtomicRequests; }

@@ -50,6 +50,10 @@ public:
         const ProgramTimeline timeline(trace_);
         addTime("time", translated("Time"), timeline.copyingNs + timeline.computingNs - timeline.bothNs);
         addTime("kernelTime", translated("Time in kernels"), timeline.computingNs);
+        const auto calls = trace_.all<LibraryCall>();
+        addTime("lastLibraryCall", translated("Last call of a library"), calls.empty() ? 0 : calls.back()->durationNs);
+        const auto launches = trace_.all<Launch>();
+        addTime("lastLaunch", translated("Last launch"), launches.empty() ? 0 : launches.back()->durationNs());
         addTime("pcieTime", translated("Time on PCIe"), timeline.copyingNs);
         addTime("overlap", translated("Time in both"), timeline.bothNs);
         add("launches", translated("Launches"), timeline.launches.size());
@@ -115,6 +119,7 @@ private:
         add("barriers", translated("Barriers passed"), all.barriers);
         add("warpInstructions", translated("Warp instructions"), all.warpInstructions);
         add("flops", translated("Flops"), all.flops);
+        add("tensorFlops", translated("Flops on tensor cores"), all.tensorFlops);
         add("localRequests", translated("Local requests"), all.localRequests);
         add("textureRequests", translated("Texture requests"), all.textureRequests);
         add("constantRequests", translated("Constant requests"), all.constantRequests);
@@ -159,7 +164,8 @@ Facts factsOf(const DeviceInfo& device) {
         {"sms", translated("SMs"), static_cast<double>(device.smCount)},
         {"threadsPerSm", translated("Threads an SM"), static_cast<double>(device.threadsPerSm)},
         {"sharedPerSm", translated("Shared memory an SM"), static_cast<double>(device.sharedPerSm), Fact::Unit::Bytes},
-        {"l2Bytes", translated("L2 cache"), static_cast<double>(device.l2Bytes), Fact::Unit::Bytes}};
+        {"l2Bytes", translated("L2 cache"), static_cast<double>(device.l2Bytes), Fact::Unit::Bytes},
+        {"simulated", translated("Simulated"), device.isPreset() ? 1.0 : 0.0}};
 }
 
 const Fact* findFact(const Facts& facts, std::string_view id) {

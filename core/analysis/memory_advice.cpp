@@ -36,6 +36,12 @@ private:
         findings.push_back({kind, line, message, change + ' ' + savingText(workload_.savingOf(less))});
     }
 
+    /// The user has no say in which lane takes which element there.
+    bool movesFragments(int line) const {
+        return std::ranges::any_of(
+            detail_.sites, [&](const Site& site) { return site.line == line && site.via == Site::Via::Fragment; });
+    }
+
     std::string coalescingFix(const Group& worst) const {
         const auto& [accesses, shape] = worst;
         const std::string name = detail_.nameOf(accesses.area);
@@ -75,7 +81,8 @@ private:
         for (const Group& group : workload_.shapes) {
             const auto& [accesses, shape] = group;
             if (accesses.kind != Site::Kind::Atomic && accesses.area >= OtherGlobalArea &&
-                ratioOf(shape.total.cost, shape.packedSectors) >= 1.9 && excessOf(&group) >= 2 * shape.total.count)
+                ratioOf(shape.total.cost, shape.packedSectors) >= 1.9 && excessOf(&group) >= 2 * shape.total.count &&
+                !movesFragments(accesses.line))
                 byLine[accesses.line].push_back(&group);
         }
         for (auto& [line, groups] : byLine) {
@@ -108,6 +115,9 @@ private:
     }
 
     std::string bankFix(int line) const {
+        if (movesFragments(line))
+            return translated("Pad the tile: make its rows an odd multiple of 16 bytes long, such as 72 halves in "
+                              "place of 64, so that eight rows start in different banks.");
         for (const auto& [accesses, shape] : workload_.shapes) {
             if (accesses.line != line || accesses.area != SharedArea || shape.total.cost == shape.total.need) continue;
             const std::int64_t row = shape.stepX.value_or(0) / std::max(shape.bytes, 1);

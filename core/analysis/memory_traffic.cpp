@@ -30,7 +30,8 @@ void replay(const Detail& detail, const BlockDetail& block, std::int64_t capacit
             if (turn >= events.size()) continue;
             const Event& event = events[turn];
             const Site& site = detail.sites[event.site];
-            if (site.kind != Site::Kind::Load || areaOf(event.first) < OtherGlobalArea) continue;
+            if (site.kind != Site::Kind::Load || !site.isModelledAccess() || areaOf(event.first) < OtherGlobalArea)
+                continue;
             const LineUse use = linesOf(detail.placesOf(event), event.acting, site.bytes);
             Lookups& lookups = byArea[areaOf(event.first)];
             for (int k = 0; k < use.count; ++k) {
@@ -54,7 +55,7 @@ MemoryTraffic::MemoryTraffic(const Launch& launch, const DeviceInfo& device, con
         const Site& site = detail.sites[total.site];
         registers += total.lanes * site.registerBytes;
         if (site.kind == Site::Kind::Texture) texture += 4 * total.lanes;
-        if (!site.isAccess()) continue;
+        if (!site.isModelledAccess()) continue;
         const std::int64_t sectors = total.cost * sectorBytes;
         if (total.area == SharedArea) shared += total.lanes * site.bytes;
         if (total.area == ConstantArea) constant += total.lanes * site.bytes;

@@ -23,7 +23,7 @@ Demand demandOf(const Detail& detail, const WarpDetail& warp, const WarpStep& st
         const Site& site = detail.sites[event.site];
         if (site.kind == Site::Kind::Texture) demand.latency = std::max(demand.latency, globalLatency);
         if (site.wideOffset > 0) demand.issue -= 1; // It is part of an earlier access.
-        if (!site.isAccess() || site.wideOffset > 0) continue;
+        if (!site.isModelledAccess() || site.wideOffset > 0) continue;
         const bool isGlobal = areaOf(event.first) >= OtherGlobalArea;
         const int cost = costOf(detail.placesOf(event), event.acting, site.bytes, site.kind == Site::Kind::Load).cost;
         demand.pipe += areaOf(event.first) == SharedArea ? cost : std::ceil(cost / 4.0);

@@ -18,6 +18,8 @@ Workload::Workload(const Launch& launch, const DeviceInfo& device, const Schedul
         load_.instructions += static_cast<double>(total.count * site.instructions);
         // Where floats take a second cycle, there is at least one such instruction for every two flops.
         load_.instructions += static_cast<double>(total.count * site.flops * (model::floatInterval(device) - 1)) / 2;
+        load_.tensorCycles +=
+            model::tensorCycles(device, static_cast<double>(total.lanes * site.tensorFlops), site.tensorBits);
         // What ptxas merges into one access takes one turn.
         if (site.isAccess() && total.area == SharedArea && site.wideOffset == 0)
             load_.wavefronts += static_cast<double>(total.cost);
@@ -30,7 +32,7 @@ Workload::Workload(const Launch& launch, const DeviceInfo& device, const Schedul
     }
 }
 
-std::array<double, 4> Workload::busyNs(const Load& load) const {
+std::array<double, 5> Workload::busyNs(const Load& load) const {
     const double sms = std::max(schedule_.smsUsed(), 1);
     const double nsPerCycle = 1000.0 / std::max(device_.clockMhz, 1);
     const double l2BytesPerCycle = std::min(model::linkBytesPerCycle * sms, model::l2BytesPerSmCycle * device_.smCount);
@@ -38,12 +40,14 @@ std::array<double, 4> Workload::busyNs(const Load& load) const {
             nsPerCycle * load.wavefronts * model::wavefrontInterval(device_) / sms,
             nsPerCycle *
                 std::max(load.l2Bytes / l2BytesPerCycle, load.l2Writes * model::l2WriteInterval / device_.smCount),
-            load.dramBytes / (model::memoryEfficiency * std::max(device_.memoryGbPerSecond, 1.0))};
+            load.dramBytes / (model::memoryEfficiency * std::max(device_.memoryGbPerSecond, 1.0)),
+            nsPerCycle * load.tensorCycles / (model::schedulers * sms)};
 }
 
 double Workload::savingOf(const Load& less) const {
     const Load after{load_.instructions - less.instructions, load_.wavefronts - less.wavefronts,
-                     load_.l2Bytes - less.l2Bytes, load_.l2Writes - less.l2Writes, load_.dramBytes - less.dramBytes};
+                     load_.l2Bytes - less.l2Bytes,           load_.l2Writes - less.l2Writes,
+                     load_.dramBytes - less.dramBytes,       load_.tensorCycles};
     const double busy = std::ranges::max(busyNs(load_));
     const double duration = std::max({static_cast<double>(schedule_.durationNs()), busy, 1.0});
     return (busy - std::ranges::max(busyNs(after))) / duration;
@@ -78,7 +82,8 @@ std::string Workload::boundText() const {
                           "starting blocks, and waiting for loads and barriers.");
     constexpr std::array parts{forTranslation("how fast the SMs issue instructions"),
                                forTranslation("the bandwidth of shared memory and L1"),
-                               forTranslation("the bandwidth of L2"), forTranslation("the bandwidth of global memory")};
+                               forTranslation("the bandwidth of L2"), forTranslation("the bandwidth of global memory"),
+                               forTranslation("the speed of the tensor cores")};
     return i18n("By the model, it is bound by {}, which accounts for {:.0f}% of its time.",
                 translated(parts.at(busiest - busy.begin())), 100 * share);
 }

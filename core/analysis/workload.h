@@ -10,6 +10,7 @@ struct Load {
     double instructions = 0; ///< Of warps
     double wavefronts = 0;   ///< In the pipe that shared memory and L1 share
     double l2Bytes = 0, l2Writes = 0, dramBytes = 0;
+    double tensorCycles = 0;
 };
 
 /// A coarse model of a whole launch's time: that of its busiest part, and the rest in which it waits.
@@ -29,8 +30,8 @@ public:
 private:
     /// The line whose atomics on one element explain the launch's time, if there is one.
     std::optional<int> lineOfQueuedAtomics() const;
-    /// For the schedulers, the pipe, L2 and global memory.
-    std::array<double, 4> busyNs(const Load& load) const;
+    /// For the schedulers, the pipe, L2, global memory and the tensor cores.
+    std::array<double, 5> busyNs(const Load& load) const;
 
     const DeviceInfo& device_;
     const Schedule& schedule_;

@@ -38,7 +38,7 @@ std::optional<Compiled> compileWithNvrtc(const Source& source, const CompileOpti
         return text.substr(0, text.find('\0'));
     };
 
-    auto flags = commonFlags(options);
+    auto flags = commonFlags(source, options);
     // NVRTC's cache would start the driver. That is slow, and this process must work without a driver.
     flags.insert(flags.end(), {"-std=c++20", "--no-cache", "--device-int128"});
     const TempFolder scratch;

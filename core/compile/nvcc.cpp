@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/source/source_text.h"
 #include "core/toolkit/toolkit.h"
 
 #include <algorithm>
@@ -27,14 +28,29 @@ void refuseIfNoHostCompiler(const std::string& source, const std::stop_token& st
         source);
 }
 
+/// Whether the code has instructions that only one chip knows, or asks whether it may use them.
+bool isForOneChip(const Source& source, const CompileOptions& options) {
+    auto files = headersOf(source, options.includes);
+    files.push_back(source);
+    for (const Source& file : files)
+        for (const char* sign : {"wgmma.", "tcgen05", "setmaxnreg", "tensormap.replace", "tensormap_replace",
+                                 "__CUDA_ARCH_FEAT_", "__CUDA_ARCH_SPECIFIC__", "__CUDA_ARCH_FAMILY_SPECIFIC__"})
+            if (file.text.find(sign) != std::string::npos) return true;
+    return false;
+}
+
 } // namespace
 
-std::vector<std::string> commonFlags(const CompileOptions& options) {
-    return {fmt::format("-arch=compute_{}", options.architecture), options.keepsVariables ? "-G" : "-lineinfo"};
+std::vector<std::string> commonFlags(const Source& source, const CompileOptions& options) {
+    const char* ending = options.architecture >= 90 && isForOneChip(source, options) ? "a" : "";
+    return {fmt::format("-arch=compute_{}{}", options.architecture, ending),
+            options.keepsVariables ? "-G" : "-lineinfo"};
 }
 
 NvccJob::NvccJob(const Source& source, const CompileOptions& options, Language language)
-    : name_(source.name), nameForNvcc_(source.name), command_(commonFlags(options)) {
+    : name_(source.name), nameForNvcc_(source.name), command_(commonFlags(source, options)) {
+    // Without this, nvcc would also compile the code for one chip under the plain name, as compute_90.
+    if (command_[0].ends_with('a')) command_.push_back("-code" + command_[0].substr(command_[0].find('=')));
     const std::string ending = endingOf(source.name);
     // The copy lies deep in the folder, so that an include which starts with ".." finds nothing beside the copy.
     input_ = folder_ / "a/b/c/d" / (language == Language::Cuda ? "source.cu" : "source.cpp");
@@ -57,7 +73,8 @@ NvccJob::NvccJob(const Source& source, const CompileOptions& options, Language l
         create_symlink(std::filesystem::absolute(dataPath("kernels") / file), folder_ / file);
     command_.insert(command_.end(), {"--cicc-prefix=sh mixed_toolkit.sh", "-isystem", folder_ / "stand-ins"});
     if (language != Language::PlainCpp)
-        command_.insert(command_.end(), {"-include", folder_ / "mixed_toolkit.h", "-include", folder_ / "older_cuda.h"});
+        command_.insert(command_.end(),
+                        {"-include", folder_ / "mixed_toolkit.h", "-include", folder_ / "older_cuda.h"});
 
     for (const auto& define : options.defines) {
         const auto equals = define.find('=');

@@ -7,7 +7,7 @@
 namespace gg {
 
 /// The options that NVRTC and nvcc read alike.
-std::vector<std::string> commonFlags(const CompileOptions& options);
+std::vector<std::string> commonFlags(const Source& source, const CompileOptions& options);
 
 /// One source file, laid out for nvcc. nvcc hands its arguments to a shell, so nothing that the user wrote goes on its
 /// command line: macros go into a copy of the source, and folders are reached through links.

@@ -30,6 +30,11 @@ Lanes<Bits> Detail::placesOf(const Event& event) const {
     return places;
 }
 
+bool Detail::hasAddresses(int area) const {
+    const int buffer = area - FirstBufferArea;
+    return buffer < 0 || buffer >= std::ssize(buffers) || !buffers[buffer].isCudaArray;
+}
+
 std::string Detail::nameOf(int area) const {
     constexpr std::array names{forTranslation("shared memory"), forTranslation("local memory"),
                                forTranslation("constant memory"), forTranslation("a texture"),

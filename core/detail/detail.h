@@ -34,6 +34,12 @@ struct Site {
         Store,
         Atomic
     };
+    /// What gives an access its addresses.
+    enum class Via {
+        Lanes,
+        Fragment, ///< The instruction deals a matrix out to the lanes.
+        Texture   ///< They are those of the texels that the fetch before this site reads.
+    };
     Kind kind = Kind::Step;
     int line = 0;        ///< In the user's file; 0 if not known
     int instruction = 0; ///< In the listing
@@ -44,9 +50,14 @@ struct Site {
     /// If ptxas may merge this shared access with its neighbours, these give the merged width and this access's place
     /// in it.
     int wideBytes = 0, wideOffset = 0;
-    GG_FIELDS(kind, line, instruction, bytes, instructions, flops, registerBytes, exits, wideBytes, wideOffset)
+    Via via = Via::Lanes;
+    int tensorFlops = 0, tensorBits = 0; ///< For a step: each lane's share, and the width of the factors' elements
+    GG_FIELDS(kind, line, instruction, bytes, instructions, flops, registerBytes, exits, wideBytes, wideOffset, via,
+              tensorFlops, tensorBits)
 
     bool isAccess() const { return kind >= Kind::Load; }
+    /// The models of L1 and of its pipe leave textures out.
+    bool isModelledAccess() const { return isAccess() && via != Via::Texture; }
     bool operator==(const Site&) const = default;
 };
 
@@ -123,8 +134,9 @@ struct BufferMap {
     bool isMatrix = false; ///< If not, it is wrapped into rows only to be drawn
     std::int64_t pitch = 1;
     bool countsUses = false;
-    std::vector<Cell> cells; ///< By index
-    GG_FIELDS(name, element, count, width, isMatrix, pitch, countsUses, cells)
+    std::vector<Cell> cells;  ///< By index
+    bool isCudaArray = false; ///< If so, a GPU keeps its elements in an order of its own, so they have no addresses.
+    GG_FIELDS(name, element, count, width, isMatrix, pitch, countsUses, cells, isCudaArray)
 
     std::int64_t height() const { return (count + width - 1) / width; }
     const Cell* find(std::int64_t index) const;
@@ -178,6 +190,8 @@ struct Detail {
     const BlockDetail* find(std::int64_t block) const;
     /// Gives each lane's place. The place of a lane that is not acting means nothing.
     Lanes<Bits> placesOf(const Event& event) const;
+    /// Whether the places in an area say where its elements lie in memory, and not only which they are.
+    bool hasAddresses(int area) const;
     /// An area's name for people, such as "a" or "shared memory".
     std::string nameOf(int area) const;
     /// Calls `visit` with the lane and the ElementId of each element of a buffer that the event touched.

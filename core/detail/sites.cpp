@@ -1,5 +1,6 @@
 #include "core/detail/sites.h"
 
+#include "core/detail/fragments.h"
 #include "core/ptx/exits.h"
 #include "core/ptx/printer.h"
 
@@ -16,8 +17,15 @@ bool hasModifier(const ptx::Instruction& instruction, std::string_view start) {
     return std::ranges::any_of(instruction.modifiers, [&](const auto& name) { return name.starts_with(start); });
 }
 
-/// The bytes of the instruction's first type, times its vector length.
+/// The bytes that each lane moves. Mostly they are those of the instruction's first type, times its vector length.
 int widthOf(const ptx::Instruction& instruction) {
+    if (isPieceCopy(instruction))
+        return static_cast<int>(std::strtol(instruction.operands[2].text.c_str(), nullptr, 0));
+    if (isOneOf(instruction, "wmma", "ldmatrix", "stmatrix")) {
+        const auto fragments = fragmentsOf(instruction);
+        if (fragments.empty()) return 0;
+        return isOneOf(instruction, "wmma") ? FragmentRequests(instruction, fragments[0]).bytes : tileRowBytes;
+    }
     return static_cast<int>(ptx::Variable{.qualifiers = instruction.modifiers}.bytes());
 }
 
@@ -28,13 +36,26 @@ std::optional<Site::Kind> kindOf(const ptx::Instruction& instruction) {
         return hasModifier(instruction, ".warp") || hasModifier(instruction, ".arrive") ? std::nullopt
                                                                                         : std::optional(Barrier);
     if (isOneOf(instruction, "tex", "tld4")) return Texture;
-    const bool hasAddress = std::ranges::count(instruction.operands, ptx::Operand::Kind::Address, &ptx::Operand::kind);
-    if (!hasAddress || hasModifier(instruction, ".param") || isOneOf(instruction, "prefetch", "prefetchu"))
+    if (isOneOf(instruction, "wgmma") && hasModifier(instruction, ".mma_async")) return Untraced;
+    // These name an address, but move none of the kernel's data.
+    if (isOneOf(instruction, "prefetch", "prefetchu", "mbarrier", "fence", "tensormap") ||
+        hasModifier(instruction, ".prefetch") || hasModifier(instruction, ".arrive"))
         return std::nullopt;
+    const bool hasAddress = std::ranges::count(instruction.operands, ptx::Operand::Kind::Address, &ptx::Operand::kind);
+    if (!hasAddress || hasModifier(instruction, ".param")) return std::nullopt;
+    if (isPieceCopy(instruction)) return Load;
     if (!addressIn(instruction) || widthOf(instruction) == 0 || hasModifier(instruction, ".async")) return Untraced;
-    if (isOneOf(instruction, "ld", "ldu")) return Load;
-    if (isOneOf(instruction, "st")) return Store;
+    if (isOneOf(instruction, "ld", "ldu", "ldmatrix")) return Load;
+    if (isOneOf(instruction, "st", "stmatrix")) return Store;
+    if (isOneOf(instruction, "wmma")) return hasModifier(instruction, ".load") ? Load : Store;
     return isOneOf(instruction, "atom", "red") ? Atomic : Untraced;
+}
+
+/// Whether it has only a handle and coordinates, and no level, gradient or offset.
+bool isPlainFetch(const ptx::Instruction& instruction) {
+    return isOneOf(instruction, "tex", "tld4") && instruction.operands.size() == 2 &&
+           instruction.operands[1].parts.size() == 2 && !hasModifier(instruction, ".cube") &&
+           !hasModifier(instruction, ".acube");
 }
 
 int flopsOf(const ptx::Instruction& instruction) {
@@ -108,10 +129,21 @@ private:
             step.instructions += 1;
             step.flops += flopsOf(instruction);
             step.registerBytes += registerBytesOf(instruction);
+            if (const auto fragments = fragmentsOf(instruction); isProduct(fragments)) {
+                step.tensorFlops += flopsOfProduct(fragments) / laneCount;
+                step.tensorBits = widthOf(fragments[0].type);
+            }
         }
         if (const auto kind = kindOf(instruction)) {
             marks.own = push({.kind = *kind, .line = line_, .instruction = number, .exits = leaves});
             if (found.sites.back().isAccess()) noteAccess(instruction);
+            if (isPieceCopy(instruction)) push({Site::Kind::Store, line_, number, widthOf(instruction)});
+            if (isPlainFetch(instruction))
+                marks.texels = push({.kind = Site::Kind::Load,
+                                     .line = line_,
+                                     .instruction = number,
+                                     .bytes = 1,
+                                     .via = Site::Via::Texture});
         }
         if (isOneOf(instruction, "bra", "brx", "call", "ret", "exit", "bar", "barrier")) endBasicBlock();
     }
@@ -124,7 +156,8 @@ private:
     void noteAccess(const ptx::Instruction& instruction) {
         Site& site = found.sites.back();
         site.bytes = widthOf(instruction);
-        if (areaNamedBy(instruction) != SharedArea || site.kind == Site::Kind::Atomic || instruction.guard ||
+        if (!fragmentsOf(instruction).empty()) site.via = Site::Via::Fragment;
+        if (areaNamedBy(instruction) != SharedArea || !isOneOf(instruction, "ld", "st") || instruction.guard ||
             hasModifier(instruction, ".volatile"))
             return;
         const ptx::Operand& address = *addressIn(instruction);
@@ -171,6 +204,10 @@ std::optional<Area> areaNamedBy(const ptx::Instruction& instruction) {
                                       {".const", ConstantArea}})
         if (hasModifier(instruction, space)) return area;
     return std::nullopt;
+}
+
+bool isPieceCopy(const ptx::Instruction& instruction) {
+    return instruction.opcode == "cp" && !hasModifier(instruction, ".bulk") && instruction.operands.size() >= 3;
 }
 
 const ptx::Operand* addressIn(const ptx::Instruction& instruction) {

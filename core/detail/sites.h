@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/detail/detail.h"
+#include "core/launch/texture.h"
 #include "core/ptx/module.h"
 
 #include <unordered_map>
@@ -11,8 +12,9 @@ namespace gg {
 struct SiteMap {
     struct Marks {
         int line = 0;
-        int step = -1; ///< The step that starts here
-        int own = -1;  ///< The site that the instruction is
+        int step = -1;   ///< The step that starts here
+        int own = -1;    ///< The site that the instruction is
+        int texels = -1; ///< For a fetch from a texture, the site of what it reads, if that can be traced
     };
     std::vector<Site> sites;
     std::vector<ListedInstruction> listing;
@@ -23,6 +25,15 @@ SiteMap findSites(const ptx::Module& module, const ptx::Function& entry);
 
 /// The area that an instruction's state space stands for, if it names one.
 std::optional<Area> areaNamedBy(const ptx::Instruction& instruction);
+
+/// Whether it is a cp.async that moves a few bytes for each lane. That is two sites in a row: its load from global
+/// memory, and its store to shared memory.
+bool isPieceCopy(const ptx::Instruction& instruction);
+
+/// The probes can work out which texels a fetch reads, except from cubemaps and mipmaps.
+inline bool hasTracedTexels(const TextureLayout& layout) {
+    return !layout.isCubemap && layout.levels == 0 && !layout.isSurface;
+}
 
 /// Null unless the instruction has one plain address.
 const ptx::Operand* addressIn(const ptx::Instruction& instruction);

@@ -3,6 +3,7 @@
 #include "core/device/checks.h"
 #include "core/device/device_info.h"
 #include "core/device/recording.h"
+#include "core/launch/tensor_map.h"
 #include "core/launch/texture.h"
 
 #include <functional>
@@ -62,6 +63,8 @@ struct TracedBuffer {
     /// Two counts on the host for each element, its reads and its writes. It is empty if they are not counted.
     std::span<std::uint32_t> uses;
     bool isUnset = false;
+    std::optional<TextureLayout> texture; ///< Set if the kernel reaches it through the object with this handle
+    std::uint64_t handle = 0;
 };
 
 /// What a device needs from the owner of the buffers.
@@ -120,6 +123,8 @@ public:
     virtual Memory hostView(const Memory&) const { return {}; }
     /// `texels` is device memory, which must hold the texture's contents from now on.
     virtual Texture createTexture(const TextureLayout& layout, const char* texels) = 0;
+    /// The bytes of a CUtensorMap, as this device reads them.
+    virtual std::string encode(const TensorMap& map) { return map.bytes(); }
     /// Copies between any two kinds of memory. Returns how long that took, in nanoseconds.
     virtual std::int64_t copy(char* to, const char* from, std::size_t bytes) = 0;
 

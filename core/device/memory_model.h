@@ -23,6 +23,13 @@ inline double wavefrontInterval(const DeviceInfo& device) { return device.archit
 /// Cycles between a scheduler's instructions on floats. Up to the A100 an SM has 64 lanes for them, and later 128.
 inline int floatInterval(const DeviceInfo& device) { return device.architecture() <= 80 ? 2 : 1; }
 
+/// Cycles of one scheduler's tensor core for so many flops on elements of that width. With halves, it makes 512
+/// products a cycle on Hopper and a B200, 256 on an A100 and 128 on the others.
+inline double tensorCycles(const DeviceInfo& device, double flops, int bits) {
+    const int products = device.major == 9 || device.major == 10 ? 512 : device.architecture() == 80 ? 256 : 128;
+    return flops / 2 * bits / 16 / products;
+}
+
 /// The share of a launch's data that a warm L2 does not hold. On an A100 and on Hopper, each half of L2 keeps its own
 /// copy of what its SMs read, so only data that fits in half is safe.
 inline double spilledShare(const DeviceInfo& device, double footprintBytes) {

@@ -11,6 +11,7 @@
 // clang-format off
 #define GG_DRIVER_CALLS(CALL) \
     CALL(cuInit) CALL(cuGetErrorString) CALL(cuDriverGetVersion) CALL(cuDeviceGetCount) CALL(cuDeviceGet) \
+    CALL(cuTensorMapEncodeTiled) CALL(cuTensorMapEncodeIm2col) CALL(cuTensorMapReplaceAddress) \
     CALL(cuDeviceGetName) CALL(cuDeviceGetAttribute) CALL(cuDeviceTotalMem) CALL(cuDevicePrimaryCtxRetain) \
     CALL(cuCtxSetCurrent) CALL(cuStreamSynchronize) CALL(cuMemAlloc) CALL(cuMemFree) CALL(cuMemHostAlloc) \
     CALL(cuMemFreeHost) CALL(cuMemcpyAsync) CALL(cuMemsetD8Async) CALL(cuModuleLoadData) CALL(cuModuleUnload) \

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/numbers.h"
+#include "core/gpu/gpu_tensor_map.h"
 #include "core/gpu/gpu_texture.h"
 #include "core/gpu/print_buffer.h"
 #include "core/gpu/query.h"
@@ -65,6 +66,12 @@ public:
 
     Texture createTexture(const TextureLayout& layout, const char* texels) override {
         return createGpuTexture(layout, texels);
+    }
+
+    std::string encode(const TensorMap& map) override {
+        if (info_.architecture() < 90)
+            throw Refusal("the launch takes a tensor map, and the {} has no TMA; run it on sim:h100", info_.name);
+        return encodedForGpu(map);
     }
 
     std::int64_t copy(char* to, const char* from, std::size_t bytes) override {

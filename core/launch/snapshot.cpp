@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/i18n.h"
 #include "core/base/text.h"
+#include "core/launch/tensor_map.h"
 
 #include <fmt/ranges.h>
 
@@ -146,6 +147,7 @@ std::string capturedText(const Snapshot& snapshot, std::size_t position, const P
     if (position >= snapshot.size()) return "";
     const BoundArgument& argument = snapshot[position];
     if (argument.texture) return argument.texture->isSurface ? translated("a surface") : translated("a texture");
+    if (TensorMap::in(argument.scalar)) return translated("a tensor map");
     if (parameter.kind == Parameter::Kind::Aggregate || std::ssize(argument.scalar) != sizeOf(parameter.element))
         return translated("a struct");
     if (const Contents* shaped =

@@ -2,6 +2,7 @@
 
 #include "core/base/numbers.h"
 #include "core/detail/event_log.h"
+#include "core/detail/sites.h"
 #include "kernels/detail_layout.h"
 
 #include <algorithm>
@@ -15,6 +16,24 @@ static_assert(probe::blockCount == mostDetailedBlocks && probe::offsetBits == of
 static_assert(int{probe::SharedArea} == SharedArea && int{probe::LocalArea} == LocalArea &&
               int{probe::ConstantArea} == ConstantArea && int{probe::TextureArea} == TextureArea &&
               int{probe::FirstBufferArea} == FirstBufferArea);
+
+probe::Texture textureIn(const TracedBuffer& buffer) {
+    if (!buffer.texture || !hasTracedTexels(*buffer.texture)) return {};
+    const TextureLayout& layout = *buffer.texture;
+    probe::Texture texture{.handle = buffer.handle,
+                           .pitch = static_cast<probe::Word>(layout.pitch > 0 ? layout.pitch : layout.rowBytes()),
+                           .axes = static_cast<unsigned>(std::max(layout.dimensions, 1)),
+                           .texelBytes = static_cast<unsigned>(layout.texelBytes()),
+                           .interpolates = layout.interpolates && layout.dimensions > 0,
+                           .isNormalized = layout.hasNormalizedCoordinates,
+                           .isLayered = layout.isLayered};
+    for (std::size_t axis = 0; axis < layout.edges.size(); ++axis) {
+        texture.size[axis] = layout.size[axis];
+        texture.edges[axis] =
+            static_cast<unsigned>(layout.dimensions > 0 ? layout.edges[axis] : TextureLayout::Edge::Border);
+    }
+    return texture;
+}
 
 /// The probe's state, with its parts laid one after another from `start`.
 struct Layout {
@@ -38,7 +57,7 @@ struct Layout {
             auto* uses = buffer.uses.empty() ? nullptr : take<unsigned>(buffer.uses.size());
             buffers.push_back({std::bit_cast<probe::Word>(buffer.address), static_cast<probe::Word>(buffer.bytes),
                                static_cast<probe::Word>(std::countr_zero<unsigned>(buffer.elementBytes)), uses,
-                               uses ? uses + buffer.uses.size() / 2 : nullptr});
+                               uses ? uses + buffer.uses.size() / 2 : nullptr, textureIn(buffer)});
         }
         endOfZeros = end;
 

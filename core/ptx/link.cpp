@@ -36,7 +36,8 @@ std::string renamed(const std::string& unit, const Names& clashing, const std::s
         before = token.text;
         if (!isFile && !clashing.contains(token.text) && !token.text.starts_with("$L__info_string")) continue;
         text.append(copied, token.text.data());
-        text += isFile ? std::to_string(filesBefore + std::stoi(std::string(token.text))) : std::string(token.text) + suffix;
+        text += isFile ? std::to_string(filesBefore + std::stoi(std::string(token.text)))
+                       : std::string(token.text) + suffix;
         copied = token.text.data() + token.text.size();
     }
     return text.append(copied, unit.data() + unit.size());
@@ -54,7 +55,8 @@ public:
         Item& known = items[place->second];
         if (!isDefinition(item) || (isDefinition(known) && item.linkage != ".visible")) return;
         if (isDefinition(known) && known.linkage == ".visible")
-            throw Refusal("the program does not link: two of its sources define the device code's {}", fullName(item.name));
+            throw Refusal("the program does not link: two of its sources define the device code's {}",
+                          fullName(item.name));
         known = item;
     }
 
@@ -71,8 +73,9 @@ bool isUsed(const std::string& name, const std::vector<Function>& functions) {
 void refuseUndefined(const std::vector<Variable>& variables, const std::vector<Function>& functions) {
     const auto refuseIfUsed = [&](const std::string& name) {
         if (isUsed(name, functions))
-            throw Refusal("the program does not link: nothing defines the device code's {}. Give all of its source files",
-                          fullName(name));
+            throw Refusal(
+                "the program does not link: nothing defines the device code's {}. Give all of its source files",
+                fullName(name));
     };
     for (const Variable& variable : variables)
         if (!isDefinition(variable) && variable.space != ".shared") refuseIfUsed(variable.name);
@@ -113,6 +116,11 @@ Module link(const std::vector<std::string>& units) {
                 others.push_back(directive);
             else if (&text == units.data())
                 linked.items.emplace_back(directive);
+            else if (directive.name == ".target" &&
+                     directive.rest.ends_with('a')) // One unit is for one chip, so all are.
+                forEach<Directive>(linked.items, [&](Directive& own) {
+                    if (own.name == directive.name) own = directive;
+                });
         });
     }
     refuseUndefined(variables.items, functions.items);
@@ -120,14 +128,16 @@ Module link(const std::vector<std::string>& units) {
     // PTX knows a name only from its declaration on.
     for (Function declared : functions.items) {
         if (std::exchange(declared.isDefined, false))
-            std::erase_if(declared.directives, [](const Directive& directive) { return directive.name != ".noreturn"; });
+            std::erase_if(declared.directives,
+                          [](const Directive& directive) { return directive.name != ".noreturn"; });
         else if (!isUsed(declared.name, functions.items))
             continue;
         declared.body.clear();
         linked.items.emplace_back(std::move(declared));
     }
     for (Names placed; const Variable& variable : variables.items)
-        if (isDefinition(variable) || variable.space == ".shared") appendInOrder(variable, variables.items, placed, linked);
+        if (isDefinition(variable) || variable.space == ".shared")
+            appendInOrder(variable, variables.items, placed, linked);
     std::ranges::copy_if(functions.items, std::back_inserter(linked.items), &Function::isDefined);
     linked.items.insert(linked.items.end(), others.begin(), others.end());
     return linked;

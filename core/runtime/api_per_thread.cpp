@@ -22,6 +22,9 @@ template <auto Usual, class... Arguments> cudaError_t withOwnStream(Arguments...
     extern "C" decltype(&name) find_##name() { return withOwnStream<name>; }                                           \
     extern "C" decltype(name) name##suffix __attribute__((ifunc("find_" #name)));
 
+GG_PER_THREAD(cudaGetDriverEntryPoint, _ptsz)
+GG_PER_THREAD(cudaGetDriverEntryPointByVersion, _ptsz)
+
 GG_PER_THREAD(cudaMemcpy, _ptds)
 GG_PER_THREAD(cudaMemcpy2D, _ptds)
 GG_PER_THREAD(cudaMemcpy3D, _ptds)

@@ -124,6 +124,7 @@ void Function::prepare(const DeviceInfo& device) {
             };
             loadsPointers =
                 loadsPointers || (instruction.opcode == "ld" && !has(".param") && (has(".u64") || has(".b64")));
+            loadsPointers = loadsPointers || has(".tensor"); // A tensor map holds one.
             mayTellHost =
                 mayTellHost || has(".sys") || (instruction.opcode == "st" && has(".volatile") && !has(".shared"));
         });

@@ -2,6 +2,7 @@
 
 #include "core/gpu/driver.h"
 #include "core/launch/snapshot.h"
+#include "core/runtime/tensor_maps.h"
 
 namespace gg::runtime {
 std::vector<Snapshots::Part> Snapshots::partsOf(const Function& function, const KernelCall& call) const {
@@ -88,6 +89,7 @@ std::vector<capture::SnapshotTaken> Snapshots::collect() {
             BoundArgument& argument = arguments.emplace_back(std::move(part.argument));
             std::string& bytes = argument.buffer ? argument.buffer->data : argument.scalar;
             if (part.bytes) bytes = part.bytes();
+            makeTensorMapsPortable(bytes);
             if (argument.buffer) argument.buffer->count = std::ssize(bytes) / sizeOf(argument.buffer->element);
             if (byEnd.empty()) continue;
             forEachWord(bytes, [&, &all = parts](std::int64_t at, const char* word) {

@@ -157,6 +157,7 @@ Places Access::locateEach(Warp& warp, Pattern& pattern, Bits firstBase) const {
         address = lowBits(address, space == Space::Shared ? 32 : base.bits);
         if (space == Space::Shared) address += sharedBase;
         if (space == Space::Local) address += localBase;
+        if (isUniform) address = block.program.widened(address);
     }
     const char* verb = use == Use::Load ? forTranslation("read") : forTranslation("wrote");
     Lanes<Bits> places{};

@@ -53,6 +53,8 @@ public:
     /// The cycles that a warp has run, for the clock registers.
     double cyclesOf(const Warp& warp) const { return banked_[warp.index].latency + warp.cost.latency; }
 
+    /// After those that a kernel can name, each warpgroup has one.
+    static constexpr int namedBarriers = 16, barrierCount = namedBarriers + 8;
     struct Barrier {
         int arrived = 0, expected = 0, votes = 0;
         int lastArrived = 0, lastVotes = 0; ///< The counts when the barrier last opened
@@ -66,7 +68,7 @@ public:
     Dim3 index;
     std::int64_t linear = 0;
     std::vector<char> shared;
-    std::array<Barrier, 16> barriers{};
+    std::array<Barrier, barrierCount> barriers{};
     Tally tally;
     Printout& printout;
 

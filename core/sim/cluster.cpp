@@ -8,7 +8,7 @@
 namespace gg::sim {
 namespace {
 
-constexpr int clusterBarrier = 16; // After those of a block
+constexpr int clusterBarrier = Block::barrierCount;
 constexpr int rankShift = 18, namedRanks = 30;
 
 } // namespace

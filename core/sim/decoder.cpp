@@ -142,6 +142,7 @@ private:
         const auto found = marks_.find(&instruction);
         const SiteMap::Marks marks = found == marks_.end() ? SiteMap::Marks{line_} : found->second;
         Op op{.line = line_ = marks.line, .step = marks.step};
+        form.site = marks.texels;
         if (marks.own >= 0 && program_.sites[marks.own].isAccess())
             form.site = marks.own;
         else

@@ -132,8 +132,11 @@ Slot Form::in(const ptx::Operand& source, const Type& as) {
     if (const auto slot = special(source.text); slot && source.offset.empty()) return reads.emplace_back(*slot);
     const Symbol& named = symbol(source);
     if (named.kind == Symbol::Kind::Frame) throw Refusal("a local variable as an operand");
+    const bool isNarrow = named.kind == Symbol::Kind::Argument && as.width() == 32;
     if (named.kind != Symbol::Kind::Register)
-        return symbols.constant(named.value + Symbols::literal("0" + source.offset, u64), as.width());
+        return symbols.constant((isNarrow ? symbols.program.narrowed(named.value) : named.value) +
+                                    Symbols::literal("0" + source.offset, u64),
+                                as.width());
     if (!source.offset.empty() || (source.negated && named.slot.bits != 1))
         throw Refusal("arithmetic in the operand {}", source.text);
     if (named.slot.bits > 64) throw Refusal("a register of 128 bits");

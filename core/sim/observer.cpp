@@ -20,6 +20,24 @@ void Observer::pass(const Warp& warp, int number, Mask acting) {
     if (warp.block.detailPosition >= 0) log(warp, number, acting, nullptr);
 }
 
+void Observer::request(const Warp& warp, const Requests& from, Mask lanes, const Lanes<Bits>& addresses) {
+    Lanes<Bits> places{};
+    forEachLane(lanes, [&](int lane) {
+        const Region* region = warp.block.memory.regionAt(addresses[lane]);
+        places[lane] = region && region->area >= FirstBufferArea
+                           ? placeOf(region->area, addresses[lane] - region->address)
+                           : placeOf(OtherGlobalArea, addresses[lane]);
+    });
+    Pattern& pattern = patterns_[from.site];
+    forEachGroup(
+        lanes, [&](int lane) { return areaOf(places[lane]); },
+        [&](int, Mask same) {
+            pattern.follow(places, same);
+            count(warp, from, pattern, places[firstLane(same)], hasLane(same, firstLane(lanes)));
+        });
+    if (warp.block.detailPosition >= 0) log(warp, from.site, lanes, &places);
+}
+
 void Observer::log(const Warp& warp, int site, Mask acting, const Lanes<Bits>* places) {
     log_.add(warp.block.detailPosition, warp.index, {site, warp.active, acting}, places);
 }
@@ -36,7 +54,8 @@ void Observer::countUses(const Warp& warp, const Requests& from, const Pattern& 
     const int shift = std::countr_zero<unsigned>(buffer.elementBytes);
     const auto elementsOf = [&](int lane) {
         const std::int64_t offset = offsetOf(first + pattern.distances[lane]);
-        return std::pair(offset >> shift, ((offset + from.bytes - 1) >> shift) + 1);
+        // The last piece of a cp.async may reach past the end of its buffer, where it reads nothing.
+        return std::pair(offset >> shift, ((std::min(offset + from.bytes, buffer.bytes) - 1) >> shift) + 1);
     };
     if (watched_ && watched_->buffer == number) {
         forEachLane(pattern.lanes, [&](int lane) {

@@ -30,6 +30,9 @@ public:
         if (area >= FirstBufferArea) countUses(warp, from, pattern, first);
     }
 
+    /// A whole request to global memory, for an instruction that does not make it through an `Access`.
+    void request(const Warp& warp, const Requests& from, Mask lanes, const Lanes<Bits>& addresses);
+
     /// For a block that is among the detailed ones.
     void log(const Warp& warp, int site, Mask acting, const Lanes<Bits>* places);
     int positionOf(std::int64_t block) const { return log_.positionOf(block); }
@@ -49,6 +52,7 @@ private:
     std::span<Mask> busyLanes_;
     std::size_t areas_;
     std::vector<Total> totals_;
+    std::unordered_map<int, Pattern> patterns_; ///< By site, for `request`
     std::multiset<Touch> touches_;
     std::int64_t omittedTouches_ = 0;
 };

@@ -94,6 +94,9 @@ struct Program {
     const Effect& effectBefore(std::uint32_t pc) const { return effects[pc - 1]; }
     /// Whether any op of that kind has the same address as the one that is running.
     bool usesAddressOf(std::uint32_t pc, Effect::Kind kind) const;
+    /// Triton keeps the address of a parameter in 32 bits. `widened` leaves any other address as it is.
+    Bits narrowed(Bits parameter) const;
+    Bits widened(Bits address) const;
     const Region* sharedAt(Bits address) const {
         const Bits window = (address >> sharedWindowBits) - 1;
         return window < shared.size() ? &shared[window] : nullptr;

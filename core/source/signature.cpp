@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/launch/tensor_map.h"
 #include "core/ptx/names.h"
 #include "core/ptx/writes.h"
 #include "core/source/source_text.h"
@@ -107,7 +108,9 @@ Signature signatureOf(const ptx::Module& module, const ptx::Function& entry, std
 
 void takeParameters(Signature& signature, const Prebuilt& built) {
     const auto isAsLarge = [](const Parameter& own, const Prebuilt::Parameter& given) {
-        return given.element <= Element::F64 && own.bytes == (given.isPointer ? 8 : sizeOf(given.element));
+        const bool isTensorMap = given.isPointer && own.bytes == TensorMap::byteCount;
+        return given.element <= Element::F64 &&
+               (isTensorMap || own.bytes == (given.isPointer ? 8 : sizeOf(given.element)));
     };
     if (!std::ranges::equal(signature.parameters, built.parameters, isAsLarge))
         throw Refusal("this version of {} passes a kernel's arguments in a way that Gridglass does not know",
@@ -124,6 +127,9 @@ void takeParameters(Signature& signature, const Prebuilt& built) {
                      .pointeeBytes = isPointer ? sizeOf(element) : 0,
                      .isExact = true,
                      .isImplied = isImplied};
+        if (parameter.bytes != TensorMap::byteCount) continue;
+        parameter.kind = Parameter::Kind::Aggregate;
+        parameter.type = "CUtensorMap";
     }
     signature.variables.clear(); // They are the framework's own.
 }

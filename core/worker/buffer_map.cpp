@@ -74,15 +74,24 @@ void mapBuffers(Detail& detail, const std::vector<BufferState>& buffers, const s
         detail.buffers.push_back({.name = argument.name,
                                   .element = argument.buffer.value().element,
                                   .count = argument.buffer.value().count,
-                                  .countsUses = !uses.empty()});
+                                  .countsUses = !uses.empty(),
+                                  .isCudaArray = argument.texture && argument.texture->isArray()});
+    // Only the texture object knows how large its texels are.
+    for (const Total& total : detail.totals)
+        if (Site& site = detail.sites.at(total.site); site.via == Site::Via::Texture && total.area >= FirstBufferArea)
+            if (const auto& texture = buffers.at(total.area - FirstBufferArea).argument.texture)
+                site.bytes = static_cast<int>(texture->texelBytes());
     std::vector<std::vector<Indices>> touched;
     for (const auto& block : detail.blocks) touched.push_back(touchedBy(detail, block));
     // The width is guessed from block 0, so that picking another block does not change the picture's shape.
     const auto& ofFirstBlock = touched.at(detail.find(0) - detail.blocks.data());
 
     for (int k = 0; auto& map : detail.buffers) {
+        const auto& texture = buffers[k].argument.texture;
         const auto width =
-            likeliestWidth(possibleWidths(buffers[k].argument.buffer.value(), arguments, shape), ofFirstBlock[k]);
+            texture && texture->dimensions > 1
+                ? std::max(texture->pitch, texture->rowBytes()) / sizeOf(map.element)
+                : likeliestWidth(possibleWidths(buffers[k].argument.buffer.value(), arguments, shape), ofFirstBlock[k]);
         map.isMatrix = width.has_value();
         map.width = width.value_or(std::clamp<std::int64_t>(
             map.count, 1, std::bit_ceil<std::uint64_t>(std::max(32LL, std::llround(std::sqrt(map.count))))));

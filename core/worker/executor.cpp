@@ -124,6 +124,11 @@ void Executor::link(const BoundArgument& argument, std::span<char> bytes) const 
     for (const auto& [at, target, offset] : argument.pointers) {
         const std::uint64_t value = buffers_[target].asArgument() + offset;
         std::memcpy(&bytes[at], &value, sizeof value);
+        const std::string_view captured = argument.buffer ? argument.buffer->data : argument.scalar;
+        if (auto map = TensorMap::in(captured.substr(std::min<std::size_t>(at, captured.size())))) {
+            map->address = value;
+            std::ranges::copy(device_->encode(*map), &bytes[at]);
+        }
     }
 }
 
@@ -197,7 +202,9 @@ std::vector<TracedBuffer> Executor::tracedBuffers(const protocol::Run& request) 
                           static_cast<int>(sizeOf(contents->element)),
                           request.arguments[k].mayBeWritten,
                           {reinterpret_cast<std::uint32_t*>(buffer.uses.memory.pointer.get()), counts},
-                          request.arguments[k].isUnset});
+                          request.arguments[k].isUnset,
+                          request.arguments[k].texture,
+                          buffer.texture.handle});
     }
     return traced;
 }

@@ -34,6 +34,23 @@ std::vector<std::string> stepThrough(const FigureKind& kind, const Run& run, Vie
 
 } // namespace
 
+TEST_CASE("A fragment's figure follows the playhead, and says which lane holds an element") {
+    const Run run(
+        simulated(specOf("kernels/tiles.cu", "throughFragments", "1", "32", {"f16[1024]:i", "f32[256]:0", "72"})));
+    ViewState view = inside(run, 0, 0);
+    const auto texts = stepThrough(figures::fragments, run, view, Stride::Steps);
+    CHECK_THAT(texts.front(), has("the warp loads a fragment|to come"));
+    CHECK_THAT(join(texts), has("D = A × B + C") && has("holds 8 of A, 8 of B, 8 of C and D"));
+    CHECK_THAT(texts.back(), has("the warp stores a fragment"));
+
+    const DrawList ofA = drawn(figures::fragments, run, view);
+    const auto cell = std::ranges::find_if(
+        ofA.targets, [](const auto& target) { return target.second.tip.endsWith("element 7 is row 9, column 11"); });
+    REQUIRE(cell != ofA.targets.end());
+    cell->second.act(view);
+    CHECK(view.selection.lane == 5);
+}
+
 TEST_CASE("The last warp of 1,000 elements is drawn with 8 lanes, in one sector") {
     const Run run(
         simulated(specOf("kernels/patterns.cu", "guarded", "4", "256", {"f32[1000]:i", "f32[1000]:0", "1000"})));

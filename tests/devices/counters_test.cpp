@@ -124,9 +124,8 @@ TEST_CASE("What is not kept or cannot be traced is said") {
     CHECK(std::ssize(warp.events) + warp.omitted == events);
     CHECK(std::ssize(detail.touches) + detail.omittedTouches == 313 * 32);
 
-    CHECK_THAT(
-        notesOf(specOf("kernels/textures.cu", "fetch", "1", "64", {"texture(i32[128]:i, channels=2)", "f32[64]:0"})),
-        has("The addresses of tex on line"));
+    CHECK_THAT(notesOf(fetches("atLevel", "texture(f32[32]:i, width=8, height=4)", {})),
+               has("The addresses of tex on line"));
     CHECK_THAT(notesOf(pattern("widened", "1", "64", {"f32[256]:1", "f32[64]:0"})),
                has("ptxas is likely to merge") && has("never has the 24 conflicts"));
 }

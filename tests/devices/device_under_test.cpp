@@ -70,6 +70,15 @@ LaunchSpec pattern(const std::string& kernel, std::string_view grid, std::string
     return specOf("kernels/patterns.cu", kernel, grid, block, arguments);
 }
 
+LaunchSpec tiles(const std::string& kernel, const std::string& pitch) {
+    return specOf("kernels/tiles.cu", kernel, "1", "32", {"f16[1024]:i", "f32[256]:0", pitch});
+}
+
+LaunchSpec fetches(const std::string& kernel, const std::string& texture, std::vector<std::string> numbers) {
+    numbers.insert(numbers.begin(), {texture, "f32[32]:0"});
+    return specOf("kernels/textures.cu", kernel, "1", "32", numbers);
+}
+
 std::vector<LaunchSpec> featureCases() {
     std::vector<LaunchSpec> specs;
     const Regex feature(R"(FEATURE\((\w+)\))");

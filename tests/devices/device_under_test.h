@@ -27,6 +27,12 @@ LaunchSpec awkward(const std::string& kernel, std::string_view grid, std::string
 LaunchSpec pattern(const std::string& kernel, std::string_view grid, std::string_view block,
                    const std::vector<std::string>& arguments);
 
+/// A launch of one of the kernels in kernels/tiles.cu, whose tile in shared memory has rows of `pitch` halves.
+LaunchSpec tiles(const std::string& kernel, const std::string& pitch);
+
+/// One warp of a kernel in kernels/textures.cu. `numbers` are its arguments after the texture and the output.
+LaunchSpec fetches(const std::string& kernel, const std::string& texture, std::vector<std::string> numbers);
+
 /// Each kernel of kernels/features.cu and tensor.cu, which fills its buffer with ones if all is well.
 std::vector<LaunchSpec> featureCases();
 

@@ -14,3 +14,7 @@ __global__ void plane(cudaTextureObject_t texture, float* out, float shift) {
 __global__ void volume(cudaTextureObject_t texture, float* out) {
     out[threadIdx.x] = tex3D<float>(texture, threadIdx.x / 16, threadIdx.x / 4 % 4, threadIdx.x % 4);
 }
+
+__global__ void atLevel(cudaTextureObject_t texture, float* out) {
+    out[threadIdx.x] = tex2DLod<float>(texture, threadIdx.x % 8, threadIdx.x / 8, 0);
+}

@@ -28,6 +28,7 @@ Detail probedDetailOf(const LaunchSpec& spec, const DetailOptions& options) {
         return std::string(reinterpret_cast<const char*>(&pointer), sizeof pointer);
     };
     std::vector<Memory> memories;
+    std::vector<Texture> textures;
     std::vector<TracedBuffer> buffers;
     std::vector<std::string> parameters;
     for (const auto& argument : bindArguments(spec, values.scope, kernel.parameters())) {
@@ -38,6 +39,11 @@ Detail probedDetailOf(const LaunchSpec& spec, const DetailOptions& options) {
         buffers.push_back(
             {memory.pointer.get(), argument.buffer->bytes(), static_cast<int>(sizeOf(argument.buffer->element))});
         parameters.back() = bytesOf(memory.pointer.get());
+        if (!argument.texture) continue;
+        buffers.back().texture = argument.texture;
+        buffers.back().handle =
+            textures.emplace_back(device->createTexture(*argument.texture, memory.pointer.get())).handle;
+        parameters.back() = bytesOf(std::bit_cast<const char*>(buffers.back().handle));
     }
     Detail detail =
         DetailRecorder(*device).record(image.sites.size(), values.shape, options, buffers, [&](char* state) {
@@ -51,7 +57,15 @@ Detail probedDetailOf(const LaunchSpec& spec, const DetailOptions& options) {
 } // namespace
 
 TEST_CASE("The detail probes record what the interpreter sees") {
-    for (const auto& spec : contrastingCases()) {
+    auto specs = contrastingCases();
+    specs.insert(specs.end(),
+                 {tiles("throughFragments", "64"), tiles("throughCopies", "72"),
+                  fetches("fetch", "texture(i32[40]:i, channels=2)", {}),
+                  fetches("along", "texture(f32[8]:i, width=8, linear, normalized, mirror)", {"-1.3", "0.11"}),
+                  fetches("along", "texture(f32[8]:i, width=8, normalized, wrap)", {"-1.3", "0.11"}),
+                  fetches("plane", "texture(f32[32]:i, width=8, height=4, linear, border)", {"0.25"}),
+                  fetches("volume", "texture(f32[24]:i, width=2, height=3, depth=4)", {})});
+    for (const auto& spec : specs) {
         CAPTURE(spec.kernel);
         const Detail seen = detailOf(spec, {{}, ElementId{0, 5}});
         DetailOptions options{{}, seen.watched};

@@ -191,6 +191,13 @@ CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end) {
 // clang-format on
 RETURNS(fault, cuDevicePrimaryCtxRetain, CUcontext*, CUdevice)
 RETURNS(fault, cuCtxSetCurrent, CUcontext)
+RETURNS(fault, cuTensorMapReplaceAddress, CUtensorMap*, void*)
+RETURNS(fault, cuTensorMapEncodeTiled, CUtensorMap*, CUtensorMapDataType, cuuint32_t, void*, const cuuint64_t*,
+        const cuuint64_t*, const cuuint32_t*, const cuuint32_t*, CUtensorMapInterleave, CUtensorMapSwizzle,
+        CUtensorMapL2promotion, CUtensorMapFloatOOBfill)
+RETURNS(fault, cuTensorMapEncodeIm2col, CUtensorMap*, CUtensorMapDataType, cuuint32_t, void*, const cuuint64_t*,
+        const cuuint64_t*, const int*, const int*, cuuint32_t, cuuint32_t, const cuuint32_t*, CUtensorMapInterleave,
+        CUtensorMapSwizzle, CUtensorMapL2promotion, CUtensorMapFloatOOBfill)
 RETURNS(fault, cuCtxGetDevice, CUdevice*)
 RETURNS(fault, cuCtxSetLimit, CUlimit, size_t)
 RETURNS(fault, cuCtxSynchronize)

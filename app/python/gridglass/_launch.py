@@ -36,6 +36,8 @@ class Launch:
     arguments: list[Argument]
     names: list[str] = field(default_factory=list)  # Of the arguments, where they are known
     may_leave_views: bool = False  # Whether a view is only a place to start from, as in Triton
+    # By their positions, the arrays that are passed as tensor maps. core/launch/tensor_map.h names the fields.
+    tensor_maps: dict[int, dict[str, Any]] = field(default_factory=dict)
 
 
 @dataclass
@@ -44,6 +46,7 @@ class Parameters:
 
     descriptions: list[dict[str, Any]] = field(default_factory=list)
     arguments: list[Argument] = field(default_factory=list)
+    tensor_maps: dict[int, dict[str, Any]] = field(default_factory=dict)
 
     def add(
         self, name: str, element: str, value: Argument, *, is_pointer: bool = False, is_implied: bool = False
@@ -55,7 +58,8 @@ class Parameters:
     def launch(self, source: dict[str, Any], grid: Axes, block: Axes, shared: int) -> Launch:
         built = {**source["prebuilt"], "parameters": self.descriptions}
         names = [description["name"] for description in self.descriptions]
-        return Launch({"source": {**source, "prebuilt": built}}, grid, block, shared, self.arguments, names)
+        kernel = {"source": {**source, "prebuilt": built}}
+        return Launch(kernel, grid, block, shared, self.arguments, names, tensor_maps=self.tensor_maps)
 
 
 def run_alone(launch: Launch) -> None:
@@ -106,7 +110,10 @@ def _ask(launch: Launch, *, gives_results: bool, takes_whole: bool = False) -> N
         grid=launch.grid,
         block=launch.block,
         shared=launch.shared,
-        arguments=[_described(argument, memory) for argument in launch.arguments],
+        arguments=[
+            {**_described(argument, memory), "tensorMap": launch.tensor_maps.get(k)}
+            for k, argument in enumerate(launch.arguments)
+        ],
         buffers=[buffer.description() for buffer in memory.buffers],
         place={"file": _sources.name_of(caller.f_code.co_filename), "line": caller.f_lineno or 0},
         notes=list(filter(None, notes)),

@@ -35,8 +35,8 @@ def architecture() -> int:
 
 
 def tensor_architecture() -> int:
-    """What Triton is to compile for. On later GPUs it would use tensor instructions that the simulator lacks."""
-    return 80 if "sim:" in device()["id"] and architecture() > 89 else architecture()
+    """What Triton is to compile for. On a B200 it would use tcgen05, which the simulator lacks."""
+    return 80 if "sim:" in device()["id"] and device()["major"] == 10 else architecture()
 
 
 def occupancy(ptx: str, threads: int = 32, shared: int = 0) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 #include "app/window/pages/detail_pages.h"
 
-#include "app/figures/focus.h"
+#include "app/figures/matrix_instruction.h"
 #include "app/window/widgets/transport.h"
 
 #include <QComboBox>
@@ -70,23 +70,31 @@ void addDataChoices(Card& card, Session& session) {
         [](ViewState& view, int index) { view.data.showsReuse = index == 1; }));
 }
 
+/// While a run has no detail yet, the card stays as it is, so that the page does not jump.
+void showOnlyFor(Card* card, Session& session, const std::function<bool(const Run&)>& suits) {
+    for (const auto signal : {&Runs::changed, &Runs::amended})
+        QObject::connect(&session.runs, signal, card, [&session, card, suits] {
+            if (const auto run = session.runs.current(); run && run->counters) card->setVisible(suits(*run));
+        });
+}
+
 } // namespace
 
 WarpsPage::WarpsPage(Session& session) : Page(session, qi18n("Warps")) {
     auto* columns = split("warpsColumns", Qt::Horizontal,
                           {{makeFigureCard(figures::warps), 48}, {makeFigureCard(figures::source), 52}});
-    Card* footer = makeFigureCard(figures::latency);
-    addFooterControls(*footer, session);
+    Card* latency = makeFigureCard(figures::latency);
+    addFooterControls(*latency, session);
+    Card* fragments = makeFigureCard(figures::fragments);
+    auto* footer = split("warpsFooter", Qt::Horizontal, {{latency, 48}, {fragments, 52}});
+    fragments->hide();
+    showOnlyFor(fragments, session, [](const Run& run) { return hasMatrixInstructions(run.launch.detail.value()); });
     column_->addWidget(split("warpsRows", Qt::Vertical, {{columns, 62}, {footer, 38}}));
 }
 
 MemoryPage::MemoryPage(Session& session) : Page(session, qi18n("Memory")) {
     Card* banks = makeFigureCard(figures::banks);
-    for (const auto signal : {&Runs::changed, &Runs::amended})
-        connect(&session.runs, signal, banks, [&session, banks] {
-            if (const auto run = session.runs.current(); run && run->counters)
-                banks->setVisible(run->counters->launch.sharedRequests() > 0);
-        });
+    showOnlyFor(banks, session, [](const Run& run) { return run.counters->launch.sharedRequests() > 0; });
     auto* requests = split("memoryRequests", Qt::Vertical, {{makeFigureCard(figures::coalescing), 50}, {banks, 50}});
     Card* dataCard = makeFigureCard(figures::data);
     addDataChoices(*dataCard, session);

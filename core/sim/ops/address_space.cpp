@@ -49,11 +49,21 @@ Action convertShared(Form& form, bool toShared) {
     };
 }
 
+Action convertParameter(Form& form) {
+    const Action plain = moveWithOffset(form, 0);
+    return [=, target = form.writes.at(0)](Warp& warp, Mask lanes) {
+        plain(warp, lanes);
+        forEachLane(lanes,
+                    [&](int lane) { warp.set(target, lane, warp.block.program.widened(warp.get(target, lane))); });
+    };
+}
+
 Action convertAddress(Form& form, Window window) {
     form.type();
     form.costs(0.25, 0); // ptxas folds most of these away.
     const bool isFromGeneric = form.take(".to");
     if (window == Window::Shared || window == Window::Cluster) return convertShared(form, isFromGeneric);
+    if (window == Window::Parameter && !isFromGeneric) return convertParameter(form);
     const Bits base = window == Window::Local ? localBase : 0;
     return moveWithOffset(form, isFromGeneric ? -base : base);
 }

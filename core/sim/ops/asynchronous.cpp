@@ -1,8 +1,9 @@
 // Asynchronous copies, and the barriers in shared memory that wait for them. Each copy is done at once, which is one of
 // the orders that a GPU may choose.
+#include "core/sim/asynchronous.h"
+
 #include "core/base/error.h"
 #include "core/base/i18n.h"
-#include "core/sim/access.h"
 
 namespace gg::sim {
 namespace {
@@ -13,15 +14,8 @@ struct MemoryBarrier {
     std::uint64_t phase : 1;
 };
 
-Access barrierAt(Form& form, std::size_t position, std::optional<Space> space = {}) {
-    Access access(form, form.operand(position), sizeof(MemoryBarrier), Use::Atomic, space);
-    access.sharing = Sharing::Signal;
-    return access;
-}
-
 /// `change` may give the instruction's result. The phase ends once nothing is awaited.
-void changeBarrier(Warp& warp, Mask lanes, const Access& access, const auto& change) {
-    const auto places = access.locate(warp, lanes);
+void changeBarrier(const Places& places, Mask lanes, const auto& change) {
     forEachLane(lanes, [&](int lane) {
         MemoryBarrier barrier{};
         std::memcpy(&barrier, places[lane], sizeof barrier);
@@ -38,7 +32,8 @@ Action memoryBarrier(Form& form) {
         {".init", ".inval", ".arrive", ".arrive_drop", ".expect_tx", ".complete_tx", ".test_wait", ".try_wait"});
     if (step < 0) return nullptr;
     const bool expects = form.take(".expect_tx");
-    for (const char* hint : {".noComplete", ".parity", ".release", ".acquire", ".relaxed", ".cta"}) form.take(hint);
+    for (const char* hint : {".noComplete", ".parity", ".release", ".acquire", ".relaxed", ".cta", ".cluster"})
+        form.take(hint);
     const std::size_t first = form.operand(0).kind == ptx::Operand::Kind::Address ? 0 : 1;
     form.takeType(b64);
     if (step == Try && form.operandCount() > 3) form.takeOperand(form.operand(3)); // How long it may sleep
@@ -48,7 +43,7 @@ Action memoryBarrier(Form& form) {
             given = step != Invalidate && form.operandCount() > first + 1
                         ? form.in(first + 1, u32)
                         : form.symbols.constant(1, 32)](Warp& warp, Mask lanes) {
-        changeBarrier(warp, lanes, access, [&](MemoryBarrier& barrier, int lane) {
+        changeBarrier(access.locate(warp, lanes), lanes, [&](MemoryBarrier& barrier, int lane) {
             const auto count = static_cast<std::int32_t>(warp.get(given, lane));
             warp.set(target, lane,
                      step >= Test ? (barrier.phase ^ count) & 1 : barrier.phase); // An arrival's token is its phase.
@@ -61,72 +56,92 @@ Action memoryBarrier(Form& form) {
     };
 }
 
-Action copyPieces(Form& form) {
-    form.takeOneOf({".ca", ".cg"});
-    if (form.takeOneOf({".shared", ".shared::cta"}) < 0 || !form.take(".global")) return nullptr;
-    const auto bytes = static_cast<int>(form.literal(2));
-    const Access to(form, form.operand(0), bytes, Use::Store, Space::Shared);
-    const Access from(form, form.operand(1), bytes, Use::Load, Space::Global);
-    const bool isPartial = form.operandCount() > (takeCacheHints(form) ? 4 : 3);
-    return [=, given = form.in(isPartial ? 3 : 2, u32)](Warp& warp, Mask lanes) {
-        const auto targets = to.locate(warp, lanes);
-        Mask whole = 0;
-        forEachLane(lanes, [&](int lane) {
-            const Bits value = warp.get(given, lane);
-            const Bits count = given.bits == 1 ? (1 - value) * bytes : std::min<Bits>(value, bytes);
-            whole |= Mask{count == static_cast<Bits>(bytes)} << lane;
-            std::memset(targets[lane], 0, bytes);
-            for (Bits k = 0; k < count && !hasLane(whole, lane); ++k)
-                targets[lane][k] = *locateGeneric(warp, lane, warp.get(from.base, lane) + from.offset + k, 1, 1,
-                                                  forTranslation("read"));
-        });
-        if (whole == 0) return;
-        const auto sources = from.locate(warp, whole);
-        forEachLane(whole, [&](int lane) { std::memcpy(targets[lane], sources[lane], bytes); });
-    };
-}
+/// cp.async, in which each lane copies up to 16 bytes, and fills up with zeros.
+class PieceCopy {
+public:
+    explicit PieceCopy(Form& form)
+        : bytes_(static_cast<int>(form.literal(2))), to_(form, form.operand(0), bytes_, Use::Store, Space::Shared),
+          from_(form, form.operand(1), bytes_, Use::Load, Space::Global), observed_(from_),
+          given_(form.in(form.operandCount() > (takeCacheHints(form) ? 4 : 3) ? 3 : 2, u32)) {
+        form.takeOneOf({".ca", ".cg"});
+        to_.site = form.site + 1;
+        from_.site = -1; // The observer also hears of the lanes that read only a part of their piece.
+    }
 
-/// From global to shared memory, which is the direction that cuda::memcpy_async uses.
-Action copyInBulk(Form& form) {
-    if (!form.take(".mbarrier::complete_tx::bytes") || form.takeOneOf({".shared::cluster", ".shared::cta"}) < 0 ||
-        !form.take(".global"))
-        return nullptr;
-    constexpr int piece = 16;
-    return [to = Access(form, form.operand(0), piece, Use::Store, Space::Shared),
-            from = Access(form, form.operand(1), piece, Use::Load, Space::Global), size = form.in(2, u32),
-            barrier = barrierAt(form, 3, Space::Shared)](Warp& warp, Mask lanes) {
-        changeBarrier(warp, lanes, barrier, [&](MemoryBarrier& state, int lane) {
-            const Bits bytes = warp.get(size, lane);
-            for (Bits first = 0; first < bytes; first += piece * laneCount) {
-                const Mask pieces = lanesWhere(allLanes, [&](int k) { return first + k * piece < bytes; });
-                const auto placesOf = [&](const Access& access) {
-                    Lanes<Bits> bases{};
-                    forEachLane(pieces, [&](int k) { bases[k] = warp.get(access.base, lane) + first + k * piece; });
-                    return access.locate(warp, pieces, bases);
-                };
-                forEachLane(pieces, [targets = placesOf(to), sources = placesOf(from)](int k) {
-                    std::memcpy(targets[k], sources[k], piece);
-                });
-            }
-            state.awaitedBytes -= static_cast<std::int32_t>(bytes);
+    void operator()(Warp& warp, Mask lanes) const {
+        const Mask reading = lanesWhere(lanes, [&](int lane) { return countOf(warp, lane) > 0; });
+        const Mask whole = lanesWhere(reading, [&](int lane) { return countOf(warp, lane) == bytes_; });
+        Lanes<std::array<char, 16>> pieces{};
+        Lanes<Bits> addresses{};
+        forEachLane(reading, [&](int lane) { addresses[lane] = warp.get(from_.base, lane) + from_.offset; });
+        forEachLane(reading & ~whole, [&](int lane) {
+            for (int k = 0; k < countOf(warp, lane); ++k)
+                pieces[lane][k] = *locateGeneric(warp, lane, addresses[lane] + k, 1, 1, forTranslation("read"));
         });
+        if (whole != 0)
+            forEachLane(whole, [&, sources = from_.locate(warp, whole)](int lane) {
+                std::memcpy(pieces[lane].data(), sources[lane], bytes_);
+            });
+        if (warp.block.observer && reading != 0) warp.block.observer->request(warp, observed_, reading, addresses);
+        const auto targets = to_.locate(warp, lanes);
+        forEachLane(lanes, [&](int lane) { std::memcpy(targets[lane], pieces[lane].data(), bytes_); });
+    }
+
+private:
+    /// The operand is a number of bytes, or a predicate that says to read none.
+    int countOf(const Warp& warp, int lane) const {
+        const Bits value = warp.get(given_, lane);
+        return static_cast<int>(given_.bits == 1 ? (1 - value) * bytes_ : std::min<Bits>(value, bytes_));
+    }
+
+    int bytes_;
+    Access to_, from_;
+    Requests observed_;
+    Slot given_;
+};
+
+/// st.async and red.async, which tell a barrier of the bytes that they have stored.
+Action storeAndSignal(Form& form) {
+    if (!form.take(".mbarrier::complete_tx::bytes")) throw Refusal("no mbarrier");
+    const Access barrier = barrierAt(form, 2, Space::Shared);
+    const Action store = decodeMemory(form);
+    return [=, bytes = form.accessed.bytes](Warp& warp, Mask lanes) {
+        store(warp, lanes);
+        forEachLane(lanes, [&](int lane) { completeBytes(warp, lane, barrier, warp.get(barrier.base, lane), bytes); });
     };
 }
 
 } // namespace
 
+Access barrierAt(Form& form, std::size_t position, std::optional<Space> space) {
+    Access access(form, form.operand(position), sizeof(MemoryBarrier), Use::Atomic, space);
+    access.sharing = Sharing::Signal;
+    return access;
+}
+
+void completeBytes(Warp& warp, int lane, const Access& barrier, Bits base, std::int64_t bytes) {
+    Lanes<Bits> bases{};
+    bases[lane] = base;
+    changeBarrier(barrier.locate(warp, laneBits[lane], bases), laneBits[lane],
+                  [&](MemoryBarrier& state, int) { state.awaitedBytes -= bytes; });
+}
+
 Action decodeAsynchronous(Form& form) {
     if (form.is("mbarrier")) return memoryBarrier(form);
+    if (form.is("tensormap")) return decodeTensorMap(form);
+    if (form.is("st", "red") && form.take(".async")) return storeAndSignal(form);
     if (!form.is("cp") || !form.take(".async")) return nullptr;
-    if (form.take(".bulk")) return copyInBulk(form);
+    if (form.take(".bulk")) return decodeBulkCopy(form);
     if (form.take(".mbarrier") && form.take(".arrive")) {
         form.takeType(b64);
         return [counts = form.take(".noinc"), access = barrierAt(form, 0)](Warp& warp, Mask lanes) {
-            changeBarrier(warp, lanes, access, [&](MemoryBarrier& barrier, int) { barrier.pending -= counts ? 1 : 0; });
+            changeBarrier(access.locate(warp, lanes), lanes,
+                          [&](MemoryBarrier& barrier, int) { barrier.pending -= counts ? 1 : 0; });
         };
     }
     const int step = form.takeOneOf({".commit_group", ".wait_group", ".wait_all"});
-    if (step < 0) return copyPieces(form);
+    if (step < 0 && (form.takeOneOf({".shared", ".shared::cta"}) < 0 || !form.take(".global"))) return nullptr;
+    if (step < 0) return PieceCopy(form);
     if (step == 1) form.literal(0); // This is how many groups may still be pending. Here none ever is.
     form.cost.loads = step > 0 ? 1 : 0;
     return [](Warp&, Mask) {};

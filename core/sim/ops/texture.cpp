@@ -3,6 +3,7 @@
 
 #include "core/base/error.h"
 #include "core/base/i18n.h"
+#include "core/detail/sites.h"
 #include "core/sim/ops/sampler.h"
 #include "core/sim/tracing/block_tracer.h"
 
@@ -27,7 +28,8 @@ class Fetch {
 public:
     explicit Fetch(Form& form)
         : resultType_(form.type()), hasRealCoordinates_(form.type(1).isReal()),
-          address_(form, form.operand(1), form.type(1)), number_(form.symbols.program.memoryInstructions++) {
+          address_(form, form.operand(1), form.type(1)), number_(form.symbols.program.memoryInstructions++),
+          site_(form.site) {
         form.cost = {2, 60, 1};
         const ptx::Operand& target = form.operand(0);
         results_ = form.outAll(target.kind == ptx::Operand::Kind::Pair ? target.parts[0] : target);
@@ -66,12 +68,30 @@ private:
             addresses[lane] = texture.address + first->offset;
             inside |= laneBits[lane];
         });
+        if (warp.block.observer && site_ >= 0 && hasTracedTexels(layout)) observe(warp, lanes, texture);
         const Region* region = warp.block.memory.regionAt(texture.address);
         if (inside == 0 || !region) return;
         const Requests requests{number_, static_cast<int>(std::min<std::int64_t>(layout.texelBytes(), 4)), Use::Load};
         Pattern& pattern = warp.block.traffic.patternOf(requests);
         pattern.follow(addresses, inside);
         warp.block.traffic.global(warp.block.tally, requests, *region, pattern, addresses[firstLane(inside)]);
+    }
+
+    /// Each of the corners around the lanes' points counts as a request of its own.
+    void observe(const Warp& warp, Mask lanes, const BoundTexture& texture) const {
+        constexpr std::size_t mostCorners = 8;
+        std::array<Lanes<Bits>, mostCorners> addresses{};
+        std::array<Mask, mostCorners> inside{};
+        forEachLane(lanes, [&](int lane) {
+            const Taps taps(texture.layout, lookupOf(warp, lane, texture.layout), gathered_ >= 0);
+            for (std::size_t corner = 0; corner < taps.all().size(); ++corner) {
+                addresses[corner][lane] = texture.address + taps.all()[corner].offset;
+                if (taps.all()[corner].offset != Tap::border) inside[corner] |= laneBits[lane];
+            }
+        });
+        const Requests requests{number_, static_cast<int>(texture.layout.texelBytes()), Use::Load, false, site_};
+        for (std::size_t corner = 0; corner < mostCorners; ++corner)
+            if (inside[corner] != 0) warp.block.observer->request(warp, requests, inside[corner], addresses[corner]);
     }
 
     Lookup lookupOf(const Warp& warp, int lane, const TextureLayout& layout) const {
@@ -139,6 +159,7 @@ private:
     bool hasRealCoordinates_;
     TextureAddress address_;
     std::size_t number_;
+    int site_;
     std::vector<Slot> results_;
     Slot isResident_, level_;
     int gathered_ = -1; ///< The channel that tld4 reads

@@ -79,13 +79,13 @@ void describe(Flow& flow, Form& form) {
         flow.kind = Return;
     } else if (form.is("cp")) {
         flow.kind = Copy;
-        flow.isBulk = hasModifier(form, ".bulk");
     } else if (form.is("tex")) {
         flow.kind = Texture;
         flow.results =
             form.outAll(form.operand(0).kind == ptx::Operand::Kind::Pair ? form.operand(0).parts[0] : form.operand(0));
-    } else if (form.is("wmma", "mma", "ldmatrix")) {
+    } else if (form.is("wmma", "mma", "wgmma", "ldmatrix", "stmatrix", "movmatrix")) {
         flow.kind = Matrix;
+        flow.keepsOld = form.is("wgmma");
     }
 }
 

@@ -41,8 +41,7 @@ struct Flow {
     Element element = Element::U32;
     std::vector<Home> homes; ///< To look at before the op runs
     Bits address = 0;        ///< For a branch, its target
-    bool keepsOld = false;   ///< For an atomic: whether the new value is made from the old one
-    bool isBulk = false;     ///< For a copy: whether one lane moves many pieces
+    bool keepsOld = false;   ///< For an atomic or a wgmma: whether the new value is made from the old one
     /// In a library function with no source, such as sinf. All that such a function looks at counts towards its result.
     bool isOpaque = false;
     std::vector<FrameField> arguments, returned; ///< Of a call

@@ -221,26 +221,12 @@ void BlockTracer::update(const Group& group, std::size_t element) {
 
 /// A copy's loads and stores come in pairs. A store that has no load has filled in zeros.
 void BlockTracer::copy(const Group& group) {
-    std::vector<Touch> loads;
-    std::vector<Touch> stores;
-    for (const Touch& touch : touches_) (touch.access->use == Use::Load ? loads : stores).push_back(touch);
-    loads.resize(stores.size());
-    for (std::size_t k = 0; k < stores.size(); ++k) {
-        if ((stores[k].lanes & ~group.lanes) == 0 || !group.flow.isBulk) {
-            copyPieces(group, loads[k], stores[k]);
-            continue;
-        }
-        // A bulk copy deals its pieces out to all the lanes, and here they go back to the one that asked for it.
-        const int asker = firstLane(group.lanes);
-        forEachLane(stores[k].lanes, [&](int piece) {
-            const auto pieceOf = [&](Touch touch) {
-                touch.lanes = laneBits[asker];
-                touch.addresses[asker] = touch.addresses[piece];
-                touch.places[asker] = touch.places[piece];
-                return touch;
-            };
-            copyPieces(group, pieceOf(loads[k]), pieceOf(stores[k]));
-        });
+    Touch from;
+    for (const Touch& touch : touches_) {
+        if (touch.access->use == Use::Load)
+            from = touch;
+        else
+            copyPieces(group, std::exchange(from, {}), touch);
     }
 }
 
@@ -274,7 +260,7 @@ void BlockTracer::blend(Warp& warp) {
     const auto forEachElement = [&](Use use, const auto& visit) {
         for (const Touch& touch : touches_) {
             if (!touch.access || touch.access->use != use) continue;
-            const int size = touch.access->elementBytes == touch.bytes ? 2 : touch.access->elementBytes;
+            const int size = touch.access->elementBytes;
             for (int skipped = 0; skipped < touch.bytes; skipped += size) visit(touch, skipped, wholeElementOf(size));
         }
     };
@@ -283,7 +269,7 @@ void BlockTracer::blend(Warp& warp) {
     forEachElement(Use::Load, [&](const Touch& touch, int skipped, Element element) {
         load(group, touch, skipped, element, loaded_);
     });
-    if (loaded_.links.empty())
+    if (loaded_.links.empty() || group.flow.keepsOld)
         for (const Slot slot : group.flow.sources) loaded_.add(sourcesOf(group, slot), allLanes);
     const steps::Effect mixed{.place = allLanes, .lanes = allLanes, .kind = steps::Effect::Kind::Blend};
     loaded_.become(journal.add(warp.index, mixed, {.sources = &loaded_}), allLanes);

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 import weakref
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,8 @@ from .._arrays import ELEMENTS, Array, array_of, is_tensor
 from .._errors import Error
 from .._memory import pointee_of
 from . import triton_stand_in
+
+_MOST_AXES, _TF32, _LINES_OF_128_BYTES = 5, 11, 2  # As cuTensorMapEncodeTiled counts
 
 _sources_built: weakref.WeakKeyDictionary[Any, dict[int, tuple[Any, dict[str, Any]]]] = weakref.WeakKeyDictionary()
 
@@ -49,6 +52,8 @@ def for_triton(value: Any) -> Any:
 
 
 def array_in(value: Any) -> Array | None:
+    if hasattr(type(value), "from_tensor"):  # A tensor descriptor
+        return array_in(value.base)
     if isinstance(value, _Pointer):
         return value.array
     return array_of(value.base if isinstance(value, jit.TensorWrapper) else value)
@@ -57,16 +62,14 @@ def array_in(value: Any) -> Array | None:
 def launch_of(native: Any, grid: Any, values: tuple[Any, ...], *, is_on_gpu: bool) -> _launch.Launch:
     kernel, source = _built_for_device(native)
     metadata, signature = kernel.metadata, kernel.src.signature
-    if metadata.num_ctas > 1:
-        raise Error("it runs in clusters of blocks, which Gridglass does not cover")
-    if getattr(metadata, "tensordesc_meta", None):
-        raise Error("it takes a tensor map, which Gridglass does not cover")
     if len(values) != len(signature):
         raise Error(f"Triton {triton.__version__} passes its arguments in a way that Gridglass does not know")
-    parameters = _launch.Parameters()
+    parameters = _Parameters(is_on_gpu=is_on_gpu, layouts=list(getattr(metadata, "tensordesc_meta", None) or []))
     for (name, kind), value in zip(signature.items(), values, strict=True):
-        _add(parameters, name, kind, value, is_on_gpu)
+        parameters.add_value(name, kind, value)
 
+    cluster = getattr(metadata, "cluster_dims", (metadata.num_ctas, 1, 1))  # A program is a whole cluster.
+    grid = tuple(programs * blocks for programs, blocks in zip(grid, cluster, strict=True))
     for name in ("global_scratch", "profile_scratch"):  # Triton adds these pointers to memory of its own.
         scratch = array_of(np.zeros(getattr(metadata, f"{name}_size") * math.prod(grid), np.uint8))
         parameters.add(name, "u8", scratch or bytes(8), is_pointer=True, is_implied=True)
@@ -86,7 +89,7 @@ def _built_for_device(native: Any) -> tuple[Any, dict[str, Any]]:
         if target.arch != _recording.architecture() and re.search(r"\bmma\.|cp\.async", ptx):
             prebuilt["note"] = (
                 f"Triton compiled this kernel for sm_{target.arch}, "
-                "because the simulator lacks the tensor instructions of later GPUs."
+                "because the simulator lacks the tensor instructions of a B200."
             )
         built[target.arch] = (
             None if kernel is native else kernel,
@@ -105,31 +108,59 @@ def _recompiled(kernel: Any, target: GPUTarget) -> Any:
         raise Error(f"Triton cannot compile it for sm_{target.arch}: {cause}") from cause
 
 
-def _add(parameters: _launch.Parameters, name: str, kind: Any, value: Any, is_on_gpu: bool) -> None:
-    if isinstance(kind, tuple):
-        for k, (part_kind, part) in enumerate(zip(kind, value, strict=True)):
-            _add(parameters, f"{name}[{k}]", part_kind, part, is_on_gpu)
-    elif kind.startswith("tensordesc"):
-        _add_descriptor(parameters, name, kind, value, is_on_gpu)
-    elif kind.startswith("*"):
-        element = _element_of(kind.lstrip("*k"))
-        pointee = array_in(value) or pointee_of(name, _address_of(value), element, is_on_gpu=is_on_gpu)
-        parameters.add(name, element, pointee, is_pointer=True)
-    elif kind != "constexpr":
-        element = _element_of(kind)
-        parameters.add(name, element, _bytes_of(value, element))
+@dataclass
+class _Parameters(_launch.Parameters):
+    is_on_gpu: bool = False
+    layouts: list[dict[str, Any]] = field(default_factory=list)  # Of the tensor maps that are yet to come
+
+    def add_value(self, name: str, kind: Any, value: Any) -> None:
+        if isinstance(kind, tuple):
+            for k, (part_kind, part) in enumerate(zip(kind, value, strict=True)):
+                self.add_value(f"{name}[{k}]", part_kind, part)
+        elif kind.startswith("tensordesc"):
+            for k, (part_kind, part) in enumerate(self._parts_of_descriptor(name, kind, value)):
+                self.add_value(f"{name}.{k}" if k else name, part_kind, part)
+                self.descriptions[-1]["isImplied"] = k > 0
+        elif kind.startswith("*"):
+            element = _element_of(kind.lstrip("*k"))
+            pointee = array_in(value) or pointee_of(name, _address_of(value), element, is_on_gpu=self.is_on_gpu)
+            self.add(name, element, pointee, is_pointer=True)
+        elif kind != "constexpr":
+            element = _element_of(kind)
+            self.add(name, element, _bytes_of(value, element))
+
+    def _parts_of_descriptor(self, name: str, kind: str, value: Any) -> list[tuple[str, Any]]:
+        """Its shape and its strides follow a tensor map, or before Hopper a plain pointer."""
+        from triton.backends import driver
+
+        if self.layouts:
+            self.tensor_maps[len(self.arguments)] = _tensor_map_of(name, value, self.layouts.pop(0))
+            pointer = "*" + re.split(r"[<\[]", kind)[1]
+            return [(pointer, value.base), *(("i32", it) for it in value.shape), *(("i64", it) for it in value.strides)]
+        if not hasattr(driver, "decompose_descriptor"):
+            raise Error(f"{name} is a tensor descriptor, which before Hopper Gridglass covers only with a later Triton")
+        return list(zip(driver.expand_signature([kind], None, ""), driver.decompose_descriptor(value), strict=True))
 
 
-def _add_descriptor(parameters: _launch.Parameters, name: str, kind: str, value: Any, is_on_gpu: bool) -> None:
-    """Before Hopper, a tensor descriptor is passed as its pointer, its shape and its strides."""
-    from triton.backends import driver
+def _tensor_map_of(name: str, descriptor: Any, layout: dict[str, Any]) -> dict[str, Any]:
+    """What Triton would have the driver encode."""
+    from triton.backends.nvidia.driver import TMA_DTYPE_DEVICE_TO_HOST
 
-    if not hasattr(driver, "decompose_descriptor"):
-        raise Error(f"{name} is a tensor descriptor, which Gridglass covers only with a later Triton")
-    kinds = driver.expand_signature([kind], None, "")
-    for k, (part_kind, part) in enumerate(zip(kinds, driver.decompose_descriptor(value), strict=True)):
-        _add(parameters, f"{name}.{k}" if k else name, part_kind, part, is_on_gpu)
-        parameters.descriptions[-1]["isImplied"] = k > 0
+    if layout.get("is_im2col") or layout["fp4_padded"]:
+        raise Error(f"{name} is a tensor descriptor for im2col or for padded fp4, which Gridglass does not cover")
+    is_rounded = getattr(descriptor, "round_f32_to_tf32", False)
+    axes = [
+        {"size": size, "stride": stride * layout["elem_size"], "box": box}
+        for size, stride, box in zip(descriptor.shape, descriptor.strides, layout["block_size"], strict=True)
+    ]
+    return {
+        "type": _TF32 if is_rounded else TMA_DTYPE_DEVICE_TO_HOST[layout["elem_type"]],
+        "rank": len(axes),
+        "axes": axes[::-1] + [{}] * (_MOST_AXES - len(axes)),
+        "swizzle": layout["swizzle"],
+        "promotion": _LINES_OF_128_BYTES,
+        "fill": int(getattr(descriptor, "padding", "") == "nan"),
+    }
 
 
 def _address_of(value: Any) -> int:
