@@ -37,6 +37,11 @@ TEST_CASE("Textures are addressed and filtered as documented") {
     check("plane", {"texture(u8[64]:i, width=8, height=8, scaled)", "0.5"}, "i / 255.0");
     check("plane", {"texture(f32[81]:i, width=9, height=9, linear)", "1"}, "i/8*9 + i%8 + 5");
     check("volume", {"texture(f32[64]:i, width=4, height=4, depth=4)"}, "i/16 + i/4%4*4 + i%4*16");
+    checkResult(
+        specOf("kernels/arrays.cu", "layered", "1", "64", {"texture(f32[64]:i, width=16, layers=4)", "f32[64]:-1"}),
+        "out", "i%4*16 + i/4");
+    checkResult(specOf("kernels/arrays.cu", "doubleInPlace", "1", "64", {"surface(f32[64]:i, width=8, height=8)"}),
+                "out", "2*i");
 }
 
 TEST_CASE("Early exits, recursion and a grid-wide barrier give the right results") {

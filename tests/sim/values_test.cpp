@@ -127,6 +127,9 @@ TEST_CASE("Every feature can be stepped through, and leaves what it does in an o
     specs.push_back(specOf("kernels/grid_sync.cu", "", "16", "64", {"i32[16]:0", "i32[16]:0"}));
     specs.push_back(specOf("kernels/textures.cu", "plane", "1", "64",
                            {"texture(f32[81]:i, width=9, height=9, linear)", "f32[64]:-1", "1"}));
+    specs.push_back(
+        specOf("kernels/arrays.cu", "gather", "1", "64", {"texture(f32[81]:i, width=9, height=9)", "f32[64]:-1"}));
+    specs.push_back(specOf("kernels/arrays.cu", "doubleInPlace", "1", "64", {"surface(f32[64]:i, width=8, height=8)"}));
     for (const char* kernel : {"exitInAssembly", "recurse"})
         specs.push_back(awkward(kernel, "2", "50", {"i32[100]:0"}));
     for (const LaunchSpec& spec : specs) {

@@ -106,7 +106,8 @@ Taps::Taps(const TextureLayout& layout, const Lookup& lookup, bool isGather) {
         return;
     }
     const LevelChoice& choice = layout.levelChoice;
-    const double allowed = std::fmin(std::fmax(lookup.level + choice.bias, choice.lowest), choice.highest);
+    const double asked = std::floor((lookup.level + choice.bias) * 256) / 256;
+    const double allowed = std::fmin(std::fmax(asked, choice.lowest), choice.highest);
     const double level = std::fmin(std::fmax(allowed, 0), layout.levels - 1);
     const double chosen = choice.blends ? roundedAsWeight(level) : std::floor(level + 0.5);
     const auto larger = static_cast<int>(chosen);
@@ -150,11 +151,15 @@ void Taps::addLevel(const TextureLayout& layout, const Lookup& lookup, int level
             tap.offset = start + (index[2] * size.y + index[1]) * pitch + index[0] * texelBytes;
     }
     for (Tap& tap : added) tap.weight += missingWeight / 3;
+
+    // A GPU reads a plain line as a picture of one row at y = 0, which lies halfway to the border above it.
+    if (!interpolates || layout.dimensions != 1 || layout.isLayered || layout.edges[1] != Edge::Border) return;
+    for (Tap& tap : added) tap.weight /= 2;
+    taps_[count_++] = {Tap::border, share / 2};
 }
 
-double levelForSteps(const TextureLayout& layout, const TexturePoint& point, const std::array<TexturePoint, 2>& steps) {
-    double longest = 0;
-    for (TexturePoint step : steps) {
+double levelForSteps(const TextureLayout& layout, const TexturePoint& point, std::array<TexturePoint, 2> steps) {
+    for (TexturePoint& step : steps) {
         if (layout.isCubemap) {
             // This is the derivative of pointOn.
             const CubeFace& face = cube[faceToward(point)];
@@ -166,9 +171,18 @@ double levelForSteps(const TextureLayout& layout, const TexturePoint& point, con
             step = {change(face.right), change(face.down), 0};
         }
         for (std::size_t axis = 0; axis < 3; ++axis) step[axis] *= static_cast<double>(layout.size[axis]);
-        longest = std::fmax(longest, std::sqrt(lengthAlong(step, step)));
     }
-    return std::log2(longest);
+    // A GPU takes no roots, and also looks along the diagonals. These factors fit an H100's answers in two dimensions.
+    const auto roughLength = [&](double ofFirst, double ofSecond) {
+        TexturePoint sides{};
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            sides[axis] = std::abs(ofFirst * steps[0][axis] + ofSecond * steps[1][axis]);
+        const double longest = std::ranges::max(sides);
+        return longest + (sides[0] + sides[1] + sides[2] - longest) * 11 / 32;
+    };
+    constexpr double diagonal = 11.0 / 16;
+    return std::log2(std::max(
+        {roughLength(1, 0), roughLength(0, 1), roughLength(diagonal, diagonal), roughLength(diagonal, -diagonal)}));
 }
 
 double channelAt(const char* place, const TextureLayout& layout, int channel) {

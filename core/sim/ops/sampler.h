@@ -38,7 +38,7 @@ private:
 };
 
 /// The level whose texels are as large as the longer of the two steps from a point to its neighbours on the screen.
-double levelForSteps(const TextureLayout& layout, const TexturePoint& point, const std::array<TexturePoint, 2>& steps);
+double levelForSteps(const TextureLayout& layout, const TexturePoint& point, std::array<TexturePoint, 2> steps);
 
 /// One channel of a texel, as a kernel gets it.
 double channelAt(const char* place, const TextureLayout& layout, int channel);

@@ -24,9 +24,9 @@ Element elementOf(const Type& type) {
 
 void describeAccess(Flow& flow, Form& form) {
     flow.element = elementOf(form.type());
-    if (form.is("st")) {
+    if (form.is("st", "sust")) {
         flow.kind = Flow::Kind::Store;
-    } else if (form.is("ld", "ldu")) {
+    } else if (form.is("ld", "ldu", "suld")) {
         const ptx::Operand& address = form.operand(1).parts.at(0);
         const Symbol* named = form.symbols.find(address.text, form.routine);
         const bool isParameter = named && named->kind == Symbol::Kind::Argument;
@@ -54,7 +54,7 @@ void describeCall(Flow& flow, Form& form) {
 
 void describe(Flow& flow, Form& form) {
     using enum Flow::Kind;
-    if (form.is("ld", "ldu", "st", "atom", "red")) return describeAccess(flow, form);
+    if (form.is("ld", "ldu", "st", "atom", "red", "suld", "sust", "sured")) return describeAccess(flow, form);
     if (form.is("call")) return describeCall(flow, form);
     if (form.is("mov") && flow.sources.size() == 1 && flow.results.size() == 1 && form.operand(0).parts.empty() &&
         form.operand(1).parts.empty()) {
@@ -79,7 +79,7 @@ void describe(Flow& flow, Form& form) {
         flow.kind = Return;
     } else if (form.is("cp")) {
         flow.kind = Copy;
-    } else if (form.is("tex")) {
+    } else if (form.is("tex", "tld4")) {
         flow.kind = Texture;
         flow.results =
             form.outAll(form.operand(0).kind == ptx::Operand::Kind::Pair ? form.operand(0).parts[0] : form.operand(0));
