@@ -5,13 +5,13 @@ program_packages=(
   g++ cmake ninja-build pkg-config gettext
   qt6-base-dev libqt6opengl6-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev fonts-dejavu-core
   libqscintilla2-qt6-dev libcereal-dev libcli11-dev libfmt-dev libtomlplusplus-dev libzstd-dev libcgif-dev
-  libdw-dev libfontconfig-dev libspng-dev libturbojpeg0-dev nlohmann-json3-dev
+  libdw-dev libeigen3-dev libfontconfig-dev libspng-dev libturbojpeg0-dev nlohmann-json3-dev
 )
 build_packages=(
   "${program_packages[@]}" ccache libgl1-mesa-dri openssh-client catch2 xvfb xauth poppler-utils procps python3
 )
 cuda_wheels=(
-  nvidia-cuda-nvcc nvidia-nvvm nvidia-cuda-crt nvidia-cuda-nvrtc nvidia-cuda-runtime nvidia-cuda-cccl
+  nvidia-{cuda-nvcc,nvvm,cuda-crt,cuda-nvrtc,cuda-runtime,cuda-cccl,nvtx}'==13.0.*' 'nvidia-curand==10.4.*'
 )
 
 # Prints those of the given packages that apt would have to install.
@@ -47,9 +47,9 @@ install_packages() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "${missing[@]}" >&2
 }
 
-# Whether a folder holds a toolkit that Gridglass can be built with: CUDA 13, with NVRTC.
+# Whether a folder holds a toolkit that Gridglass can be built with: CUDA 13, with NVRTC and NVTX.
 is_usable_toolkit() {
-  [[ -e $1/include/nvrtc.h && $("$1/bin/ptxas" --version 2>/dev/null) == *"release 13."* ]]
+  [[ -e $1/include/nvrtc.h && -e $1/include/nvtx3 && $("$1/bin/ptxas" --version 2>/dev/null) == *"release 13."* ]]
 }
 
 # Looks where cmake/Cuda.cmake does. With no usable toolkit, puts NVIDIA's wheels into the given folder.
@@ -62,7 +62,7 @@ install_cuda() {
   python3 -m pip --version >/dev/null 2>&1 || install_packages python3-pip ca-certificates
   echo "No CUDA 13 toolkit was found. Installing NVIDIA's CUDA 13.0 compiler wheels into $1" >&2
   rm -rf "$1"
-  python3 -m pip install --target "$1" --only-binary=:all: "${cuda_wheels[@]/%/==13.0.*}" >&2
+  python3 -m pip install --target "$1" --only-binary=:all: "${cuda_wheels[@]}" >&2
 }
 
 # Makes the environment in which the tests of the Python module and of the pages run. PyTorch makes it about 5 GB.

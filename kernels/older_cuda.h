@@ -77,6 +77,11 @@ inline cudaError_t cudaGetDeviceProperties(GridglassDeviceProp* properties, int 
 }
 #define cudaDeviceProp GridglassDeviceProp
 
+// Programs list these where they turn a cufftResult into text.
+#define CUFFT_INCOMPLETE_PARAMETER_LIST static_cast<cufftResult>(10)
+#define CUFFT_PARSE_ERROR static_cast<cufftResult>(12)
+#define CUFFT_LICENSE_ERROR static_cast<cufftResult>(15)
+
 #ifdef __CUDACC__
 #define GRIDGLASS_WITHOUT_MASK(name)                                                                                   \
     template <class... Values> __device__ auto name(Values... values) { return name##_sync(__activemask(), values...); }

@@ -18,6 +18,8 @@ add_dependencies(window-driver gridglass)
 
 add_library(stand-in-driver MODULE support/stand_in_driver.cpp)
 target_link_libraries(stand-in-driver PRIVATE cuda::headers)
+# Its functions must call each other, and not those of the same names that the runtime gives a captured program.
+target_link_options(stand-in-driver PRIVATE LINKER:-Bsymbolic)
 set_target_properties(stand-in-driver PROPERTIES
     OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/stand-in-driver)
 

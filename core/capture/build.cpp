@@ -4,10 +4,11 @@
 #include "core/base/i18n.h"
 #include "core/base/regex.h"
 #include "core/base/text.h"
-#include "core/compile/nvcc.h"
+#include "core/capture/library_stubs.h"
 #include "core/protocol/capture_log.h"
 #include "core/ptx/link.h"
 #include "core/source/source_text.h"
+#include "core/toolkit/libraries.h"
 #include "core/toolkit/toolkit.h"
 
 #include <deque>
@@ -90,7 +91,7 @@ std::string compileUnit(const Source& source, std::size_t number, const CompileO
         const std::string mark = language == NvccJob::Language::Cuda
                                      ? fmt::format("\n__device__ char {}{};", capture::sourceMark, number)
                                      : "";
-        const auto [exitCode, log] = job.compile(compilableText(source) + mark, flags, stop);
+        const auto [exitCode, log] = compileWithStandIns(job, compilableText(source) + mark, flags, stop);
         if (exitCode == 0) {
             copy_file(job.output(), objectIn(folder, number), std::filesystem::copy_options::overwrite_existing);
             return "";
@@ -156,13 +157,11 @@ Path writeRegistration(const TempFolder& folder, std::size_t objects) {
     return folder / "registration.cpp";
 }
 
-/// Which of NVIDIA's libraries a function belongs to, going by its name. Null if none.
+/// The part of CUDA that a missing function belongs to, going by its name. Null if none.
 const char* libraryOf(const std::string& call) {
     if (!isName(call)) return nullptr;
     const std::initializer_list<std::pair<const char*, const char*>> prefixes{
-        {"cublas", "cuBLAS"},     {"cufft", "cuFFT"},       {"curand", translated("cuRAND's host API")},
-        {"cusparse", "cuSPARSE"}, {"cusolver", "cuSOLVER"}, {"cudnn", "cuDNN"},
-        {"nccl", "NCCL"},         {"nvrtc", "NVRTC"},       {"cuda", translated("the runtime API")}};
+        {"nccl", "NCCL"}, {"npp", "NPP"}, {"nvjpeg", "nvJPEG"}, {"cuda", translated("the runtime API")}};
     for (const auto& [prefix, library] : prefixes)
         if (call.starts_with(prefix)) return library;
     // The driver's names go on with a capital, unlike `cube`.
@@ -205,6 +204,21 @@ std::set<std::string> undefinedIn(const std::string& log) {
     throw Refusal("the program does not link:\n{}", trim(log));
 }
 
+/// A first try shows which functions of NVIDIA's libraries the program calls.
+void linkWithLibraries(std::vector<std::string> command, std::size_t objects, const TempFolder& folder,
+                       const std::stop_token& stop) {
+    CommandResult result = runCommand(command, stop);
+    std::set<std::string> calls = undefinedIn(result.output);
+    std::erase_if(calls, [](const std::string& call) { return !libraryOfFunction(call); });
+    bool needsStubs = !calls.empty();
+    for (std::size_t k = 0; k < objects && !needsStubs; ++k) needsStubs = usesNvtx(readFile(objectIn(folder, k)));
+    if (needsStubs) {
+        command.insert(std::ranges::find(command, objectIn(folder, 0).string()), writeLibraryStubs(folder, calls));
+        result = runCommand(command, stop);
+    }
+    if (result.exitCode != 0) refuseLink(result.output);
+}
+
 } // namespace
 
 void buildProgram(const std::vector<Source>& sources, const CompileOptions& options, const TempFolder& folder,
@@ -223,7 +237,7 @@ void buildProgram(const std::vector<Source>& sources, const CompileOptions& opti
 #ifdef __SANITIZE_ADDRESS__
     link.emplace_back("-fsanitize=address"); // The library is then built with it, and it must be loaded first.
 #endif
-    if (const auto [exitCode, log] = runCommand(link, stop); exitCode != 0) refuseLink(log);
+    linkWithLibraries(link, sources.size(), folder, stop);
 }
 
 } // namespace gg

@@ -49,9 +49,9 @@ Failure notCovered(const std::string& feature) {
         translated("The call may be correct. Leave out this part of the program while you look at it in Gridglass.")};
 }
 
-Finding findingOf(const Failure& failure, const std::string& call, const SourceLine& place,
-                  const std::string& onPlace) {
-    const std::string name = errorNameOf(failure.code, call);
+Finding findingOf(const Failure& failure, const std::string& call, const SourceLine& place, const std::string& onPlace,
+                  const char* status) {
+    const std::string name = status ? status : errorNameOf(failure.code, call);
     Finding finding{.kind = FindingKind::FailedCall,
                     .message = i18n("{}, {} failed with {}: {}.", onPlace, call, name,
                                     failure.why.empty() ? cudaGetErrorString(failure.code) : failure.why),

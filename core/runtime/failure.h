@@ -25,8 +25,10 @@ Failure notCovered(const std::string& feature);
 /// The driver API has its own names for the errors of its calls.
 std::string errorNameOf(cudaError_t code, std::string_view call);
 
-/// The finding for a call that has failed. `call` names it, as in "cudaMemcpy" or "the launch of add".
-Finding findingOf(const Failure& failure, const std::string& call, const SourceLine& place, const std::string& onPlace);
+/// The finding for a call that has failed. `call` names it, as in "cudaMemcpy" or "the launch of add". A library
+/// has its own `status` in place of the failure's code.
+Finding findingOf(const Failure& failure, const std::string& call, const SourceLine& place, const std::string& onPlace,
+                  const char* status = nullptr);
 
 inline void require(bool holds, cudaError_t otherwise = cudaErrorInvalidValue) {
     if (!holds) throw Failure{otherwise};

@@ -91,6 +91,23 @@ TEST_CASE("A program's operations keep their order, and overlap where streams al
     CHECK(launch(4).startNs < launch(3).endNs());
 }
 
+TEST_CASE("Library calls and named ranges are in the trace, and only a GPU gives the calls a time", "[programs]") {
+    const Trace& blas = programs().at("blas");
+    const LibraryCall& first = *blas.all<LibraryCall>().at(0);
+    CHECK(first.library + ' ' + first.name + ' ' + first.size == "cuBLAS cublasSgemm 5×3×4");
+    CHECK((first.durationNs == 0) == blas.device.isPreset());
+
+    std::multimap<std::string, NamedRange> ranges;
+    for (const NamedRange& range : programs().at("named_ranges").program.value().ranges)
+        ranges.emplace(range.name, range);
+    REQUIRE(ranges.size() == 6);
+    for (const char* name : {"all", "größer", "steps", "advance", "halfway"}) REQUIRE(ranges.contains(name));
+    const auto range = [&](const char* name) { return ranges.lower_bound(name)->second; };
+    CHECK(range("größer").endNs <= range("advance").startNs);
+    CHECK(range("advance").startNs < range("halfway").startNs);
+    CHECK(range("steps").endNs < range("all").endNs);
+}
+
 TEST_CASE("A saved program's launch runs again with its captured memory, in another shape", "[programs]") {
     const TempFolder folder;
     const auto reopened = [&](const std::string& name, std::size_t launch) {

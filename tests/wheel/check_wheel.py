@@ -39,7 +39,7 @@ class TheFile(unittest.TestCase):
     def test_has_the_licences_of_what_it_holds(self) -> None:
         with zipfile.ZipFile(WHEEL) as wheel:
             licence = {Path(name).stem: wheel.read(name) for name in wheel.namelist() if "/licences/" in name}
-        for package in ("libqt6core6", "libx11-6", "libdw1", "fonts-dejavu-core", "libcli11-dev"):
+        for package in ("libqt6core6", "libx11-6", "libdw1", "fonts-dejavu-core", "libcli11-dev", "libeigen3-dev"):
             self.assertIn(b"Copyright", licence[package])
             self.assertIn(package.encode(), licence["README"])
         self.assertIn(b"LESSER GENERAL PUBLIC LICENSE", licence["LGPL-3"])
@@ -120,6 +120,15 @@ class Installed(unittest.TestCase):
         # The environment is not active here, so python3 would be the system's.
         command = str(self.student.programs / "gridglass")
         self.assertIn(expected, self.student.run(command, "capture", "doubling.py", PATH="/usr/bin:/bin"))
+
+    def test_programs_use_libraries_that_are_not_installed_or_are_told_how_to_get_them(self) -> None:
+        # The system may have NVIDIA's header, which would then be found before the one that stands in for it.
+        stand_in = ("-I", str(CHECKOUT / "kernels/stand-ins"))
+        for program, flags in (("blas.cu", stand_in), ("libraries.cu", ()), ("named_ranges.cu", ())):
+            source = str(CHECKOUT / "tests/programs" / program)
+            self.assertIn("PASSED", self.student.run("gridglass", "capture", source, *flags, "--detail", "blocks"))
+        (self.student.home / "waves.cu").write_text("#include <cufftMp.h>\nint main() {}\n")
+        self.assertIn("`pip install nvidia-cufft`", self.student.refusal("gridglass", "capture", "waves.cu"))
 
     def test_programs_run_and_inherit_no_path_of_the_wheels(self) -> None:
         given = dict(re.findall(r"given (\w+)=(.*)", self.check_compilers()))

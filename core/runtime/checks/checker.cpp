@@ -81,14 +81,25 @@ std::vector<std::span<const char>> Checker::memoryOf(const std::vector<Operand>&
 /// An operand whose size is not known counts as set to its buffer's end, but cannot be said to race.
 void Checker::calledLibrary(const Work& work, const std::vector<Operand>& operands) {
     queue(work);
-    for (const Operand& operand : operands) {
+    latestLibraryCall_ = work;
+    if (!checksOrder_) return;
+    // A matrix may come as thousands of columns, so those of one allocation are checked together.
+    std::vector<Operand> inOrder = operands;
+    std::ranges::sort(inOrder, {}, &Operand::address);
+    std::map<const Allocation*, std::pair<MemoryUse, ByteRanges>> uses;
+    for (const Operand& operand : inOrder) {
         const Allocation* allocation = allocations_.find(operand.address);
-        if (!allocation || !checksOrder_) continue;
-        const ByteRanges bytes(bytesOf(operand, *allocation));
-        if (bytes.empty()) continue;
-        if (operand.bytes > 0)
-            uses_.add(work, *allocation, operand.writes ? MemoryUse{.written = bytes} : MemoryUse{.read = bytes});
-        if (operand.writes) unset_.set(*allocation, bytes, {work});
+        const ByteRange bytes = allocation ? bytesOf(operand, *allocation) : ByteRange();
+        if (bytes.size() == 0) continue;
+        auto& [use, set] = uses[allocation];
+        if (operand.reads && operand.bytes > 0) use.read.append(bytes);
+        if (operand.writes && operand.bytes > 0) use.written.append(bytes);
+        if (operand.writes) set.append(bytes);
+    }
+    for (const auto& [allocation, bytes] : uses) {
+        uses_.add(work, *allocation, bytes.first);
+        unset_.checkLibraryInput(*allocation, bytes.first.read, work);
+        unset_.set(*allocation, bytes.second, {work});
     }
 }
 
@@ -164,6 +175,18 @@ void Checker::take(const LaunchOutcome& outcome, const PassedArguments& launch, 
 }
 
 void Checker::faulted(Finding fault) {
+    if (const auto& call = latestLibraryCall_; call && !order.hasEnded(*call)) {
+        if (std::ranges::all_of(latestOnGpu_, [&](const PassedArguments& it) { return order.hasEnded(it.work); }))
+            return findings.add(
+                {.kind = fault.kind,
+                 .message = i18n("A library's kernel has faulted. The latest call was {} on {}.", call->kernel,
+                                 sites.text(call->place)),
+                 .fix = translated("Check that the library is given device memory, and sizes that fit it. The "
+                                   "simulator names the argument for the calls that it covers."),
+                 .marks = {{call->place, translated("the latest call of a library")}},
+                 .operations = {call->number}});
+        fault.message += i18n(" It may also have been {} on {}.", call->kernel, sites.text(call->place));
+    }
     capture::Faulted faulted{std::move(fault)};
     for (const PassedArguments& launch : latestOnGpu_)
         if (faulted.fault.kind == FindingKind::OutOfBounds && !faulted.suspect && !order.hasEnded(launch.work) &&

@@ -76,6 +76,7 @@ private:
     std::map<int, Work> printing_;
     bool hasEndedPrinting_ = false;
     std::deque<PassedArguments> latestOnGpu_;
+    std::optional<Work> latestLibraryCall_;
 };
 
 } // namespace gg::runtime

@@ -94,6 +94,19 @@ Finding UnsetMemory::findingOf(const UnsetUse& use, const Allocation& allocation
     return finding;
 }
 
+void UnsetMemory::checkLibraryInput(const Allocation& allocation, const ByteRanges& bytes, const Work& call) {
+    const ByteRanges holes = of(allocation) ? of(allocation)->sharedWith(bytes) : ByteRanges();
+    if (holes.empty()) return;
+    Finding finding{.kind = FindingKind::UninitializedGlobal,
+                    .message = i18n("{}, {} reads {}, which nothing has set.", sites_.on(call.place), call.text(),
+                                    partText(allocation, holes.all().front())),
+                    .marks = {{call.place, i18n("{} is not set", allocation.quoted())}},
+                    .operations = {call.number}};
+    explain(finding, allocation, 0,
+            i18n("Copy the input into {} first. If it is only for the result, let beta be 0.", allocation.quoted()));
+    findings_.add(std::move(finding));
+}
+
 void UnsetMemory::checkCopyBack(const Allocation& allocation, const ByteRanges& bytes, const Work& copy) {
     constexpr std::int64_t mostPadding = 15;
     if (!of(allocation) || allocation.rows.pitch > 0) return;

@@ -31,6 +31,7 @@ public:
     Finding findingOf(const UnsetUse& use, const Allocation& allocation, const Work& launch,
                       const std::string& thread) const;
     void checkCopyBack(const Allocation& allocation, const ByteRanges& bytes, const Work& copy);
+    void checkLibraryInput(const Allocation& allocation, const ByteRanges& bytes, const Work& call);
 
 private:
     struct State {

@@ -1,0 +1,2 @@
+// CUDA has moved this header.
+#include <nvtx3/nvToolsExtCuda.h>
