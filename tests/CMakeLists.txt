@@ -32,7 +32,7 @@ target_compile_options(core-tests PRIVATE -O1)
 
 # These run on the simulator and on a GPU alike.
 add_library(device-tests OBJECT ${devicesSources} ${generatedSources})
-target_link_libraries(device-tests PUBLIC test-support ${CMAKE_DL_LIBS})
+target_link_libraries(device-tests PUBLIC test-support ${CMAKE_DL_LIBS} PRIVATE cuda::headers)
 
 add_executable(sim-tests ${simSources})
 target_link_libraries(sim-tests PRIVATE device-tests gridglass-sim)

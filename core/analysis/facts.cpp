@@ -59,7 +59,6 @@ public:
         add("launches", translated("Launches"), timeline.launches.size());
         add("children", translated("Launches by kernels"), std::ranges::count_if(timeline.depths, std::identity()));
         add("mostAtOnce", translated("Most kernels at once"), timeline.mostAtOnce);
-        addTime("span", translated("Time from first to last"), timeline.workEndNs - timeline.workStartNs);
         addTime("gap", translated("Gap between kernels"), timeline.gaps.oneByOne.medianNs);
         addTime("graphGap", translated("Gap in a graph"), timeline.gaps.inGraphs.medianNs);
         add("pagesIn", translated("Pages in"), timeline.demandedBytes[0], Bytes);

@@ -56,7 +56,8 @@ std::vector<NvccJob::Language> languagesOf(const Source& source, const CompileOp
         return {Cuda};
     static const Regex ofCuda(R"(#[ \t]{0,80}include[ \t]{0,80}[<"](cu[a-zA-Z_]|nv))");
     const bool includesCuda = ofCuda.find(withHeaders(source, options)).has_value();
-    return {includesCuda ? CppWithCudaHeaders : PlainCpp, Cuda};
+    if (includesCuda) return {CppWithCudaHeaders, PlainCpp, Cuda};
+    return {PlainCpp, Cuda};
 }
 
 /// Whether stream 0 stands for a stream of each host thread. CUDA's headers read the macro for that. nvcc includes them

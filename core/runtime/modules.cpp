@@ -80,7 +80,7 @@ void Module::load(Streams& streams, const DeviceInfo& device) {
         probedCubin = assembleProbed(ptx, plain, device, {.countsCycles = streams.timerStepNs() > coarseTimerNs}).cubin;
     }
     std::vector<std::string> entries;
-    for (const auto& [entry, resources] : plain.resources) entries.push_back(entry);
+    for (const auto* entry : ptx.entries()) entries.push_back(entry->name);
     number = streams.load(device.isPreset() ? text : probedCubin, entries);
     // No start-up code registers the variables of PTX that the program has loaded itself.
     ptx::forEach<ptx::Variable>(ptx.items, [&](const ptx::Variable& variable) {
@@ -128,6 +128,9 @@ void Function::prepare(const DeviceInfo& device) {
             mayTellHost =
                 mayTellHost || has(".sys") || (instruction.opcode == "st" && has(".volatile") && !has(".shared"));
         });
+    // A GPU tells of children as late as the program's exit, when the static objects that this needs are gone.
+    if (callsRuntime && !device.isPreset())
+        for (const auto* child : module->ptx.entries()) module->function(child->name, device);
 }
 
 int Function::mostThreads(const DeviceInfo& device) const {

@@ -2,6 +2,7 @@
 #include <initializer_list>
 
 const bool rightWaitsForLeft = true;
+const int n = 2048;
 
 __device__ void addOften(float* value) {
     float sum = *value;
@@ -9,24 +10,26 @@ __device__ void addOften(float* value) {
     *value = sum;
 }
 
-__global__ void prepare(float* data) { data[threadIdx.x] = data[32 + threadIdx.x] = 0; }
-__global__ void left(float* data) { addOften(&data[threadIdx.x]); }
-__global__ void right(float* data) { addOften(&data[32 + threadIdx.x]); }
-__global__ void combine(float* data) { data[threadIdx.x] += data[32 + threadIdx.x]; }
+__device__ int own() { return blockIdx.x * blockDim.x + threadIdx.x; }
+
+__global__ void prepare(float* data) { data[own()] = data[n + own()] = 0; }
+__global__ void left(float* data) { addOften(&data[own()]); }
+__global__ void right(float* data) { addOften(&data[n + own()]); }
+__global__ void combine(float* data) { data[own()] += data[n + own()]; }
 
 cudaGraph_t graph;
 float* data;
 
 cudaGraphNode_t add(void (*kernel)(float*), std::initializer_list<cudaGraphNode_t> after) {
     void* arguments[] = {&data};
-    cudaKernelNodeParams launch = {(void*)kernel, 1, 32, 0, arguments};
+    cudaKernelNodeParams launch = {(void*)kernel, n / 32, 32, 0, arguments};
     cudaGraphNode_t node;
     cudaGraphAddKernelNode(&node, graph, after.begin(), after.size(), &launch);
     return node;
 }
 
 int main() {
-    cudaMalloc(&data, 64 * sizeof(float));
+    cudaMalloc(&data, 2 * n * sizeof(float));
     cudaGraphCreate(&graph, 0);
     cudaGraphNode_t prepared = add(prepare, {});
     cudaGraphNode_t leftDone = add(left, {prepared});

@@ -1,6 +1,6 @@
 // Each round has six small kernels, and the program does five rounds.
 const bool usesGraph = false;
-const int n = 4096, rounds = 5;
+const int n = 32768, rounds = 5;
 
 __global__ void grow(float* data) { data[blockIdx.x * blockDim.x + threadIdx.x] += 3; }
 __global__ void shrink(float* data) { data[blockIdx.x * blockDim.x + threadIdx.x] -= 1; }
@@ -15,9 +15,9 @@ void queueRound(float* data, cudaStream_t stream) {
 int main() {
     float *data, first;
     cudaMalloc(&data, n * sizeof(float));
-    cudaMemset(data, 0, n * sizeof(float));
     cudaStream_t stream;
     cudaStreamCreate(&stream);
+    cudaMemsetAsync(data, 0, n * sizeof(float), stream);
 
     if (usesGraph) {
         cudaGraph_t round;
@@ -31,7 +31,8 @@ int main() {
         for (int turn = 0; turn < rounds; ++turn) queueRound(data, stream);
     }
 
-    cudaMemcpy(&first, data, sizeof first, cudaMemcpyDeviceToHost);
+    cudaMemcpyAsync(&first, data, sizeof first, cudaMemcpyDeviceToHost, stream);
+    cudaStreamSynchronize(stream);
     cudaFree(data);
     return first != 6 * rounds;
 }

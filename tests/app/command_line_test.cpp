@@ -28,12 +28,35 @@ TEST_CASE("capture passes on arguments, reports a failure, and names what is not
     for (const char* view : {"program", "warps"})
         CHECK(gridglass({"export", trace, "--view", view, "-o", folder / "p.png"}).exitCode == 0);
 
-    writeFile(source, "int main() { cudaGraph_t graph; return cudaGraphCreate(&graph, 0); }");
-    CHECK_THAT(refusalOf({"capture", source}), has("calls cudaGraphCreate") && has("does not cover"));
+    writeFile(source, "int main() { return cudaIpcCloseMemHandle(0) != cudaErrorNotSupported; }");
+    CHECK_THAT(jsonOf({"capture", source, "--json"})["findings"].at(0)["message"].get<std::string>(),
+               has("cudaIpcCloseMemHandle") && has("does not cover sharing memory between processes"));
+    writeFile(source, "#include <cuda.h>\nint main() { return cuGreenCtxDestroy(0); }");
+    CHECK_THAT(refusalOf({"capture", source}), has("calls cuGreenCtxDestroy") && has("does not cover"));
     writeFile(source, "extern \"C\" int cube(int); int main() { return cube(0); }");
     CHECK_THAT(refusalOf({"capture", source}), has("nothing defines cube"));
     writeFile(source, "__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }\nint main() {}");
-    CHECK_THAT(refusalOf({"capture", source}), has("dynamic parallelism"));
+    CHECK_THAT(refusalOf({"run", source, "--kernel", "b"}), has("b launches kernels") && has("gridglass capture"));
+    CHECK(jsonOf({"run", source, "--kernel", "a", "--json"})["launches"].size() == 1);
+}
+
+TEST_CASE("A program's report and figure have its children, its graphs and its pages") {
+    const Path recordings = dataPath("resources/lessons/recordings");
+    const auto reportOf = [&](const char* name) { return jsonOf({"report", recordings / name, "--json"}); };
+    const Json family = reportOf("child-grids-1-after.ggtrace")["launches"];
+    CHECK(!family.at(0).contains("parent"));
+    CHECK(family.at(1)["parent"]["launch"] == 0);
+    const Json replays = reportOf("graphs-2-after.ggtrace");
+    CHECK(replays["program"]["graphs"].at(0)["nodes"].at(3)["after"] == Json{1, 2});
+    CHECK(replays["launches"].back()["node"]["replay"] == 2);
+
+    const TempFolder folder;
+    const auto drawn = [&](const char* name) {
+        CHECK(gridglass({"export", recordings / name, "--view", "program", "-o", folder / "p.svg"}).exitCode == 0);
+        return readFile(folder / "p.svg");
+    };
+    CHECK_THAT(drawn("child-grids-1-after.ggtrace"), has("by thread 0, as a tail launch") && has("Children"));
+    CHECK_THAT(drawn("graphs-2-after.ggtrace"), has("4 nodes") && has("combine") && has("in a graph"));
 }
 
 TEST_CASE("report prints the fields of the contract") {

@@ -1,7 +1,9 @@
 #include "core/analysis/counters.h"
 #include "core/analysis/program_timeline.h"
 #include "core/analysis/run_findings.h"
+#include "core/base/regex.h"
 #include "core/capture/capture.h"
+#include "core/toolkit/toolkit.h"
 #include "core/trace/trace_file.h"
 #include "tests/devices/device_under_test.h"
 #include "tests/support/catch.h"
@@ -106,6 +108,80 @@ TEST_CASE("Library calls and named ranges are in the trace, and only a GPU gives
     CHECK(range("größer").endNs <= range("advance").startNs);
     CHECK(range("advance").startNs < range("halfway").startNs);
     CHECK(range("steps").endNs < range("all").endNs);
+}
+
+TEST_CASE("A kernel's launches are recorded with their threads, their blocks and their order", "[programs]") {
+    const Trace& trace = programs().at("child_grids");
+    const ProgramTimeline timeline(trace);
+    const auto childrenOf = [&](const std::string& kernel) {
+        std::multimap<std::int64_t, const Operation*> byStart;
+        for (const Operation& operation : trace.operations)
+            if (operation.parent && labelOf(trace.operations[operation.parent->operation]) == kernel)
+                byStart.emplace(operation.startNs, &operation);
+        return byStart;
+    };
+    std::vector<ChildStream> streams;
+    for (const auto& [start, child] : childrenOf("inOrder")) streams.push_back(child->parent->stream);
+    CHECK(streams == std::vector{ChildStream::OfBlock, ChildStream::OfBlock, ChildStream::Tail, ChildStream::Tail});
+    REQUIRE(childrenOf("spread").size() == 6);
+    for (const auto& [start, child] : childrenOf("spread")) {
+        const auto& launch = std::get<Launch>(child->work);
+        CHECK(launch.kernel == "count");
+        CHECK(launch.shape.block.x == child->parent->thread + 1);
+        CHECK(std::ssize(launch.blocks) == 2 * (child->parent->block + 1));
+        CHECK(start >= trace.operations[child->parent->operation].startNs);
+    }
+    CHECK(std::ranges::count(timeline.depths, 3) == 8);
+    CHECK(childrenOf("tooLarge").empty());
+    CHECK_THAT(timeline.findings.at(0).message, has("the launch of count by thread 0") && has("2,048 threads"));
+}
+
+TEST_CASE("Each launch of a graph is recorded node by node, in the order of its arrows", "[programs]") {
+    const Trace& trace = programs().at("graph_capture");
+    const ProgramTimeline timeline(trace);
+    const GraphRecord& graph = trace.program->graphs.at(0);
+    const auto& [launches, operations] = timeline.graphs.at(0);
+    CHECK(launches == 5);
+    CHECK(graph.nodes.at(3).after == std::vector{1, 2});
+    CHECK(graph.nodes.at(5).kind == GraphRecord::Node::Kind::Host);
+    REQUIRE(operations.size() == 5);
+    for (const auto& [node, runs] : operations)
+        for (std::size_t replay = 0; replay < 5; ++replay)
+            for (const int earlier : graph.nodes[node].after)
+                CHECK(trace.operations[runs.at(replay)].startNs >=
+                      trace.operations[operations.at(earlier).at(replay)].endNs());
+    CHECK(trace.operations[operations.at(2)[0]].node->branch == 1);
+}
+
+TEST_CASE("Managed memory moves to the side that touches it", "[programs]") {
+    const ProgramTimeline timeline(programs().at("pools_and_hints"));
+    const auto [in, out] = timeline.demandedBytes;
+    if (timeline.trace.origin == Origin::Simulated) {
+        // The kernel touches half of the buffer.
+        CHECK(in == 128 << 10);
+        CHECK(out == 128 << 10);
+    } else if (timeline.trace.program->managed.at(0).isFollowed) {
+        CHECK((in >= 128 << 10 && out >= 128 << 10));
+    } else {
+        CHECK_THAT(join(programNotes(timeline.trace)), has("moves of managed memory were not recorded"));
+    }
+}
+
+TEST_CASE("The runtime has every call that NVIDIA's header declares", "[programs]") {
+    const std::string header = readFile(toolkitPath("include/cuda_runtime_api.h"));
+    const std::string library = readFile(programFolder() / "libgridglass-runtime.so");
+    const auto calls = Regex(R"(CUDARTAPI (cuda[A-Za-z0-9]{1,80})\()").findAll(header);
+    REQUIRE(calls.size() > 300);
+    for (const auto& call : calls)
+        if (library.find(call.at(1) + '\0') == std::string::npos) FAIL_CHECK(call.at(1));
+}
+
+TEST_CASE("A C++ file without device code may use the names that CUDA takes", "[programs]") {
+    const Trace trace =
+        captured({{"main.cu", "unsigned least();\nint main() { return least(); }"},
+                  {"plain.cpp", "struct dim3 {};\nunsigned umin(unsigned a, unsigned b) { return a < b ? a : b; }\n"
+                                "unsigned least() { return umin(9, 7); }"}});
+    CHECK(trace.program->exitCode == 7);
 }
 
 TEST_CASE("A saved program's launch runs again with its captured memory, in another shape", "[programs]") {
