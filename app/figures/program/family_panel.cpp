@@ -10,17 +10,19 @@ constexpr double familyRowHeight = 34, familyIndent = 16;
 class FamilyTree {
 public:
     explicit FamilyTree(SidePanel& panel) : panel_(panel), timeline_(panel.timeline) {
-        for (auto operation = panel.picked; operation; operation = parentOf(*operation)) pickedLine_.push_back(*operation);
+        for (auto operation = panel.picked; operation; operation = parentOf(*operation))
+            pickedLine_.push_back(*operation);
         const bool isOfFamily = !pickedLine_.empty() && timeline_.children.contains(pickedLine_.back());
         root_ = isOfFamily ? pickedLine_.back() : timeline_.children.begin()->first;
     }
 
     void draw(const QRectF& box) {
-        const QRectF room = panel_.open(box, qi18n("Who launched what"), qi18n("{} launched by kernels", counted(descendantsOf(root_), "grid")));
+        const QRectF room = panel_.open(box, qi18n("Who launched what"), noteText());
         chooseRows(std::max<std::size_t>(1, static_cast<std::size_t>(room.height() / familyRowHeight)));
         std::vector<QPointF> dots; // The latest of each depth
         for (double y = room.top(); const Row& row : rows_) {
-            const QRectF line(QPointF(room.left() + familyIndent * row.depth, y), QPointF(room.right(), y + familyRowHeight));
+            const QRectF line(QPointF(room.left() + familyIndent * row.depth, y),
+                              QPointF(room.right(), y + familyRowHeight));
             if (std::exchange(y, line.bottom()) + 16 > room.bottom()) break;
             dots.resize(row.depth);
             dots.push_back(line.topLeft() + QPointF(5, 9));
@@ -53,6 +55,13 @@ private:
         return std::ssize(line) - 1;
     }
 
+    QString noteText() const {
+        const std::int64_t own = descendantsOf(root_);
+        const std::int64_t all = std::ranges::count_if(timeline_.depths, std::identity());
+        return own == all ? qi18n("{} launched by kernels", counted(own, "grid"))
+                          : qi18n("{} of the {} that kernels have launched", grouped(own), counted(all, "grid"));
+    }
+
     /// As deep as fits with two children each, and then as wide.
     void chooseRows(std::size_t most) {
         for (int depth = 5; depth > 0; --depth)
@@ -68,12 +77,14 @@ private:
         row.isFolded = row.depth == mostDepth && !all.empty();
         rows_.push_back(row);
         if (rows_.size() > most || row.isFolded) return rows_.size() <= most;
-        std::vector shown(all.begin(), all.size() <= width + 1 ? all.end() : all.begin() + static_cast<std::ptrdiff_t>(width));
+        std::vector shown(all.begin(),
+                          all.size() <= width + 1 ? all.end() : all.begin() + static_cast<std::ptrdiff_t>(width));
         if (const auto picked = std::ranges::find_first_of(all.subspan(shown.size()), pickedLine_); picked != all.end())
             shown.back() = *picked;
         for (const std::size_t child : shown)
             if (!addRows({child, row.depth + 1}, mostDepth, width, most)) return false;
-        if (shown.size() < all.size()) rows_.push_back({row.operation, row.depth + 1, std::ssize(all) - std::ssize(shown)});
+        if (shown.size() < all.size())
+            rows_.push_back({row.operation, row.depth + 1, std::ssize(all) - std::ssize(shown)});
         return rows_.size() <= most;
     }
 
@@ -86,15 +97,20 @@ private:
     void drawRow(const Row& row, const QRectF& line) const {
         const Theme& theme = panel_.theme;
         const QRectF first(line.left() + 16, line.top() + 1, line.width() - 16, 16);
-        if (row.hidden > 0) return panel_.list.text(first.adjusted(-14, 0, 0, 0), qi18n("and {} more", grouped(row.hidden)), {theme.muted, 11});
+        if (row.hidden > 0)
+            return panel_.list.text(first.adjusted(-14, 0, 0, 0), qi18n("and {} more", grouped(row.hidden)),
+                                    {theme.muted, 11});
         const Operation& operation = timeline_.trace.operations[row.operation];
         const auto& launch = std::get<Launch>(operation.work);
         const QRectF swatch(line.left(), line.top() + 4, 10, 10);
         panel_.list.fill(swatch, launch.fault() ? theme.bad : colourOfOperation(timeline_, row.operation, theme), 2);
         if (panel_.picked == row.operation) panel_.list.frame(swatch.adjusted(-1, -1, 1, 1), theme.ink, 2, 3);
-        panel_.list.text(first, qt(fmt::format("{}<<<{}, {}>>>", launch.kernel, sizeText(launch.shape.grid), sizeText(launch.shape.block))),
-                         {theme.ink, 11, panel_.picked == row.operation, true});
-        QString note = operation.parent ? qi18n("by {}", launcherText(operation, timeline_.trace)) : qi18n("by the host");
+        panel_.list.text(
+            first,
+            qt(fmt::format("{}<<<{}, {}>>>", launch.kernel, sizeText(launch.shape.grid), sizeText(launch.shape.block))),
+            {theme.ink, 11, panel_.picked == row.operation, true});
+        QString note =
+            operation.parent ? qi18n("by {}", launcherText(operation, timeline_.trace)) : qi18n("by the host");
         if (row.isFolded) note += qi18n(" · {} below", grouped(descendantsOf(row.operation)));
         panel_.list.text(first.translated(0, 14), note, {theme.muted, 11});
         panel_.items.push_back({line, row.operation});
