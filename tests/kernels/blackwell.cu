@@ -19,5 +19,8 @@ extern "C" __global__ void newerForms(const float* y) {
     asm("sub.f32.f16 %0, %1, %2;" : "=f"(difference) : "h"(two), "f"(y[1]));
     asm("fma.rn.f32.f16 %0, %1, %1, %2;" : "=f"(fused) : "h"(two), "f"(y[1]));
     asm("add.f32.bf16 %0, %1, %2;" : "=f"(other) : "h"(oneAndAHalf), "f"(y[1]));
-    printf("half %g %g %g, bfloat %g\n", sum, difference, fused, other);
+    printf("half %g %g %g, bfloat %g, ", sum, difference, fused, other);
+
+    const float2 pair = __ffma2_rn(__fadd2_rn({y[1], y[2]}, {y[2], y[2]}), {y[2], -y[1]}, {y[1], y[0]});
+    printf("pair %g %g\n", pair.x, pair.y);
 }

@@ -5,6 +5,7 @@
 #include <cooperative_groups/reduce.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <cuda_fp8.h>
 #include <cuda_pipeline.h>
 
 #include <cuda/barrier>
@@ -190,4 +191,98 @@ FEATURE(alignedVariables) {
     __shared__ char before[3];
     __shared__ alignas(512) char tile[512];
     return isLocalAligned(t) && opaque(before) != 0 && opaque(tile) % 512 == 0;
+}
+
+FEATURE(bytesAndHalves) {
+    const unsigned bytes = t * 0x01010101u;
+    return __vadd4(bytes, 0xf0010203) == ((t + 0xf0u) << 24 | (t + 1) << 16 | (t + 2) << 8 | (t + 3)) &&
+           __vsadu4(bytes, 0x10101010) == 4 * abs(t - 16) && __vabsdiffu4(bytes, 0) == bytes &&
+           __vmaxs2(t << 16 | 0xffff, 50 << 16) == max(t, 50) << 16 &&
+           __vimax3_s32_relu(-t, -5, t - 9) == max(t - 9, 0) && __viaddmin_s16x2(t, 7, 0x00010020) == min(t + 7, 32) &&
+           __dp2a_lo(t << 16 | 1, 0x0302, 4) == 3 * t + 6;
+}
+
+FEATURE(eightBitReals) {
+    return float(__nv_fp8_e4m3(t + 0.1f * (t == 17))) == (t == 17 ? 18 : float(__nv_fp8_e4m3(double(t)))) &&
+           float(__nv_fp8_e4m3(500.0f + t)) == 448 && float(__nv_fp8_e5m2(-1.0f - lane % 8)) == -1 - lane % 8;
+}
+
+__device__ __noinline__ int sumOnStack(int count) {
+    int* numbers = (int*)alloca(count * sizeof(int));
+    for (int k = 0; k < count; ++k) numbers[k] = k + 1;
+    const int inner = count > 1 ? sumOnStack(count - 1) : 0;
+    return numbers[(inner + count) % count] - (inner + count) % count + inner + numbers[count - 1] - 1;
+}
+FEATURE(growingStack) { return sumOnStack(lane % 4 + 1) == (lane % 4 + 1) * (lane % 4 + 2) / 2; }
+
+FEATURE(moreSpecialRegisters) {
+    unsigned warps, total;
+    asm("mov.u32 %0, %%nwarpid;" : "=r"(warps));
+    asm("mov.u32 %0, %%total_smem_size;" : "=r"(total));
+    if (t < 0) __brkpt();
+    return warps >= 32 && warps <= 64 && total % 128 == 0;
+}
+
+// Older GPUs lack the instructions below.
+#define ON_HOPPER (__CUDA_ARCH__ >= 900)
+
+__device__ float4 sums[3];
+__device__ __half2 extremes[3][4];
+FEATURE(vectorAtomics) {
+#if ON_HOPPER
+    const float4 old = atomicAdd(&sums[blockIdx.x], {1, 2, 3, float(t)});
+    const unsigned own = __half_as_ushort(__int2half_rn(t));
+    asm volatile("red.global.max.noftz.v2.f16x2 [%0], {%1, %2};" ::"l"(extremes[blockIdx.x]), "r"(own), "r"(own << 16)
+                 : "memory");
+    __syncthreads();
+    const float4 all = sums[blockIdx.x];
+    const __half2* most = extremes[blockIdx.x];
+    return old.x < 96 && all.x == 96 && all.y == 192 && all.z == 288 && all.w == 4560 && __low2float(most[0]) == 95 &&
+           __high2float(most[0]) == 0 && __high2float(most[1]) == 95;
+#else
+    return true;
+#endif
+}
+
+struct alignas(16) Pair {
+    long long low, high;
+};
+__device__ Pair pairs[288];
+FEATURE(wideAtomics) {
+#if ON_HOPPER
+    Pair* own = &pairs[blockIdx.x * 96 + t];
+    const Pair first = atomicExch(own, Pair{t, -t});
+    const Pair missed = atomicCAS(own, Pair{t, 1}, Pair{5, 5});
+    const Pair hit = atomicCAS(own, Pair{t, -t}, Pair{7, t});
+    return first.high == 0 && missed.high == -t && hit.low == t && hit.high == -t && own->low == 7 && own->high == t;
+#else
+    return true;
+#endif
+}
+
+FEATURE(electionAndLogic) {
+#if ON_HOPPER
+    unsigned leader, isLeader, bits, isAny;
+    asm volatile("{ .reg .pred p; elect.sync %0|p, -1; selp.u32 %1, 1, 0, p; }" : "=r"(leader), "=r"(isLeader));
+    asm("{ .reg .pred p, q; setp.ne.u32 q, %2, 3; lop3.and.b32 %0|p, %2, 5, 1, 0x80, q; selp.u32 %1, 1, 0, p; }"
+        : "=r"(bits), "=r"(isAny)
+        : "r"(t));
+    return __ballot_sync(~0u, isLeader) == 1u << leader && bits == t % 2 && isAny == (t % 2 == 1 && t != 3);
+#else
+    return true;
+#endif
+}
+
+__device__ alignas(128) int hinted[96];
+FEATURE(hints) {
+    int value = 0;
+#if ON_HOPPER
+    cudaGridDependencySynchronize();
+    unsigned long long policy;
+    asm("createpolicy.fractional.L2::evict_last.b64 %0, 0.5;" : "=l"(policy));
+    asm volatile("applypriority.global.L2::evict_normal [%0], 128;" ::"l"(hinted));
+    asm volatile("ld.global.L2::cache_hint.s32 %0, [%1], %2;" : "=r"(value) : "l"(hinted + t), "l"(policy));
+    cudaTriggerProgrammaticLaunchCompletion();
+#endif
+    return value == 0;
 }

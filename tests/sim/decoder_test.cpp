@@ -35,8 +35,8 @@ std::string refusalOf(const std::string& code) {
 
 TEST_CASE("An opcode form with an operand or a type too many, or an operand too few, is refused") {
     for (const auto& [instruction, types] : opcodeForms()) {
-        const auto withOperands = [](std::string text, std::size_t count) {
-            for (std::size_t k = 0; k < count; ++k) text += fmt::format("{} x{}", k == 0 ? "" : ",", k);
+        const auto withOperands = [all = types](std::string text, std::size_t count) {
+            for (std::size_t k = 0; k < count; ++k) text += (k == 0 ? " " : ", ") + operandOf(all, k);
             return text + ";";
         };
         CAPTURE(instruction);
@@ -79,13 +79,23 @@ TEST_CASE("Parts of an operand that no decoder reads are refused") {
     CHECK_THAT(refusalOf("add.u64 x0, x1+4, x2;"), has("with arithmetic in the operand x1"));
     CHECK_THAT(refusalOf("add.u64 x0, {x1, x2}, x2;"), has("with several values as one operand"));
     CHECK_THAT(refusalOf("ld.global.v2.u32 x0, [x1];"), has("with a vector of another length"));
+    CHECK_THAT(refusalOf("vadd.u32.u32.u32 x0.h1, x1, x2, x3;"), has("with the destination x0.h1"));
+    CHECK_THAT(refusalOf("vadd.u32.u32.u32.sat x0, x1, x2;"), has(".sat"));
     CHECK_THAT(refusalOf(".reg .v2 .f32 both;"), has("cannot hold the variable both"));
     CHECK_THAT(refusalOf(".global .u32 rows[2][2] = {{1}, {2}};"), has("leaves out parts of its rows"));
 }
 
+TEST_CASE("Instructions that only tune a GPU are taken") {
+    for (const char* code :
+         {"setmaxnreg.inc.sync.aligned.u32 232;", "discard.global.L2 [x0], 128;", "pmevent 1;",
+          "createpolicy.range.L2::evict_last.b64 x0, [x1], x2, x3;", "fence.mbarrier_init.release.cluster;"})
+        CHECK(refusalOf(code).empty());
+}
+
 TEST_CASE("Blackwell's forms with a third source or a second type give the manual's answers") {
     const LaunchSpec spec = specOf("kernels/blackwell.cu", "", "1", "1", {"f32[3]:i"});
-    CHECK(Runner().run(spec, {"sim:rtx5090"}).trace.output == "max 2 2 2, min -2 0 nan, half 3 1 5, bfloat 2.5\n");
+    CHECK(Runner().run(spec, {"sim:rtx5090"}).trace.output ==
+          "max 2 2 2, min -2 0 nan, half 3 1 5, bfloat 2.5, pair 7 -4\n");
 }
 
 } // namespace

@@ -8,7 +8,7 @@ namespace gg::test {
 namespace {
 
 bool agree(const OpcodeForm& form, std::uint64_t ours, std::uint64_t theirs) {
-    const sim::Type type = sim::Type::named("." + form.types[0]).value();
+    const sim::Type type = sim::Type::named("." + form.types[0].substr(0, form.types[0].find('.'))).value();
     if (ours == theirs || !type.isReal()) return ours == theirs;
     const bool isApproximate =
         form.instruction.find(".approx") != std::string::npos || form.instruction.find(".full") != std::string::npos;

@@ -6,6 +6,7 @@
 #include "tests/support/fixtures.h"
 
 #include <cfloat>
+#include <cmath>
 
 namespace gg::test {
 namespace {
@@ -30,6 +31,7 @@ void expand(std::vector<OpcodeForm>& forms, const std::string& pattern, const st
 
 int widthOf(const std::string& type) {
     if (type == "pred") return 1;
+    if (type.starts_with('e')) return 16;
     return type.ends_with("x2") ? 32 : std::max(16, std::stoi(type.substr(type.find_first_of("123468"))));
 }
 
@@ -52,6 +54,23 @@ std::uint64_t edgeValue(const std::string& type, int index) {
     if (type == "f64") return std::bit_cast<std::uint64_t>(index == 12 ? DBL_MAX : reals[index]);
     if (type == "f16") return std::bit_cast<std::uint16_t>(static_cast<_Float16>(index == 12 ? 65504 : reals[index]));
     return std::bit_cast<std::uint32_t>(index == 12 ? FLT_MAX : static_cast<float>(reals[index])) >> (32 - bits);
+}
+
+/// Some forms need more kinds of value than the edges: every fp8 number, floats on and between those, and words whose
+/// bytes each are at an edge.
+std::optional<std::uint64_t> denseValue(const std::string& type, int testCase, std::size_t source) {
+    if (type.starts_with('e')) return testCase % 256 | (7 * testCase + 3) % 256 << 8;
+    if (type == "dense32") {
+        constexpr std::array exponents{-17, -16, -15, -10, -9, -7, -6, 0, 3, 7, 8, 15, 16};
+        return std::bit_cast<std::uint32_t>(
+            std::ldexp(static_cast<float>(32 + testCase % 32), exponents.at(testCase / 32) - 5));
+    }
+    if (!type.starts_with("v32")) return std::nullopt;
+    constexpr std::array<std::uint64_t, 8> bytes{0, 0, 1, 0x35, 0x7f, 0x80, 0xc9, 0xff};
+    const std::uint64_t choices = (source * casesPerForm + testCase) * 0x9e3779b97f4a7c15 >> 52;
+    std::uint64_t word = 0;
+    for (int k = 0; k < 4; ++k) word = word << 8 | bytes[choices >> 3 * k & 7];
+    return word;
 }
 
 OpcodeAnswers answersIn(const std::vector<std::string>& names, const std::string& bits) {
@@ -97,7 +116,24 @@ const std::vector<OpcodeForm>& opcodeForms() {
             {"cvt{.rn,.rz,.rm,.rp}.{f16,f32,f64}.{s,u}{16,32,64}", "D,T"},
             {"cvt{.rn,.rz,.rm,.rp}.{f32.f64,f16.f32,f16.f64,bf16.f32}", "D,T"},
             {"cvt.{f64.f32,ftz.f64.f32,f32.f16,f64.f16,f32.bf16,sat.f32.f32,ftz.f32.f32,rn.relu.f16.f32}", "D,T"},
-            {"cvt{.rni,.rzi,.rmi,.rpi}.{f16.f16,f32.f32,f64.f64}", "D,T"}, {"cvt.{rn,rz}.{f16x2,bf16x2}.f32", "D,T,T"}};
+            {"cvt{.rni,.rzi,.rmi,.rpi}.{f16.f16,f32.f32,f64.f64}", "D,T"}, {"cvt.{rn,rz}.{f16x2,bf16x2}.f32", "D,T,T"},
+            {"cvt.rn.satfinite{,.relu}.{e4m3x2,e5m2x2}.f32", "D,T,dense32"}, {"cvt.rn.satfinite{,.relu}.{e4m3x2,e5m2x2}.f16x2", "D,T"},
+            {"cvt.rn{,.relu}.f16x2.{e4m3x2,e5m2x2}", "D,T"}, {"cvt.{rn,rz}.satfinite.{f16,bf16}.f32", "D,T"},
+            {"cvt.rn{.relu,.satfinite}.{f16x2,bf16x2}.f32", "D,T,T"}, {"cvt.{rna,rna.satfinite,rn,rz,rn.relu}.tf32.f32", "f32,T"},
+            {"cvt.{rn,rz}.{bf16.f64,bf16.s32,bf16.f16,f16.bf16}", "D,T"}, {"cvt.{f64,rzi.s32,rni.bf16}.bf16", "D,T"},
+            {"cvt.pack.sat.{s,u}16.s32", "b32,T,T"}, {"cvt.pack.sat.{s,u}{2,4,8}.s32.b32", "T,D,D,T"},
+            {"{add,min,max}.{s,u}16x2", "T,T,T"}, {"{min,max}.relu.{s32,s16x2}", "T,T,T"},
+            {"prmt.b32.{f4e,b4e,rc8,ecl,ecr,rc16}", "b32,v32,v32,b32"}, {"{ex2.approx.f16,ex2.approx.ftz.bf16,tanh.approx.f16}", "T,T"},
+            {"v{add,sub,absdiff,min,max,avrg}{2,4}.{s32.s32.s32,u32.u32.u32,u32.s32.u32}{,.sat,.add}", "b32,v32,v32,v32"},
+            {"vset{2,4}.{s32.s32,u32.u32}.{eq,ne,lt,ge}{,.add}", "b32,v32,v32,v32"},
+            {"v{add,absdiff}4.s32.u32.s32{.sat,.add}", "b32.b20,v32.b7035,v32.b1162,v32"},
+            {"v{add,absdiff}2.s32.u32.s32{.sat,.add}", "b32.h1,v32.h03,v32.h21,v32"},
+            {"v{add,sub,absdiff,min,max}.{s32.s32.s32,u32.u32.u32}", "b32,v32,v32"},
+            {"v{add,sub,absdiff,min,max}.{s32.s32.s32,u32.u32.u32}.add", "b32,v32.h1,v32.b2,v32"},
+            {"v{add,sub,absdiff,max}.{s32.u32.s32,u32.s32.u32}.add", "b32,v32,v32,v32"},
+            {"vset.{s32.s32,u32.s32}.{eq,lt,ge}", "b32,v32,v32.h1"}, {"vset.u32.u32.gt.add", "b32,v32.b0,v32.b1,v32"},
+            {"v{shl,shr}.{s32.s32,u32.u32}.u32.{wrap,clamp}", "b32,v32,u32"},
+            {"vmad.{s32.s32.s32,u32.u32.u32}{,.po}", "b32,v32.h0,v32.h1,v32"}};
         // clang-format on
         std::vector<OpcodeForm> all;
         for (const auto& [pattern, types] : patterns) expand(all, pattern, types);
@@ -106,14 +142,20 @@ const std::vector<OpcodeForm>& opcodeForms() {
     return forms;
 }
 
+std::string operandOf(const std::vector<std::string>& types, std::size_t position) {
+    const std::string type = position < types.size() ? types[position] : "";
+    return fmt::format("x{}{}", position, type.substr(std::min(type.find('.'), type.size())));
+}
+
 std::uint64_t edgeOperand(const std::string& type, int testCase, std::size_t source) {
+    if (const auto dense = denseValue(type, testCase, source)) return *dense;
     const auto [b, a] = std::div(testCase, edgeValues);
     return edgeValue(type, std::array{a, b, 3 * a + 7 * b, 11 * a + b + 3}[source] % edgeValues);
 }
 
 OpcodeAnswers runOpcodeForms(Runner& runner, const std::string& device) {
     std::string ptx =
-        ".version 8.0\n.target sm_90\n.address_size 64\n.entry forms(.param .u64 in, .param .u64 out) {\n"
+        ".version 8.4\n.target sm_90\n.address_size 64\n.entry forms(.param .u64 in, .param .u64 out) {\n"
         ".reg .b64 from, to, step, wide; .reg .b32 index; ld.param.u64 from, [in]; ld.param.u64 to, [out];\n"
         "mov.u32 index, %ctaid.x; mov.b64 step, 0; mad.wide.u32 step, index, 640, step; mov.u32 index, %tid.x;\n"
         "mad.wide.u32 step, index, 8, step; add.u64 from, from, step; add.u64 to, to, step;\n";
@@ -124,8 +166,8 @@ OpcodeAnswers runOpcodeForms(Runner& runner, const std::string& device) {
         ptx += "{ ";
         for (std::size_t k = 0; k < types.size(); ++k) {
             const int width = widthOf(types[k]);
-            ptx += fmt::format(".reg .{} {}; ", width == 1 ? "pred" : fmt::format("b{}", width),
-                               names.emplace_back(fmt::format("x{}", k)));
+            ptx += fmt::format(".reg .{} x{}; ", width == 1 ? "pred" : fmt::format("b{}", width), k);
+            names.push_back(operandOf(types, k));
             if (k == 0) continue;
             const auto [column, isNew] = columns.try_emplace({types[k], k}, 8 * inputs.size());
             for (int testCase = 0; isNew && testCase < casesPerForm; ++testCase)

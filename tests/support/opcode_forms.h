@@ -15,6 +15,9 @@ const std::vector<OpcodeForm>& opcodeForms();
 constexpr int edgeValues = 20;
 constexpr int casesPerForm = edgeValues * edgeValues;
 
+/// "x1", or "x1.b2" if the type ends in such a choice of parts.
+std::string operandOf(const std::vector<std::string>& types, std::size_t position);
+
 /// One source of one case.
 std::uint64_t edgeOperand(const std::string& type, int testCase, std::size_t source);
 

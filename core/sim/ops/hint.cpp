@@ -14,6 +14,7 @@ Action decodeHint(Form& form) {
             form.takeOperand(form.operand(k));
     };
     if (form.is("prefetch", "prefetchu", "setmaxnreg", "pmevent")) takeOperands(1, 1);
+    if (form.is("setmaxnreg")) form.takeType(u32);
     if (form.is("discard", "applypriority")) takeOperands(2, 2);
     if (form.is("fence") && form.operandCount() == 2) takeOperands(2, 2); // The bytes of a tensor map
     if (!form.is("createpolicy")) return [](Warp&, Mask) {};

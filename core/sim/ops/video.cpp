@@ -41,6 +41,7 @@ Selection takeSelection(Form& form, std::size_t position) {
 VideoOperation takeVideoOperation(Form& form, std::string_view name) {
     if (name == "vadd") return std::plus();
     if (name == "vsub") return std::minus();
+    if (name == "vmad") return std::multiplies();
     if (name == "vabsdiff") return [](Exact a, Exact b) { return a < b ? b - a : a - b; };
     if (name == "vmin") return [](Exact a, Exact b) { return std::min(a, b); };
     if (name == "vmax") return [](Exact a, Exact b) { return std::max(a, b); };
@@ -60,15 +61,13 @@ VideoOperation takeVideoOperation(Form& form, std::string_view name) {
 struct VideoForm {
     VideoForm(Form& form, bool compares)
         : resultKind(compares ? Type::Kind::Unsigned : form.type().kind), firstKind(form.type(compares ? 0 : 1).kind),
-          secondKind(form.type(compares ? 1 : 2).kind), saturates(form.take(".sat")), target(takeSelection(form, 0)),
-          first(takeSelection(form, 1)), second(takeSelection(form, 2)) {}
+          secondKind(form.type(compares ? 1 : 2).kind), target(takeSelection(form, 0)), first(takeSelection(form, 1)),
+          second(takeSelection(form, 2)) {}
 
     Exact firstOf(const Operands& x) const { return Type{firstKind, first.bits}.whole(x[0] >> first.shift()); }
     Exact secondOf(const Operands& x) const { return Type{secondKind, second.bits}.whole(x[1] >> second.shift()); }
-    Exact limited(Exact value, int bits) const { return saturates ? Type{resultKind, bits}.clamped(value) : value; }
 
     Type::Kind resultKind, firstKind, secondKind;
-    bool saturates;
     Selection target, first, second;
 };
 
@@ -77,30 +76,15 @@ Bits merged(Bits into, Exact value, int shift, int bits) {
     return (into & ~field) | (static_cast<Bits>(value) << shift & field);
 }
 
-/// The result may be combined with a third source, or take the place of a part of it.
+/// The result may be added to a third source. Where these instructions saturate, scale, compare with that source or
+/// merge into a part of it, a GPU's answers are not always the manual's, so those forms are refused.
 Action scalarVideo(Form& form, const VideoOperation& operation) {
     const VideoForm video(form, form.is("vset"));
-    const int combination = form.takeOneOf({".add", ".min", ".max"});
-    const Slot third = combination >= 0 || !video.target.parts.empty() ? form.in(3, b32) : Slot();
-    return laneByLane(video.target.slot, {video.first.slot, video.second.slot, third}, [=](const Operands& x) {
-        const Exact value = video.limited(operation(video.firstOf(x), video.secondOf(x)), video.target.bits);
-        const Exact other = Type{video.resultKind}.whole(x[2]);
-        const Exact result =
-            std::array{value, value + other, std::min(value, other), std::max(value, other)}[combination + 1];
-        return merged(x[2], result, video.target.shift(), video.target.bits);
-    });
-}
-
-Action videoMultiplyAdd(Form& form) {
-    VideoForm video(form, false);
-    const bool isSigned = video.firstKind == Type::Kind::Signed || video.secondKind == Type::Kind::Signed;
-    video.resultKind = isSigned ? Type::Kind::Signed : Type::Kind::Unsigned;
-    const int scale = std::array{0, 7, 15}[form.takeOneOf({".shr7", ".shr15"}) + 1];
-    return laneByLane(video.target.slot, {video.first.slot, video.second.slot, takeSelection(form, 3).slot},
-                      [=, plusOne = int{form.take(".po")}](const Operands& x) {
-                          const Exact sum =
-                              video.firstOf(x) * video.secondOf(x) + Type{video.resultKind}.whole(x[2]) + plusOne;
-                          return static_cast<Bits>(video.limited(sum >> scale, 32));
+    if (!video.target.parts.empty()) throw Refusal("the destination {}", form.operand(0).text);
+    const Slot third = form.is("vmad") || form.take(".add") ? takeSelection(form, 3).slot : Slot();
+    return laneByLane(video.target.slot, {video.first.slot, video.second.slot, third},
+                      [=, plusOne = int{form.is("vmad") && form.take(".po")}](const Operands& x) {
+                          return static_cast<Bits>(operation(video.firstOf(x), video.secondOf(x))) + x[2] + plusOne;
                       });
 }
 
@@ -113,7 +97,7 @@ Action packedVideo(Form& form, const VideoOperation& operation, int count) {
         if (!source.parts.empty() && (source.bits != bits || std::ssize(source.parts) != count))
             throw Refusal("this choice of parts");
     return laneByLane(video.target.slot, {video.first.slot, video.second.slot, form.in(3, b32)},
-                      [=, sums = form.take(".add")](const Operands& x) {
+                      [=, sums = form.take(".add"), saturates = form.take(".sat")](const Operands& x) {
                           const auto element = [&](const Selection& source, Type::Kind kind, int k, int usual) {
                               const int part = source.parts.empty() ? usual : source.parts[k];
                               return Type{kind, bits}.whole((x[0] | x[1] << 32) >> bits * part);
@@ -122,10 +106,9 @@ Action packedVideo(Form& form, const VideoOperation& operation, int count) {
                           for (int k = 0; k < count; ++k) {
                               if (!video.target.parts.empty() && std::ranges::count(video.target.parts, k) == 0)
                                   continue;
-                              const Exact value =
-                                  video.limited(operation(element(video.first, video.firstKind, k, k),
-                                                          element(video.second, video.secondKind, k, count + k)),
-                                                bits);
+                              Exact value = operation(element(video.first, video.firstKind, k, k),
+                                                      element(video.second, video.secondKind, k, count + k));
+                              if (saturates) value = Type{video.resultKind, bits}.clamped(value);
                               result = sums ? result + static_cast<Bits>(value) : merged(result, value, bits * k, bits);
                           }
                           return result;
@@ -138,7 +121,6 @@ Action decodeVideo(Form& form) {
     std::string_view name = form.instruction.opcode;
     const int count = name.ends_with('2') || name.ends_with('4') ? name.back() - '0' : 1;
     if (count > 1) name.remove_suffix(1);
-    if (form.is("vmad")) return videoMultiplyAdd(form);
     const VideoOperation operation = takeVideoOperation(form, name);
     if (!operation) return nullptr;
     form.costs(4, 16); // GPUs since Kepler do most of these with several plain instructions.
