@@ -9,8 +9,10 @@ namespace gg {
 namespace {
 
 QString gridNote(const Run& run, const ViewState&) {
-    return qt(run.launch.shape.grid.dimensions() == 1 ? counted(run.schedule.blockCount(), "block")
-                                                      : i18n("{} blocks", sizeText(run.launch.shape.grid)));
+    const Shape& shape = run.launch.shape;
+    const std::string blocks = shape.grid.dimensions() == 1 ? counted(run.schedule.blockCount(), "block")
+                                                            : i18n("{} blocks", sizeText(shape.grid));
+    return shape.hasClusters() ? qi18n("{}, in clusters of {}", blocks, sizeText(shape.cluster)) : qt(blocks);
 }
 
 QString gpuNote(const Run& run, const ViewState&) {

@@ -25,6 +25,8 @@ std::string reasonFor(const Limit& limit, const Run& run) {
             .trimmed()
             .toStdString();
     if (limit.id == "barriers") return i18n("A block uses {}.", counted(run.launch.resources.barriers, "barrier"));
+    if (limit.blocks < device.blocksPerSm)
+        return i18n("With clusters, an SM holds at most {} blocks.", limit.blocks.value_or(0));
     return i18n("An SM holds at most {} blocks, however small.", device.blocksPerSm);
 }
 

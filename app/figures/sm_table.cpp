@@ -29,9 +29,8 @@ SmTable::SmTable(const Run& run, const std::vector<int>& sms, int mostColumns) :
 
 QString gpcText(const Run& run) {
     if (run.shown.gpcs.empty()) return {};
-    return run.trace.origin == Origin::Measured
-               ? qi18n("Shaded together: SMs that shared clusters, and so are in one GPC")
-               : qi18n("Shaded together: the SMs of one GPC, which a cluster stays within");
+    return run.trace.origin == Origin::Measured ? qi18n("Shaded: SMs that shared clusters, and so are in one GPC")
+                                                : qi18n("Shaded: the SMs of a GPC, which a cluster stays within");
 }
 
 } // namespace gg

@@ -16,7 +16,7 @@ struct SmTable {
 
 inline QColor gpcShade(const Theme& theme) { return mixed(theme.card, theme.muted, 0.24); }
 
-/// Says what the groups of SMs are. It is empty for a launch without clusters.
+/// Says what the groups of SMs are. It is empty if none are shown.
 QString gpcText(const Run& run);
 
 } // namespace gg

@@ -129,8 +129,8 @@ LaunchSpec specOf(const LaunchRequest& request, std::vector<std::string> content
                     .includes = request.includes,
                     .defines = request.defines};
     spec.source.folder = request.folder;
-    const auto& [grid, block] = std::tie(request.grid, request.block);
-    const Shape shape{{grid[0], grid[1], grid[2]}, {block[0], block[1], block[2]}, request.shared};
+    const auto sizeOf = [](const auto& axes) { return Dim3{axes[0], axes[1], axes[2]}; };
+    const Shape shape{sizeOf(request.grid), sizeOf(request.block), request.shared, sizeOf(request.cluster)};
     checkShape(shape);
     takeShape(spec, shape);
     const auto kernel = kernels.kernel(spec, evaluate(spec), device);

@@ -33,7 +33,7 @@ struct LaunchRequest {
     Source source;
     std::string folder, kernel;
     std::vector<std::string> includes, defines;
-    std::array<std::int64_t, 3> grid{}, block{};
+    std::array<std::int64_t, 3> grid{}, block{}, cluster{1, 1, 1};
     std::int64_t shared = 0;
     std::vector<Argument> arguments;
     std::vector<Buffer> buffers;
@@ -42,7 +42,7 @@ struct LaunchRequest {
     bool givesResults = true;  ///< If not, the framework runs the launch too, and this run is only for the trace.
     bool isEstimate = false;   ///< Only its time is wanted.
     bool tellsHazards = false; ///< For a launch that no run records, so that only the reply can tell of them
-    GG_FIELDS(source, folder, kernel, includes, defines, grid, block, shared, arguments, buffers, place, notes,
+    GG_FIELDS(source, folder, kernel, includes, defines, grid, block, cluster, shared, arguments, buffers, place, notes,
               givesResults, isEstimate, tellsHazards)
 };
 

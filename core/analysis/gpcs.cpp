@@ -8,7 +8,8 @@ namespace gg {
 
 std::vector<std::vector<int>> gpcsOf(const Launch& launch, const Trace& trace) {
     const Shape& shape = launch.shape;
-    if (!shape.hasClusters() || launch.blocks.empty()) return {};
+    const bool isAskedFor = shape.hasClusters() || (trace.device.isToy() && trace.device.hasClusters());
+    if (!isAskedFor || launch.blocks.empty()) return {};
     if (trace.origin == Origin::Simulated) return smsOfGpcs(trace.device);
 
     // Each SM carries the lowest number of those that it is joined to.

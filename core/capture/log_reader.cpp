@@ -99,7 +99,7 @@ private:
         return {.kernel = names->second.first,
                 .shape = queued.shape,
                 .resources = queued.resources,
-                .probes = {.timerStepNs = queued.timerStepNs},
+                .probes = {.timerStepNs = queued.timerStepNs, .clustersPerGpu = queued.clustersPerGpu},
                 .whyNoDetail = queued.whyNoDetail,
                 .source = queued.source,
                 .signature = names->second.second};

@@ -137,6 +137,12 @@ std::string compileFailure(const Source& source, const CompileOptions& options, 
     std::vector<std::string> lines;
     for (const Source& file : files)
         std::ranges::copy(pastingMistakesIn({file.name, compilableText(file)}), std::back_inserter(lines));
+    static const Regex ofClusters("(?:error|fatal).*(?:_cluster|cluster_|\\.cluster|__cluster)");
+    if (options.architecture < 90 && ofClusters.find(std::string(log)))
+        lines.push_back(
+            i18n("Clusters of blocks need compute capability 9.0, and this code is compiled for {}.{}. Use a "
+                 "simulated GPU such as sim:h100.",
+                 options.architecture / 10, options.architecture % 10));
     if (!lines.empty()) lines.emplace_back(translated("The compiler's own messages follow."));
     lines.emplace_back(trim(log));
     return i18n("{} does not compile:\n{}", source.name, join(lines, "\n"));

@@ -26,7 +26,8 @@ std::int64_t clustersThatFit(const DeviceInfo& device, int blocksPerSm, const Di
     if (blocks > largestCluster(device)) return 0;
     std::int64_t clusters = 0;
     for (const auto& sms : smsOfGpcs(device))
-        if (std::ssize(sms) >= blocks) clusters += std::ssize(sms) * blocksPerSm / blocks;
+        if (std::ssize(sms) >= blocks)
+            clusters += std::ssize(sms) * std::min(blocksPerSm, clusteredBlocksPerSm) / blocks;
     return clusters;
 }
 

@@ -10,6 +10,8 @@ namespace gg {
 /// Every GPU that has clusters takes so many blocks in one. A kernel must ask for more.
 constexpr std::int64_t portableClusterBlocks = 8;
 constexpr std::int64_t maxClusterBlocks = 16;
+/// In a launch with clusters an SM holds no more blocks than this, by the driver's answers for an H100.
+constexpr int clusteredBlocksPerSm = 8;
 
 /// The SMs of each GPC, the largest first. A GPC is a group of SMs, and a cluster stays within one. The driver does not
 /// tell the groups, and they vary from chip to chip, so the SMs are dealt out in pairs, as evenly as can be.

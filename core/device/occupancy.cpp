@@ -44,7 +44,8 @@ Occupancy occupancyOf(const DeviceInfo& device, const KernelResources& kernel, c
     result.limits = {{"warps", translated("Warps"), static_cast<int>(device.warpsPerSm() / warps)},
                      {"registers", translated("Registers"), registerLimit(device, registersPerWarp, warps)},
                      {"shared", translated("Shared memory"), sharedLimit},
-                     {"blocks", translated("Block slots"), device.blocksPerSm},
+                     {"blocks", translated("Block slots"),
+                      shape.hasClusters() ? std::min(device.blocksPerSm, clusteredBlocksPerSm) : device.blocksPerSm},
                      {"barriers", translated("Barriers"), barrierLimit(device, kernel.barriers)}};
     result.blocksPerSm = device.blocksPerSm;
     for (const auto& limit : result.limits)

@@ -138,7 +138,8 @@ public:
                  .probedNs = median(probed),
                  .plainBlocksPerSm = loaded.plain.blocksPerSm(shape),
                  .probedBlocksPerSm = loaded.probed.blocksPerSm(shape),
-                 .probedRegisters = loaded.probed.attribute(CU_FUNC_ATTRIBUTE_NUM_REGS)}};
+                 .probedRegisters = loaded.probed.attribute(CU_FUNC_ATTRIBUTE_NUM_REGS),
+                 .clustersPerGpu = shape.hasClusters() ? activeClusters(loaded.probed.function, shape) : 0}};
     }
 
 private:

@@ -41,7 +41,7 @@ constexpr std::array lessonViews{"threads",
                                  "arrays",
                                  "history",
                                  "origin"};
-constexpr std::array lessonColourings{"wave", "sm", "start", "duration", "state"};
+constexpr std::array lessonColourings{"wave", "sm", "start", "duration", "state", "cluster"};
 
 std::string oneOf(const TomlTable& table, const char* key, std::span<const char* const> allowed,
                   const std::string& otherwise) {
@@ -79,7 +79,8 @@ LessonSlider sliderOf(const toml::node& node, const LessonStep& step) {
     } else {
         slider.name = TomlTable::textOf(node);
     }
-    constexpr std::array usual{"block.x", "block.y", "block.z", "grid.x", "grid.y", "grid.z", "shared", "sms", "slots"};
+    constexpr std::array usual{"block.x",   "block.y",   "block.z",   "grid.x", "grid.y", "grid.z",
+                               "cluster.x", "cluster.y", "cluster.z", "shared", "sms",    "slots"};
     if (!step.before.spec.variable(slider.name) && !step.after.spec.variable(slider.name) &&
         std::ranges::count(usual, slider.name) == 0)
         throw Refusal("line {}: a slider is for a variable, or for one of {}, and not for '{}'",
@@ -97,6 +98,8 @@ std::vector<LessonSlider> slidersMovedBy(const LessonStep& step) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
         if (before.block[axis] != after.block[axis]) sliders.push_back({fmt::format("block.{}", axisNames[axis])});
         if (before.grid[axis] != after.grid[axis]) sliders.push_back({fmt::format("grid.{}", axisNames[axis])});
+        if (before.cluster && after.cluster && (*before.cluster)[axis] != (*after.cluster)[axis])
+            sliders.push_back({fmt::format("cluster.{}", axisNames[axis])});
     }
     if (before.shared != after.shared) sliders.push_back({"shared"});
     const auto from = ToyGpu::named(step.before.device), to = ToyGpu::named(step.after.device);
@@ -200,7 +203,8 @@ bool Setup::hasLaunchOf(const Trace& trace) const {
     if (!device.empty() && device != trace.device.id) return false;
     if (trace.program) return true;
     try {
-        const Evaluated wanted = evaluate(specOn(trace.device));
+        Evaluated wanted = evaluate(specOn(trace.device));
+        if (!wanted.shape.hasClusters()) wanted.shape.cluster = trace.launch().shape.cluster; // The kernel's own
         return (spec.kernel.empty() || spec.kernel == trace.spec.kernel) && trace.launch().sampledBlocks == 0 &&
                wanted.scope == evaluate(trace.spec).scope && wanted.shape == trace.launch().shape;
     } catch (const Refusal&) {

@@ -56,8 +56,9 @@ struct QueuedLaunch {
     Shape shape;
     KernelResources resources;
     std::int64_t timerStepNs = 0;
-    std::string whyNoDetail; ///< Set if it can never be counted
-    GG_FIELDS(source, entry, shape, resources, timerStepNs, whyNoDetail)
+    std::string whyNoDetail;         ///< Set if it can never be counted
+    std::int64_t clustersPerGpu = 0; ///< If the driver tells
+    GG_FIELDS(source, entry, shape, resources, timerStepNs, whyNoDetail, clustersPerGpu)
 };
 
 /// Written at once, so that a program that crashes still leaves its operations. Their timings come later.

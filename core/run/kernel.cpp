@@ -39,16 +39,6 @@ void checkTarget(const ptx::Module& module, const Prebuilt& built, const DeviceI
     });
 }
 
-bool usesClusters(const std::vector<const ptx::Function*>& functions) {
-    bool uses = false;
-    for (const ptx::Function* function : functions)
-        ptx::forEach<ptx::Instruction>(function->body, [&](const ptx::Instruction& it) {
-            uses = uses || it.opcode == "mapa" || std::ranges::count(it.modifiers, ".cluster") > 0 ||
-                   (it.opcode == "mov" && it.operands.size() == 2 && it.operands[1].text.starts_with("%cluster"));
-        });
-    return uses;
-}
-
 } // namespace
 
 std::string chooseEntry(const ptx::Module& module, const LaunchSpec& spec, const std::string& instantiated) {
@@ -101,8 +91,6 @@ Kernel::Kernel(const LaunchSpec& spec, const Compiled& compiled, DeviceInfo devi
             image_.resources.constantBytes += variable.bytes();
         if (variable.space != ".shared" && isName(variable.name)) image_.globals.push_back(variable.name);
     });
-    signature_.cluster = entry().clusterSize();
-    signature_.usesClusters = entry().needsClusters() || usesClusters(functions);
     SiteMap map = findSites(module_, entry());
     listing_ = std::move(map.listing);
     image_.sites = std::move(map.sites);

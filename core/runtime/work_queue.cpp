@@ -59,7 +59,8 @@ capture::QueuedLaunch WorkQueue::describe(const Function& kernel, const Shape& s
             kernel.callsRuntime
                 ? translated(
                       "There are no counts, because a kernel that launches kernels cannot run apart from its program.")
-                : ""};
+                : "",
+            shape.hasClusters() ? streams_.activeClusters(kernel.callWith(shape, {})).value_or(0) : 0};
 }
 
 std::vector<QueuedChild> WorkQueue::launch(const Function& kernel, KernelCall call, const Work& work,

@@ -96,9 +96,6 @@ steps::Answer Simulator::step(LoadedModule& module, const KernelCall& call, cons
     FlowTable flows(module.ptx, request.code);
     Program program = decode(module.ptx, call.entry, call.shape, info, call.arguments, memory, module.variables,
                              [&](Form& form) { flows.add(form); });
-    if (program.reachesOtherBlocks && call.shape.hasClusters() && !request.blocks.empty())
-        throw Refusal("steps are recorded for one block at a time, and this kernel's blocks use each other's shared "
-                      "memory");
     const Occupancy occupancy = occupancyOf(info, call.resources, call.shape);
     program.allocatedSharedBytes = occupancy.sharedPerBlock - info.sharedReservedPerBlock;
     prepareMemory(module.variables, hooks);

@@ -79,6 +79,16 @@ std::vector<Parameter> parametersOf(const ptx::Function& entry, const std::strin
     return parameters;
 }
 
+bool usesClusters(const std::vector<const ptx::Function*>& functions) {
+    bool uses = false;
+    for (const ptx::Function* function : functions)
+        ptx::forEach<ptx::Instruction>(function->body, [&](const ptx::Instruction& it) {
+            uses = uses || it.opcode == "mapa" || std::ranges::count(it.modifiers, ".cluster") > 0 ||
+                   (it.opcode == "mov" && it.operands.size() == 2 && it.operands[1].text.starts_with("%cluster"));
+        });
+    return uses;
+}
+
 } // namespace
 
 Signature signatureOf(const ptx::Module& module, const ptx::Function& entry, std::string_view source) {
@@ -103,6 +113,8 @@ Signature signatureOf(const ptx::Module& module, const ptx::Function& entry, std
     signature.name = bareName(entry.name);
     signature.blockBound = entry.blockBound();
     signature.requiresBound = std::ranges::count(entry.directives, ".reqntid", &ptx::Directive::name) > 0;
+    signature.cluster = entry.clusterSize();
+    signature.usesClusters = entry.needsClusters() || usesClusters(functions);
     return signature;
 }
 

@@ -217,3 +217,13 @@ def test_a_timeout_stops_a_launch():
     with pytest.raises(gg.KernelFault) as caught:
         gg.run("__global__ void k(volatile long long* x) { while (++*x) {} }", 1, 1, np.zeros(1, np.int64), timeout=0.3)
     assert caught.value.finding["kind"] == "timeout"
+
+
+def test_a_launch_may_have_clusters():
+    source = "__global__ void k(int* ranks) { ranks[blockIdx.x] = __clusterRelativeBlockRank(); }"
+    ranks = np.zeros(8, np.int32)
+    run = gg.run(source, 8, 1, ranks, cluster=4, device="sim:h100")
+    assert list(ranks) == [0, 1, 2, 3] * 2
+    assert run.report["launches"][0]["cluster"] == [4, 1, 1]
+    with pytest.raises(gg.Error, match="whole clusters"):
+        gg.run(source, 8, 1, ranks, cluster=3, device="sim:h100")

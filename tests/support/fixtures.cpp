@@ -18,6 +18,14 @@ LaunchSpec specOf(const Path& file, const std::string& kernel, std::string_view 
     return spec;
 }
 
+LaunchSpec clusterCase(const std::string& kernel, std::string_view cluster, int blocks) {
+    LaunchSpec spec = specOf("kernels/clusters.cu", kernel, std::to_string(blocks), "64",
+                             {"i32[64 * grid.x]:i", "i32[64 * grid.x]:0"});
+    spec.cluster = parseAxes(cluster);
+    spec.shared = "32";
+    return spec;
+}
+
 Course builtInCourse() { return Course({dataPath("resources/lessons")}); }
 
 Json referenceCases(const std::string& file) { return Json::parse(readFile(fixture("reference") / file)); }

@@ -13,6 +13,9 @@ Path fixture(const Path& relative);
 LaunchSpec specOf(const Path& file, const std::string& kernel, std::string_view grid, std::string_view block,
                   const std::vector<std::string>& arguments);
 
+/// A launch of a kernel in kernels/clusters.cu that takes `in` and `out`.
+LaunchSpec clusterCase(const std::string& kernel, std::string_view cluster, int blocks = 8);
+
 /// Without the lessons of whoever runs the tests.
 Course builtInCourse();
 

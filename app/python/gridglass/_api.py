@@ -21,6 +21,7 @@ def run(
     block: Size | None,
     *arguments: Any,
     shared: int = 0,
+    cluster: Size | None = None,
     device: str | None = None,
     name: str | None = None,
     timeout: float | None = None,
@@ -31,7 +32,7 @@ def run(
     `kernel` is CUDA source, the path of a .cu file, or a kernel of Numba, Triton or CuPy. `name` chooses among several
     kernels in a source. For Triton, `grid` may be a function, `block` may be None, and `options` are the kernel's
     keyword arguments. `device` is "gpu" or a simulated GPU such as "sim:t4". `timeout` stops a launch that takes more
-    seconds.
+    seconds. `cluster` gives CUDA source the size of its clusters, in blocks.
     """
     with _recorded(_opened(device, timeout, is_one_launch=True)) as recorded:
         if isinstance(kernel, str | os.PathLike):
@@ -40,7 +41,11 @@ def run(
                     f"a CUDA kernel takes its arguments in order, and not by a name such as {next(iter(options))}"
                 )
             sizes = axes_of(grid, "grid"), axes_of(block, "block")
-            _launch.run_alone(_cuda_source.launch_of(kernel, name, *sizes, whole_number(shared, "shared"), arguments))
+            launch = _cuda_source.launch_of(kernel, name, *sizes, whole_number(shared, "shared"), arguments)
+            launch.cluster = axes_of(1 if cluster is None else cluster, "cluster")
+            _launch.run_alone(launch)
+        elif cluster is not None:
+            raise Error("`cluster` is only for CUDA source; other kernels take their clusters from their framework")
         else:
             _frameworks.runner_of(kernel)(kernel, grid, block, arguments, whole_number(shared, "shared"), options)
     if not recorded.report["launches"]:

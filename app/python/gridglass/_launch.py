@@ -36,6 +36,7 @@ class Launch:
     arguments: list[Argument]
     names: list[str] = field(default_factory=list)  # Of the arguments, where they are known
     may_leave_views: bool = False  # Whether a view is only a place to start from, as in Triton
+    cluster: Axes = (1, 1, 1)
     # By their positions, the arrays that are passed as tensor maps. core/launch/tensor_map.h names the fields.
     tensor_maps: dict[int, dict[str, Any]] = field(default_factory=dict)
 
@@ -109,6 +110,7 @@ def _ask(launch: Launch, *, gives_results: bool, takes_whole: bool = False) -> N
         runs=[] if _recording.is_trial() else _recording.numbers(),
         grid=launch.grid,
         block=launch.block,
+        cluster=launch.cluster,
         shared=launch.shared,
         arguments=[
             {**_described(argument, memory), "tensorMap": launch.tensor_maps.get(k)}

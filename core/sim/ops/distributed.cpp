@@ -10,10 +10,12 @@ namespace {
 Action clusterBarrierStep(Form& form) {
     const int step = form.takeOneOf({".arrive", ".wait"});
     if (step < 0) return nullptr;
-    form.takeOneOf({".release", ".relaxed", ".acquire"});
+    const bool isRelaxed = form.takeOneOf({".relaxed", ".release", ".acquire"}) == 0;
     form.take(".aligned");
     form.endsBasicBlock = true;
-    form.costs(2, step == 0 ? 20 : 180); // The signals travel between SMs.
+    // Both steps took about 750 cycles on an H100. Most of that is put down to making earlier writes seen.
+    const float arrival = isRelaxed ? 20 : 550;
+    form.costs(2, step == 0 ? arrival : 200);
     form.symbols.program.hasClusterBarrier = true;
     return step == 0 ? Cluster::arrive : Cluster::wait;
 }

@@ -146,8 +146,9 @@ void BlockTracer::storeLocal(const Group& group, std::uint32_t offset, Element e
 }
 
 void BlockTracer::noteHandovers(steps::Index load, steps::Index array, int lane, std::uint32_t offset, int bytes) {
-    if (!context_.arrays.isContested(array)) return;
-    context_.writers.forEachPiece(array, offset, bytes, [&](std::uint32_t at, int size, const Writers::Stamp& stamp) {
+    const auto [writers, number] = context_.writersOf(journal.steps.block, array);
+    if (!writers) return;
+    writers->forEachPiece(number, offset, bytes, [&](std::uint32_t at, int size, const Writers::Stamp& stamp) {
         if (stamp.block == journal.steps.block) return;
         if (context_.skipsEarlierBlocks) throw NeedsEarlierBlocks();
         if (stamp.block == steps::none) return;
@@ -158,9 +159,9 @@ void BlockTracer::noteHandovers(steps::Index load, steps::Index array, int lane,
 }
 
 void BlockTracer::noteWriter(steps::Index store, steps::Index array, int lane, std::uint32_t offset, int bytes) {
-    if (context_.arrays.isContested(array))
-        context_.writers.note(array, offset, bytes,
-                              {static_cast<std::uint32_t>(journal.steps.block), store * laneCount + lane});
+    if (const auto [writers, number] = context_.writersOf(journal.steps.block, array); writers)
+        writers->note(number, offset, bytes,
+                      {static_cast<std::uint32_t>(journal.steps.block), store * laneCount + lane});
 }
 
 void BlockTracer::loadRegisters(const Group& group) {

@@ -14,7 +14,18 @@ from .._errors import Error
 from .._run import Run
 
 # With one of these, a source with main() is not run as a program, and one of its kernels is launched.
-_LAUNCH_OPTIONS = {"--kernel", "--grid", "--block", "--cluster", "--shared", "--arg", "--set", "--expect", "--guess", "--sample"}
+_LAUNCH_OPTIONS = {
+    "--kernel",
+    "--grid",
+    "--block",
+    "--cluster",
+    "--shared",
+    "--arg",
+    "--set",
+    "--expect",
+    "--guess",
+    "--sample",
+}
 _RAN, _FAULTED = 0, 3
 
 
