@@ -33,6 +33,12 @@ void CpuWork::requireOnDevice(const char* first, std::int64_t bytes, const char*
 Matrix CpuWork::use(const Matrix& matrix, const char* role, bool reads, bool writes) {
     if (matrix.rows == 0 || matrix.columns == 0) return matrix;
     require(matrix.first != nullptr, cudaErrorIllegalAddress, "{} is a null pointer", role);
+    const auto isSane = [](std::int64_t count, std::int64_t step) {
+        constexpr std::int64_t most = std::int64_t{1} << 48; // More than any memory, and far from overflowing
+        return count > 0 && count < most && step < most / count && step > -most / count;
+    };
+    requireValue(isSane(matrix.rows, matrix.rowStep) && isSane(matrix.columns, matrix.columnStep),
+                 "the sizes of {} are larger than any memory", role);
     // The same numbers, in the order of their addresses.
     Matrix lying = matrix;
     if (lying.rowStep < 0) lying = {lying.placeOf(lying.rows - 1), lying.type, lying.rows, 1, -lying.rowStep};

@@ -36,12 +36,14 @@ public:
         isResident_ = form.secondOut();
         if (!form.take(resultType_.count == 2 ? ".v2" : ".v4") || std::ssize(results_) * resultType_.count != 4)
             throw Refusal("a vector of another length");
-        if (form.is("tld4") && (gathered_ = form.takeOneOf({".r", ".g", ".b", ".a"})) < 0) throw Refusal("no channel");
+        if (form.is("tld4")) gathered_ = form.takeOneOf({".r", ".g", ".b", ".a"});
+        if (form.is("tld4") && gathered_ < 0) throw Refusal("no channel");
 
         std::size_t next = 2;
         form.take(".base");
         if (form.take(".level")) level_ = form.in(next++, form.type(1));
-        if ((hasSteps_ = form.take(".grad")))
+        hasSteps_ = form.take(".grad");
+        if (hasSteps_)
             for (auto& step : steps_) step = takeAxes(form, form.operand(next++), f32, address_.axes);
         if (next < form.operandCount() && form.operand(next).kind == ptx::Operand::Kind::Vector)
             shift_ = takeAxes(form, form.operand(next), b32, address_.axes);
