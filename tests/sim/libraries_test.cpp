@@ -32,8 +32,7 @@ TEST_CASE("Mistakes with cuBLAS are named, and so is a call that the simulator l
         })"};
     Runner runner;
     const Trace trace =
-        captureProgram(runner, {.sources = {source}, .input = ""},
-                       {deviceUnderTest(), {.checksHazards = true}});
+        captureProgram(runner, {.sources = {source}, .input = ""}, {deviceUnderTest(), {.checksHazards = true}});
     CHECK(trace.output == "7 13 13 13 15 0");
     CHECK(trace.program.value().ranges.at(0).name == "ready");
     std::map<int, std::string> told;
