@@ -71,7 +71,7 @@ void copy3d(Runtime& it, const cudaMemcpy3DParms* parameters, On stream) {
 }
 
 void copy3dAmongPeers(Runtime& it, const cudaMemcpy3DPeerParms* parameters, On stream) {
-    const auto& [fromArray, fromPlace, from, fromDevice, toArray, toPlace, to, toDevice, extent] = result(parameters);
+    auto [fromArray, fromPlace, from, fromDevice, toArray, toPlace, to, toDevice, extent] = result(parameters);
     for (const int device : {toDevice, fromDevice}) requireDevice(device);
     const cudaMemcpy3DParms plain{fromArray, fromPlace, from, toArray, toPlace, to, extent, cudaMemcpyDeviceToDevice};
     copy3d(it, &plain, stream);

@@ -162,7 +162,7 @@ cudaError_t cudaGraphAddNode(cudaGraphNode_t* node, cudaGraph_t graph, const cud
         } else if (given->type == cudaGraphNodeTypeMemAlloc) {
             given->alloc.dptr = addAllocation(it, place, given->alloc.poolProps, given->alloc.bytesize);
         } else if (given->type == cudaGraphNodeTypeGraph) {
-            const auto [child, ownership] = given->graph;
+            auto [child, ownership] = given->graph;
             auto own = ownership == cudaGraphChildGraphOwnershipMove ? it.graphs.take(child) : Graph::at(child).clone();
             place.add(it, Node::Child()).inner.push_back(std::move(own));
         } else {

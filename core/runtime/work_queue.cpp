@@ -6,6 +6,8 @@
 #include "core/runtime/launch_checks.h"
 #include "core/runtime/log.h"
 
+#include <ranges>
+
 namespace gg::runtime {
 
 void WorkQueue::add(const Task& task, const Placement& placement) {
@@ -89,7 +91,7 @@ void WorkQueue::runChildren(const Ancestor& ancestor, std::vector<QueuedChild> c
     const auto push = [&](std::vector<QueuedChild> own, const Function* parent) {
         std::ranges::stable_partition(
             own, [](const QueuedChild& it) { return it.launch.parent.stream != ChildStream::Tail; });
-        for (auto child = own.rbegin(); child != own.rend(); ++child) waiting.emplace_back(std::move(*child), parent);
+        for (QueuedChild& child : std::views::reverse(own)) waiting.emplace_back(std::move(child), parent);
     };
     push(std::move(children), ancestor.kernel);
     for (Work work = ancestor.work; !waiting.empty();) {
@@ -103,7 +105,8 @@ void WorkQueue::runChildren(const Ancestor& ancestor, std::vector<QueuedChild> c
             checker_.transferred(work, transfer);
             continue;
         }
-        if ((work.number = count_) - ancestor.work.number > mostDescendants)
+        work.number = count_;
+        if (work.number - ancestor.work.number > mostDescendants)
             throw Refusal("{} has led to more than {} launches by kernels, which is more than the simulator takes; "
                           "check that the recursion ends",
                           work.text(), grouped(mostDescendants));

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 
 #include <cmath>
+#include <ranges>
 
 namespace gg {
 namespace {
@@ -69,7 +70,7 @@ void ProgramFigure::layOutRows() {
             }
         y += gap;
     }
-    while (pageBoxes_.size() < timeline_.pages.size()) pageBoxes_.push_back(take(pageRowShare).toRect());
+    while (pageBoxes_.size() < timeline_.pages.size()) pageBoxes_.emplace_back(take(pageRowShare).toRect());
     if (!pageBoxes_.empty()) y += gap;
     smBox_ = QRectF(plot_.left(), y, plot_.width(), std::max(plot_.bottom() - y, 1.0)).toRect();
 }
@@ -228,10 +229,10 @@ void ProgramFigure::drawSms(DrawList& list) const {
 
 QRectF ProgramFigure::boxOfOperation(std::int64_t operation) const {
     // A copy is on its stream's row too, which comes later.
-    for (auto band = bands_.rbegin(); band != bands_.rend(); ++band)
-        for (const Span& span : band->row->spans)
+    for (const Band& band : std::views::reverse(bands_))
+        for (const Span& span : band.row->spans)
             if (span.of == ProgramTimeline::Of::Operation && std::cmp_equal(span.item, operation))
-                return boxOf(span, band->tierOf(span));
+                return boxOf(span, band.tierOf(span));
     return {};
 }
 

@@ -251,7 +251,7 @@ Checker::Outcome Checker::metGuard(const char* address, bool writes, const void*
         return Outcome::GoesOn;
     }
     const std::int64_t offset = allocation->offsetOf(address);
-    const auto stack = sites.stack(instruction);
+    auto stack = sites.stack(instruction);
     const auto fetched = streams_.touchOnHost({address, 1}, writes, stack.empty() ? SourceLine() : stack[0]);
     if (fetched && !uses_.all().contains(allocation)) {
         guard_.admit(*fetched);

@@ -137,7 +137,7 @@ CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned gridX, unsigned
 }
 CUresult cuLaunchKernelEx(const CUlaunchConfig* configuration, CUfunction function, void** arguments, void** extra) {
     return callDriver([&](Runtime& it) {
-        const auto& [gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes, stream, attributes, count] =
+        auto [gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes, stream, attributes, count] =
             result(configuration);
         const cudaLaunchConfig_t same{{gridX, gridY, gridZ},
                                       {blockX, blockY, blockZ},

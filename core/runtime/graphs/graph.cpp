@@ -87,7 +87,8 @@ std::vector<Node*> Graph::inOrder() const {
     std::map<const Node*, std::size_t> awaited;
     std::map<std::uint64_t, Node*> ready;
     for (const auto& node : nodes) {
-        if ((awaited[node.get()] = node->after.size()) == 0) ready[node->id] = node.get();
+        awaited[node.get()] = node->after.size();
+        if (node->after.empty()) ready[node->id] = node.get();
         for (const Node* earlier : node->after) dependents[earlier].push_back(node.get());
     }
     std::vector<Node*> order;
