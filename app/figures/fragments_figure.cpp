@@ -83,10 +83,11 @@ private:
             if (cell <= cell_) return;
             cell_ = cell;
             const double left = std::floor((room.width() - margins.width() - cell * cells.width()) / 2);
+            const double top = room.top() + std::floor((room.height() - margins.height() - cell * cells.height()) / 2);
             for (int k = 0; k < count; ++k) {
                 const auto [row, column] = slotOf(k);
                 panels_[k].corner = {left + (column + 1) * margin.width() + cell * before(widths, column),
-                                     room.top() + (row + 1) * margin.height() + cell * before(heights, row)};
+                                     top + (row + 1) * margin.height() + cell * before(heights, row)};
             }
         };
         place(count, 0);
@@ -190,7 +191,7 @@ private:
                                  ? qi18n("lane {} holds {}", lane, join(parts))
                                  : qi18n("lane {} holds {}", lane, counted(shown_.fragments[0].perLane(), "element"));
         list_.keys({0, height_ - 18, width_, 18}, {{theme_.ink, held}},
-                   shown_.name.startsWith("wmma") ? translated("an H100's layout, which NVIDIA does not promise")
+                   shown_.name.startsWith("wmma") ? translated("Hopper's layout, which NVIDIA does not promise")
                                                   : translated("a cell's number is its lane"),
                    theme_.muted);
     }
@@ -215,7 +216,7 @@ DrawList fragmentsFigure(const Scene& scene) {
     if (shown->fragments.empty())
         return noticeFigure(scene,
                             qi18n("Gridglass does not know how {} spreads its matrices over the lanes.", shown->name));
-    return drawMagnified(scene, {640, 480},
+    return drawMagnified(scene, {820, 420},
                          [&](const Scene& it) { return FragmentsPainter(it, *focus, *shown).draw(); });
 }
 

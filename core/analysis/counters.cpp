@@ -57,7 +57,7 @@ void noteAddresses(const Detail& detail, std::vector<std::string>& notes) {
         notes.push_back(i18n("The addresses of {} on {} cannot be traced, so no sectors or wavefronts count them.",
                              opcode, linesText(lines)));
     if (!ofWmma.empty())
-        notes.push_back(i18n("The elements that wmma moves on {} are exact. Their lanes and requests follow an H100's "
+        notes.push_back(i18n("The elements that wmma moves on {} are exact. Their lanes and requests follow Hopper's "
                              "layout, which NVIDIA does not promise.",
                              linesText(ofWmma)));
     for (const std::string& name : arrays)

@@ -42,14 +42,17 @@ public:
 
     Fragment fragment(Fragment::Role role, MatrixType type) const {
         using enum Fragment::Role;
-        // NVIDIA does not promise wmma's layouts. They are those of the mma instructions that it becomes.
+        // NVIDIA does not promise wmma's layouts. They are those of the mma instructions that it becomes, and those
+        // work out a wide product as the transpose of a tall one.
+        const bool isWmma = instruction_.opcode == "wmma";
+        const bool isTransposed = isWmma && n > m;
         return {.role = role,
                 .type = type,
                 .rows = role == B ? k : m,
                 .columns = role == A ? k : n,
                 .run = role == A || role == B ? std::max(1, 32 / widthOf(type)) : 2,
-                .runsDown = role == B,
-                .finishesStrips = role == B && instruction_.opcode == "wmma"};
+                .runsDown = role == B || (role != A && isTransposed),
+                .finishesStrips = role == B && isWmma && !isTransposed};
     }
 
     std::vector<Fragment> ofMultiply(MatrixType a, MatrixType b, MatrixType c, MatrixType d) const {
@@ -113,8 +116,9 @@ MatrixPosition Fragment::positionOf(int lane, int element) const {
     const int strips = (runsDown ? columns : rows) / 8;
     const int turns = (runsDown ? rows : columns) / (4 * run);
     const int number = element % perLane() / run;
-    const int strip = finishesStrips ? number / turns : number % strips;
-    const int turn = finishesStrips ? number % turns : number / strips;
+    const int together = finishesStrips ? 1 : std::min(strips, 2);
+    const int strip = number / (together * turns) * together + number % together;
+    const int turn = number / together % turns;
     const int line = 8 * strip + lane / 4;
     const int place = (4 * turn + lane % 4) * run + element % run;
     return runsDown ? MatrixPosition{place, line} : MatrixPosition{line, place};

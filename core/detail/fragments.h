@@ -26,7 +26,7 @@ struct Fragment {
     int rows = 0, columns = 0;
     int run = 1;
     bool runsDown = false;
-    bool finishesStrips = false; ///< Whether a lane's elements go to the end of one strip before they start the next
+    bool finishesStrips = false; ///< Whether a lane's elements go along one strip at a time, and not along two in turn
     bool isInRegisters = true;   ///< If not, wgmma reads it from shared memory.
 
     /// wmma gives a lane more halves than this, which repeat the others.

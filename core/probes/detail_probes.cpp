@@ -64,7 +64,8 @@ public:
                 for (const int site : {found->second.step, found->second.own, found->second.texels})
                     for (const Request& request : requestsAt(site, *instruction))
                         ptx::appendCode(body, callFor(request, *instruction, function.isEntry));
-            body.push_back(std::move(statement));
+            // A warp that has given its registers away has too few for a probe.
+            if (!instruction || instruction->opcode != "setmaxnreg") body.push_back(std::move(statement));
         }
         probed_.push_back(std::exchange(function.body, std::move(body))); // The map still holds these addresses.
     }

@@ -61,6 +61,7 @@ __global__ void __launch_bounds__(256, 2) loadsAhead(const float* a, const float
         }
     };
     askFor(0);
+#pragma unroll 2
     for (int next = depth, turn = 0; next <= n; next += depth, turn = 1 - turn) {
         for (int k = 0; k < depth; k += 8) {
             for (int i = 0; i < 4; ++i) tileOfA[turn][k + t % 2 * 4 + i][t / 8].at[t / 2 % 4] = nextOfA[k / 8].at[i];

@@ -17,7 +17,7 @@ std::vector<std::uint32_t> readsIn(const BufferMap& map, int width, int rows, in
 
 } // namespace
 
-TEST_CASE("wmma gives each lane the elements that it gets on an H100") {
+TEST_CASE("wmma gives each lane the elements that it gets on an H200") {
     if (!hasCapability(80)) return;
     const auto spec = specOf("kernels/fragments.cu", "findLayouts", "1", "32", {"i16[66*512]:0"});
     CHECK((runOnDevice(spec, {"out"}).dumps.at(0).bytes == readFile(fixture("reference/wmma-layouts.bin"))));

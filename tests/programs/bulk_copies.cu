@@ -285,8 +285,8 @@ void checkReals(int* out) {
 void checkStore(int* tensor) {
     static int expected[tensorWords];
     for (int k = 0; k < tensorWords; ++k) expected[k] = tensor[k];
-    for (int k = 0; k < matrix.words(); ++k)
-        if (matrix.inTensor(k) >= 0) expected[matrix.inTensor(k)] = 2 * matrix.inTile(k);
+    for (int k = 0; k < matrix.words(); ++k) // A piece of 16 bytes is stored whole if it starts inside the tensor.
+        if (const int piece = matrix.inTensor(k - k % 4); piece >= 0) expected[piece + k % 4] = 2 * matrix.inTile(k);
     CUtensorMap map;
     matrix.encode(map, tensor);
     storeBox<<<1, 1>>>(map, matrix.corner.at[0], matrix.corner.at[1]);

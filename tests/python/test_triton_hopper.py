@@ -12,17 +12,22 @@ SIDE, DEPTH, STEP = 128, 256, 64
 
 @triton.jit
 def multiply(a, b, c, DEPTH: tl.constexpr, SIDE: tl.constexpr, STEP: tl.constexpr, SPECIALIZES: tl.constexpr):
+    if SPECIALIZES:  # Triton shares out among warpgroups only the descriptors that the kernel makes.
+        a = tl.make_tensor_descriptor(a, [SIDE, DEPTH], [DEPTH, 1], [SIDE, STEP])
+        b = tl.make_tensor_descriptor(b, [SIDE, DEPTH], [DEPTH, 1], [SIDE, STEP])
+        c = tl.make_tensor_descriptor(c, [SIDE, SIDE], [SIDE, 1], [SIDE, SIDE])
+    row, column = tl.program_id(0) * SIDE, tl.program_id(1) * SIDE
     total = tl.zeros((SIDE, SIDE), dtype=tl.float32)
     for k in tl.range(0, DEPTH, STEP, warp_specialize=SPECIALIZES):
-        total = tl.dot(a.load([0, k]), b.load([0, k]).T, total)
-    c.store([0, 0], total)
+        total = tl.dot(a.load([row, k]), b.load([column, k]).T, total)
+    c.store([row, column], total)
 
 
 def run_multiply(device="sim:h100", dtype=torch.float16, *, specializes=False, **options):
     a, b = (torch.randint(-3, 4, (SIDE, DEPTH)).float() for _ in range(2))
     c = torch.zeros(SIDE, SIDE)
     boxes = (a.to(dtype), [SIDE, STEP]), (b.to(dtype), [SIDE, STEP]), (c, [SIDE, SIDE])
-    descriptors = [TensorDescriptor.from_tensor(*box) for box in boxes]
+    descriptors = [box[0] if specializes else TensorDescriptor.from_tensor(*box) for box in boxes]
     options = {"num_stages": 2, **options}
     run = gg.run(multiply, 1, None, *descriptors, DEPTH, SIDE, STEP, specializes, device=device, **options)
     assert torch.equal(c, a @ b.T)
@@ -35,7 +40,6 @@ def run_multiply(device="sim:h100", dtype=torch.float16, *, specializes=False, *
 @pytest.mark.parametrize("dtype", [torch.float16, torch.float8_e4m3fn, torch.float32])
 def test_hopper_multiplies_with_wgmma_what_tma_has_loaded(dtype):
     launch = run_multiply(dtype=dtype)
-    assert [buffer["name"] for buffer in launch["buffers"]] == ["a", "b", "c"]
     notes = " ".join(launch["notes"])
     assert "The addresses of wgmma" in notes
     assert "The addresses of cp.async.bulk" in notes

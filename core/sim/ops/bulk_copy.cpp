@@ -222,6 +222,14 @@ private:
         return rows;
     }
 
+    /// Hopper stores a row's last piece whole, and so overwrites the padding behind it. Behind a buffer that does no
+    /// harm.
+    static int storedBytes(const Warp& warp, Bits address, int inside) {
+        const Region* region = warp.block.memory.regionAt(address);
+        const auto room = region ? static_cast<std::int64_t>(region->address + region->size - address) : 0;
+        return static_cast<int>(std::clamp<std::int64_t>(room, inside, pieceBytes));
+    }
+
     /// A load fills in what lies outside the tensor, and a store leaves it out.
     std::int64_t copyBox(Warp& warp, int lane, Bits to) const {
         const bool loads = from_.isGlobal();
@@ -244,7 +252,7 @@ private:
                 if (loads)
                     loadPiece(warp, lane, map, inTile, row.address + first, inside);
                 else if (inside > 0)
-                    move(warp, lane, row.address + first, inTile, inside, type);
+                    move(warp, lane, row.address + first, inTile, storedBytes(warp, row.address + first, inside), type);
             }
             ++number;
         }
