@@ -32,9 +32,8 @@ std::string roomSentence(const Shape& shape, const Schedule& schedule) {
 
 std::string clusterSentence(const Shape& shape, const Schedule& schedule) {
     if (!shape.hasClusters()) return "";
-    const std::string sentence =
-        i18n("They form {} of {}, whose blocks run at the same time in one GPC, a group of SMs.",
-             counted(shape.clusterGrid().volume(), "cluster"), sizeText(shape.cluster));
+    std::string sentence = i18n("They form {} of {}, whose blocks run at the same time in one GPC, a group of SMs.",
+                                counted(shape.clusterGrid().volume(), "cluster"), sizeText(shape.cluster));
     const auto unfit = schedule.occupancy().blocksPerSm * std::ssize(schedule.sms()) - schedule.capacity();
     if (unfit <= 0 || schedule.waveCount() == 1) return sentence;
     return sentence + ' ' + i18n("Without clusters, {} more would fit.", grouped(unfit));
