@@ -16,9 +16,14 @@ const char* nameOf(Direction direction) {
     return translated(names.at(static_cast<std::size_t>(direction)));
 }
 
+const char* nameOf(const Copy& copy) {
+    if (!copy.isPrefetch) return nameOf(copy.direction);
+    return copy.direction == Direction::HostToDevice ? translated("prefetch in") : translated("prefetch out");
+}
+
 std::string labelOf(const Operation& operation) {
     if (const auto* copy = std::get_if<Copy>(&operation.work))
-        return fmt::format("{} {}, {}", nameOf(copy->direction), bytesText(copy->bytes), copy->buffer);
+        return fmt::format("{} {}, {}", nameOf(*copy), bytesText(copy->bytes), copy->buffer);
     if (const auto* call = std::get_if<LibraryCall>(&operation.work))
         return call->size.empty() ? call->name : call->name + ' ' + call->size;
     return std::get<Launch>(operation.work).kernel;
@@ -68,12 +73,17 @@ std::vector<std::string> programNotes(const Trace& trace) {
             notes.push_back(note);
     }
     if (std::ranges::count(trace.operations, false, &Operation::isTimed) > 0)
-        notes.emplace_back(translated("Some operations have no times, because a fault or a crash came first."));
+        notes.emplace_back(translated("Some operations have no times, because a fault, a crash or a stop came first."));
     if (trace.origin == Origin::Simulated && !trace.all<LibraryCall>().empty())
-        notes.emplace_back(translated("The libraries' calls are not simulated. The CPU has worked out their results, and they are given no time."));
+        notes.emplace_back(translated("The libraries' calls are not simulated. The CPU has worked out their results, "
+                                      "and they are given no time."));
     if (trace.origin == Origin::Measured && !std::ranges::all_of(trace.program->managed, &ManagedBuffer::isFollowed))
         notes.emplace_back(translated("The moves of managed memory were not recorded. On a GPU that takes NVIDIA's "
                                       "CUPTI library and Linux without WSL2. The simulator models them."));
+    if (trace.origin == Origin::Simulated &&
+        std::ranges::any_of(trace.operations, [](const Operation& it) { return it.parent.has_value(); }))
+        notes.emplace_back(translated("Races between a kernel and the grids that it launches are not checked. A kernel "
+                                      "cannot count on its children's results, but its tail launches can."));
     std::ranges::copy(uncheckedNotes(trace), std::back_inserter(notes));
     std::ranges::copy(scriptNotes(trace), std::back_inserter(notes));
     const int code = trace.program->exitCode;

@@ -17,7 +17,8 @@ void stackInTiers(ProgramTimeline::Row& row) {
     std::vector<std::int64_t> ends;
     for (auto& span : row.spans) {
         auto tier = std::ranges::find_if(ends, [&](std::int64_t end) { return end <= span.startNs; });
-        if (tier == ends.end()) tier = std::ssize(ends) < mostTiers ? ends.insert(tier, 0) : std::ranges::min_element(ends);
+        if (tier == ends.end())
+            tier = std::ssize(ends) < mostTiers ? ends.insert(tier, 0) : std::ranges::min_element(ends);
         *tier = std::max(span.endNs, span.startNs + 1);
         span.tier = static_cast<int>(tier - ends.begin());
     }
@@ -30,13 +31,18 @@ ProgramTimeline::ProgramTimeline(const Trace& recorded)
     : trace(recorded), findings(allFindingsOf(recorded)), gaps(recorded),
       links{{translated("PCIe in")}, {translated("PCIe out")}}, sms(recorded.device.smCount) {
     const ProgramRecord& program = trace.program.value();
-    for (const HostCall& call : program.calls) host.spans.push_back({call.startNs, call.endNs, host.spans.size(), Of::Call});
+    for (const HostCall& call : program.calls)
+        host.spans.push_back({call.startNs, call.endNs, host.spans.size(), Of::Call});
     for (const NamedRange& range : program.ranges)
         ranges.spans.push_back({range.startNs, range.endNs, ranges.spans.size(), Of::Range});
     addOperations();
+    descendants.resize(trace.operations.size());
+    for (std::size_t k = descendants.size(); k-- > 0;)
+        if (const auto& parent = trace.operations[k].parent) descendants[parent->operation] += 1 + descendants[k];
     addPages();
     const auto byStart = [](const Span& span) { return std::pair(span.startNs, -span.endNs); };
-    for (const auto rows : {std::span(&ranges, 1), std::span(links), std::span(streams), std::span(generations), std::span(sms)})
+    for (const auto rows :
+         {std::span(&ranges, 1), std::span(links), std::span(streams), std::span(generations), std::span(sms)})
         for (Row& row : rows) std::ranges::sort(row.spans, {}, byStart);
     stackInTiers(ranges);
     std::ranges::for_each(generations, stackInTiers);
@@ -44,14 +50,14 @@ ProgramTimeline::ProgramTimeline(const Trace& recorded)
 
     startNs = workStartNs, endNs = workEndNs;
     for (const Row* row : {&host, &ranges, links.data(), &links[1]})
-        for (const Span& span : row->spans) startNs = std::min(startNs, span.startNs), endNs = std::max(endNs, span.endNs);
+        for (const Span& span : row->spans)
+            startNs = std::min(startNs, span.startNs), endNs = std::max(endNs, span.endNs);
     if (!launches.empty()) leaveOutStragglers();
     if (trace.operations.empty())
         std::tie(workStartNs, workEndNs) = std::pair(startNs, endNs = std::max(endNs, startNs + 1));
 }
 
 void ProgramTimeline::addOperations() {
-    std::map<int, int> rowOfStream;
     for (const Operation& operation : trace.operations) rowOfStream[operation.stream];
     for (auto& [stream, row] : rowOfStream) {
         if (streams.size() == mostStreamRows)
@@ -71,14 +77,17 @@ void ProgramTimeline::addOperations() {
         colours.push_back(rowOfStream[operation.stream]);
         Row& row = depth == 0 ? streams[colours.back()] : rowOfGeneration(depth);
         row.spans.push_back(span);
-        if (operation.node) row.tiers = std::max(row.tiers, 1 + (row.spans.back().tier = operation.node->branch % mostBranchTiers));
+        if (operation.node)
+            row.tiers = std::max(row.tiers, 1 + (row.spans.back().tier = operation.node->branch % mostBranchTiers));
         workStartNs = k == 0 ? span.startNs : std::min(workStartNs, span.startNs);
         workEndNs = std::max({workEndNs, span.endNs, workStartNs + 1});
         if (const auto* copy = std::get_if<Copy>(&operation.work)) {
-            if (copy->direction <= Direction::DeviceToHost) links[static_cast<std::size_t>(copy->direction)].spans.push_back(span);
+            if (copy->direction <= Direction::DeviceToHost)
+                links[static_cast<std::size_t>(copy->direction)].spans.push_back(span);
             continue;
         }
-        if (streams.size() == 1) colours.back() = kernels.try_emplace({labelOf(operation), depth}, kernels.size()).first->second;
+        if (streams.size() == 1)
+            colours.back() = kernels.try_emplace({labelOf(operation), depth}, kernels.size()).first->second;
         const auto* launch = std::get_if<Launch>(&operation.work);
         if (!launch) continue;
         launches.push_back(k);
@@ -93,8 +102,8 @@ void ProgramTimeline::addOperations() {
 }
 
 ProgramTimeline::Row& ProgramTimeline::rowOfGeneration(int depth) {
-    constexpr std::array names{forTranslation("Children"), forTranslation("Grandchildren"), forTranslation("Their children"),
-                               forTranslation("Deeper")};
+    constexpr std::array names{forTranslation("Children"), forTranslation("Grandchildren"),
+                               forTranslation("Their children"), forTranslation("Deeper")};
     const auto row = std::min<std::size_t>(depth, names.size()) - 1;
     if (row == generations.size()) generations.push_back({translated(names[row])});
     return generations[row];
@@ -104,6 +113,10 @@ void ProgramTimeline::addToGraph(const GraphPlace& place, std::size_t operation)
     GraphUse& use = graphs[place.graph];
     use.launches = std::max(use.launches, place.replay + 1);
     use.operations[place.node].push_back(operation);
+    const Operation& own = trace.operations[operation];
+    Span& whole =
+        graphLaunches.try_emplace({place.graph, place.replay}, Span{own.startNs, own.endNs(), operation}).first->second;
+    whole = {std::min(whole.startNs, own.startNs), std::max(whole.endNs, own.endNs()), whole.item};
 }
 
 void ProgramTimeline::addPages() {
@@ -161,7 +174,8 @@ void ProgramTimeline::leaveOutStragglers() {
     };
     const auto takeIfNear = [&](const Span& span) {
         const std::int64_t gap = std::max(workStartNs - span.endNs, span.startNs - workEndNs);
-        if (gap <= std::max<std::int64_t>(1'000'000, 2 * (workEndNs - workStartNs + span.endNs - span.startNs))) take(span);
+        if (gap <= std::max<std::int64_t>(1'000'000, 2 * (workEndNs - workStartNs + span.endNs - span.startNs)))
+            take(span);
     };
     std::vector<Span> others;
     for (const Operation& operation : trace.operations) {
@@ -169,7 +183,8 @@ void ProgramTimeline::leaveOutStragglers() {
         std::holds_alternative<Copy>(operation.work) ? others.push_back(span) : take(span);
     }
     for (const Row& link : links)
-        std::ranges::copy_if(link.spans, std::back_inserter(others), [](const Span& span) { return span.of == Of::Pages; });
+        std::ranges::copy_if(link.spans, std::back_inserter(others),
+                             [](const Span& span) { return span.of == Of::Pages; });
     std::for_each(others.rbegin(), others.rend(), takeIfNear);
     std::ranges::for_each(others, takeIfNear);
 }

@@ -47,9 +47,13 @@ public:
     std::vector<std::size_t> launches; ///< For each launch, the index of its operation
     /// Each operation's colour. It follows the stream, or the kernel if there is only one stream.
     std::vector<int> colours;
-    std::vector<int> depths; ///< For each operation, how many kernels lie between it and the host
+    std::map<int, int> rowOfStream; ///< Among `streams`
+    std::vector<int> depths;        ///< For each operation, how many kernels lie between it and the host
     std::map<std::size_t, std::vector<std::size_t>> children; ///< By their parent's operation
+    std::vector<std::int64_t> descendants;                    ///< How many each operation has
     std::map<int, GraphUse> graphs;
+    /// By graph and count. Each span has its first operation.
+    std::map<std::pair<int, std::int64_t>, Span> graphLaunches;
     std::array<std::int64_t, 2> demandedBytes{}; ///< Of pages, in and out
     std::int64_t startNs = 0, endNs = 1;         ///< Of everything
     std::int64_t workStartNs = 0, workEndNs = 1; ///< Of the launches and the operations near them

@@ -71,6 +71,9 @@ std::string Workload::boundText() const {
     const auto busy = busyNs(load_);
     const auto* busiest = std::ranges::max_element(busy);
     const double share = std::min(1.0, *busiest / std::max(static_cast<double>(schedule_.durationNs()), 1.0));
+    if (share < 0.5 && launch_.pagingNs > schedule_.durationNs() / 2)
+        return translated("It spends most of its time waiting for pages of managed memory to cross PCIe. "
+                          "cudaMemPrefetchAsync would bring them before it starts.");
     if (const auto line = lineOfQueuedAtomics(); line && share < 0.5)
         return i18n("By the model, it is bound by the atomics on {}, which all go to one element and must take turns. "
                     "Combining the values within each block first would leave fewer.",

@@ -18,8 +18,8 @@ namespace {
 void takeDetail(Launch& launch, const Launch& counted) {
     launch.header = counted.header;
     if (counted.fault() && !launch.fault())
-        throw Refusal("There are no counts, because the launch cannot run apart from its program. {}",
-                      counted.fault()->message);
+        throw Refusal("There are no counts, because the launch cannot run apart from its program. That is so if it "
+                      "uses memory from a kernel's malloc, or a function's address.");
     if (launch.blocks.empty()) return;
     launch.detail = counted.detail;
     launch.whyNoDetail = counted.whyNoDetail;

@@ -6,6 +6,8 @@
 #include "core/protocol/capture_log.h"
 #include "core/ptx/names.h"
 
+#include <set>
+
 namespace gg {
 namespace {
 
@@ -26,6 +28,9 @@ public:
     void operator()(NamedRange& range) const { trace_.program->ranges.push_back(std::move(range)); }
     void operator()(GraphRecord& graph) const { trace_.program->graphs.push_back(std::move(graph)); }
     void operator()(ManagedBuffer& buffer) const { trace_.program->managed.push_back(std::move(buffer)); }
+    void operator()(const capture::ManagedFreed& freed) const {
+        trace_.program->managed.at(freed.buffer).freedNs = freed.atNs;
+    }
     void operator()(PageMove& move) const { trace_.program->pageMoves.push_back(std::move(move)); }
     void operator()(const protocol::Refused& refused) const { throw Refusal("{}", refused.message); }
 
@@ -128,11 +133,25 @@ void queueOnEngines(std::vector<Operation>& operations) {
     }
 }
 
+void notePaging(Trace& trace) {
+    std::set<std::int64_t> arrivals;
+    for (const PageMove& move : trace.program.value().pageMoves)
+        if (move.reason == PageMove::Reason::Demand && move.direction == Direction::HostToDevice)
+            arrivals.insert(move.endNs());
+    for (Operation& operation : trace.operations) {
+        auto* launch = std::get_if<Launch>(&operation.work);
+        if (!launch || arrivals.empty() || !operation.isTimed) continue;
+        if (const auto later = arrivals.upper_bound(operation.endNs()); later != arrivals.begin())
+            launch->pagingNs = std::max<std::int64_t>(0, *std::prev(later) - operation.startNs);
+    }
+}
+
 } // namespace
 
 void readLog(const Descriptor& log, Trace& trace, KernelCache& kernels) {
     LogReader reader(trace, kernels);
     for (capture::Entry entry; protocol::receive(log, entry);) std::visit(reader, entry);
+    notePaging(trace);
     if (!trace.device.isPreset()) queueOnEngines(trace.operations);
 }
 

@@ -143,6 +143,11 @@ std::string compileFailure(const Source& source, const CompileOptions& options, 
             i18n("Clusters of blocks need compute capability 9.0, and this code is compiled for {}.{}. Use a "
                  "simulated GPU such as sim:h100.",
                  options.architecture / 10, options.architecture % 10));
+    if (log.find("__host__ function(\"cudaDeviceSynchronize\")") != std::string_view::npos)
+        lines.emplace_back(
+            translated("Since CUDA 12, a kernel cannot wait for the grids that it launches. Move what follows "
+                       "cudaDeviceSynchronize() into a kernel of its own, and launch that with <<<blocks, threads, 0, "
+                       "cudaStreamTailLaunch>>>."));
     if (!lines.empty()) lines.emplace_back(translated("The compiler's own messages follow."));
     lines.emplace_back(trim(log));
     return i18n("{} does not compile:\n{}", source.name, join(lines, "\n"));

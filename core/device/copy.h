@@ -15,7 +15,8 @@ struct Copy {
     std::string buffer;
     std::int64_t bytes = 0;
     std::int64_t durationNs = 0;
-    GG_FIELDS(direction, buffer, bytes, durationNs)
+    bool isPrefetch = false; ///< Of managed memory
+    GG_FIELDS(direction, buffer, bytes, durationNs, isPrefetch)
 
     bool operator==(const Copy&) const = default;
 };

@@ -93,7 +93,8 @@ struct ManagedBuffer {
     std::string name;
     std::int64_t bytes = 0, allocatedNs = 0;
     bool isFollowed = true; ///< If not, the GPU has not told where its pages went.
-    GG_FIELDS(name, bytes, allocatedNs, isFollowed)
+    std::optional<std::int64_t> freedNs;
+    GG_FIELDS(name, bytes, allocatedNs, isFollowed, freedNs)
 };
 
 } // namespace gg

@@ -93,8 +93,14 @@ struct Faulted {
     GG_FIELDS(fault, suspect)
 };
 
+struct ManagedFreed {
+    int buffer = 0;
+    std::int64_t atNs = 0;
+    GG_FIELDS(buffer, atNs)
+};
+
 /// A Finding is about the host's code. It takes the place of one that it repeats.
 using Entry = std::variant<ModuleLoaded, HostCall, Queued, Timing, SnapshotTaken, LaunchChecked, Faulted, Finding,
-                           protocol::Refused, NamedRange, GraphRecord, ManagedBuffer, PageMove>;
+                           protocol::Refused, NamedRange, GraphRecord, ManagedBuffer, ManagedFreed, PageMove>;
 
 } // namespace gg::capture

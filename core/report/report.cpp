@@ -101,7 +101,8 @@ const char* listNameOf(const Operation& operation) {
 }
 
 /// `launchNumbers` has those of the launches before it, by their operations.
-Json operationJson(const Operation& operation, const Trace& trace, const std::map<std::int64_t, std::size_t>& launchNumbers) {
+Json operationJson(const Operation& operation, const Trace& trace,
+                   const std::map<std::int64_t, std::size_t>& launchNumbers) {
     Json json;
     if (const auto* copy = std::get_if<Copy>(&operation.work)) json = *copy;
     if (const auto* launch = std::get_if<Launch>(&operation.work)) json = launchJson(*launch, trace);
@@ -112,7 +113,10 @@ Json operationJson(const Operation& operation, const Trace& trace, const std::ma
     if (trace.program)
         json.update({{"stream", operation.stream}, {"startNs", operation.isTimed ? Json(operation.startNs) : Json()}});
     if (const auto& parent = operation.parent)
-        json["parent"] = {{"launch", launchNumbers.at(parent->operation)}, {"block", parent->block}, {"thread", parent->thread}, {"stream", parent->stream}};
+        json["parent"] = {{"launch", launchNumbers.at(parent->operation)},
+                          {"block", parent->block},
+                          {"thread", parent->thread},
+                          {"stream", parent->stream}};
     if (operation.node) json["node"] = *operation.node;
     return json;
 }
@@ -133,14 +137,17 @@ std::string programText(const Trace& trace) {
     std::string text;
     for (const auto& [number, use] : timeline.graphs) {
         const GraphRecord& graph = trace.program.value().graphs[number];
-        text += i18n("The graph '{}' has {}, and was launched {}.\n", graph.name, counted(std::ssize(graph.nodes), "node"), counted(use.launches, "time"));
+        text += i18n("The graph '{}' has {}, and was launched {}.\n", graph.name,
+                     counted(std::ssize(graph.nodes), "node"), counted(use.launches, "time"));
     }
     if (const auto& gaps = timeline.gaps; gaps.matter && gaps.oneByOne.count > 0)
-        text += i18n("Between kernels that are launched one by one, the usual gap is {}.\n", timeText(gaps.oneByOne.medianNs));
+        text += i18n("Between kernels that are launched one by one, the usual gap is {}.\n",
+                     timeText(gaps.oneByOne.medianNs));
     if (const auto& gaps = timeline.gaps.inGraphs; gaps.count > 0)
         text += i18n("Between the kernels of a graph, the usual gap is {}.\n", timeText(gaps.medianNs));
     if (const auto [in, out] = timeline.demandedBytes; in + out > 0)
-        text += i18n("Managed memory has moved on demand: {} to the GPU, and {} to the host.\n", bytesText(in), bytesText(out));
+        text += i18n("Managed memory has moved on demand: {} to the GPU, and {} to the host.\n", bytesText(in),
+                     bytesText(out));
     return text;
 }
 
@@ -233,22 +240,26 @@ std::string of(const Trace& trace, Format format) {
         const auto* copy = std::get_if<Copy>(&operation.work);
         const auto* launch = std::get_if<Launch>(&operation.work);
         std::string name = labelOf(operation);
-        if (copy) name = fmt::format("{} {}: {}", nameOf(copy->direction), copy->buffer, bytesText(copy->bytes));
+        if (copy) name = fmt::format("{} {}: {}", nameOf(*copy), copy->buffer, bytesText(copy->bytes));
         if (launch) name += operation.parent ? translated(", launched by kernels") : chevronText(launch->shape);
         const auto [seen, isNew] = repeats.try_emplace({name, launch ? launch->source : 0});
         const bool hasTime = copy || launch || trace.origin == Origin::Measured;
         if (!isNew && !(launch && launch->fault()))
             seen->second = {seen->second.first + 1, seen->second.second + operation.durationNs()};
         else if (launch)
-            text += launchText(*launch, trace) + (operation.parent ? i18n("  It was launched by {}, in {}.\n", launcherText(operation, trace),
-                                                                          labelOf(trace.operations[operation.parent->operation])) : "");
+            text += launchText(*launch, trace) +
+                    (operation.parent ? i18n("  It was launched by {}, in {}.\n", launcherText(operation, trace),
+                                             labelOf(trace.operations[operation.parent->operation]))
+                                      : "");
         else
-            text += hasTime ? i18n("{} in {}\n", name, timeText(operation.durationNs())) : i18n("{}, not simulated\n", name);
+            text += hasTime ? i18n("{} in {}\n", name, timeText(operation.durationNs()))
+                            : i18n("{}, not simulated\n", name);
     }
     for (const auto& [key, more] : repeats)
         if (more.first > 0)
-            text += more.second > 0 ? i18n("{}: {} more, in {}\n", key.first, grouped(more.first), timeText(more.second))
-                                    : i18n("{}: {} more\n", key.first, grouped(more.first));
+            text += more.second > 0
+                        ? i18n("{}: {} more, in {}\n", key.first, grouped(more.first), timeText(more.second))
+                        : i18n("{}: {} more\n", key.first, grouped(more.first));
     if (trace.program) text += programText(trace);
     for (const auto& note : programNotes(trace)) text += note + "\n";
     return text + findingsText(allFindingsOf(trace), trace);

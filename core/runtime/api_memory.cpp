@@ -76,7 +76,10 @@ void release(Runtime& it, void* pointer, bool isPinned, std::optional<cudaStream
         it.streams->releaseOn(stream, found->owner);
     else
         it.streams->awaitAll();
-    if (!handle) it.checker.order.learnAll();
+    if (handle)
+        it.checker.releasingOn(stream, *found, it.site().place);
+    else
+        it.checker.order.learnAll();
     if (!it.graphs.memoryAt(pointer)) return it.release(*found);
     it.graphs.setInUse(*it.graphs.memoryAt(pointer), false);
     it.graphs.sweep();

@@ -25,8 +25,12 @@ void ManagedMemory::add(const Allocation& allocation, bool isFollowed) {
 }
 
 void ManagedMemory::remove(const Allocation& allocation, std::int64_t nowNs) {
-    for (Buffer& buffer : buffers_)
-        if (buffer.addresses == addressesOf(allocation.bytes)) buffer.freedNs = std::min(buffer.freedNs, nowNs);
+    for (int number = 0; number < std::ssize(buffers_); ++number) {
+        Buffer& buffer = buffers_[number];
+        if (buffer.addresses != addressesOf(allocation.bytes) || buffer.freedNs <= nowNs) continue;
+        buffer.freedNs = nowNs;
+        writeToLog(capture::ManagedFreed{number, nowNs});
+    }
     for (auto& [hint, addresses] : hints_) set(hint, allocation.bytes, false);
 }
 

@@ -146,6 +146,11 @@ void Runtime::collect() {
 void Runtime::finish() {
     hasEnded_ = true;
     writeDownAll();
+    if (captures.isAnyOpen()) {
+        remark(translated("A stream is still being captured, so what was queued on it has never run. End the capture "
+                          "with cudaStreamEndCapture, and then instantiate and launch the graph."));
+        excuseLeaks(); // Nothing can be freed during a capture.
+    }
     if (fault_ == cudaSuccess) checker.ended(streams->printCalls());
 }
 
@@ -203,9 +208,11 @@ void Runtime::reset() {
 }
 
 std::size_t& Runtime::limit(cudaLimit which) {
-    require(limits.contains(which),
-            which == cudaLimitDevRuntimeSyncDepth ? cudaErrorUnsupportedLimit : cudaErrorInvalidValue,
-            "this GPU has no limit with the number {}", static_cast<int>(which));
+    if (which == cudaLimitDevRuntimeSyncDepth && !limits.contains(which))
+        throw Failure{cudaErrorUnsupportedLimit,
+                      translated("kernels cannot wait for their children any more, so this GPU has no such limit"),
+                      translated("Delete this call.")};
+    requireValue(limits.contains(which), "this GPU has no limit with the number {}", static_cast<int>(which));
     return limits[which];
 }
 

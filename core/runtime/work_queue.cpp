@@ -35,7 +35,8 @@ void WorkQueue::run(const CopyTask& task, Work work, capture::Queued queued) {
     work.kind = transfer.direction == Direction::Fill ? Work::Kind::Fill : Work::Kind::Copy;
     streams_.transfer(work.stream, work.number, transfer);
     ++count_;
-    queued.work = Copy{transfer.direction, task.buffer, static_cast<std::int64_t>(transfer.bytes())};
+    queued.work =
+        Copy{transfer.direction, task.buffer, static_cast<std::int64_t>(transfer.bytes()), 0, transfer.isPrefetch};
     writeToLog(queued);
     checker_.transferred(work, transfer);
     // A copy into the host's pageable memory has ended when its call returns, even the asynchronous one.
@@ -86,7 +87,7 @@ std::vector<QueuedChild> WorkQueue::launch(const Function& kernel, KernelCall ca
 
 /// Each grid runs to its end before its children do, which is one of the orders that CUDA allows.
 void WorkQueue::runChildren(const Ancestor& ancestor, std::vector<QueuedChild> children) {
-    constexpr std::int64_t mostDescendants = 200'000;
+    constexpr std::int64_t manyDescendants = 5000, mostDescendants = 200'000;
     std::vector<std::pair<QueuedChild, const Function*>> waiting; // With their parents' kernels; the last runs first
     const auto push = [&](std::vector<QueuedChild> own, const Function* parent) {
         std::ranges::stable_partition(
@@ -106,6 +107,10 @@ void WorkQueue::runChildren(const Ancestor& ancestor, std::vector<QueuedChild> c
             continue;
         }
         work.number = count_;
+        if (work.number - ancestor.work.number == manyDescendants)
+            remark(i18n(
+                "Kernels have launched {} grids since {}, and go on. If they recurse, check that the recursion ends.",
+                grouped(manyDescendants), work.text()));
         if (work.number - ancestor.work.number > mostDescendants)
             throw Refusal("{} has led to more than {} launches by kernels, which is more than the simulator takes; "
                           "check that the recursion ends",

@@ -56,6 +56,10 @@ void ManagedPages::advise(std::span<const char> memory, PageAdvice advice) {
     });
 }
 
+std::int64_t ManagedPages::crossingNs(std::span<const char> page) const {
+    return copyNs(device_, page.size()) - copyNs(device_, 0);
+}
+
 std::int64_t ManagedPages::note(std::span<const char> page, PageMove move) {
     move.offset = std::bit_cast<std::int64_t>(page.data());
     move.bytes = std::ssize(page);
@@ -63,8 +67,7 @@ std::int64_t ManagedPages::note(std::span<const char> page, PageMove move) {
     const bool goesOn = last && last->offset + last->bytes == move.offset && last->endNs() == move.startNs &&
                         std::tie(last->direction, last->reason, last->leavesCopy) ==
                             std::tie(move.direction, move.reason, move.leavesCopy);
-    if (move.reason != PageMove::Reason::FirstTouch)
-        move.durationNs = copyNs(device_, page.size()) - copyNs(device_, 0);
+    if (move.reason != PageMove::Reason::FirstTouch) move.durationNs = crossingNs(page);
     if (move.reason == PageMove::Reason::Demand)
         move.durationNs += eachPageNs * move.bytes / managedPageBytes + (goesOn ? 0 : faultNs);
     if (!goesOn) return moves_.emplace_back(std::move(move)).endNs();
@@ -76,10 +79,12 @@ std::int64_t ManagedPages::note(std::span<const char> page, PageMove move) {
 std::int64_t ManagedPages::fetch(const Touch& touch, std::int64_t startNs) {
     using enum PageMove::Reason;
     forEachPage(touch.memory, [&](Page& page, std::span<const char> bytes) {
-        // The GPU uses a page that is to stay on the host, or that it has mapped, from afar, as it does pinned memory.
+        // The GPU uses a page that is to stay on the host, or that it has mapped, from afar.
         if (touch.isByDevice && (page.prefersHost || page.isMappedOnDevice) && page.isOnHost && !page.isOnDevice &&
-            !touch.isPrefetch)
+            !touch.isPrefetch) {
+            startNs += crossingNs(bytes);
             return;
+        }
         bool& isHere = touch.isByDevice ? page.isOnDevice : page.isOnHost;
         bool& isThere = touch.isByDevice ? page.isOnHost : page.isOnDevice;
         const bool leavesCopy = isThere && page.isReadMostly && !touch.writes;

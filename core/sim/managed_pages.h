@@ -5,7 +5,7 @@
 
 namespace gg::sim {
 
-/// The model of managed memory: where each page is, and how long it takes to fetch. docs/simulator.md explains it.
+/// The model of managed memory: where each page is, and how long it takes to fetch. docs/whole-programs.md explains it.
 class ManagedPages {
 public:
     explicit ManagedPages(const DeviceInfo& device) : device_(device) {}
@@ -46,6 +46,7 @@ private:
 
     const Buffer* bufferAt(const char* address) const;
     void forEachPage(std::span<const char> memory, const std::function<void(Page&, std::span<const char>)>& visit);
+    std::int64_t crossingNs(std::span<const char> page) const;
     /// Returns when the move ends.
     std::int64_t note(std::span<const char> page, PageMove move);
 

@@ -37,10 +37,11 @@ struct Launch {
     std::string signature;                    ///< Names the kernel within that source
     std::int64_t uncheckedBlocks = 0;         ///< Those in which a race may have been missed, to save time
     std::int64_t spanNs = 0;                  ///< The duration, if the blocks were too many to keep
+    std::int64_t pagingNs = 0;                ///< From its start until the last page that it has asked for has come
     std::shared_ptr<const Snapshot> snapshot; ///< If its memory was kept
     // A file keeps the blocks, the detail, the snapshot and the steps in sections of their own.
     GG_FIELDS(kernel, shape, resources, probes, verdicts, findings, sampledBlocks, simulatedInstructions, whyNoDetail,
-              hazardsChecked, sourceNote, header, source, signature, uncheckedBlocks, spanNs)
+              hazardsChecked, sourceNote, header, source, signature, uncheckedBlocks, spanNs, pagingNs)
 
     /// From the first block's start to the last block's end.
     std::int64_t durationNs() const;
@@ -54,9 +55,9 @@ struct Launch {
 struct Operation {
     int stream = 0;
     std::variant<Copy, Launch, LibraryCall> work;
-    std::int64_t startNs = 0; ///< Set only in a program's trace
-    bool isTimed = false;     ///< If the program died first, `startNs` is when it was queued.
-    SourceLine place;         ///< Of the call that queued it
+    std::int64_t startNs = 0;       ///< Set only in a program's trace
+    bool isTimed = false;           ///< If the program died first, `startNs` is when it was queued.
+    SourceLine place;               ///< Of the call that queued it
     std::optional<Parent> parent;   ///< Set if a kernel has launched it. Its stream is then its ancestor's.
     std::optional<GraphPlace> node; ///< Set if a graph has
 

@@ -38,6 +38,9 @@ TEST_CASE("capture passes on arguments, reports a failure, and names what is not
     writeFile(source, "__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); }\nint main() {}");
     CHECK_THAT(refusalOf({"run", source, "--kernel", "b"}), has("b launches kernels") && has("gridglass capture"));
     CHECK(jsonOf({"run", source, "--kernel", "a", "--json"})["launches"].size() == 1);
+    writeFile(source,
+              "__global__ void a() {}\n__global__ void b() { a<<<1, 1>>>(); cudaDeviceSynchronize(); }\nint main() {}");
+    CHECK_THAT(refusalOf({"capture", source}), has("cudaStreamTailLaunch"));
 }
 
 TEST_CASE("A program's report and figure have its children, its graphs and its pages") {

@@ -1,3 +1,4 @@
+#include "core/analysis/advice.h"
 #include "core/analysis/counters.h"
 #include "core/analysis/program_timeline.h"
 #include "core/analysis/run_findings.h"
@@ -160,6 +161,9 @@ TEST_CASE("Managed memory moves to the side that touches it", "[programs]") {
         // The kernel touches half of the buffer.
         CHECK(in == 128 << 10);
         CHECK(out == 128 << 10);
+        const Launch& waiting = timeline.trace.launch(3);
+        CHECK_THAT(assess(waiting, timeline.trace.device, Schedule(waiting, timeline.trace.device)).bound,
+                   has("waiting for pages"));
     } else if (timeline.trace.program->managed.at(0).isFollowed) {
         CHECK((in >= 128 << 10 && out >= 128 << 10));
     } else {

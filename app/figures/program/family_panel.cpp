@@ -49,11 +49,7 @@ private:
         return found == timeline_.children.end() ? std::span<const std::size_t>() : found->second;
     }
 
-    std::int64_t descendantsOf(std::size_t operation) const {
-        std::vector line{operation};
-        for (std::size_t k = 0; k < line.size(); ++k) std::ranges::copy(childrenOf(line[k]), std::back_inserter(line));
-        return std::ssize(line) - 1;
-    }
+    std::int64_t descendantsOf(std::size_t operation) const { return timeline_.descendants[operation]; }
 
     QString noteText() const {
         const std::int64_t own = descendantsOf(root_);
@@ -81,10 +77,12 @@ private:
                           all.size() <= width + 1 ? all.end() : all.begin() + static_cast<std::ptrdiff_t>(width));
         if (const auto picked = std::ranges::find_first_of(all.subspan(shown.size()), pickedLine_); picked != all.end())
             shown.back() = *picked;
-        for (const std::size_t child : shown)
+        std::int64_t hidden = descendantsOf(row.operation);
+        for (const std::size_t child : shown) {
             if (!addRows({child, row.depth + 1}, mostDepth, width, most)) return false;
-        if (shown.size() < all.size())
-            rows_.push_back({row.operation, row.depth + 1, std::ssize(all) - std::ssize(shown)});
+            hidden -= 1 + descendantsOf(child);
+        }
+        if (hidden > 0) rows_.push_back({row.operation, row.depth + 1, hidden});
         return rows_.size() <= most;
     }
 
@@ -111,7 +109,7 @@ private:
             {theme.ink, 11, panel_.picked == row.operation, true});
         QString note =
             operation.parent ? qi18n("by {}", launcherText(operation, timeline_.trace)) : qi18n("by the host");
-        if (row.isFolded) note += qi18n(" · {} below", grouped(descendantsOf(row.operation)));
+        if (row.isFolded) note += qi18n(" · leads to {} more", grouped(descendantsOf(row.operation)));
         panel_.list.text(first.translated(0, 14), note, {theme.muted, 11});
         panel_.items.push_back({line, row.operation});
     }

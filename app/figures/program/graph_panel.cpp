@@ -126,6 +126,16 @@ private:
         return first;
     }
 
+    bool hasMistake(const GraphLayout::Box& box) const {
+        for (const Finding& finding : panel_.timeline.findings)
+            for (const std::int64_t operation : finding.operations)
+                if (const auto& place = panel_.timeline.trace.operations[operation].node;
+                    place && !finding.isAdvice() && &panel_.timeline.graphs.at(place->graph) == &use_ &&
+                    std::ranges::count(box.nodes, place->node) > 0)
+                    return true;
+        return false;
+    }
+
     void drawBox(const GraphLayout::Box& box) const {
         const Theme& theme = panel_.theme;
         const QRectF place = placeOf(box);
@@ -138,6 +148,7 @@ private:
             panel_.list.text(place.adjusted(3, 0, -3, 0), labelOf(box), {operation ? inkOn(colour) : theme.ink, 11},
                              Qt::AlignHCenter);
         if (operation && operation == panel_.picked) panel_.list.frame(place.adjusted(-1, -1, 1, 1), theme.ink, 2, 4);
+        if (hasMistake(box)) panel_.list.frame(place.adjusted(-1, -1, 1, 1), theme.bad, 2, 4);
         panel_.items.push_back({place, operation, labelOf(box)});
     }
 

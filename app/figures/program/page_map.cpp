@@ -49,7 +49,8 @@ QImage pageMap(const ProgramTimeline::PageRow& row, double fromNs, double toNs, 
             lines[y].colour = move->leavesCopy && y / 3 % 2 == 0 ? from : to;
         }
     }
-    for (int y = 0; y < size.height(); ++y) paint(y, size.width(), lines[y].colour);
+    const double freed = xOf(static_cast<double>(row.buffer->freedNs.value_or(INT64_MAX)));
+    for (int y = 0; y < size.height(); ++y) paint(y, freed, lines[y].colour);
     return image;
 }
 

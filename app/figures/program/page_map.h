@@ -8,7 +8,8 @@ namespace gg {
 
 struct PageColours {
     explicit PageColours(const Theme& theme)
-        : onHost(mixed(theme.muted, theme.card, 0.78)), onDevice(mixed(theme.series[2], theme.card, 0.45)), moving(theme.series[1]) {}
+        : onHost(mixed(theme.muted, theme.card, 0.78)), onDevice(mixed(theme.series[2], theme.card, 0.45)),
+          moving(mixed(theme.note, theme.card, 0.15)) {}
 
     QColor onHost, onDevice, moving;
 };

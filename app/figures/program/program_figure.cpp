@@ -185,6 +185,20 @@ void ProgramFigure::drawGaps(DrawList& list) const {
     }
 }
 
+/// A bracket stands under each launch of a graph.
+void ProgramFigure::drawGraphLaunches(DrawList& list) const {
+    const auto first = std::ranges::find(bands_, timeline_.streams.data(), &Band::row);
+    double covered = 0;
+    for (const auto& [launch, span] : timeline_.graphLaunches) {
+        const QRectF box =
+            boxOf(span, first[timeline_.rowOfStream.at(timeline_.trace.operations[span.item].stream)].box);
+        if (box.isEmpty() || std::abs(box.right() - covered) < 2) continue;
+        covered = box.right();
+        list.fill({box.left(), box.bottom() + 2, box.width(), 2}, theme_.ink);
+        for (const double x : {box.left(), box.right() - 1}) list.fill({x, box.bottom(), 1, 2}, theme_.ink);
+    }
+}
+
 /// One row of pixels for each SM. Where two launches share one, their colours take turns.
 QImage ProgramFigure::smImage() const {
     QImage image(static_cast<int>(smBox_.width()), static_cast<int>(timeline_.sms.size()),
@@ -282,6 +296,7 @@ void ProgramFigure::drawLegend(DrawList& list) const {
                                                                         : translated("kernel, each in its colour")}};
     if (!isOfScript(timeline_))
         keys.emplace_back(mixed(hasStreams ? theme_.series[0] : theme_.muted, theme_.card, 0.55), translated("copy"));
+    if (!timeline_.graphs.empty()) keys.emplace_back(theme_.ink, translated("one launch of a graph"));
     if (timeline_.gaps.matter) keys.emplace_back(gapColour(theme_), translated("gap between kernels"));
     if (const PageColours colours(theme_); !timeline_.pages.empty())
         keys.insert(keys.end(), {{colours.onHost, translated("pages on the host")},
@@ -330,6 +345,7 @@ DrawList ProgramFigure::draw() const {
         drawRowName(list, i18n("Pages of {}", timeline_.pages[k].buffer->name), box);
         list.add(Picture{box, pageMap(timeline_.pages[k], view_.fromNs, view_.toNs, box.size().toSize(), theme_)});
     }
+    drawGraphLaunches(list);
     drawSms(list);
     list.clipTo({}); // A new layer, above the labels
     drawFindings(list);

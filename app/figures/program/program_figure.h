@@ -48,6 +48,7 @@ private:
     void drawRowName(DrawList& list, const std::string& name, const QRectF& box) const;
     void drawBand(DrawList& list, const Band& band) const;
     void drawGaps(DrawList& list) const;
+    void drawGraphLaunches(DrawList& list) const;
     void drawSms(DrawList& list) const;
     void drawLegend(DrawList& list) const;
     std::vector<SidePanel::Item> drawSide(DrawList& list) const;

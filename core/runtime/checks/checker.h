@@ -19,6 +19,9 @@ public:
 
     void allocated(const Allocation& allocation);
     void releasing(const Allocation& allocation);
+    void releasingOn(int stream, const Allocation& allocation, const SourceLine& place) {
+        uses_.checkRelease(allocation, stream, place);
+    }
     void transferred(const Work& work, const Transfer& transfer);
     /// Makes the launch through `run`, with what the simulator is to check.
     void launch(const PassedArguments& launch, KernelCall& call,

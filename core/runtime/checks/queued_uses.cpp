@@ -100,6 +100,24 @@ bool QueuedUses::checkPair(const Use& earlier, const Use& later, const Allocatio
     return true;
 }
 
+void QueuedUses::checkRelease(const Allocation& allocation, int stream, const SourceLine& place) {
+    if (!uses_.contains(&allocation)) return;
+    for (const Use& use : uses_[&allocation]) {
+        const Work& work = use.work;
+        if (order_.hasEnded(work) || StreamOrder::holds(order_.reach(stream), work) || work.mayTellHost) continue;
+        return findings_.add(
+            {.kind = FindingKind::StreamRace,
+             .message = i18n("{}, cudaFreeAsync frees {}, which {} on {} uses in another stream. Nothing orders them, "
+                             "so the memory may be gone first.",
+                             sites_.on(place), allocation.quoted(), work.text(), sites_.text(work.place)),
+             .fix = translated(
+                 "Free it in the stream that uses it last, or have this stream wait for an event in that one."),
+             .marks = {{place, i18n("this frees {}", allocation.quoted())},
+                       {work.place, translated("this uses it in another stream")}},
+             .operations = {work.number}});
+    }
+}
+
 void QueuedUses::forget(const Allocation& allocation) {
     uses_.erase(&allocation);
     sharedByLoop_.erase(&allocation);

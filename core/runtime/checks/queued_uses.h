@@ -18,6 +18,8 @@ public:
 
     /// The work must be the latest in its stream's order.
     void add(const Work& work, const Allocation& allocation, MemoryUse bytes);
+    /// For cudaFreeAsync, which takes its turn in a stream.
+    void checkRelease(const Allocation& allocation, int stream, const SourceLine& place);
     void forget(const Allocation& allocation);
     void dropEnded();
     const std::map<const Allocation*, std::vector<Use>>& all() const { return uses_; }

@@ -35,6 +35,7 @@ public:
     /// The result still owns its graph, if it ever did.
     std::shared_ptr<Capture> end(int stream);
     bool holds(int stream) const { return members_.contains(stream); }
+    bool isAnyOpen() const { return !byOrigin_.empty(); }
     /// Null if the stream is not being captured.
     Member* memberOf(int stream);
 

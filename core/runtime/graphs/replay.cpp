@@ -1,6 +1,7 @@
 #include "core/runtime/graphs/replay.h"
 
 #include "core/runtime/call.h"
+#include "core/runtime/log.h"
 
 namespace gg::runtime {
 namespace {
@@ -121,6 +122,11 @@ private:
 void replay(Runtime& runtime, Executable& executable, cudaStream_t stream) {
     const int number = runtime.streamOf(stream).number;
     runtime.captures.refuseDefaultStream(number);
+    if (executable.plan.steps.empty())
+        remark(
+            i18n("The graph '{}' has no nodes, so launching it does nothing. A launch becomes a node only if it names "
+                 "the stream that is being captured.",
+                 executable.plan.name));
     Replay launch(runtime, stream);
     launch.check(executable.plan, (executable.flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0);
     if (executable.end) runtime.waitFor(number, *executable.end);

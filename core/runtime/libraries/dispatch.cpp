@@ -84,7 +84,9 @@ void reportFailure(Request& request, const Failure& failure, int status) {
 
 /// Whether a result other than 0 is a failure. Queries may give a number, and some tell by a status what they find.
 bool givesStatus(const Request& request) {
-    return !request.isLegacy && !hasAnyOf(request.stem, {"Version", "GetProperty", "zeroPivot", "Algo", "GetLast"});
+    const bool describesMatrix = request.library.prefix == "cusparse" && request.stem.starts_with("GetMat");
+    return !request.isLegacy && !describesMatrix &&
+           !hasAnyOf(request.stem, {"Version", "GetProperty", "zeroPivot", "Algo", "GetLast"});
 }
 
 void answer(Request& request) try {
