@@ -31,7 +31,8 @@ LaunchGaps::LaunchGaps(const Trace& program) {
         if (const auto& place = operation.node) {
             const auto& after = program.program->graphs[place->graph].nodes[place->node].after;
             for (const int node : after)
-                if (const Operation* ran = latestOfNode[{place->graph, node}]; ran && ran->node.value().replay == place->replay)
+                if (const Operation* ran = latestOfNode[{place->graph, node}];
+                    ran && ran->node.value().replay == place->replay)
                     keepLater(before, ran);
             latestOfNode[{place->graph, place->node}] = &operation;
             kind = after.empty() ? Kind::BeforeGraph : Kind::InGraph;
@@ -39,7 +40,8 @@ LaunchGaps::LaunchGaps(const Trace& program) {
         if (kind != Kind::InGraph) before = latestOfStream[operation.stream];
         keepLater(latestOfStream[operation.stream], &operation);
         const auto isKernel = [](const Operation* it) { return it && std::holds_alternative<Launch>(it->work); };
-        if (operation.parent || !isKernel(before) || !isKernel(&operation) || operation.startNs < before->endNs()) continue;
+        if (operation.parent || !isKernel(before) || !isKernel(&operation) || operation.startNs < before->endNs())
+            continue;
         all.push_back({before->endNs(), operation.startNs, k, kind});
         lengths[kind].push_back(operation.startNs - before->endNs());
         durations.push_back(operation.durationNs());

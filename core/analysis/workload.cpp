@@ -10,7 +10,8 @@
 namespace gg {
 
 Workload::Workload(const Launch& launch, const DeviceInfo& device, const Schedule& schedule)
-    : shapes(accessShapesOf(launch)), traffic(launch, device, schedule), device_(device), schedule_(schedule),
+    : shapes(accessShapesOf(launch)), traffic(launch, device, schedule), launch_(launch), device_(device),
+      schedule_(schedule),
       load_{.l2Bytes = static_cast<double>(traffic.l2), .dramBytes = static_cast<double>(traffic.dram)} {
     const Detail& detail = launch.detail.value();
     for (const Total& total : detail.totals) {

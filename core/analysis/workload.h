@@ -33,6 +33,7 @@ private:
     /// For the schedulers, the pipe, L2, global memory and the tensor cores.
     std::array<double, 5> busyNs(const Load& load) const;
 
+    const Launch& launch_;
     const DeviceInfo& device_;
     const Schedule& schedule_;
     Load load_;

@@ -8,7 +8,8 @@ namespace gg::ptx {
 /// The functions of CUDA's device runtime start so. A kernel's <<<...>>> calls the two below, with the arguments stored
 /// in between.
 constexpr std::string_view deviceRuntimePrefix = "__cudaCDP2";
-constexpr std::string_view parameterBufferCall = "__cudaCDP2GetParameterBufferV2", launchCall = "__cudaCDP2LaunchDeviceV2";
+constexpr std::string_view parameterBufferCall = "__cudaCDP2GetParameterBufferV2",
+                           launchCall = "__cudaCDP2LaunchDeviceV2";
 
 /// The function that an instruction calls by name. It is empty for any other instruction.
 std::string_view calleeOf(const Instruction& instruction);

@@ -52,7 +52,7 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
             require(!function.code->clusterSize(), cudaErrorNotPermitted, "the kernel has __cluster_dims__ of its own");
             requireValue(value >= 0, "a side of a cluster cannot be {}", value);
             auto& [x, y, z] = function.preferences.cluster;
-*std::array{&x, &y, &z}.at(attribute - cudaFuncAttributeRequiredClusterWidth) = value;
+            *std::array{&x, &y, &z}.at(attribute - cudaFuncAttributeRequiredClusterWidth) = value;
         }
     });
 }

@@ -23,11 +23,13 @@ public:
                     static_cast<std::uint32_t>(argument(k + 1))};
         };
         const ptx::Function& entry = entryAt(argument(0));
-        const Memory buffer = warp_.block.memory.allocateOwned(ptx::parameterOffsets(entry).back(),
-                                                               translated("a launch's arguments"));
+        const Memory buffer =
+            warp_.block.memory.allocateOwned(ptx::parameterOffsets(entry).back(), translated("a launch's arguments"));
         const auto address = std::bit_cast<Bits>(buffer.pointer.get());
         runtime_.prepared[address] = {
-            &entry, {dim3At(1), dim3At(3), static_cast<std::int64_t>(argument(5)), entry.clusterSize().value_or(Dim3())}, buffer};
+            &entry,
+            {dim3At(1), dim3At(3), static_cast<std::int64_t>(argument(5)), entry.clusterSize().value_or(Dim3())},
+            buffer};
         return address;
     }
 
@@ -68,7 +70,8 @@ public:
     }
     Bits waitForEvent() {
         if (!isStream(argument(0)) || !runtime_.events.contains(argument(1))) return failWith(invalidHandle);
-        if (const auto recorded = runtime_.events[argument(1)]) runtime_.awaited[queueOf(argument(0))].push_back(*recorded);
+        if (const auto recorded = runtime_.events[argument(1)])
+            runtime_.awaited[queueOf(argument(0))].push_back(*recorded);
         return 0;
     }
 
@@ -99,8 +102,8 @@ private:
 
     /// Puts a result where the first argument points.
     Bits give(auto value) {
-        std::memcpy(locateGeneric(warp_, lane_, argument(0), sizeof value, sizeof value, forTranslation("wrote")), &value,
-                    sizeof value);
+        std::memcpy(locateGeneric(warp_, lane_, argument(0), sizeof value, sizeof value, forTranslation("wrote")),
+                    &value, sizeof value);
         return 0;
     }
 
@@ -117,9 +120,12 @@ private:
     char* memoryAt(std::size_t position) const {
         const Bits address = argument(position);
         const Region* region = warp_.block.memory.regionAt(address);
-        if (!region || address - region->address > region->size || argument(2) > region->address + region->size - address)
-            warp_.fault(FindingKind::OutOfBounds, lane_, translated("queued a copy or a fill that does not lie within one buffer"),
-                        translated("Keep within the buffer. Shared memory and local variables cannot be copied in this way."));
+        if (!region || address - region->address > region->size ||
+            argument(2) > region->address + region->size - address)
+            warp_.fault(
+                FindingKind::OutOfBounds, lane_,
+                translated("queued a copy or a fill that does not lie within one buffer"),
+                translated("Keep within the buffer. Shared memory and local variables cannot be copied in this way."));
         return std::bit_cast<char*>(address);
     }
 
@@ -129,7 +135,8 @@ private:
         ptx::forEach<ptx::Function>(runtime_.module.items, [&](const ptx::Function& function) {
             if (function.isDefined && (next += 16) == address) found = &function;
         });
-        if (!found || !found->isEntry) warp_.fault(FindingKind::Crash, lane_, translated("launched something that is not a kernel"));
+        if (!found || !found->isEntry)
+            warp_.fault(FindingKind::Crash, lane_, translated("launched something that is not a kernel"));
         return *found;
     }
 
@@ -139,10 +146,11 @@ private:
             Bits address = 0;
             if (types[k].ends_with('*')) child.arguments[k].copy(reinterpret_cast<char*>(&address), sizeof address);
             if (const Bits window = address >> windowBits << windowBits; window == sharedBase || window == localBase)
-                warp_.fault(FindingKind::OutOfBounds, lane_,
-                            i18n("gave {} a pointer to its {}, which no other grid can reach", shortName(child.launch.entry),
-                                 window == sharedBase ? translated("block's shared memory") : translated("own variable")),
-                            translated("Put the data in global memory, or pass it by value."));
+                warp_.fault(
+                    FindingKind::OutOfBounds, lane_,
+                    i18n("gave {} a pointer to its {}, which no other grid can reach", shortName(child.launch.entry),
+                         window == sharedBase ? translated("block's shared memory") : translated("own variable")),
+                    translated("Put the data in global memory, or pass it by value."));
         }
     }
 

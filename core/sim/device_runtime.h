@@ -22,7 +22,7 @@ struct DeviceRuntime {
     std::map<Bits, Prepared> prepared; ///< By the address of the buffer for its arguments
     std::map<std::pair<Owner, Bits>, int> queues;
     int queueCount = 0;
-    std::map<int, std::vector<int>> awaited;  ///< What each queue's next work must wait for
+    std::map<int, std::vector<int>> awaited;   ///< What each queue's next work must wait for
     std::map<Bits, std::optional<int>> events; ///< The queue that each was recorded in
     std::set<Bits> streams;
     Bits lastHandle = 0x1000;

@@ -4,7 +4,8 @@ namespace gg::sim {
 
 void Family::add(const Timing& timing, const QueuedChild* child, const std::vector<QueuedChild>& children) {
     if (!child) line_.clear();
-    Member& member = line_.emplace_back(Member{timing.number, timing.startNs + timing.durationNs, child ? child->queue : 0});
+    Member& member =
+        line_.emplace_back(Member{timing.number, timing.startNs + timing.durationNs, child ? child->queue : 0});
     for (const QueuedChild& own : children)
         member.blockEnds[own.launch.parent.block] = timing.startNs + timing.blocks.at(own.launch.parent.block).endNs;
 }

@@ -4,7 +4,9 @@
 constexpr int n = 256;
 
 __global__ void add(int* data, int value) { data[threadIdx.x] += value; }
-__global__ void multiply(const int* a, const int* b, int* product) { product[threadIdx.x] = a[threadIdx.x] * b[threadIdx.x]; }
+__global__ void multiply(const int* a, const int* b, int* product) {
+    product[threadIdx.x] = a[threadIdx.x] * b[threadIdx.x];
+}
 
 cudaStream_t stream, other;
 cudaEvent_t forked, joined;
@@ -83,7 +85,8 @@ int main() {
     OK(cudaStreamSynchronize(stream));
     EXPECT(sum == 125);
 
-    FAILS_WITH(cudaStreamBeginCapture(cudaStreamLegacy, cudaStreamCaptureModeGlobal), cudaErrorStreamCaptureUnsupported);
+    FAILS_WITH(cudaStreamBeginCapture(cudaStreamLegacy, cudaStreamCaptureModeGlobal),
+               cudaErrorStreamCaptureUnsupported);
     FAILS_WITH(cudaStreamEndCapture(stream, &graph), cudaErrorIllegalState);
     spoil([] { FAILS_WITH(cudaStreamSynchronize(stream), cudaErrorStreamCaptureUnsupported); });
     spoil([] { FAILS_WITH(cudaDeviceSynchronize(), cudaErrorStreamCaptureUnsupported); });

@@ -50,7 +50,8 @@ void checkConditions() {
     OK(cudaGraphAddMemsetNode(&fill, graph, nullptr, 0, &three));
     void* own[] = {&left, &data, &goesOn};
     const cudaKernelNodeParams counting = {(void*)countDown, 1, 1, 0, own, nullptr};
-    OK(cudaGraphAddKernelNode(&body, addCondition(graph, &loop, &fill, goesOn, cudaGraphCondTypeWhile, 1)[0], nullptr, 0, &counting));
+    OK(cudaGraphAddKernelNode(&body, addCondition(graph, &loop, &fill, goesOn, cudaGraphCondTypeWhile, 1)[0], nullptr,
+                              0, &counting));
     cudaGraph_t* bodies = addCondition(graph, &choice, &loop, never, cudaGraphCondTypeIf, 2);
     addAppend(bodies[0], nullptr, 1);
     addAppend(bodies[1], nullptr, 2);
@@ -82,7 +83,8 @@ int main() {
     OK(cudaGraphAddEventRecordNode(&record, graph, &inner, 1, event));
 
     cudaUserObject_t object;
-    OK(cudaUserObjectCreate(&object, &destroyed, [](void* flag) { *(int*)flag = 1; }, 1, cudaUserObjectNoDestructorSync));
+    OK(cudaUserObjectCreate(
+        &object, &destroyed, [](void* flag) { *(int*)flag = 1; }, 1, cudaUserObjectNoDestructorSync));
     OK(cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove));
 
     cudaGraphExec_t ready;

@@ -35,7 +35,7 @@ void GraphLayout::fold(const GraphRecord& graph) {
 
 GraphLayout::GraphLayout(const GraphRecord& graph) {
     fold(graph);
-    for (int number = 0; Box & box : boxes) {
+    for (int number = 0; Box& box : boxes) {
         for (const int earlier : box.after) box.level = std::max(box.level, boxes[earlier].level + 1);
         levels.resize(std::max<std::size_t>(levels.size(), box.level + 1));
         levels[box.level].push_back(number++);
@@ -49,7 +49,9 @@ GraphLayout::GraphLayout(const GraphRecord& graph) {
     for (auto& level : levels) {
         std::ranges::stable_sort(level, {}, pullOf);
         for (double place = 0.5; const int number : level)
-            boxes[number].x = level.size() == 1 && !boxes[number].after.empty() ? pullOf(number) : place++ / static_cast<double>(level.size());
+            boxes[number].x = level.size() == 1 && !boxes[number].after.empty()
+                                  ? pullOf(number)
+                                  : place++ / static_cast<double>(level.size());
     }
 }
 
