@@ -133,7 +133,9 @@ private:
         const ptx::Function* found = nullptr;
         Bits next = 0; // As in Symbols::declareModule
         ptx::forEach<ptx::Function>(runtime_.module.items, [&](const ptx::Function& function) {
-            if (function.isDefined && (next += 16) == address) found = &function;
+            if (!function.isDefined) return;
+            next += 16;
+            if (next == address) found = &function;
         });
         if (!found || !found->isEntry)
             warp_.fault(FindingKind::Crash, lane_, translated("launched something that is not a kernel"));

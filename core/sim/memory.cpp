@@ -97,12 +97,16 @@ void GlobalMemory::rest(Bits address, bool isMapped) {
     queue.pop_front();
 }
 
-void GlobalMemory::check(const LaunchChecks* checks, bool hasNarrowAccesses) {
+void GlobalMemory::stopChecking() {
     for (const auto& allocation : allocations_) {
         if (!allocation || !std::exchange(allocation->region.checked, nullptr)) continue;
         allocation->region.isReadOnly = false;
         allocation->region.narrowMarks = nullptr;
     }
+}
+
+void GlobalMemory::check(const LaunchChecks* checks, bool hasNarrowAccesses) {
+    stopChecking();
     for (const CheckedMemory& memory : checks ? std::span(checks->memory) : std::span<const CheckedMemory>()) {
         Allocation& allocation = *allocations_.at((std::bit_cast<Bits>(memory.start) >> windowBits) - firstWindow);
         Region& region = allocation.region;

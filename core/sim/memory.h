@@ -106,6 +106,7 @@ public:
 
     /// Makes the regions of a program's allocations known to the checks, until the next call.
     void check(const LaunchChecks* checks, bool hasNarrowAccesses);
+    void stopChecking();
     /// The sectors used since the last call, as if `scale` times as many blocks had run.
     Footprint takeFootprint(std::int64_t scale = 1);
 

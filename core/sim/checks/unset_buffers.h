@@ -10,7 +10,7 @@ namespace gg::sim {
 class UnsetBuffers {
 public:
     UnsetBuffers(GlobalMemory& memory, std::span<const TracedBuffer> buffers);
-    ~UnsetBuffers() { memory_.check(nullptr, false); }
+    ~UnsetBuffers() { memory_.stopChecking(); }
     UnsetBuffers(const UnsetBuffers&) = delete;
     UnsetBuffers& operator=(const UnsetBuffers&) = delete;
 

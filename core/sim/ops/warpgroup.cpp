@@ -134,7 +134,10 @@ Action multiplyAsWarpgroup(Form& form) {
     if (fragments.empty()) return nullptr;
     // Only some types can be negated or transposed, and an A in registers is never transposed.
     std::size_t next = 4;
-    const auto nextIs = [&](Bits value) { return next < form.operandCount() && form.literal(next++) == value; };
+    const auto nextIs = [&](Bits value) {
+        if (next >= form.operandCount()) return false;
+        return form.literal(next++) == value;
+    };
     const bool negatesA = nextIs(~Bits{0});
     const bool negatesB = nextIs(~Bits{0});
     const bool transposesA = !fragments[0].isInRegisters && nextIs(1);
