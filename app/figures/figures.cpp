@@ -148,8 +148,8 @@ const FigureKind coalescing{
     "coalescing", forTranslation("Coalescing"), coalescingFigure, warpNote, {900, 440}, Requests, true, step<Requests>};
 const FigureKind banks{"banks", forTranslation("Banks"), banksFigure, warpNote, {900, 520}, Requests,
                        true,    step<Requests>};
-const FigureKind fragments{"fragments", forTranslation("Fragments"), fragmentsFigure, warpNote, {900, 720}, Steps, true,
-                           step<Steps>};
+const FigureKind fragments{
+    "fragments", forTranslation("Fragments"), fragmentsFigure, warpNote, {1100, 520}, Steps, true, step<Steps>};
 const FigureKind data{"data", forTranslation("Data"), dataFigure, dataNote, {820, 900}, Requests, true, zoomData};
 const FigureKind pictures{"pictures", forTranslation("Pictures"), picturesFigure, picturesNote, {1100, 560}, Blocks};
 const FigureKind requests{

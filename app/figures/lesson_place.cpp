@@ -54,6 +54,8 @@ void stressAnswer(const LessonStep& step, const StepSight& sight, const Run& run
 StepSight sightOf(const LessonStep& step, StepPhase phase, bool canSweep) {
     const bool isSweep = step.view == "sweep";
     const bool isPlacement = step.view == figures::placement.id;
+    // The kernel before the change may have no fragments, and if it has, they give the answer away.
+    if (phase == StepPhase::Question && step.view == figures::fragments.id) return {figures::warps.id};
     if (phase == StepPhase::Question) return {isSweep ? figures::timeline.id : qt(step.view)};
     if (isSweep && !canSweep) return {figures::timeline.id, true};
     const FigureKind* kind = figures::named(step.view);

@@ -86,10 +86,15 @@ WarpsPage::WarpsPage(Session& session) : Page(session, qi18n("Warps")) {
     Card* latency = makeFigureCard(figures::latency);
     addFooterControls(*latency, session);
     Card* fragments = makeFigureCard(figures::fragments);
-    auto* footer = split("warpsFooter", Qt::Horizontal, {{latency, 48}, {fragments, 52}});
+    auto* footer = split("warpsFooter", Qt::Horizontal, {{latency, 54}, {fragments, 46}});
     fragments->hide();
-    showOnlyFor(fragments, session, [](const Run& run) { return hasMatrixInstructions(run.launch.detail.value()); });
-    column_->addWidget(split("warpsRows", Qt::Vertical, {{columns, 62}, {footer, 38}}));
+    Splitter* rows = split("warpsRows", Qt::Vertical, {{columns, 62}, {footer, 38}});
+    showOnlyFor(fragments, session, [rows](const Run& run) {
+        const bool hasFragments = hasMatrixInstructions(run.launch.detail.value());
+        rows->setUsualShares(hasFragments ? QList{50, 50} : QList{62, 38});
+        return hasFragments;
+    });
+    column_->addWidget(rows);
 }
 
 MemoryPage::MemoryPage(Session& session) : Page(session, qi18n("Memory")) {
