@@ -39,15 +39,23 @@ public:
         const auto& [entry, shape, buffer] = found.mapped();
         const Region& region = *warp_.block.memory.regionAt(argument(0));
         if (warp_.block.checks) warp_.block.checks->forget(region);
-        QueuedChild child{{.entry = entry->name, .shape = shape}, ptx::argumentsIn(region.bytes, *entry)};
+        QueuedChild child;
+        child.launch.entry = entry->name;
+        child.launch.shape = shape;
+        child.arguments = ptx::argumentsIn(region.bytes, *entry);
         refuseOwnMemory(child);
         return queue(std::move(child), argument(1));
     }
 
-    Bits copy() { return queue({.to = memoryAt(0), .from = memoryAt(1), .bytes = argument(2)}, argument(4)); }
+    Bits copy() {
+        QueuedChild child = transferToFirst();
+        child.from = memoryAt(1);
+        return queue(std::move(child), argument(4));
+    }
     Bits fill() {
-        return queue({.to = memoryAt(0), .bytes = argument(2), .value = static_cast<unsigned char>(argument(1))},
-                     argument(3));
+        QueuedChild child = transferToFirst();
+        child.value = static_cast<unsigned char>(argument(1));
+        return queue(std::move(child), argument(3));
     }
 
     Bits createStream() {
@@ -127,6 +135,13 @@ private:
                 translated("queued a copy or a fill that does not lie within one buffer"),
                 translated("Keep within the buffer. Shared memory and local variables cannot be copied in this way."));
         return std::bit_cast<char*>(address);
+    }
+
+    QueuedChild transferToFirst() const {
+        QueuedChild child;
+        child.to = memoryAt(0);
+        child.bytes = argument(2);
+        return child;
     }
 
     const ptx::Function& entryAt(Bits address) const {
