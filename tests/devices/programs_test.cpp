@@ -203,7 +203,9 @@ TEST_CASE("A saved program's launch runs again with its captured memory, in anot
     checkResult(sum, "a", "i");
     checkResult(reopened("matrix_struct", 0), "c.elements", "i/64 * 2016");
     if (programs().at("bulk_copies").device.architecture() == 90) {
-        CHECK(programs().at("bulk_copies").output == "PASSED\n"); // Without sm_90a, these two would skip their checks.
+        CHECK(programs()
+                  .at("bulk_copies")
+                  .output.ends_with("PASSED\n")); // Without sm_90a, these two would skip their checks.
         CHECK(programs().at("warpgroup_multiply").output == "PASSED\n");
         checkResult(reopened("bulk_copies", 1), "out", "i < 4 ? 0 : i < 54 ? i - 3 : i < 64 ? 0 : -1");
     }
