@@ -61,6 +61,8 @@ foreach(target gridglass-worker gridglass-runtime)
 endforeach()
 target_link_options(gridglass-worker PRIVATE -static-libstdc++ -static-libgcc
     LINKER:--wrap=_dl_find_object,--wrap=arc4random) # See worker/older_glibc.cpp.
+# mold would still ask for a newer glibc, on behalf of functions that it has dropped.
+target_link_options(gridglass-worker PRIVATE -fuse-ld=bfd)
 
 # A captured program links this in place of NVIDIA's runtime. Its symbols are bound at the start, so that no call is delayed.
 use_cuda_errors(gridglass-runtime)

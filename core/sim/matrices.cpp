@@ -137,8 +137,11 @@ MatrixBits MatrixProduct::operator()(const MatrixValues& a, const MatrixValues& 
 Action byWholeWarp(std::function<void(Warp&)> step) {
     return [then = Meeting([step = std::move(step)](Warp& warp, Mask lanes, Mask) {
                 if (lanes != allLanes)
-                    warp.fault(FindingKind::Crash, firstLane(lanes),
-                               translated("ran a matrix instruction without all 32 lanes of its warp"));
+                    warp.fault(
+                        FindingKind::Crash, firstLane(lanes),
+                        translated("ran a matrix instruction without all 32 lanes of its warp"),
+                        translated(
+                            "Give each block a multiple of 32 threads, and let all lanes of a warp reach this call."));
                 step(warp);
                 if (warp.block.tracer) warp.block.tracer->blend(warp);
             })](Warp& warp, Mask lanes) { warp.meet(lanes, {}, then); };

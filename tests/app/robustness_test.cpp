@@ -85,7 +85,7 @@ TEST_CASE("A toolkit for CUDA 12 is passed over, by ./run and by CMake") {
     const Path checkout = canonical(fixture("")).parent_path();
     const auto toolkitOf = [&](const std::string& release) {
         Path root = folder / release;
-        for (const char* part : {"bin", "include"}) create_directories(root / part);
+        for (const char* part : {"bin", "include/nvtx3"}) create_directories(root / part);
         writeFile(root / "include/nvrtc.h", "");
         writeFile(root / "bin/ptxas", "#!/bin/sh\necho Cuda compilation tools, release " + release + ", V0\n");
         permissions(root / "bin/ptxas", std::filesystem::perms::owner_all);

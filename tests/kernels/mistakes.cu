@@ -19,7 +19,7 @@ __global__ void twoBarriers() {
 }
 
 __global__ void lacking() {
-    asm volatile("pmevent 1;"); // not simulated
+    asm volatile("{ .reg .b64 x; .reg .pred p; istypep.texref p, x; }"); // not simulated
 }
 
 __global__ void lostUpdates(int* total) { *total += blockIdx.x; }

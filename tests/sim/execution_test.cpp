@@ -53,8 +53,8 @@ TEST_CASE("A deadlock is found without waiting for the time to run out") {
 
 TEST_CASE("An instruction that the simulator lacks is refused by name and line") {
     const auto spec = mistake("lacking", "1", "1");
-    CHECK_THROWS_WITH(runOnDevice(spec),
-                      has(fmt::format("lacks the instruction pmevent, on line {}", lineOf(spec, "not simulated"))));
+    CHECK_THROWS_WITH(runOnDevice(spec), has(fmt::format("lacks the instruction istypep.texref, on line {}",
+                                                         lineOf(spec, "not simulated"))));
 }
 
 TEST_CASE("A register that is read before it is written holds a huge number, and nothing of the block before") {

@@ -143,6 +143,11 @@ void ProgramFigure::drawRowName(DrawList& list, const std::string& name, const Q
         list.text({0, box.top(), rowNameWidth - 8, box.height()}, qt(name), {theme_.ink, 11}, Qt::AlignRight);
 }
 
+/// A kernel's name stands beside a box that is too narrow for it, unless a gap is drawn there.
+bool ProgramFigure::isNamedBeside(std::size_t operation) const {
+    return !timeline_.gaps.matter && !std::holds_alternative<Copy>(timeline_.trace.operations[operation].work);
+}
+
 void ProgramFigure::drawBand(DrawList& list, const Band& band) const {
     drawRowName(list, band.row->name, band.box);
     const auto& spans = band.row->spans;
@@ -159,13 +164,16 @@ void ProgramFigure::drawBand(DrawList& list, const Band& band) const {
         list.fill(box, colour, box.width() > 8 ? 3 : 0);
         if (isPicked) list.frame(box.adjusted(-1, -1, 1, 1), theme_.ink, 2, 3);
         if (box.height() < 12) continue;
-        if (box.width() > 44) list.text(box.adjusted(5, 0, -3, 0), labelOf(*span), {inkOn(colour), 11});
-        if (span->endNs > span->startNs || span->of == ProgramTimeline::Of::Call) continue;
-        // What takes no time has its name beside it.
-        const auto next =
-            std::find_if(span + 1, spans.end(), [&](const Span& other) { return other.tier == span->tier; });
-        box.setRight(std::min(band.box.right(), next == spans.end() ? HUGE_VAL : xOf(next->startNs)));
-        if (box.width() > 44) list.text(box.adjusted(6, 0, -3, 0), labelOf(*span), {theme_.muted, 11});
+        if (box.width() > 44) {
+            list.text(box.adjusted(5, 0, -3, 0), labelOf(*span), {inkOn(colour), 11});
+        } else if (span->of == ProgramTimeline::Of::Range ||
+                   (span->of == ProgramTimeline::Of::Operation && isNamedBeside(span->item))) {
+            const auto next =
+                std::find_if(span + 1, spans.end(), [&](const Span& other) { return other.tier == span->tier; });
+            const double end = std::min(band.box.right(), next == spans.end() ? HUGE_VAL : xOf(next->startNs));
+            const QRectF beside(QPointF(box.right() + 5, box.top()), QPointF(end - 3, box.bottom()));
+            if (beside.width() > 36) list.text(beside, labelOf(*span), {theme_.muted, 11});
+        }
     }
 }
 

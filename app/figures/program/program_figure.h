@@ -42,6 +42,7 @@ private:
     const Span* spanAt(QPointF point) const;
     QColor colourOf(const Span& span) const;
     QString labelOf(const Span& span) const;
+    bool isNamedBeside(std::size_t operation) const;
     bool hasFailed(const Span& span) const;
     std::optional<std::size_t> pickedOperation() const;
     void drawAxis(DrawList& list) const;

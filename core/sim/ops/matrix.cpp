@@ -56,8 +56,10 @@ private:
         warp.fault(FindingKind::Misaligned, 0,
                    i18n("moved a fragment whose {} do not all start at a multiple of {} bytes",
                         requests_.isByColumns ? translated("columns") : translated("rows"), needed),
-                   translated("Start the tile at a multiple of 32 bytes, and make its leading dimension a multiple of "
-                              "16 bytes."));
+                   pitchOf(warp, 0) % needed == 0
+                       ? std::string(translated("Start the tile at a multiple of 32 bytes."))
+                       : i18n("Its leading dimension is {} elements. Make that a multiple of {}.", warp.get(stride_, 0),
+                              needed * 8 / bits_));
     }
 
     /// Moves the elements of one lane's part in a request.
