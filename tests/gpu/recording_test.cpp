@@ -13,7 +13,9 @@ namespace {
 void checkOccupancy(const Trace& trace) {
     const Launch& launch = trace.launch();
     const Schedule schedule(launch, trace.device);
-    CHECK(schedule.occupancy().blocksPerSm == launch.probes.plainBlocksPerSm);
+    Shape asAsked = launch.shape;
+    asAsked.cluster = {}; // The driver's answer for one SM knows nothing of clusters.
+    CHECK(occupancyOf(trace.device, launch.resources, asAsked).blocksPerSm == launch.probes.plainBlocksPerSm);
     CHECK(launch.probes.probedBlocksPerSm == launch.probes.plainBlocksPerSm);
     // Warps give back their registers and places as they end, but a block keeps these two to its end.
     for (const auto& limit : schedule.occupancy().limits)
