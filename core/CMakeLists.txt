@@ -48,7 +48,12 @@ gridglass_folder(homework USES lesson NEEDS cuda::headers tomlplusplus::tomlplus
 
 # Lane loops must be vectorized, and the host must not fuse what the kernel keeps apart.
 target_compile_options(gridglass-sim PRIVATE
-    $<$<CONFIG:Release>:-O3 -funroll-loops> -ffp-contract=off -fno-math-errno -fno-strict-aliasing)
+    $<$<CONFIG:Release>:-O3> -ffp-contract=off -fno-math-errno -fno-trapping-math
+    -fno-strict-aliasing)
+# Both count lanes all the time, and every x86-64 processor since 2009 has an instruction for that.
+foreach(target gridglass-sim gridglass-detail)
+    target_compile_options(${target} PRIVATE -march=x86-64-v2)
+endforeach()
 # At -O3, GCC 12 sees overlaps and overflows in std::string that are not there.
 target_compile_options(gridglass-sim PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-stringop-overflow>)
 

@@ -128,6 +128,9 @@ void describe(CLI::App& app, CaptureCommand& command) {
         ->required();
     addRunOptions(app, command.launch);
     app.add_option("-o,--output", command.output, translated("Save the trace"))->type_name("TRACE");
+    app.add_option("--sample", command.launch.sampleBlocks,
+                   translated("Estimate each launch that would take long from so many blocks, without its results"))
+        ->type_name("BLOCKS");
     app.add_flag("--check-all", command.checksAll, translated("Check every block for races, however long that takes"));
     addJsonFlag(app, command.json);
 }
@@ -248,7 +251,20 @@ void describe(CLI::App& app, OccupancyCommand& command) {
     addJsonFlag(app, command.json);
 }
 
-void describe(CLI::App& app, DevicesCommand& command) { addJsonFlag(app, command.json); }
+void describe(CLI::App& app, DevicesCommand& command) {
+    app.add_option("--add", command.added, translated("Add the preset that `gridglass calibrate` has made of a card"))
+        ->type_name("FILE");
+    addJsonFlag(app, command.json);
+}
+
+void describe(CLI::App& app, CalibrateCommand& command) {
+    app.add_option("--device", command.device, translated("gpu, gpu:N or ssh:HOST"))->type_name("D");
+    app.add_option("--name", command.name, translated("What follows sim: in the preset's id"))->type_name("NAME");
+    app.add_option("-o,--output", command.output, translated("Also save the preset here, to hand it to a class"))
+        ->type_name("FILE.gggpu");
+    addJsonFlag(app, command.json);
+}
+
 void describe(CLI::App& app, LessonsCommand& command) { addJsonFlag(app, command.json); }
 void describe(CLI::App& app, ExercisesCommand& command) { addJsonFlag(app, command.json); }
 
@@ -285,6 +301,8 @@ Command parseCommandLine(int count, char** words) {
     addSubcommand<CompareCommand>(app, chosen, "compare", translated("Say how two saved traces differ"));
     addSubcommand<OccupancyCommand>(app, chosen, "occupancy", translated("Work out how many blocks fit on an SM"));
     addSubcommand<DevicesCommand>(app, chosen, "devices", translated("List this computer's GPUs and the presets"));
+    addSubcommand<CalibrateCommand>(app, chosen, "calibrate",
+                                    translated("Test the model of time on your GPU, and make a preset of that card"));
     addSubcommand<LessonsCommand>(app, chosen, "lessons", translated("List the lessons"));
     addSubcommand<RehearseCommand>(app, chosen, "rehearse",
                                    translated("Run the steps of lessons, and check what they claim"));

@@ -128,6 +128,12 @@ struct OccupancyCommand {
 
 struct DevicesCommand {
     bool json = false;
+    std::string added; ///< A preset's file
+};
+
+struct CalibrateCommand {
+    std::string device = "gpu", name, output;
+    bool json = false;
 };
 
 struct LessonsCommand {
@@ -149,8 +155,8 @@ struct Finished {
 
 using Command =
     std::variant<Finished, WindowCommand, RunCommand, CaptureCommand, ReportCommand, ExportCommand, OccupancyCommand,
-                 DevicesCommand, LessonsCommand, SweepCommand, CompareCommand, RehearseCommand, InspectCommand,
-                 OriginCommand, CheckCommand, ExercisesCommand, ServeCommand>;
+                 DevicesCommand, CalibrateCommand, LessonsCommand, SweepCommand, CompareCommand, RehearseCommand,
+                 InspectCommand, OriginCommand, CheckCommand, ExercisesCommand, ServeCommand>;
 
 Command parseCommandLine(int count, char** words);
 

@@ -77,11 +77,17 @@ void reach(Runner& runner, const LaunchOptions& launch) {
     }
 }
 
-ProgressListener progressPrinter() {
-    return [reportedAt = 0.0](const Progress& progress) mutable {
+ProgressListener progressPrinter(bool canSample) {
+    return [reportedAt = 0.0, hasOffered = !canSample](const Progress& progress) mutable {
+        constexpr double worthAnOfferSeconds = 30;
+        if (progress.seconds < reportedAt) reportedAt = 0; // Another launch has begun.
         if (progress.seconds < 2 * reportedAt + 2) return;
         reportedAt = progress.seconds;
         fmt::print(stderr, "{}\n", i18n("Simulating: {}", progressText(progress)));
+        if (progress.total > 64 && progress.secondsLeft() > worthAnOfferSeconds && !std::exchange(hasOffered, true))
+            fmt::print(stderr, "{}\n",
+                       translated("You can wait, or press Ctrl+C and add --sample 32. That estimates the time from 32 "
+                                  "blocks, and does not compute the results."));
     };
 }
 
@@ -103,7 +109,7 @@ int execute(const RunCommand& command) {
         options.dumps.push_back(dump.substr(0, equals));
         dumpFiles.emplace_back(dump.substr(equals + 1));
     }
-    options.progress = progressPrinter();
+    options.progress = progressPrinter(options.dumps.empty());
     Runner runner;
     const LaunchSpec spec = command.launch.spec(runner.kernels);
     std::vector<Path> outputs{command.output, command.launchFile};
@@ -158,7 +164,9 @@ int execute(const CaptureCommand& command) {
         };
     RunOptions options = command.launch.runOptions();
     const bool isScript = std::ranges::any_of(request.sources, isPython);
-    if (isScript) options.progress = progressPrinter();
+    if (isScript && options.record.sampleBlocks > 0)
+        throw Refusal("--sample is for CUDA programs, since a script gets the results of each launch back");
+    options.progress = progressPrinter(!isScript);
     Trace trace = isScript ? serve::captureScript(request, options, stop)
                            : captureProgram(runner, std::move(request), options, stop);
     // A signal may also have ended whatever reads the report, and failing to print must not lose the trace then.
@@ -194,17 +202,6 @@ int execute(const OccupancyCommand& command) {
     const DeviceInfo device = runner.device(command.device);
     const KernelResources kernel{.registers = command.registers, .barriers = command.barriers};
     return print(report::of(occupancyOf(device, kernel, shape), device, formatOf(command.json)));
-}
-
-int execute(const DevicesCommand& command) {
-    const Runner::Gpus gpus = Runner().gpus();
-    if (gpus.list.empty())
-        fmt::print(stderr, "{}\n", i18n("No GPU: {}.", gpus.whyNone));
-    else
-        for (const auto& [id, why] : gpus.unusable) fmt::print(stderr, "{}.\n", i18n("{} cannot be used: {}", id, why));
-    std::vector<DeviceInfo> devices = gpus.list;
-    std::ranges::copy(simulatedDevices(), std::back_inserter(devices));
-    return print(report::of(devices, formatOf(command.json)));
 }
 
 } // namespace gg::cli

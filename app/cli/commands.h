@@ -18,6 +18,7 @@ int execute(const ReportCommand& command);
 int execute(const ExportCommand& command);
 int execute(const OccupancyCommand& command);
 int execute(const DevicesCommand& command);
+int execute(const CalibrateCommand& command);
 int execute(const LessonsCommand& command);
 
 int execute(const SweepCommand& command);
@@ -39,7 +40,7 @@ void checkSweepFigure(const SweepCommand& command);
 void exportSweep(const SweepCommand& command, Sweep sweep);
 
 /// Reports a simulation's progress on standard error, ever more seldom.
-ProgressListener progressPrinter();
+ProgressListener progressPrinter(bool canSample = false);
 
 /// Adds the steps of these blocks to a trace's launch, and what all its blocks leave, unless it has them.
 void addSteps(Trace& trace, std::span<const std::int64_t> blocks, KernelCache& kernels,

@@ -1,6 +1,7 @@
 #include "app/cli/application.h"
 #include "app/cli/commands.h"
 #include "app/window/shell/main_window.h"
+#include "core/device/saved_presets.h"
 #include "core/homework/exercises.h"
 #include "core/trace/trace_file.h"
 
@@ -25,6 +26,11 @@ void open(MainWindow& window, Session& session, const WindowCommand& command, co
 } // namespace
 
 int execute(const WindowCommand& command) {
+    if (endingOf(command.launch.source) == presetEnding) {
+        WindowCommand onPreset = command;
+        onPreset.launch.device = installPreset(Path(std::exchange(onPreset.launch.source, ""))).id;
+        return execute(onPreset);
+    }
     LaunchOptions launch = command.launch;
     const bool isTrace = isTracePath(launch.source);
     if (launch.source.empty()) launch.source = "lesson:matrix-multiply"; // For launch options that come without one

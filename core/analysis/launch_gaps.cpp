@@ -1,15 +1,15 @@
 #include "core/analysis/launch_gaps.h"
 
+#include "core/base/numbers.h"
+
 #include <algorithm>
 
 namespace gg {
 namespace {
 
-LaunchGaps::Summary summaryOf(std::vector<std::int64_t> times) {
+LaunchGaps::Summary summaryOf(const std::vector<std::int64_t>& times) {
     if (times.empty()) return {};
-    const auto middle = times.begin() + std::ssize(times) / 2;
-    std::ranges::nth_element(times, middle);
-    return {std::ssize(times), *middle};
+    return {std::ssize(times), median(times)};
 }
 
 } // namespace

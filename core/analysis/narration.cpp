@@ -154,8 +154,10 @@ std::string caveatText(const Launch& launch) {
 std::string progressText(const Progress& progress) {
     std::string count = i18n("{} of {}", grouped(progress.done), counted(progress.total, "block"));
     if (progress.done == 0) return count;
-    const double left = std::ceil(progress.seconds * ratioOf(progress.total - progress.done, progress.done));
-    return i18n("{}, {:.0f} {} left", count, left < 100 ? left : left / 60, left < 100 ? "s" : translated("min"));
+    const double left = std::ceil(progress.secondsLeft());
+    if (left < 100) return i18n("{}, {:.0f} s left", count, left);
+    return left < 3 * 3600 ? i18n("{}, {:.0f} min left", count, left / 60)
+                           : i18n("{}, {:.0f} hours left", count, left / 3600);
 }
 
 std::string levelText(const Measurements::Level& level) {

@@ -84,6 +84,10 @@ std::vector<std::string> programNotes(const Trace& trace) {
         std::ranges::any_of(trace.operations, [](const Operation& it) { return it.parent.has_value(); }))
         notes.emplace_back(translated("Races between a kernel and the grids that it launches are not checked. A kernel "
                                       "cannot count on its children's results, but its tail launches can."));
+    if (std::ranges::any_of(trace.all<Launch>(), [](const Launch* it) { return it->sampledBlocks > 0; }))
+        notes.emplace_back(
+            translated("Launches that would have taken long are estimated from a sample of their blocks. Their "
+                       "results are not computed, so whatever the program has made of them means nothing."));
     std::ranges::copy(uncheckedNotes(trace), std::back_inserter(notes));
     std::ranges::copy(scriptNotes(trace), std::back_inserter(notes));
     const int code = trace.program->exitCode;

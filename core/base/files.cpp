@@ -50,6 +50,16 @@ Path dataPath(const Path& relative) {
     return folder / relative;
 }
 
+Path userFolder() {
+    const std::string data = environmentValue("XDG_DATA_HOME");
+    return Path(data.empty() ? environmentValue("HOME") + "/.local/share" : data) / "Gridglass";
+}
+
+std::string environmentValue(const char* name) {
+    const char* value = std::getenv(name);
+    return value ? value : "";
+}
+
 TempFolder::TempFolder() {
     std::string pattern = (std::filesystem::temp_directory_path() / "gridglass-XXXXXX").string();
     const std::scoped_lock lock(leftovers().mutex);

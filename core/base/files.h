@@ -24,6 +24,12 @@ Path programFolder();
 /// A file under resources/ or kernels/, wherever the build or the installation put those.
 Path dataPath(const Path& relative);
 
+/// Where the user's own lessons and presets are. It need not exist.
+Path userFolder();
+
+/// Empty if the variable is not set.
+std::string environmentValue(const char* name);
+
 /// A private folder that is removed with its contents.
 class TempFolder {
 public:

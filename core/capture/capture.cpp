@@ -25,9 +25,23 @@ void takeDetail(Launch& launch, const Launch& counted) {
     launch.whyNoDetail = counted.whyNoDetail;
 }
 
+/// A launch that a program repeats on the same data is counted once, and keeps its memory once.
+bool takeFromTwin(Launch& launch, std::span<const Launch* const> earlier) {
+    const auto twin = std::ranges::find_if(earlier, [&](const Launch* other) {
+        return other->detail && other->source == launch.source && other->signature == launch.signature &&
+               other->shape == launch.shape && *other->snapshot == *launch.snapshot;
+    });
+    if (twin == earlier.end() || launch.fault()) return false;
+    launch.snapshot = (*twin)->snapshot;
+    takeDetail(launch, **twin);
+    return true;
+}
+
 void addDetail(Trace& trace, Runner& runner, RunOptions options, const std::stop_token& stop) {
-    options.record.checksHazards = false;        // The program's own run has done that.
-    std::int64_t instructionsLeft = 100'000'000; // The simulator takes a few seconds for so many.
+    options.record.checksHazards = false; // The program's own run has done that.
+    options.record.sampleBlocks = 0;
+    std::vector<const Launch*> counted;
+    std::int64_t instructionsLeft = 400'000'000; // The simulator takes a few seconds for so many.
     const char* const stopped = translated("There are no counts, because the capture was stopped.");
     std::size_t index = 0;
     for (auto& operation : trace.operations) {
@@ -36,6 +50,10 @@ void addDetail(Trace& trace, Runner& runner, RunOptions options, const std::stop
         const std::size_t own = index++;
         if (!launch->snapshot) {
             if (launch->whyNoDetail.empty()) launch->whyNoDetail = whyMemoryIsNotKept();
+        } else if (launch->sampledBlocks > 0) {
+            launch->whyNoDetail = translated("An estimate from a sample has no counts.");
+        } else if (takeFromTwin(*launch, counted)) {
+            continue;
         } else if (stop.stop_requested()) {
             launch->whyNoDetail = stopped;
         } else if (launch->simulatedInstructions > instructionsLeft) {
@@ -46,6 +64,7 @@ void addDetail(Trace& trace, Runner& runner, RunOptions options, const std::stop
             instructionsLeft -= launch->simulatedInstructions;
             try {
                 takeDetail(*launch, runner.run(launchOf(trace, own).spec, options, stop).trace.launch());
+                counted.push_back(launch);
             } catch (const Refusal& refusal) {
                 launch->whyNoDetail = stop.stop_requested() ? stopped : refusal.what();
             }
@@ -89,6 +108,8 @@ Trace captureProgram(Runner& runner, ProgramRequest request, const RunOptions& o
     if (const Source& first = request.sources.at(0); isPython(first))
         throw Refusal("the window does not run Python; run the script again with `gridglass capture {}`", first.name);
     const DeviceInfo device = runner.device(options.device);
+    if (options.record.sampleBlocks > 0 && !device.isPreset())
+        throw Refusal("a GPU runs every block; only the simulator estimates from a sample");
     const TempFolder folder;
     // An earlier run has listed the modules that the program loaded itself.
     std::erase_if(request.sources,
@@ -103,7 +124,8 @@ Trace captureProgram(Runner& runner, ProgramRequest request, const RunOptions& o
                                request.checksEveryBlock,
                                filesOf(request),
                                static_cast<int>(request.sources.size()),
-                               usesManagedMemory(readFile(programIn(folder)))};
+                               usesManagedMemory(readFile(programIn(folder))),
+                               options.record.sampleBlocks};
     if (!protocol::send(openFile(folder / "setup", O_WRONLY | O_CREAT), setup))
         throw Refusal("cannot write to {}", (folder / "").string());
 
@@ -112,7 +134,8 @@ Trace captureProgram(Runner& runner, ProgramRequest request, const RunOptions& o
     const std::vector<std::string> words{fmt::format("{}={}", capture::folderVariable, (folder / "").string()),
                                          fmt::format("{}={}", toolkitVariable, toolkitPath("").string()),
                                          programIn(folder)};
-    trace.program = {request.sources, request.arguments, runProgram(words, folder, request, trace.output, stop)};
+    trace.program = {request.sources, request.arguments,
+                     runProgram(words, folder, request, options.progress, trace.output, stop)};
     readLog(openFile(folder / "log", O_RDONLY), trace, runner.kernels);
     keepMarkedHeaders(trace, std::span(setup.files).subspan(request.sources.size()));
     if (options.record.detail) addDetail(trace, runner, options, stop);

@@ -26,9 +26,6 @@ Trace launchOf(const Trace& program, std::size_t index);
 /// Gives the spec a program's shape, in such a way that the grid keeps its number of threads as the block's size moves.
 void takeShape(LaunchSpec& spec, const Shape& shape);
 
-/// A program's trace keeps the blocks of its launches until it has so many.
-constexpr std::int64_t mostProgramBlocks = 1 << 22;
-
 const char* whyMemoryIsNotKept();
 
 } // namespace gg

@@ -57,6 +57,7 @@ public:
         }
         auto& launch = std::get<Launch>(operation.work);
         launch.simulatedInstructions = timing.instructions;
+        launch.sampledBlocks = timing.sampledBlocks;
         if (blocks_ < mostProgramBlocks)
             launch.blocks = std::move(timing.blocks);
         else

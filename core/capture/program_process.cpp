@@ -39,9 +39,11 @@ void interrupt(const Process& program, const TempFolder& folder) {
 Descriptor openFile(const Path& path, int flags) { return Descriptor(::open(path.c_str(), flags | O_CLOEXEC, 0600)); }
 
 int runProgram(const std::vector<std::string>& words, const TempFolder& folder, const ProgramRequest& request,
-               std::string& output, const std::stop_token& stop) {
+               const ProgressListener& listener, std::string& output, const std::stop_token& stop) {
     using namespace std::chrono_literals;
     ::mkfifo((folder / capture::interruptPipe).c_str(), 0600);
+    ::mkfifo((folder / capture::progressPipe).c_str(), 0600);
+    const Descriptor news = openFile(folder / capture::progressPipe, O_RDWR | O_NONBLOCK);
     writeFile(folder / "input", request.input.value_or(""));
     const Descriptor input = request.input ? openFile(folder / "input", O_RDONLY) : Descriptor(::dup(STDIN_FILENO));
     std::vector<std::string> command{"env", "-C", request.workingFolder};
@@ -58,6 +60,8 @@ int runProgram(const std::vector<std::string>& words, const TempFolder& folder, 
             program.signal(SIGKILL);
             break;
         }
+        for (Progress progress; news.read({reinterpret_cast<char*>(&progress), sizeof progress});)
+            if (listener) listener(progress);
         if (!isPrinting)
             std::this_thread::sleep_for(1ms);
         else if (program.output().readableWithin(50))

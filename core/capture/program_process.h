@@ -11,6 +11,6 @@ Descriptor openFile(const Path& path, int flags);
 /// working folder. Returns the exit code. A stop interrupts the program, and kills it if it has not ended a little
 /// later.
 int runProgram(const std::vector<std::string>& words, const TempFolder& folder, const ProgramRequest& request,
-               std::string& output, const std::stop_token& stop);
+               const ProgressListener& listener, std::string& output, const std::stop_token& stop);
 
 } // namespace gg

@@ -57,6 +57,24 @@ BankUse banksOf(const Lanes<Bits>& addresses, Mask lanes, int bytes, bool isLoad
     return use;
 }
 
+int wavefrontsOf(const Lanes<Bits>& addresses, Mask lanes, int bytes, bool isLoad) {
+    constexpr Bits rows = 64;
+    if (bytes > 4) return banksOf(addresses, lanes, bytes, isLoad).wavefronts;
+    // Each bank gets one bit for each of the rows around the first lane's.
+    const Bits firstRow = addresses[firstLane(lanes)] / lineBytes - rows / 2;
+    std::array<Bits, bankCount> used{};
+    Bits reach = 0;
+    forEachLane(lanes, [&](int lane) {
+        const Bits row = addresses[lane] / lineBytes - firstRow;
+        reach |= row;
+        used[addresses[lane] / 4 % bankCount] |= Bits{1} << row % rows;
+    });
+    if (reach >= rows) return banksOf(addresses, lanes, bytes, isLoad).wavefronts;
+    int most = 0;
+    for (const Bits inBank : used) most = std::max(most, std::popcount(inBank));
+    return most;
+}
+
 RequestCost costOf(const Lanes<Bits>& places, Mask lanes, int bytes, bool isLoad) {
     const auto distinct = [&](const auto& keyOf) {
         Lanes<Bits> keys{};
@@ -66,6 +84,7 @@ RequestCost costOf(const Lanes<Bits>& places, Mask lanes, int bytes, bool isLoad
         return static_cast<int>(std::unique(keys.data(), end) - keys.data());
     };
     const int area = areaOf(places[firstLane(lanes)]);
+    if (area == SharedArea && bytes <= 4) return {wavefrontsOf(places, lanes, bytes, isLoad), 1};
     if (area == SharedArea) {
         const BankUse banks = banksOf(places, lanes, bytes, isLoad);
         return {banks.wavefronts, banks.least};

@@ -32,6 +32,9 @@ struct BankUse {
 
 BankUse banksOf(const Lanes<Bits>& addresses, Mask lanes, int bytes, bool isLoad);
 
+/// The same number of wavefronts, but sooner.
+int wavefrontsOf(const Lanes<Bits>& addresses, Mask lanes, int bytes, bool isLoad);
+
 /// What one request adds to its site's Total.
 struct RequestCost {
     int cost = 0, need = 0;

@@ -110,7 +110,7 @@ private:
     void add(const ptx::Instruction& instruction, bool leaves) {
         const auto number = static_cast<int>(found.listing.size());
         found.listing.push_back({line_, ptx::print(instruction)});
-        SiteMap::Marks& marks = found.marks[&instruction] = {line_};
+        SiteMap::Marks& marks = found.marks[&instruction] = {line_, number};
         // ptxas folds these into others, and their lines would only make the steps jump about.
         const bool isFree = isOneOf(instruction, "mov", "cvta") || hasModifier(instruction, ".param");
         const bool passesValue = instruction.opcode == "st" && hasModifier(instruction, ".param");

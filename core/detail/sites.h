@@ -12,9 +12,10 @@ namespace gg {
 struct SiteMap {
     struct Marks {
         int line = 0;
-        int step = -1;   ///< The step that starts here
-        int own = -1;    ///< The site that the instruction is
-        int texels = -1; ///< For a fetch from a texture, the site of what it reads, if that can be traced
+        int instruction = -1; ///< In the listing
+        int step = -1;        ///< The step that starts here
+        int own = -1;         ///< The site that the instruction is
+        int texels = -1;      ///< For a fetch from a texture, the site of what it reads, if that can be traced
     };
     std::vector<Site> sites;
     std::vector<ListedInstruction> listing;

@@ -18,12 +18,24 @@ struct CheckedMemory {
     bool isReadOnly = false;           ///< Whether the kernel is sure not to write it
 };
 
+/// Which blocks are followed lane by lane, to find their races.
+enum class Following {
+    None,    ///< Each block must have the habit of one that was followed in an earlier launch.
+    Samples, ///< Each must have the habit of one of the first few, or of one at the grid's edges.
+    Thorough ///< As many as the budget allows. A launch for which the other two do not hold is run again in this way.
+};
+
+/// What the launches of one kernel have shown so far.
+struct RaceHistory {
+    std::set<std::uint64_t> habits; ///< How its blocks have used memory when they were followed
+    Following next = Following::Samples;
+};
+
 struct LaunchChecks {
     std::vector<CheckedMemory> memory;
     /// Following each lane for races is slow, so it stops after so many lanes' accesses.
-    std::int64_t mostFollowed = 0;
-    /// How this kernel's blocks have used memory when they were followed. The launch adds to it.
-    std::set<std::uint64_t>* knownHabits = nullptr;
+    std::int64_t mostFollowed = INT64_MAX;
+    RaceHistory* history = nullptr; ///< The launch adds to it.
 };
 
 /// The bytes of one allocation that an operation used.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/detail/machine_hints.h"
 #include "core/device/checks.h"
 #include "core/device/device_info.h"
 #include "core/device/recording.h"
@@ -24,7 +25,8 @@ struct KernelImage {
     bool isCooperative = false;       ///< Whether it synchronizes the whole grid
     std::vector<std::string> globals; ///< __device__ and __constant__ variables, which are reset before each run
     std::vector<Site> sites;
-    GG_FIELDS(entry, plain, probed, resources, countsCycles, isCooperative, globals, sites)
+    std::optional<std::vector<MachineHint>> hints; ///< For the simulator
+    GG_FIELDS(entry, plain, probed, resources, countsCycles, isCooperative, globals, sites, hints)
 
     bool operator==(const KernelImage&) const = default;
 };

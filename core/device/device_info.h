@@ -3,6 +3,7 @@
 #include "core/base/fields.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace gg {
@@ -14,6 +15,15 @@ inline bool isPresetId(const std::string& id) { return withoutHost(id).starts_wi
 /// The toy GPU is simulated like a preset, but no such product exists.
 constexpr const char* toyGpuId = "sim:toy";
 inline bool isToyId(const std::string& id) { return withoutHost(id).starts_with(toyGpuId); }
+
+/// What `gridglass calibrate` has measured of a card, for the model of time.
+struct Calibration {
+    double l2LatencyNs = 0, memoryLatencyNs = 0;
+    double l2GbPerSecond = 0, memoryGbPerSecond = 0;
+    GG_FIELDS(l2LatencyNs, memoryLatencyNs, l2GbPerSecond, memoryGbPerSecond)
+
+    bool operator==(const Calibration&) const = default;
+};
 
 /// A GPU's description: from the driver for a real one, from resources/gpus.json for a preset.
 struct DeviceInfo {
@@ -37,11 +47,12 @@ struct DeviceInfo {
     std::string driverVersion; ///< The CUDA version that the driver supports; empty for a preset
     int copyEngines = 0;
     bool hasWatchdog = false;
-    int memoryBusBits = 0; ///< 0 in a trace that does not record it
-    int gpcCount = 0;      ///< The groups of SMs that clusters stay within; 0 if not known
+    int memoryBusBits = 0;                  ///< 0 in a trace that does not record it
+    int gpcCount = 0;                       ///< The groups of SMs that clusters stay within; 0 if not known
+    std::optional<Calibration> calibration; ///< Only of a preset that was made from a real card
     GG_FIELDS(id, name, major, minor, smCount, threadsPerSm, blocksPerSm, registersPerSm, sharedPerSm, sharedPerBlock,
               sharedReservedPerBlock, l1Bytes, l2Bytes, constantBytes, memoryBytes, memoryGbPerSecond, clockMhz,
-              driverVersion, copyEngines, hasWatchdog, memoryBusBits, gpcCount)
+              driverVersion, copyEngines, hasWatchdog, memoryBusBits, gpcCount, calibration)
 
     int architecture() const { return 10 * major + minor; }
     /// CUDA 13 compiles for nothing before Turing, so a V100 gets Turing's code and an estimate of its registers.

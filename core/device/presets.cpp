@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/files.h"
 #include "core/base/json.h"
+#include "core/device/saved_presets.h"
 #include "core/device/toy_gpu.h"
 
 namespace gg {
@@ -22,22 +23,24 @@ const std::vector<DeviceInfo>& presets() {
 
 std::vector<DeviceInfo> simulatedDevices() {
     auto devices = presets();
+    std::ranges::copy(savedPresets(), std::back_inserter(devices));
     devices.push_back(ToyGpu().info());
     return devices;
 }
 
 DeviceInfo preset(std::string_view id) {
     if (const auto toy = ToyGpu::named(id)) return toy->info();
+    if (const auto found = std::ranges::find(presets(), id, &DeviceInfo::id); found != presets().end()) return *found;
+    if (auto saved = savedPreset(id)) return *saved;
     std::vector<std::string> ids;
-    for (const auto& device : simulatedDevices()) {
-        if (device.id == id) return device;
-        ids.push_back(device.id);
-    }
+    for (const auto& device : simulatedDevices()) ids.push_back(device.id);
     throw Refusal("there is no device '{}'; use gpu, gpu:N, {}", id, join(ids));
 }
 
 std::string presetLike(const DeviceInfo& device) {
-    if (device.isPreset()) return withoutHost(device.id);
+    // A trace may come from somebody else's preset.
+    if (device.isPreset() && (!device.calibration || savedPreset(withoutHost(device.id))))
+        return withoutHost(device.id);
     const auto distance = [&](const DeviceInfo& other) {
         return std::pair(std::abs(other.architecture() - device.architecture()),
                          std::abs(other.l2Bytes - device.l2Bytes));

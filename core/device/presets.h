@@ -11,7 +11,7 @@ const std::vector<DeviceInfo>& presets();
 /// The device of a computer with no GPU.
 constexpr const char* defaultPreset = "sim:h100";
 
-/// The presets, and then the toy GPU.
+/// The built-in presets, the user's own, and then the toy GPU.
 std::vector<DeviceInfo> simulatedDevices();
 
 /// The preset or toy GPU with an id such as "sim:a100". Throws Refusal, listing the ids, when there is none.

@@ -63,6 +63,11 @@ struct Progress {
     std::int64_t done = 0, total = 0; ///< Blocks
     double seconds = 0;
     GG_FIELDS(done, total, seconds)
+
+    /// Until a block has ended, this is only a guess.
+    double secondsLeft() const {
+        return seconds * static_cast<double>(total - done) / static_cast<double>(std::max<std::int64_t>(done, 1));
+    }
 };
 
 } // namespace gg

@@ -37,10 +37,14 @@ struct KernelCall {
     Shape shape;
     std::vector<std::string> arguments;
     bool isCooperative = false;
-    bool prints = false; ///< Whether the kernel may call printf
+    bool prints = false;                           ///< Whether the kernel may call printf
+    std::optional<std::vector<MachineHint>> hints; ///< For the simulator
     const LaunchChecks* checks = nullptr;
     const RuntimeAnswers* answers = nullptr;
     const QueuedChild* child = nullptr; ///< Set if a simulated kernel has queued this one
+
+    /// Tells it from the calls of its module's other kernels, and from those with another shape.
+    std::string name() const { return entry + chevronText(shape); }
 };
 
 /// What the simulator can tell of a launch as soon as it is queued.
@@ -49,6 +53,7 @@ struct LaunchOutcome {
     std::optional<KernelFault> fault;
     std::int64_t instructions = 0;
     bool hasPrinted = false;
+    bool isEstimate = false;           ///< If so, it has left memory as it was.
     std::vector<QueuedChild> children; ///< In the order of their calls
 };
 
@@ -69,8 +74,12 @@ struct Timing {
     std::int64_t startNs = 0, durationNs = 0;
     std::vector<BlockRecord> blocks;
     std::int64_t instructions = 0;
-    GG_FIELDS(number, startNs, durationNs, blocks, instructions)
+    std::int64_t sampledBlocks = 0; ///< If not 0, only so many blocks ran, and their results were dropped.
+    GG_FIELDS(number, startNs, durationNs, blocks, instructions, sampledBlocks)
 };
+
+/// A program's trace keeps the blocks of its launches until it has so many.
+constexpr std::int64_t mostProgramBlocks = 1 << 22;
 
 /// A grid that a kernel has launched on a GPU, or has failed to.
 struct RecordedChild {

@@ -135,7 +135,9 @@ public:
     }
 
     std::optional<int> activeClusters(const KernelCall& call) override {
-        return gg::activeClusters(modules_[call.module].kernel(call.entry, info_), call.shape);
+        const auto [known, isNew] = activeClusters_.try_emplace(fmt::format("{} {}", call.module, call.name()));
+        if (isNew) known->second = gg::activeClusters(modules_[call.module].kernel(call.entry, info_), call.shape);
+        return known->second;
     }
 
     void callLibrary(int stream, std::int64_t number, const LibraryRun& run,
@@ -293,6 +295,7 @@ private:
     int newestStream_ = 0;
     std::deque<Marker> endsOfRemoved_;
     int launchesInFlight_ = 0;
+    std::map<std::string, std::optional<int>> activeClusters_;
 };
 
 } // namespace

@@ -22,6 +22,7 @@ struct BoundArgument {
         std::int64_t at = 0;
         std::int64_t target = 0, offset = 0; ///< An argument's position, and a byte of its buffer
         GG_FIELDS(at, target, offset)
+        bool operator==(const Pointer&) const = default;
     };
 
     std::string name;   ///< For a variable, its name in the PTX
@@ -36,6 +37,8 @@ struct BoundArgument {
     std::vector<Pointer> pointers;
     bool isUnset = false; ///< Whether a script has only allocated the buffer, so that its contents mean nothing
     GG_FIELDS(name, scalar, buffer, texture, mayBeWritten, expected, tolerance, dump, role, pointers, isUnset)
+
+    bool operator==(const BoundArgument&) const = default;
 };
 
 /// The spec's argument for each parameter, or an empty one. Named arguments take their parameters, a later one

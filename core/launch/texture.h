@@ -13,6 +13,8 @@ struct LevelChoice {
     float bias = 0, lowest = 0, highest = 0;
     int anisotropy = 1;
     GG_FIELDS(blends, blendsExactly, bias, lowest, highest, anisotropy)
+
+    bool operator==(const LevelChoice&) const = default;
 };
 
 /// How a texture or surface object sees a buffer. The levels of a mipmap follow each other there, the largest first.
@@ -39,6 +41,7 @@ struct TextureLayout {
     GG_FIELDS(element, channels, dimensions, size, pitch, edges, interpolates, hasNormalizedCoordinates, scalesIntegers,
               isLayered, isCubemap, levels, isSurface, isSrgb, isSeamless, border, levelChoice)
 
+    bool operator==(const TextureLayout&) const = default;
     std::int64_t texelBytes() const { return channels * sizeOf(element); }
     std::int64_t rowBytes() const { return size.x * texelBytes(); }
     bool isArray() const { return dimensions > 0 && pitch == 0; }

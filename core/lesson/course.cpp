@@ -15,17 +15,11 @@ namespace {
 
 constexpr std::string_view lessonPrefix = "lesson:";
 
-std::string environmentValue(const char* name) {
-    const char* value = std::getenv(name);
-    return value ? value : "";
-}
-
 } // namespace
 
 std::vector<Path> lessonFolders() {
     std::vector folders{dataPath("resources/lessons")};
-    const std::string data = environmentValue("XDG_DATA_HOME");
-    const Path own = Path(data.empty() ? environmentValue("HOME") + "/.local/share" : data) / "Gridglass/lessons";
+    const Path own = userFolder() / "lessons";
     if (std::error_code unknown; is_directory(own, unknown)) folders.push_back(own);
     std::istringstream list(environmentValue("GRIDGLASS_LESSONS"));
     for (std::string folder; std::getline(list, folder, ':');)

@@ -10,6 +10,9 @@ namespace gg::capture {
 constexpr const char* folderVariable = "GRIDGLASS_CAPTURE";
 /// A named pipe in that folder. A byte on it asks the runtime to write down all that it has and to send SIGINT.
 constexpr const char* interruptPipe = "interrupt";
+/// Another named pipe there. While a launch is simulated, its Progress comes over it ten times a second, and
+/// once more without any blocks when it has ended.
+constexpr const char* progressPipe = "progress";
 /// A variable of this name and a number marks the PTX of each source.
 constexpr std::string_view sourceMark = "gridglass_source_";
 
@@ -40,8 +43,9 @@ struct Setup {
     std::vector<Source> files;     ///< The program's sources and its own headers
     int sourceCount = 0;           ///< How many of those are sources
     bool usesManagedMemory = false;
+    std::int64_t sampleBlocks = 0; ///< If not 0, the simulator estimates a long launch from so many of its blocks.
     GG_FIELDS(device, recorder, timeoutSeconds, takesSnapshots, checksHazards, checksEveryBlock, files, sourceCount,
-              usesManagedMemory)
+              usesManagedMemory, sampleBlocks)
 };
 
 struct ModuleLoaded {

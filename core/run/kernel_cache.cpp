@@ -22,9 +22,7 @@ std::string keyOf(const LaunchSpec& spec, const Evaluated& values, const DeviceI
 
 } // namespace
 
-DeviceInfo steppingDevice(const DeviceInfo& device) {
-    return preset(device.isPreset() ? withoutHost(device.id) : presetLike(device));
-}
+DeviceInfo steppingDevice(const DeviceInfo& device) { return preset(presetLike(device)); }
 
 void KernelCache::prepare(const Trace& trace, const std::stop_token& stop) {
     std::vector specs{trace.spec};

@@ -284,7 +284,7 @@ Measurements Runner::measure(const std::string& id, const std::stop_token& stop)
 
 Worker& Runner::worker(const std::string& host, const std::stop_token& stop) {
     if (!worker_ || worker_->host() != host || worker_->hasEnded()) {
-        openDevice_.clear();
+        openDevice_.reset();
         worker_.reset();
         worker_ = std::make_unique<Worker>(host, stop);
     }
@@ -293,8 +293,8 @@ Worker& Runner::worker(const std::string& host, const std::stop_token& stop) {
 
 std::int64_t Runner::open(const DeviceInfo& device, const std::stop_token& stop) {
     Worker& living = worker(hostOf(device.id), stop);
-    if (openDevice_ == device.id) return timerStepNs_;
-    openDevice_.clear();
+    if (openDevice_ == device) return timerStepNs_;
+    openDevice_.reset();
     try {
         const protocol::OpenDevice request{device, kernels.recorderFor(device)};
         timerStepNs_ = living.ask<protocol::DeviceOpened>(request, stop).timerStepNs;
@@ -302,7 +302,7 @@ std::int64_t Runner::open(const DeviceInfo& device, const std::stop_token& stop)
         worker_.reset();
         throw;
     }
-    openDevice_ = device.id;
+    openDevice_ = device;
     return timerStepNs_;
 }
 

@@ -82,7 +82,7 @@ private:
     std::map<std::string, Gpus> remoteGpus_;           ///< By host
     std::map<std::string, Measurements> measurements_; ///< By device id
     std::unique_ptr<Worker> worker_;
-    std::string openDevice_; ///< The id of the device that worker_ has open
+    std::optional<DeviceInfo> openDevice_; ///< In the worker. A preset may change under its id.
     std::int64_t timerStepNs_ = 0;
 };
 

@@ -46,6 +46,11 @@ void writeToLog(const capture::Entry& entry) {
         throw Refusal("cannot write the program's record: {}", std::strerror(errno));
 }
 
+void tellProgress(const Progress& progress) {
+    static const Descriptor& pipe = *new Descriptor(openInFolder(capture::progressPipe, O_RDWR | O_NONBLOCK));
+    if (isRecorded()) pipe.write({reinterpret_cast<const char*>(&progress), sizeof progress});
+}
+
 void remark(const std::string& text) {
     static auto& printed = *new std::set<std::string>;
     if (printed.insert(text).second) std::fprintf(stderr, "[Gridglass: %s]\n", text.c_str());

@@ -15,6 +15,8 @@ void stopRecording();
 /// Does nothing in a process that is not recorded.
 void writeToLog(const capture::Entry& entry);
 
+void tellProgress(const Progress& progress);
+
 /// Tells the user something, among the program's own output. Each text is printed only once.
 void remark(const std::string& text);
 /// Ends the program. What Gridglass cannot do is no error for the program to handle.

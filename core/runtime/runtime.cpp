@@ -40,7 +40,7 @@ const void*& chevronsReturnAddress() {
 Runtime::Runtime()
     : setup_(readSetup()),
       streams(device().isPreset()
-                  ? openSimulatedStreams(device(), setup_.timeoutSeconds)
+                  ? openSimulatedStreams(device(), {setup_.timeoutSeconds, setup_.sampleBlocks, tellProgress})
                   : openGpuStreams(device(), setup_.recorder, setup_.timeoutSeconds, setup_.usesManagedMemory)),
       streamsByHandle{{cudaStreamLegacy, {}}}, limits(usualLimitsOf(device())) {
     // Loading takes time, so it is done now, when it delays none of the program's work.

@@ -59,7 +59,7 @@ bool Snapshots::addTextures(std::vector<Part>& parts, const Function& function) 
 void Snapshots::consider(int stream, std::int64_t number, const Function& function, const KernelCall& call) {
     constexpr std::size_t mostParts = 512;
     if (!kept_.hasRoomFor(0, true)) return;
-    const bool isNew = seen_.insert(call.entry + chevronText(call.shape)).second;
+    const bool isNew = seen_.insert(call.name()).second;
     if (!kept_.hasRoomFor(0, isNew)) return;
     auto parts = partsOf(function, call);
     if (!addTextures(parts, function)) return;

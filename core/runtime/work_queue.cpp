@@ -79,6 +79,10 @@ std::vector<QueuedChild> WorkQueue::launch(const Function& kernel, KernelCall ca
     checker_.launch({work, &kernel, call.arguments}, call, [&] {
         auto outcome = streams_.launch(work.stream, work.number, call);
         if (outcome) children = std::move(outcome->children);
+        if (outcome && outcome->isEstimate)
+            remark(i18n("{} is estimated from a sample of its blocks. Its results are not computed, so whatever the "
+                        "program makes of them means nothing.",
+                        kernel.name));
         return outcome;
     });
     for (QueuedChild& child : children) child.launch.parent.operation = work.number;

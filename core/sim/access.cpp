@@ -6,6 +6,7 @@
 #include "core/sim/checks/overflow.h"
 #include "core/sim/cluster.h"
 #include "core/sim/tracing/launch_tracer.h"
+#include "core/sim/vector_units.h"
 
 #include <utility>
 
@@ -41,6 +42,53 @@ Block& ownerOf(Warp& warp, int lane, Bits address, const char* verb) {
     return rank < 0 ? block : *block.cluster.blocks()[rank];
 }
 
+char* locateLane(Warp& warp, int lane, Bits address, int bytes, int elementBytes, const char* verb) {
+    Block& block = warp.block;
+    const Region* region = block.memory.regionAt(address);
+    char* memory = region ? region->bytes : nullptr;
+    Region local;
+    if (const Region* variable = block.program.sharedAt(address - sharedBase)) {
+        region = variable;
+        memory = ownerOf(warp, lane, address, verb).shared.data() + sharedOffset(region->address);
+        address = withoutRank(block.program, address) - sharedBase;
+    } else if ((address + localBase / 4) >> windowBits == localBase >> windowBits) {
+        static const std::string localName = translated("local memory");
+        local = {localName, localBase, warp.locals[lane].size()};
+        region = &local;
+        memory = warp.localMemory(lane);
+    }
+    const auto outOfBounds = [&](const std::string& what, const std::string& fix) {
+        KernelFault fault = warp.faultOf(FindingKind::OutOfBounds, lane, what, fix);
+        if (!region || region->bytes) fault.address = address;
+        fault.elementBytes = elementBytes;
+        return fault;
+    };
+    if (!region)
+        throw outOfBounds(i18n("{} address {:#x}, which is in no buffer", translated(verb), address),
+                          translated("Make sure that the pointer holds the address of device memory."));
+    const auto offset = static_cast<std::int64_t>(address - region->address);
+    const auto size = static_cast<std::int64_t>(region->size);
+    if (offset < 0 || offset + bytes > size) {
+        const auto index = (offset < 0 ? offset - elementBytes + 1 : offset) / elementBytes;
+        throw outOfBounds(i18n("{} index {} of {}, which has {} of {}", translated(verb), index, region->name,
+                               counted(size / elementBytes, "element"), counted(elementBytes, "byte")),
+                          boundsFix(block.program, *region, index, elementBytes));
+    }
+    if (address % bytes != 0)
+        warp.fault(FindingKind::Misaligned, lane,
+                   i18n("{} {} bytes at byte {} of {}, which is not a multiple of {}", translated(verb), bytes, offset,
+                        region->name, bytes),
+                   i18n("Start the data at a multiple of {} bytes, or use a narrower type to reach it.", bytes));
+    return memory + offset;
+}
+
+Places scatteredAt(Traffic& traffic, const Lanes<Bits>& places, Mask lanes) {
+    const Bits first = places[firstLane(lanes)];
+    for (int lane = 0; lane < laneCount; ++lane)
+        traffic.scattered[lane] = (places[lane] - first) & fillOf<Bits>(lanes, lane);
+    return {traffic.scattered, first, Pattern::Layout::Scattered};
+}
+
 } // namespace
 
 Access::Access(Form& form, const ptx::Operand& address, int width, Use usedFor, std::optional<Space> given)
@@ -55,7 +103,8 @@ Access::Access(Form& form, const ptx::Operand& address, int width, Use usedFor, 
     isOwnOnly = written == 1 || written == 2;
     isOfCluster = written == 3;
     isUniform = written >= 5;
-    isCounted = !isUniform && !form.isWidened;
+    isCounted = !isUniform && form.machineBytes != 0;
+    machineBytes = std::max(form.machineBytes, bytes);
 
     form.takeOperand(address);
     ptx::Operand target = address.parts[0];
@@ -80,43 +129,17 @@ bool takeCacheHints(Form& form) {
 }
 
 char* locateGeneric(Warp& warp, int lane, Bits address, int bytes, int elementBytes, const char* verb) {
-    Block& block = warp.block;
-    const Region* region = block.memory.regionAt(address);
-    char* memory = region ? region->bytes : nullptr;
-    Region local;
-    if (const Region* variable = block.program.sharedAt(address - sharedBase)) {
-        region = variable;
-        memory = ownerOf(warp, lane, address, verb).shared.data() + sharedOffset(region->address);
-        address = withoutRank(block.program, address) - sharedBase;
-    } else if ((address + localBase / 4) >> windowBits == localBase >> windowBits) {
-        static const std::string localName = translated("local memory");
-        local = {localName, localBase, warp.locals[lane].size()};
-        region = &local;
-        memory = warp.localMemory(lane);
-    }
-    const auto outOfBounds = [&](const std::string& what, const std::string& fix) {
-        KernelFault fault = warp.faultOf(FindingKind::OutOfBounds, lane, what, fix);
-        if (!region || region->claims) fault.address = address;
-        fault.elementBytes = elementBytes;
-        return fault;
-    };
-    if (!region)
-        throw outOfBounds(i18n("{} address {:#x}, which is in no buffer", translated(verb), address),
-                          translated("Make sure that the pointer holds the address of device memory."));
-    const auto offset = static_cast<std::int64_t>(address - region->address);
-    const auto size = static_cast<std::int64_t>(region->size);
-    if (offset < 0 || offset + bytes > size) {
-        const auto index = (offset < 0 ? offset - elementBytes + 1 : offset) / elementBytes;
-        throw outOfBounds(i18n("{} index {} of {}, which has {} of {}", translated(verb), index, region->name,
-                               counted(size / elementBytes, "element"), counted(elementBytes, "byte")),
-                          boundsFix(block.program, *region, index, elementBytes));
-    }
-    if (address % bytes != 0)
-        warp.fault(FindingKind::Misaligned, lane,
-                   i18n("{} {} bytes at byte {} of {}, which is not a multiple of {}", translated(verb), bytes, offset,
-                        region->name, bytes),
-                   i18n("Start the data at a multiple of {} bytes, or use a narrower type to reach it.", bytes));
-    return memory + offset;
+    if (warp.block.memory.regionAt(address)) warp.block.traffic.hasUnlistedReads = true;
+    return locateLane(warp, lane, address, bytes, elementBytes, verb);
+}
+
+Places Access::locate(Warp& warp, Mask lanes) const {
+    if (base.bits == 64) return locate(warp, lanes, warp.read<Bits>(base));
+    return quickly([&, lanes] { return locateInline(warp, lanes, warp.read<std::uint32_t>(base)); });
+}
+
+Places Access::locate(Warp& warp, Mask lanes, const Lanes<Bits>& bases) const {
+    return quickly([&, lanes] { return locateInline(warp, lanes, bases); });
 }
 
 Bits Access::placeAt(const Block& block, Bits address) const {
@@ -128,14 +151,17 @@ Bits Access::placeAt(const Block& block, Bits address) const {
     return placeOf(isUniform ? ConstantArea : OtherGlobalArea, address);
 }
 
-void Access::account(Warp& warp, Pattern& pattern, Bits address, Block& owner, bool isFirst) const {
+void Access::account(Warp& warp, const Lanes<Bits>& addresses, Mask lanes, Block& owner, bool isFirst) const {
     Block& block = warp.block;
-    const bool isShared = address < localBase;
+    const Bits address = addresses[firstLane(lanes)];
+    const auto area = static_cast<Area>(std::min<int>(areaOf(placeAt(block, address)), OtherGlobalArea));
+    Pattern& pattern = block.traffic.patterns.find(number, addresses, lanes, kindAt(area, address));
+    const bool isShared = area == SharedArea;
     const Bits own = isShared ? lowBits(address, 32) : address;
     const Region* region = isShared ? block.program.sharedAt(own) : block.memory.regionAt(own);
     if (block.checks && region && !isUniform)
-        block.checks->access(warp, *this, *region, pattern, static_cast<std::int64_t>(own - region->address), isShared,
-                             owner.checks);
+        block.checks->access(warp, *this, use, *region, pattern, static_cast<std::int64_t>(own - region->address),
+                             isShared, owner.checks);
     if (block.observer && site >= 0) block.observer->count(warp, *this, pattern, placeAt(block, address), isFirst);
     if (!isCounted) return;
     if (region && !isShared)
@@ -143,16 +169,22 @@ void Access::account(Warp& warp, Pattern& pattern, Bits address, Block& owner, b
     else if (isShared)
         Traffic::shared(block.tally, *this, pattern, address);
     else
-        block.tally.wavefronts += std::max(1, bytes / 4); // Local memory interleaves the threads' words.
+        Traffic::local(block.tally, *this, pattern);
     if (&owner == &block || use != Use::Load) return;
     ++block.tally.loads; // The way to another SM counts like that to L2.
     ++block.tally.missedLoads;
 }
 
-Places Access::locateEach(Warp& warp, Pattern& pattern, Bits firstBase) const {
+template <class Address> Places Access::locateEach(Warp& warp, Mask lanes, const Lanes<Address>& bases) const {
     Block& block = warp.block;
-    const Mask lanes = pattern.lanes;
-    auto addresses = pattern.addressesFrom(firstBase + offset);
+    Lanes<Bits> addresses; // NOLINT(*-member-init): filled below
+    std::ranges::transform(bases, addresses.begin(), [&](Bits own) { return own + offset; });
+    const auto fitsFrame = [&](int lane) {
+        const std::size_t size = warp.locals[lane].size();
+        return addresses[lane] < size && addresses[lane] + bytes <= size && (addresses[lane] & (bytes - 1)) == 0;
+    };
+    if (space == Space::Local && !block.launchTracer && lanesWhere(lanes, fitsFrame) == lanes)
+        return locateLocal(warp, lanes, addresses);
     for (auto& address : addresses) {
         address = lowBits(address, space == Space::Shared ? 32 : base.bits);
         if (space == Space::Shared) address += sharedBase;
@@ -163,7 +195,7 @@ Places Access::locateEach(Warp& warp, Pattern& pattern, Bits firstBase) const {
     Lanes<Bits> places{};
     forEachLane(lanes, [&](int lane) {
         try {
-            places[lane] = std::bit_cast<Bits>(locateGeneric(warp, lane, addresses[lane], bytes, elementBytes, verb));
+            places[lane] = std::bit_cast<Bits>(locateLane(warp, lane, addresses[lane], bytes, elementBytes, verb));
         } catch (KernelFault& fault) {
             if (fault.finding.kind == FindingKind::OutOfBounds) blameOverflow(fault.finding, warp, lane, base);
             throw;
@@ -198,16 +230,33 @@ Places Access::locateEach(Warp& warp, Pattern& pattern, Bits firstBase) const {
             return (addresses[lane] ^ address) >> (address < localBase ? sharedWindowBits : windowBits) == 0 &&
                    owners[lane] == owner;
         });
-        pattern.follow(addresses, same);
-        account(warp, pattern, address, *block.cluster.blocks()[owner], left == lanes);
+        account(warp, addresses, same, *block.cluster.blocks()[owner], left == lanes);
         left &= ~same;
     }
     if (isObserved && block.detailPosition >= 0) {
         forEachLane(lanes, [&](int lane) { addresses[lane] = placeAt(block, addresses[lane]); });
         block.observer->log(warp, site, lanes, &addresses);
     }
-    pattern.follow(places, lanes);
-    return {pattern, places[firstLane(lanes)]};
+    return scatteredAt(block.traffic, places, lanes);
+}
+
+template Places Access::locateEach(Warp&, Mask, const Lanes<Bits>&) const;
+template Places Access::locateEach(Warp&, Mask, const Lanes<std::uint32_t>&) const;
+
+/// `addresses` are offsets that lie within the lanes' frames.
+Places Access::locateLocal(Warp& warp, Mask lanes, Lanes<Bits>& addresses) const {
+    Block& block = warp.block;
+    Lanes<Bits> places; // NOLINT(*-member-init): filled below
+    for (int lane = 0; lane < laneCount; ++lane) {
+        places[lane] = std::bit_cast<Bits>(warp.localMemory(lane)) + addresses[lane];
+        addresses[lane] += localBase;
+    }
+    account(warp, addresses, lanes, block, true);
+    if (block.observer && site >= 0 && block.detailPosition >= 0) {
+        for (Bits& address : addresses) address = placeAt(block, address);
+        block.observer->log(warp, site, lanes, &addresses);
+    }
+    return scatteredAt(block.traffic, places, lanes);
 }
 
 } // namespace gg::sim

@@ -6,11 +6,13 @@
 
 namespace gg::sim {
 
-/// Where the lanes of a request are in host memory. An inactive lane has the place of an active one.
+/// Where the lanes of a request are in host memory, until the warp's next request. An inactive lane has the place of an
+/// active one.
 struct Places {
-    const Pattern& pattern;
+    const Lanes<Bits>& distances;
     Bits first;
-    char* operator[](int lane) const { return std::bit_cast<char*>(first + pattern.distances[lane]); }
+    Pattern::Layout layout;
+    char* operator[](int lane) const { return std::bit_cast<char*>(first + distances[lane]); }
 };
 
 /// An instruction's memory operand, and how it is used.
@@ -19,12 +21,11 @@ struct Access : Requests {
     Access(Form& form, const ptx::Operand& address, int width, Use usedFor, std::optional<Space> given = {});
 
     /// Throws KernelFault if an active lane lies outside its buffer or variable.
-    Places locate(Warp& warp, Mask lanes) const {
-        return base.bits == 64 ? locate(warp, lanes, warp.read<Bits>(base))
-                               : locate(warp, lanes, warp.read<std::uint32_t>(base));
-    }
+    Places locate(Warp& warp, Mask lanes) const;
     /// This form is for an instruction that works out each lane's base itself.
-    template <class Address> Places locate(Warp& warp, Mask lanes, const Lanes<Address>& bases) const;
+    Places locate(Warp& warp, Mask lanes, const Lanes<Bits>& bases) const;
+    /// The commonest instructions have this compiled into them.
+    template <class Address> Places locateInline(Warp& warp, Mask lanes, const Lanes<Address>& bases) const;
 
     Space space = Space::Generic;
     Slot base;
@@ -40,10 +41,11 @@ struct Access : Requests {
     Slot result;
 
 private:
-    Places locateEach(Warp& warp, Pattern& pattern, Bits firstBase) const;
-    /// Counts and checks the lanes of `pattern`, which lie in one region and, if that is shared, in the memory of
-    /// `owner`.
-    void account(Warp& warp, Pattern& pattern, Bits address, Block& owner, bool isFirst) const;
+    template <class Address>
+    [[gnu::noinline]] Places locateEach(Warp& warp, Mask lanes, const Lanes<Address>& bases) const;
+    Places locateLocal(Warp& warp, Mask lanes, Lanes<Bits>& addresses) const;
+    /// Counts and checks these lanes, which lie in one region and, if that is shared, in the memory of `owner`.
+    void account(Warp& warp, const Lanes<Bits>& addresses, Mask lanes, Block& owner, bool isFirst) const;
     /// `address` is generic, or in the access's own space.
     Bits placeAt(const Block& block, Bits address) const;
 };
@@ -57,39 +59,44 @@ char* locateGeneric(Warp& warp, int lane, Bits address, int bytes, int elementBy
 /// A shared variable's offset in the block's memory.
 constexpr std::uint32_t sharedOffset(Bits address) { return lowBits(address, sharedWindowBits - 1); }
 
-// Inline, so that it is compiled with each instruction's best vector instructions.
-template <class Address> Places Access::locate(Warp& warp, Mask lanes, const Lanes<Address>& bases) const {
+template <class Address> Places Access::locateInline(Warp& warp, Mask lanes, const Lanes<Address>& bases) const {
     Block& block = warp.block;
-    Pattern& pattern = block.traffic.patternOf(*this);
-    pattern.follow(bases, lanes);
+    Bits first = bases[firstLane(lanes)] + offset;
+    const bool isShared =
+        space == Space::Shared || (space == Space::Generic && first >> windowBits == sharedBase >> windowBits);
+    if (isShared) first = lowBits(first, 32);
+    const Region* region = isShared ? block.program.sharedAt(first) : block.memory.regionAt(first);
+    const bool isTraced = block.launchTracer && (block.tracer || (use != Use::Load && !isShared));
+    if (!region || space == Space::Local || isTraced) [[unlikely]]
+        return locateEach(warp, lanes, bases);
 
     // Nearly always all lanes stay within one region.
-    const Bits first = bases[firstLane(lanes)] + offset;
-    const bool isTraced = block.launchTracer && (block.tracer || (use != Use::Load && space != Space::Shared));
-    if (space == Space::Local || isTraced) return locateEach(warp, pattern, first - offset);
-    const Region* region = space == Space::Shared ? block.program.sharedAt(first) : block.memory.regionAt(first);
-    if (!region) return locateEach(warp, pattern, first - offset);
+    const Area area = isShared                                      ? SharedArea
+                      : isUniform && region->area < FirstBufferArea ? ConstantArea
+                                                                    : OtherGlobalArea;
+    Pattern& pattern = block.traffic.patterns.find(number, bases, lanes, kindAt(area, first));
     const auto place = static_cast<std::int64_t>(first - region->address);
     if (pattern.lowest < -place || pattern.highest > static_cast<std::int64_t>(region->size) - bytes - place ||
-        ((first | pattern.together) & (bytes - 1)) != 0)
-        return locateEach(warp, pattern, first - offset);
+        ((first | pattern.together) & (bytes - 1)) != 0) [[unlikely]]
+        return locateEach(warp, lanes, bases);
 
-    if (block.checks && !isUniform) block.checks->access(warp, *this, *region, pattern, place, space == Space::Shared);
-    if (isCounted && space == Space::Shared)
-        Traffic::shared(block.tally, *this, pattern, first);
-    else if (isCounted)
+    if (block.checks && !isUniform) block.checks->access(warp, *this, use, *region, pattern, place, isShared);
+    if (isUniform)
+        Traffic::constant(block.tally, *this, pattern);
+    else if (!isShared)
         block.traffic.global(block.tally, *this, *region, pattern, first);
+    else if (isCounted)
+        Traffic::shared(block.tally, *this, pattern, first);
     if (block.observer && site >= 0) {
-        const Bits firstPlace =
-            space == Space::Shared ? placeOf(SharedArea, sharedOffset(first)) : placeAt(block, first);
+        const Bits firstPlace = isShared                          ? placeOf(SharedArea, sharedOffset(first))
+                                : region->area >= FirstBufferArea ? placeOf(region->area, place)
+                                                                  : placeOf(area, first);
         block.observer->count(warp, *this, pattern, firstPlace);
-        if (block.detailPosition >= 0) {
-            const auto places = pattern.addressesFrom(firstPlace);
-            block.observer->log(warp, site, lanes, &places);
-        }
+        if (block.detailPosition >= 0) block.observer->log(warp, site, pattern, firstPlace);
     }
-    return {pattern, std::bit_cast<Bits>(space == Space::Shared ? block.shared.data() + sharedOffset(first)
-                                                                : region->bytes + place)};
+    return {pattern.distances,
+            std::bit_cast<Bits>(isShared ? block.shared.data() + sharedOffset(first) : region->bytes + place),
+            pattern.layout};
 }
 
 } // namespace gg::sim

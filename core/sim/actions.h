@@ -1,24 +1,13 @@
 #pragma once
 
 #include "core/sim/form.h"
+#include "core/sim/vector_units.h"
 
 #include <utility>
 
 /// Two ways to turn one lane's arithmetic into a warp's action: `vectorized` for what kernels spend their time in,
 /// and `laneByLane`, which takes any type, for the rest.
 namespace gg::sim {
-
-template <class Body>
-[[gnu::target("avx2,fma,bmi,bmi2,popcnt"), gnu::flatten]] void runWithAvx2(const Body& body, Warp& warp, Mask lanes) {
-    body(warp, lanes);
-}
-
-/// Compiles `body` twice, and picks the form that this processor can run.
-template <class Body> Action withBestInstructions(Body body) {
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi2"))
-        return body;
-    return [body](Warp& warp, Mask lanes) { runWithAvx2(body, warp, lanes); };
-}
 
 /// `function` runs for inactive lanes too, so it must be safe for any values. The slots must be as wide as the types.
 template <class Result, class... Sources>
@@ -34,22 +23,34 @@ Action vectorized(Slot target, std::array<Slot, sizeof...(Sources)> sources, aut
 using Operands = std::array<Bits, 4>;
 using LaneFunction = std::function<Bits(const Operands&)>;
 
-inline Action laneByLane(Slot target, std::array<Slot, 4> sources, LaneFunction function) {
+Action laneByLane(Slot target, std::array<Slot, 4> sources, auto function) {
     return [=, function = std::move(function)](Warp& warp, Mask lanes) {
         forEachLane(lanes, [&](int lane) {
             warp.set(target, lane,
-                     function({warp.get(sources[0], lane), warp.get(sources[1], lane), warp.get(sources[2], lane),
-                               warp.get(sources[3], lane)}));
+                     static_cast<Bits>(function(Operands{warp.get(sources[0], lane), warp.get(sources[1], lane),
+                                                         warp.get(sources[2], lane), warp.get(sources[3], lane)})));
         });
     };
 }
 
 /// For an instruction with `count` sources that all have its type.
-inline Action laneByLane(Form& form, std::size_t count, LaneFunction function) {
+Action laneByLane(Form& form, std::size_t count, auto function) {
     std::array<Slot, 4> sources;
     for (std::size_t k = 0; k < count; ++k) sources[k] = form.in(k + 1);
     return laneByLane(form.out(), sources, std::move(function));
 }
+
+/// Gives an integer of any width and sign its value in a wider type, in a way that can be vectorized.
+template <class T> class Extension {
+public:
+    explicit Extension(const Type& type)
+        : kept_(static_cast<T>(lowBits(~Bits{0}, type.bits))),
+          sign_(static_cast<T>(type.isSigned() ? Bits{1} << (type.bits - 1) : 0)) {}
+    T operator()(T bits) const { return ((bits & kept_) ^ sign_) - sign_; }
+
+private:
+    T kept_, sign_;
+};
 
 /// Sets the destination to the source plus `offset`. That may be a register, a constant or a variable's address.
 Action moveWithOffset(Form& form, Bits offset);

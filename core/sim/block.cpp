@@ -13,9 +13,9 @@
 
 namespace gg::sim {
 
-Block::Block(const Program& kernel, Cluster& within, GlobalMemory& global, Traffic& counter, Printout& printed,
-             Watchdog& watchdog, Observer* watcher)
-    : program(kernel), cluster(within), rank(within.add(*this)), memory(global), traffic(counter),
+Block::Block(const Program& kernel, Cluster& within, GlobalMemory& global, Traffic& counter, Updates& held,
+             Printout& printed, Watchdog& watchdog, Observer* watcher)
+    : program(kernel), cluster(within), rank(within.add(*this)), memory(global), traffic(counter), updates(held),
       shared(kernel.sharedBytes), printout(printed), observer(watcher), watchdog_(watchdog) {
     constexpr std::size_t lineWords = 16; // Registers start on cache lines.
     const std::size_t stride = roundUp(program.words.size(), lineWords);
@@ -33,6 +33,8 @@ void Block::start(std::int64_t linearIndex) {
     std::ranges::fill(shared, 0);
     forEachLane(std::exchange(awaited_, 0), [&](int barrier) { barriers[barrier] = {}; });
     tally = {linear};
+    spillLoads = spillStores = 0;
+    turns_ = 0;
     if (observer) detailPosition = observer->positionOf(linear);
     progress_.restart();
     banked_.assign(warps_.size(), {});
@@ -51,16 +53,20 @@ bool Block::run() {
 }
 
 bool Block::takeTurn() {
+    // Where many blocks take short turns, it can be long before any one warp has run enough to be looked at.
+    const bool isWatched = ++turns_ % turnsBeforeOthers == 0;
     bool ran = false;
     for (auto& warp : warps_) {
         if (warp.live == 0 || !warp.run()) continue;
-        ran = true;
+        if (warp.live != 0 && isWatched && !ran) watchProgress(warp, warp.live);
         if (warp.live != 0) checkTime(warp, warp.live);
+        ran = true;
     }
     return ran;
 }
 
 void Block::end() {
+    if (observer) observer->end(*this);
     if (launchTracer) launchTracer->end(*this);
 }
 
@@ -131,8 +137,12 @@ void Block::bank(Warp& warp) {
     latency += warp.cost.latency;
     loads += warp.cost.loads;
     warp.cost = {};
-    if (progress_.hasProgressed(warp, traffic.newSectors)) watchdog_.hasProgressed = true;
+    watchProgress(warp, warp.active);
     checkTime(warp, warp.active);
+}
+
+void Block::watchProgress(const Warp& warp, Mask lanes) {
+    if (progress_.hasProgressed(warp, firstLane(lanes), traffic.ledger.firstUses)) watchdog_.hasProgressed = true;
 }
 
 void Block::checkTime(const Warp& warp, Mask lanes) const {
@@ -170,7 +180,11 @@ BlockCost Block::takeCost() {
             narrow(tally.l2LoadSectors),
             narrow(tally.l2Writes),
             narrow(tally.atomics),
-            narrow(waitOf(metCluster_) / std::max(waitOf(banked_[0]), 1.0))};
+            narrow(waitOf(metCluster_) / std::max(waitOf(banked_[0]), 1.0)),
+            narrow(tally.constants),
+            narrow(static_cast<double>(tally.localLoads) + spillLoads),
+            narrow(static_cast<double>(tally.localStores) + spillStores),
+            narrow(tally.hostSectors)};
 }
 
 } // namespace gg::sim

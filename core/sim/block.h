@@ -2,6 +2,7 @@
 
 #include "core/sim/observer.h"
 #include "core/sim/printout.h"
+#include "core/sim/updates.h"
 #include "core/sim/watchdog.h"
 
 #include <atomic>
@@ -17,8 +18,8 @@ class LaunchTracer;
 /// The warps, shared memory and barriers of one block. It is used again for block after block.
 class Block {
 public:
-    Block(const Program& kernel, Cluster& within, GlobalMemory& global, Traffic& counter, Printout& printed,
-          Watchdog& watchdog, Observer* watcher);
+    Block(const Program& kernel, Cluster& within, GlobalMemory& global, Traffic& counter, Updates& held,
+          Printout& printed, Watchdog& watchdog, Observer* watcher);
     Block(const Block&) = delete;
     Block& operator=(const Block&) = delete;
 
@@ -65,11 +66,13 @@ public:
     const int rank;
     GlobalMemory& memory;
     Traffic& traffic;
+    Updates& updates;
     Dim3 index;
     std::int64_t linear = 0;
     std::vector<char> shared;
     std::array<Barrier, barrierCount> barriers{};
     Tally tally;
+    double spillLoads = 0, spillStores = 0;
     Printout& printout;
 
     Observer* observer = nullptr; ///< These two are null unless they were asked for.
@@ -81,6 +84,7 @@ public:
 private:
     void openIfComplete(int barrier);
     void levelWarps(const BankedCost& slowest);
+    void watchProgress(const Warp& warp, Mask lanes);
     void checkTime(const Warp& warp, Mask lanes) const;
 
     Watchdog& watchdog_;
@@ -90,6 +94,7 @@ private:
     std::vector<BankedCost> banked_; ///< By warp
     BankedCost metCluster_;          ///< When it last did
     int liveThreads_ = 0;
+    unsigned turns_ = 0;
     unsigned awaited_ = 0; ///< One bit for each barrier that threads have arrived at
 };
 

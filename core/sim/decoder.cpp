@@ -12,7 +12,10 @@ namespace {
 /// Works out a basic block's cost as ptxas would schedule it: each instruction as soon as its operands are ready.
 class BasicBlockCost {
 public:
-    void add(const Form& form) {
+    void add(const Form& form, const MachineHint& hint) {
+        spillLoads += hint.spillLoads;
+        spillStores += hint.spillStores;
+        total_.issue += hint.spillLoads + hint.spillStores;
         PathCost start;
         for (const Slot& slot : form.reads) {
             const PathCost& ready = ready_[slot.word];
@@ -37,16 +40,50 @@ public:
         return {std::max(total.issue, 0.25F), std::max(total.latency, total.issue), total.loads};
     }
 
+    float spillLoads = 0, spillStores = 0;
+
 private:
     std::map<std::uint32_t, PathCost> ready_;
     std::map<std::pair<std::string, std::int64_t>, int> sharedPieces_;
     PathCost total_;
 };
 
+/// Each with the reach that its instructions have, unless it says otherwise.
+constexpr auto decoders =
+    std::to_array<std::pair<Action (*)(Form&), Op::Reach>>({{decodeSpecialRegister, Op::Reach::Control},
+                                                            {decodeMove, Op::Reach::Registers},
+                                                            {decodeAddressSpace, Op::Reach::State},
+                                                            {decodeAsynchronous, Op::Reach::Control},
+                                                            {decodeMemory, Op::Reach::State},
+                                                            {decodeTexture, Op::Reach::State},
+                                                            {decodeMatrix, Op::Reach::Control},
+                                                            {decodeControl, Op::Reach::Control},
+                                                            {decodeCluster, Op::Reach::Control},
+                                                            {decodeCollective, Op::Reach::Control},
+                                                            {decodeCompare, Op::Reach::Registers},
+                                                            {decodeConvert, Op::Reach::Registers},
+                                                            {decodeReal, Op::Reach::Registers},
+                                                            {decodeInteger, Op::Reach::Registers},
+                                                            {decodeBitField, Op::Reach::Registers},
+                                                            {decodeVideo, Op::Reach::Registers},
+                                                            {decodeHint, Op::Reach::State}});
+
+/// Atomics whose results nothing reads let no block know of another, unless a fence makes them a signal.
+bool sharesThroughAtomics(const Program& program) {
+    return program.hasGlobalAtomics && std::ranges::any_of(program.effects, [&](const Effect& effect) {
+               return effect.kind == Effect::Kind::Fence ||
+                      (effect.kind == Effect::Kind::Atomic && effect.address.space != Space::Shared &&
+                       std::ranges::any_of(effect.writes, [&](Slot slot) { return program.isRead(slot); }));
+           });
+}
+
 class Decoder {
 public:
-    Decoder(Program& program, GlobalMemory& memory, Variables& variables, const DecodeListener& listener)
-        : program_(program), symbols_(program, memory, variables), listener_(listener) {}
+    Decoder(Program& program, GlobalMemory& memory, Variables& variables,
+            const std::optional<std::vector<MachineHint>>& hints, const DecodeListener& listener)
+        : program_(program), symbols_(program, memory, variables), listener_(listener), hasHints_(hints.has_value()) {
+        for (const MachineHint& hint : hints.value_or(std::vector<MachineHint>())) hints_[hint.instruction] = hint;
+    }
 
     void decodeModule(const ptx::Module& module, const ptx::Function& entry,
                       const std::vector<std::string>& arguments) {
@@ -133,8 +170,11 @@ private:
     }
 
     void endBasicBlock() {
-        if (program_.ops.size() > std::exchange(costedOps_, program_.ops.size()))
-            program_.ops.back().cost = basicBlock_.take();
+        if (program_.ops.size() == std::exchange(costedOps_, program_.ops.size())) return;
+        Op& last = program_.ops.back();
+        last.cost = basicBlock_.take();
+        last.spillLoads = std::exchange(basicBlock_.spillLoads, 0);
+        last.spillStores = std::exchange(basicBlock_.spillStores, 0);
     }
 
     void decodeInstruction(const ptx::Instruction& instruction, Routine& routine) {
@@ -142,6 +182,8 @@ private:
         const auto found = marks_.find(&instruction);
         const SiteMap::Marks marks = found == marks_.end() ? SiteMap::Marks{line_} : found->second;
         Op op{.line = line_ = marks.line, .step = marks.step};
+        const MachineHint hint = hints_.contains(marks.instruction) ? hints_[marks.instruction] : MachineHint();
+        form.machineBytes = hint.bytes;
         form.site = marks.texels;
         if (marks.own >= 0 && program_.sites[marks.own].isAccess())
             form.site = marks.own;
@@ -151,13 +193,15 @@ private:
             if (instruction.guard) op.guard = form.in(*instruction.guard, pred);
             for (const auto& [waits, after] : afterLast_)
                 if (form.is("bra") && form.symbol(form.operand(0)).value < after) form.waits = waits;
-            if (form.is("ld") && std::ranges::count(instruction.modifiers, ".shared") > 0)
-                form.isWidened = basicBlock_.repeats(form.operand(1).parts.at(0));
-            for (const auto decoder :
-                 {decodeSpecialRegister, decodeMove, decodeAddressSpace, decodeAsynchronous, decodeMemory,
-                  decodeTexture, decodeMatrix, decodeControl, decodeCluster, decodeCollective, decodeCompare,
-                  decodeConvert, decodeReal, decodeInteger, decodeBitField, decodeVideo, decodeHint})
-                if (!op.act) op.act = decoder(form);
+            if (!hasHints_ && form.is("ld") && std::ranges::count(instruction.modifiers, ".shared") > 0 &&
+                basicBlock_.repeats(form.operand(1).parts.at(0)))
+                form.machineBytes = 0;
+            for (const auto& [decoder, reach] : decoders) {
+                if (op.act) break;
+                form.reach = reach;
+                op.act = decoder(form);
+            }
+            op.reach = form.reach;
             if (op.act) form.checkUsedUp();
         } catch (const Refusal& refusal) {
             refuse(instruction, i18n(" with {}", refusal.what()));
@@ -171,7 +215,7 @@ private:
         program_.effects.resize(program_.ops.size());
         if (form.waits != Form::Waits::No && !form.is("bra")) afterLast_[form.waits] = program_.ops.size();
         noteRegisters(form);
-        basicBlock_.add(form);
+        basicBlock_.add(form, hint);
         if (form.endsBasicBlock) endBasicBlock();
         if (listener_) listener_(form);
     }
@@ -207,6 +251,8 @@ private:
     Program& program_;
     Symbols symbols_;
     const DecodeListener& listener_;
+    bool hasHints_;
+    std::map<int, MachineHint> hints_;
     BasicBlockCost basicBlock_;
     std::map<std::uint32_t, std::size_t> writtenIn_; ///< For each register, the start of its first basic block
     std::unordered_map<const ptx::Instruction*, SiteMap::Marks> marks_;
@@ -228,10 +274,13 @@ const Region* placeVariable(const ptx::Module& module, const std::string& name, 
 
 Program decode(const ptx::Module& module, const std::string& entry, const Shape& shape, const DeviceInfo& device,
                const std::vector<std::string>& arguments, GlobalMemory& memory, Variables& variables,
-               const DecodeListener& listener) {
+               const std::optional<std::vector<MachineHint>>& hints, const DecodeListener& listener) {
     Program program{.shape = shape, .device = device};
-    Decoder(program, memory, variables, listener).decodeModule(module, module.entry(entry), arguments);
+    Decoder(program, memory, variables, hints, listener).decodeModule(module, module.entry(entry), arguments);
     findRoots(program.effects, program.words);
+    program.blocksInteract = program.blocksInteract || sharesThroughAtomics(program);
+    if (!listener) program.settledOps = settledOpsOf(program); // Stepping shows when each variable is set.
+    program.shortcuts = {Shortcuts(program, false), Shortcuts(program, true)};
     return program;
 }
 

@@ -156,7 +156,10 @@ Slot Form::out(const ptx::Operand& target) {
     const Symbol& named = symbol(target);
     if (named.kind != Symbol::Kind::Register || !target.offset.empty() || named.slot.bits > 64)
         throw Refusal("the destination {}", target.text);
-    return writes.emplace_back(named.slot);
+    // A decoder that tries a quick way first asks twice.
+    if (std::ranges::count(writes, named.slot.word, &Slot::word) == 0 || is("ld", "ldu", "atom"))
+        writes.push_back(named.slot);
+    return named.slot;
 }
 
 std::optional<std::array<Slot, 2>> Form::takeHalves(const ptx::Operand& named) {

@@ -64,8 +64,9 @@ public:
     bool endsBasicBlock = false;
     /// How likely a loop around it is to be a wait for another thread. For a branch, that of the loop that it closes.
     enum class Waits { No, Seldom, Often } waits = Waits::No;
-    bool isWidened = false; ///< For a shared load: whether ptxas would likely merge it into an earlier one
-    Action afterwards;      ///< A second step, for what must happen after a wait
+    int machineBytes = -1; ///< As a MachineHint has it
+    Op::Reach reach = Op::Reach::Control;
+    Action afterwards; ///< A second step, for what must happen after a wait
 
 private:
     std::optional<std::array<Slot, 2>> takeHalves(const ptx::Operand& named);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/device/device.h"
+#include "core/sim/memory_uses.h"
 #include "core/sim/program.h"
 #include "core/sim/traffic.h"
 
@@ -11,21 +12,30 @@ struct Execution {
     Shape shape;
     std::int64_t instructions = 0;
     Footprint footprint;
-    std::int64_t hottestAtomics = 0; ///< The most atomics on any one line
+    std::vector<UsedPage> mappedPages;
     std::optional<Detail> detail;
     CheckReport checked;
+    /// All that it has done to global memory, if that was asked for and can be told.
+    std::optional<std::vector<CheckedUse>> uses;
+};
+
+/// What a launch runs under, beside its program and its memory.
+struct Conditions {
+    std::int64_t residentBlocks = 0;
+    RecordOptions options;
+    RecordHooks hooks;
+    const LaunchChecks* checks = nullptr; ///< With its history, if hazards are checked
+    /// If set, the launch leaves in it what it has overwritten, and tells its uses.
+    Undo* undo = nullptr;
 };
 
 /// Runs the blocks, on all cores if they keep to their own data. The outcome is always that of one thread running them
 /// in a fixed order. What they print is appended to `printed` in block order, also when this throws KernelFault.
-Execution execute(const Program& program, GlobalMemory& memory, std::int64_t residentBlocks,
-                  const RecordOptions& options, const RecordHooks& hooks, const LaunchChecks* checks,
-                  std::string& printed);
+Execution execute(const Program& program, GlobalMemory& memory, const Conditions& conditions, std::string& printed);
 
 class LaunchTracer;
 
 /// Runs the blocks in that same order, from the tracer's first. Throws KernelFault, and whatever the tracer throws.
-void executeTraced(const Program& program, GlobalMemory& memory, std::int64_t residentBlocks,
-                   const RecordOptions& options, const RecordHooks& hooks, LaunchTracer& tracer);
+void executeTraced(const Program& program, GlobalMemory& memory, const Conditions& conditions, LaunchTracer& tracer);
 
 } // namespace gg::sim

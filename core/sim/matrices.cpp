@@ -5,6 +5,7 @@
 #include "core/device/memory_model.h"
 #include "core/sim/block.h"
 #include "core/sim/tracing/block_tracer.h"
+#include "core/sim/vector_units.h"
 
 #include <cmath>
 
@@ -112,18 +113,21 @@ MatrixProduct::MatrixProduct(Form& form, const std::vector<Fragment>& fragments)
 }
 
 MatrixBits MatrixProduct::operator()(const MatrixValues& a, const MatrixValues& b, MatrixValues sums) const {
-    const int n = n_;
-    for (int row = 0; row < m_; ++row) {
-        double* line = &sums[row * n];
-        for (int k = 0; k < k_; ++k) {
-            const double left = a[row * k_ + k];
-            const double* right = &b[k * n];
-            if (countsDifferences_)
-                for (int column = 0; column < n; ++column) line[column] += std::abs(left - right[column]);
-            else
-                for (int column = 0; column < n; ++column) line[column] += left * right[column];
+    quickly([&, n = n_] {
+        for (int row = 0; row < m_; ++row) {
+            double* line = &sums[row * n];
+            for (int k = 0; k < k_; ++k) {
+                const double left = a[row * k_ + k];
+                const double* right = &b[k * n];
+                if (countsDifferences_)
+                    for (int column = 0; column < n; ++column) line[column] += std::abs(left - right[column]);
+                else
+                    for (int column = 0; column < n; column += 8) // Every shape is a multiple of that wide.
+#pragma GCC ivdep
+                        for (int next = column; next < column + 8; ++next) line[next] += left * right[next];
+            }
         }
-    }
+    });
     MatrixBits elements(sums.size());
     std::ranges::transform(sums, elements.begin(), [&](double sum) -> Bits {
         if (result_ == f32 && !std::isnan(sum)) return std::bit_cast<std::uint32_t>(static_cast<float>(sum));

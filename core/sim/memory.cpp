@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/i18n.h"
+#include "core/base/numbers.h"
 #include "core/base/text.h"
 
 #include <sys/mman.h>
@@ -14,11 +15,13 @@ namespace gg::sim {
 
 namespace {
 
-/// The system hands out large zeroed memory only as it is used.
-template <class T> std::shared_ptr<T[]> zeroed(std::size_t count) {
-    std::shared_ptr<T[]> memory(static_cast<T*>(std::calloc(count, sizeof(T))), std::free);
-    if (!memory)
-        throw Refusal("the simulator cannot allocate {}", bytesText(static_cast<std::int64_t>(count * sizeof(T))));
+/// The system hands out large zeroed memory only as it is used, and far sooner in huge pages.
+void* zeroed(std::size_t bytes) {
+    constexpr Bits hugePage = 2 << 20;
+    void* const memory = std::calloc(bytes, 1);
+    const Bits first = roundUp(std::bit_cast<Bits>(memory), hugePage);
+    const Bits end = (std::bit_cast<Bits>(memory) + bytes) / hugePage * hugePage;
+    if (memory && first < end) ::madvise(std::bit_cast<void*>(first), end - first, MADV_HUGEPAGE);
     return memory;
 }
 
@@ -50,39 +53,30 @@ Region& GlobalMemory::allocate(std::uint64_t size, bool isMapped, char* borrowed
                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
         if (mapped != MAP_FAILED) bytes.reset(mapped, [size](void* start) { ::munmap(start, size + 1); });
     } else if (size < halfWindow && !borrowed) {
-        bytes.reset(std::calloc(size + 1, 1), std::free);
+        bytes.reset(zeroed(size + 1), std::free);
     }
     if (!bytes) throw Refusal("the simulator cannot allocate {}", bytesText(static_cast<std::int64_t>(size)));
 
-    auto claims = zeroed<Claim>(size / sectorBytes + 1);
     allocations_.resize(std::max(allocations_.size(), index + 1));
-    auto& allocation = allocations_[index] = std::make_unique<Allocation>();
-    allocation->bytes = bytes;
-    allocation->claims = std::move(claims);
-    bytes_ += static_cast<std::int64_t>(size);
-    if (isMapped) mappedBytes_ += static_cast<std::int64_t>(size);
-    allocation->claimedStretches.resize(size / sectorBytes / Region::stretchSectors + 1);
-    return allocation->region = {.address = address,
-                                 .size = size,
-                                 .bytes = static_cast<char*>(bytes.get()),
-                                 .claims = allocation->claims.get(),
-                                 .claimedStretches = allocation->claimedStretches.data()};
+    allocations_[index] = std::make_unique<Allocation>(
+        Allocation{{.address = address, .size = size, .bytes = static_cast<char*>(bytes.get())}, bytes});
+    return allocations_[index]->region;
 }
 
 void GlobalMemory::release(Bits address) {
     const std::size_t index = (address >> windowBits) - firstWindow;
-    const Region& region = allocations_.at(index)->region;
-    bytes_ -= static_cast<std::int64_t>(region.size);
-    if (std::bit_cast<Bits>(region.bytes) == region.address) mappedBytes_ -= static_cast<std::int64_t>(region.size);
-    allocations_[index].reset();
+    allocations_.at(index).reset();
     firstFree_ = std::min(firstFree_, index);
 }
 
 Memory GlobalMemory::allocateOwned(std::uint64_t size, const std::string& name, bool isMapped, char* borrowed) {
     Region& region = allocate(size, isMapped, borrowed);
     region.name = name;
-    const auto free = [this, isMapped, address = region.address](char*) {
+    const auto owned = static_cast<std::int64_t>(isMapped ? 0 : size);
+    ownedBytes_ += owned;
+    const auto free = [this, isMapped, owned, address = region.address](char*) {
         release(address);
+        ownedBytes_ -= owned;
         if (restsAddresses) rest(address, isMapped);
     };
     return {{std::bit_cast<char*>(region.address), free}, size};
@@ -97,24 +91,14 @@ void GlobalMemory::rest(Bits address, bool isMapped) {
     queue.pop_front();
 }
 
-void GlobalMemory::stopChecking() {
-    for (const auto& allocation : allocations_) {
-        if (!allocation || !std::exchange(allocation->region.checked, nullptr)) continue;
-        allocation->region.isReadOnly = false;
-        allocation->region.narrowMarks = nullptr;
-    }
-}
-
-void GlobalMemory::check(const LaunchChecks* checks, bool hasNarrowAccesses) {
-    stopChecking();
+void GlobalMemory::check(const LaunchChecks* checks) {
+    for (const Bits address : std::exchange(checked_, {}))
+        if (Region* region = regionAt(address); region && std::exchange(region->checked, nullptr))
+            region->isReadOnly = false;
     for (const CheckedMemory& memory : checks ? std::span(checks->memory) : std::span<const CheckedMemory>()) {
-        Allocation& allocation = *allocations_.at((std::bit_cast<Bits>(memory.start) >> windowBits) - firstWindow);
-        Region& region = allocation.region;
+        Region& region = *regionAt(checked_.emplace_back(std::bit_cast<Bits>(memory.start)));
         region.checked = &memory;
         region.isReadOnly = memory.isReadOnly;
-        if (hasNarrowAccesses && !allocation.narrowMarks)
-            allocation.narrowMarks = zeroed<char>(region.size + sectorBytes);
-        if (hasNarrowAccesses) region.narrowMarks = allocation.narrowMarks.get();
     }
 }
 
@@ -145,49 +129,12 @@ void GlobalMemory::clearHeap() {
     while (!heap_.empty()) releaseFromHeap(*heap_.begin());
 }
 
-std::vector<const Region*> GlobalMemory::regions() const {
-    std::vector<const Region*> all;
-    for (const auto& allocation : allocations_)
-        if (allocation) all.push_back(&allocation->region);
-    return all;
-}
-
 std::function<void()> backUp(const std::vector<const Region*>& regions) {
     auto copies = std::make_shared<std::vector<std::pair<char*, std::string>>>();
     for (const Region* region : regions) copies->emplace_back(region->bytes, std::string(region->bytes, region->size));
     return [copies] {
         for (const auto& [place, bytes] : *copies) std::ranges::copy(bytes, place);
     };
-}
-
-Footprint GlobalMemory::takeFootprint(std::int64_t scale) {
-    Footprint footprint;
-    for (const auto& allocation : allocations_) {
-        if (!allocation) continue;
-        const Region& region = allocation->region;
-        std::int64_t used = 0;
-        std::int64_t read = 0;
-        std::int64_t written = 0;
-        region.forEachClaimed([&](std::int64_t sector) {
-            const Claim claim = std::exchange(region.claims[sector], {});
-            ++used;
-            read += claim.read != 0 ? 1 : 0;
-            written += claim.written != 0 ? 1 : 0;
-            if (std::bit_cast<Bits>(region.bytes) == region.address) {
-                const Bits page = region.address + sector * sectorBytes / managedPageBytes * managedPageBytes;
-                if (footprint.pages.empty() || footprint.pages.back().address != page)
-                    footprint.pages.push_back({page});
-                footprint.pages.back().isWritten |= claim.written != 0;
-            }
-            if (region.narrowMarks) std::memset(region.narrowMarks + sectorBytes * sector, 0, sectorBytes);
-        });
-        std::ranges::fill(allocation->claimedStretches, 0);
-        const auto sectors = static_cast<std::int64_t>(region.size / sectorBytes + 1);
-        footprint.sectors += std::min(sectors, scale * used);
-        footprint.read += std::min(sectors, scale * read);
-        footprint.written += std::min(sectors, scale * written);
-    }
-    return footprint;
 }
 
 } // namespace gg::sim

@@ -4,7 +4,6 @@
 #include "core/detail/detail.h"
 #include "core/detail/requests.h"
 #include "core/device/device.h"
-#include "core/sim/claims.h"
 
 #include <deque>
 #include <map>
@@ -21,29 +20,10 @@ struct Region {
     Bits address = 0;
     std::uint64_t size = 0;
     char* bytes = nullptr;
-    Claim* claims = nullptr; ///< In global memory, one for each sector
     int area = OtherGlobalArea;
     bool isReadOnly = false;
-    /// For each stretch of sectors, whether any of its claims may be set. A small launch need then not look at them
-    /// all.
-    char* claimedStretches = nullptr;
-    static constexpr std::int64_t stretchSectors = 4096;
-
-    /// These are set while a program's launch is checked.
-    const CheckedMemory* checked = nullptr;
-    /// Claims are too coarse for accesses of less than a word, so those also mark their bytes here.
-    char* narrowMarks = nullptr;
-    static constexpr char readMark = 1, writeMark = 2;
-
-    /// Calls `visit` with the number of each sector that the launch has used, in their order.
-    void forEachClaimed(const auto& visit) const {
-        const auto sectors = static_cast<std::int64_t>(size / sectorBytes + 1);
-        for (std::int64_t first = 0; first < sectors; first += stretchSectors) {
-            if (claimedStretches[first / stretchSectors] == 0) continue;
-            for (auto sector = first; sector < std::min(first + stretchSectors, sectors); ++sector)
-                if (claims[sector].isUsed()) visit(sector);
-        }
-    }
+    bool isOnHost = false;                  ///< Pinned memory, which a kernel reaches over PCIe
+    const CheckedMemory* checked = nullptr; ///< Set while a program's launch is checked
 };
 
 struct BoundTexture {
@@ -58,18 +38,6 @@ constexpr Bits sharedBase = Bits{1} << windowBits, localBase = Bits{2} << window
 
 /// The driver moves no less of managed memory than this at a time.
 constexpr std::int64_t managedPageBytes = 64 << 10;
-
-struct UsedPage {
-    Bits address = 0;
-    bool isWritten = false;
-};
-
-/// The distinct sectors that a launch used.
-struct Footprint {
-    std::int64_t sectors = 0;
-    std::int64_t read = 0, written = 0; ///< How many of those were. A sector may be both.
-    std::vector<UsedPage> pages;        ///< Of the memory that the host reaches too
-};
 
 /// Global and constant memory.
 class GlobalMemory {
@@ -94,9 +62,8 @@ public:
         return region ? region->bytes + (address - region->address) : pointer;
     }
 
-    std::int64_t bytes() const { return bytes_; }
-    std::int64_t deviceBytes() const { return bytes_ - mappedBytes_; }
-    std::vector<const Region*> regions() const;
+    /// What the owners and the heap hold of the device's own memory.
+    std::int64_t deviceBytes() const { return ownedBytes_ + static_cast<std::int64_t>(heapBytes_); }
 
     /// The region whose window holds the address, if any.
     Region* regionAt(Bits address) const {
@@ -105,10 +72,7 @@ public:
     }
 
     /// Makes the regions of a program's allocations known to the checks, until the next call.
-    void check(const LaunchChecks* checks, bool hasNarrowAccesses);
-    void stopChecking();
-    /// The sectors used since the last call, as if `scale` times as many blocks had run.
-    Footprint takeFootprint(std::int64_t scale = 1);
+    void check(const LaunchChecks* checks);
 
     std::map<Bits, BoundTexture> textures; ///< By handle
     std::uint64_t mostHeapBytes = 8 << 20;
@@ -120,9 +84,6 @@ private:
     struct Allocation {
         Region region;
         std::shared_ptr<void> bytes;
-        std::shared_ptr<Claim[]> claims;
-        std::shared_ptr<char[]> narrowMarks;
-        std::vector<char> claimedStretches;
     };
 
     void rest(Bits address, bool isMapped);
@@ -130,7 +91,8 @@ private:
     std::size_t firstFree_ = 0; ///< The search for a free window starts here, except for mapped memory.
     std::array<std::deque<std::size_t>, 2> resting_; ///< Windows, the oldest first; the mapped ones are apart.
     std::set<std::size_t> allResting_;
-    std::int64_t bytes_ = 0, mappedBytes_ = 0;
+    std::vector<Bits> checked_;
+    std::int64_t ownedBytes_ = 0;
     std::set<Bits> heap_;
     std::uint64_t heapBytes_ = 0;
 };

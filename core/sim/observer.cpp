@@ -11,6 +11,13 @@ Observer::Observer(const Program& program, const DetailOptions& options, std::sp
     : sites_(program.sites), buffers_(buffers), watched_(options.watched), log_(log), busyLanes_(busyLanes),
       areas_(FirstBufferArea + buffers.size()), totals_(sites_.size() * areas_) {}
 
+void Observer::step(const Warp& warp, int number, Mask active) {
+    Total& total = totals_[number * areas_];
+    total.count += 1;
+    total.lanes += std::popcount(active);
+    if (warp.block.detailPosition >= 0) log(warp, number, active, nullptr);
+}
+
 void Observer::pass(const Warp& warp, int number, Mask acting) {
     const Site::Kind kind = sites_[number].kind;
     const Mask lanes = kind == Site::Kind::Branch ? warp.active : acting;
@@ -20,7 +27,7 @@ void Observer::pass(const Warp& warp, int number, Mask acting) {
     if (warp.block.detailPosition >= 0) log(warp, number, acting, nullptr);
 }
 
-void Observer::request(const Warp& warp, const Requests& from, Mask lanes, const Lanes<Bits>& addresses) {
+void Observer::request(Warp& warp, const Requests& from, Mask lanes, const Lanes<Bits>& addresses) {
     Lanes<Bits> places{};
     forEachLane(lanes, [&](int lane) {
         const Region* region = warp.block.memory.regionAt(addresses[lane]);
@@ -28,12 +35,13 @@ void Observer::request(const Warp& warp, const Requests& from, Mask lanes, const
                            ? placeOf(region->area, addresses[lane] - region->address)
                            : placeOf(OtherGlobalArea, addresses[lane]);
     });
-    Pattern& pattern = patterns_[from.site];
     forEachGroup(
         lanes, [&](int lane) { return areaOf(places[lane]); },
         [&](int, Mask same) {
-            pattern.follow(places, same);
-            count(warp, from, pattern, places[firstLane(same)], hasLane(same, firstLane(lanes)));
+            const Bits first = places[firstLane(same)];
+            count(warp, from,
+                  warp.block.traffic.patterns.find(from.number, places, same, from.kindAt(OtherGlobalArea, first)),
+                  first, hasLane(same, firstLane(lanes)));
         });
     if (warp.block.detailPosition >= 0) log(warp, from.site, lanes, &places);
 }
@@ -42,8 +50,19 @@ void Observer::log(const Warp& warp, int site, Mask acting, const Lanes<Bits>* p
     log_.add(warp.block.detailPosition, warp.index, {site, warp.active, acting}, places);
 }
 
-void Observer::markBusy(const Warp& warp, Mask lanes) {
-    busyLanes_[warp.block.linear * warp.block.program.shape.warpsPerBlock() + warp.index] |= lanes;
+void Observer::log(const Warp& warp, int site, const Pattern& pattern, Bits first) {
+    const auto places = pattern.addressesFrom(first);
+    log(warp, site, pattern.lanes, &places);
+}
+
+void Observer::learnCost(const Requests& from, Pattern& pattern, Bits first) {
+    pattern.counted = costOf(pattern.addressesFrom(first), pattern.lanes, from.bytes, from.use == Use::Load);
+}
+
+void Observer::end(const Block& block) {
+    if (busyLanes_.empty()) return;
+    for (const Warp& warp : block.warps())
+        busyLanes_[block.linear * std::ssize(block.warps()) + warp.index] = warp.busy;
 }
 
 /// Until `finish`, each count holds its difference from the count before it. Marking a run of elements then takes only

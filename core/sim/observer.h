@@ -16,25 +16,28 @@ public:
     Observer(const Program& program, const DetailOptions& options, std::span<const TracedBuffer> buffers, EventLog& log,
              std::span<Mask> busyLanes);
 
-    /// A warp has come to a site that is not an access.
+    /// A warp has come to the start of a step.
+    void step(const Warp& warp, int number, Mask active);
+    /// A warp has come to another site that is not an access.
     void pass(const Warp& warp, int number, Mask acting);
+    void end(const Block& block);
 
     /// Counts the lanes of a request that are in one area. `first` is the place of the pattern's first lane.
-    void count(const Warp& warp, const Requests& from, Pattern& pattern, Bits first, bool isFirstPart = true) {
+    void count(Warp& warp, const Requests& from, Pattern& pattern, Bits first, bool isFirstPart = true) {
         const int area = areaOf(first);
-        if (const Bits phase = placeOf(area, first % sectorBytes); std::exchange(pattern.countedPhase, phase) != phase)
-            pattern.counted = costOf(pattern.addressesFrom(first), pattern.lanes, from.bytes, from.use == Use::Load);
+        if (pattern.counted.cost == 0) learnCost(from, pattern, first);
         totals_[from.site * areas_ + area].add(
             {0, 0, isFirstPart ? 1 : 0, std::popcount(pattern.lanes), pattern.counted.cost, pattern.counted.need});
-        if (!busyLanes_.empty()) markBusy(warp, pattern.lanes);
+        warp.busy |= pattern.lanes;
         if (area >= FirstBufferArea) countUses(warp, from, pattern, first);
     }
 
     /// A whole request to global memory, for an instruction that does not make it through an `Access`.
-    void request(const Warp& warp, const Requests& from, Mask lanes, const Lanes<Bits>& addresses);
+    void request(Warp& warp, const Requests& from, Mask lanes, const Lanes<Bits>& addresses);
 
     /// For a block that is among the detailed ones.
     void log(const Warp& warp, int site, Mask acting, const Lanes<Bits>* places);
+    [[gnu::noinline]] void log(const Warp& warp, int site, const Pattern& pattern, Bits first);
     int positionOf(std::int64_t block) const { return log_.positionOf(block); }
 
     /// Adds what this thread saw. `finish` follows once all have.
@@ -42,8 +45,8 @@ public:
     static void finish(Detail& detail, std::span<const TracedBuffer> buffers);
 
 private:
-    void markBusy(const Warp& warp, Mask lanes);
-    void countUses(const Warp& warp, const Requests& from, const Pattern& pattern, Bits first);
+    [[gnu::noinline]] static void learnCost(const Requests& from, Pattern& pattern, Bits first);
+    [[gnu::noinline]] void countUses(const Warp& warp, const Requests& from, const Pattern& pattern, Bits first);
 
     std::span<const Site> sites_;
     std::span<const TracedBuffer> buffers_;
@@ -52,7 +55,6 @@ private:
     std::span<Mask> busyLanes_;
     std::size_t areas_;
     std::vector<Total> totals_;
-    std::unordered_map<int, Pattern> patterns_; ///< By site, for `request`
     std::multiset<Touch> touches_;
     std::int64_t omittedTouches_ = 0;
 };

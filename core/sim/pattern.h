@@ -1,41 +1,44 @@
 #pragma once
 
+#include "core/detail/detail.h"
 #include "core/detail/requests.h"
+#include "core/sim/registers.h"
 
-#include <algorithm>
+#include <vector>
 
 namespace gg::sim {
 
-/// How a request's lanes lie around its first. They nearly always lie as they did when the instruction last ran, so
-/// all that follows from the pattern is worked out once, and a request then costs one comparison of its lanes.
-struct Pattern {
-    template <class Address> void follow(const Lanes<Address>& addresses, Mask active) {
-        const Bits first = addresses[firstLane(active)];
-        Bits differences = lanes ^ active;
+/// How a request's lanes lie around its first, and all that follows from that. Most requests lie as an earlier one did,
+/// and then cost one comparison of their lanes.
+struct alignas(64) Pattern {
+    /// All else that a request's cost depends on.
+    using Kind = std::uint32_t;
+    static constexpr Kind kindOf(int bytes, int machineBytes, bool isLoad) {
+        return bytes << 12 | machineBytes << 20 | int{isLoad} << 28;
+    }
+    /// The rest of the kind: the area, and where in its line or among its banks the first lane lies.
+    static constexpr Kind phaseOf(Area area, Bits first) {
+        return area << 8 | static_cast<Kind>(first % (area == SharedArea ? 16 : lineBytes));
+    }
+
+    template <class Address> bool fits(const Lanes<Address>& addresses, Mask active, Kind wanted) const {
+        if (lanes != active || kind != wanted) return false;
+        const Address first = addresses[firstLane(active)];
+        const Lanes<Address>& own = distancesAs<Address>();
+        Address differences = 0;
         if (active == allLanes)
-            for (int lane = 0; lane < laneCount; ++lane) differences |= distances[lane] ^ (addresses[lane] - first);
+            for (int lane = 0; lane < laneCount; ++lane) differences |= own[lane] ^ (addresses[lane] - first);
         else
-            for (Bits lane = 0; lane < laneCount; ++lane)
-                differences |= (distances[lane] ^ (addresses[lane] - first)) & -(Bits{active} >> lane & 1);
-        if (differences == 0) return;
-        lanes = active;
-        lowest = highest = together = 0;
-        step = addresses[1] - first;
-        phase = countedPhase = unknownPhase;
-        hash = 0;
-        Bits irregular = ~active;
-        Bits irregularRun = ~active;
-        for (Bits lane = 0; lane < laneCount; ++lane) {
-            const Bits distance = distances[lane] = (addresses[lane] - first) & -(Bits{active} >> lane & 1);
-            lowest = std::min(lowest, static_cast<std::int64_t>(distance));
-            highest = std::max(highest, static_cast<std::int64_t>(distance));
-            together |= distance;
-            irregular |= distance ^ lane * step;
-        }
-        for (Bits lane = 0; lane < laneCount; ++lane)
-            irregularRun |= (distances[lane] - distances[lane / run * run]) ^ lane % run * step;
-        runStep = irregularRun == 0 ? step : 1;
-        if (irregular != 0) step = 1;
+            for (int lane = 0; lane < laneCount; ++lane)
+                differences |= (own[lane] ^ (addresses[lane] - first)) & fillOf<Address>(active, lane);
+        return differences == 0;
+    }
+
+    template <class Address> const Lanes<Address>& distancesAs() const {
+        if constexpr (sizeof(Address) == sizeof(Bits))
+            return distances;
+        else
+            return narrowDistances;
     }
 
     Lanes<Bits> addressesFrom(Bits first) const {
@@ -44,25 +47,50 @@ struct Pattern {
         return addresses;
     }
 
-    alignas(64) Lanes<Bits> distances{}; ///< 0 for an inactive lane
     Mask lanes = 0;
+    Kind kind = 0;
     std::int64_t lowest = 0, highest = 0;
-    Bits together = 0; ///< The bits that any distance has
-    Bits step = 1;     ///< If above 1, all lanes are active and this far apart
-    /// In a 2-D block a warp has several rows, so the lanes may be evenly spaced only within each row. Their step may
-    /// be 0 there.
-    static constexpr int run = 8;
-    Bits runStep = 1;
-
-    /// The cost also depends on where in its line or word the first lane lies.
-    static constexpr Bits unknownPhase = ~Bits{0};
-    Bits phase = unknownPhase;
-    int cost = 0;  ///< Wavefronts
-    LineUse lines; ///< Counted from the first lane's
-
-    Bits countedPhase = unknownPhase; ///< The observer keeps its own cost, in the same way.
+    Bits shapeHash = 0; ///< Of the lanes and their distances
+    Mask together = 0;  ///< The low bits that any distance has
+    int wavefronts = 0; ///< In shared or constant memory. This and the next two are worked out when they are needed.
     RequestCost counted;
-    Bits hash = 0; ///< Of the lanes and their distances, once the checks have asked for it
+    /// In a 2-D block a warp has several rows, so lanes may follow each other only within runs of eight.
+    static constexpr int run = 8;
+    enum class Layout : std::uint8_t {
+        Scattered,
+        Row,    ///< All 32 lanes follow each other.
+        Runs,   ///< In each run they do, or none is active.
+        Repeats ///< In each run they have one address, or none is active.
+    } layout = Layout::Scattered;
+
+    alignas(64) Lanes<std::uint32_t> narrowDistances{};
+    Lanes<Bits> distances{}; ///< 0 for an inactive lane
+    LineUse lines;           ///< Counted from the first lane's
+};
+
+/// The patterns that one host thread has seen lately.
+class Patterns {
+public:
+    explicit Patterns(std::size_t accesses) : seen_(accesses == 0 ? 1 : capacity), latest_(accesses, seen_.data()) {}
+
+    /// `access` is the instruction's number among those that use memory. The pattern lasts until the next call.
+    template <class Address>
+    Pattern& find(std::size_t access, const Lanes<Address>& addresses, Mask lanes, Pattern::Kind kind) {
+        kind |= sizeof(Address) == sizeof(Bits) ? 1U << 31 : 0;
+        Pattern*& latest = latest_[access];
+        if (!latest->fits(addresses, lanes, kind)) latest = &lookUp(addresses, lanes, kind);
+        return *latest;
+    }
+
+private:
+    static constexpr int capacityBits = 7;
+    static constexpr std::size_t capacity = 1 << capacityBits;
+    template <class Address>
+    [[gnu::noinline]] Pattern& lookUp(const Lanes<Address>& addresses, Mask lanes, Pattern::Kind kind);
+
+    std::vector<Pattern> seen_;
+    std::vector<Pattern*> latest_; ///< By access
+    unsigned learned_ = 0;
 };
 
 } // namespace gg::sim

@@ -10,6 +10,10 @@ bool Program::usesAddressOf(std::uint32_t pc, Effect::Kind kind) const {
         effects, [&](const Effect& other) { return other.kind == kind && other.address.root == own.root; });
 }
 
+void Program::setArguments(const std::vector<std::string>& bytes) const {
+    for (std::size_t k = 0; k < arguments.size(); ++k) std::ranges::copy(bytes.at(k), arguments[k]->bytes);
+}
+
 constexpr int parameterBits = 16;
 
 Bits Program::narrowed(Bits parameter) const {

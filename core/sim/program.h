@@ -1,21 +1,19 @@
 #pragma once
 
 #include "core/detail/detail.h"
+#include "core/detail/machine_hints.h"
 #include "core/device/device_info.h"
 #include "core/ptx/module.h"
 #include "core/sim/effect.h"
 #include "core/sim/memory.h"
 #include "core/sim/registers.h"
+#include "core/sim/shortcuts.h"
 
 #include <functional>
 
 namespace gg::sim {
 
-class Warp;
 struct DeviceRuntime;
-
-/// What an instruction does to the lanes that run it.
-using Action = std::function<void(Warp&, Mask)>;
 
 /// What running a stretch of code costs one warp.
 struct PathCost {
@@ -34,11 +32,20 @@ enum class Sharing : std::uint8_t {
 };
 
 struct Op {
+    /// What it may depend on and change.
+    enum class Reach : std::uint8_t {
+        Registers, ///< Only those that its Effect lists, and what is fixed for the whole launch
+        State,     ///< Anything but where the warp's lanes are
+        Control
+    };
+
     Action act;
     Slot guard;
     PathCost cost;            ///< The last instruction of a basic block holds the cost of the whole block.
     int line = 0;             ///< In the user's file
     int step = -1, site = -1; ///< The step and the site to tell the observer of. An access tells the observer itself.
+    Reach reach = Reach::Control;
+    float spillLoads = 0, spillStores = 0; ///< Of the whole basic block, like the cost
 };
 
 /// A parameter's place in a thread's frame of local memory.
@@ -53,12 +60,14 @@ struct Routine {
     std::vector<Slot> registers; ///< Saved when a call is recursive
 };
 
-/// A kernel, decoded for one launch: its shape and its arguments have become constants.
+/// A kernel, decoded for all launches of one shape.
 struct Program {
     Shape shape;
     DeviceInfo device;
     std::vector<Op> ops;
     std::vector<Effect> effects; ///< One for each op
+    std::vector<std::uint32_t> settledOps;
+    std::array<Shortcuts, 2> shortcuts; ///< Without and with an observer
     std::vector<Site> sites;
     std::vector<Routine> routines;    ///< The entry first
     std::vector<std::uint32_t> words; ///< A warp's registers at its start, constants included
@@ -73,8 +82,11 @@ struct Program {
     std::uint64_t sharedBytes = 0;
     std::size_t stackBytes = 0; ///< For each thread, if the program asked for a size
     std::size_t memoryInstructions = 0;
-    /// Whether blocks may affect each other, through the heap or through atomic or volatile accesses.
+    /// Whether blocks may affect each other, through the heap, volatile accesses or the results of atomics.
     bool blocksInteract = false;
+    bool hasGlobalAtomics = false;
+    bool usesHeapOrRuntime = false;
+    bool readsForeignConstants = false; ///< Those that it gets a pointer to
     bool prints = false;
     DeviceRuntime* deviceRuntime = nullptr; ///< Set in a whole program, if the kernel calls the runtime API
     bool isInClusters = false;              ///< Also if the kernel asks for clusters of one block
@@ -87,6 +99,8 @@ struct Program {
     std::map<Bits, std::uint32_t>
         routineAt; ///< By a function's address, which is the same in all of a module's kernels
 
+    /// Each must be as long as the one that it was decoded with.
+    void setArguments(const std::vector<std::string>& bytes) const;
     bool isRead(Slot slot) const { return slot.bits != 0 && slot.word < wordsRead.size() && wordsRead[slot.word]; }
 
     /// These take a warp's `pc`, which has moved past the op that is running.
@@ -106,12 +120,6 @@ struct Program {
 /// A module's global and constant variables, by their names in the PTX. Each gets its place when it is first used.
 using Variables = std::map<std::string, std::shared_ptr<Region>>;
 
-/// A module's code, and the variables that its kernels share.
-struct LoadedModule {
-    ptx::Module ptx;
-    Variables variables;
-};
-
 /// Null if the module has no such variable.
 const Region* placeVariable(const ptx::Module& module, const std::string& name, GlobalMemory& memory,
                             Variables& variables);
@@ -120,9 +128,10 @@ class Form;
 /// Is told of each instruction once it has become the program's last op, or its last two.
 using DecodeListener = std::function<void(Form&)>;
 
-/// Throws a Refusal that names any instruction which the simulator lacks, and its line.
+/// Throws a Refusal that names any instruction which the simulator lacks, and its line. Without `hints` it guesses what
+/// ptxas has made of the code.
 Program decode(const ptx::Module& module, const std::string& entry, const Shape& shape, const DeviceInfo& device,
                const std::vector<std::string>& arguments, GlobalMemory& memory, Variables& variables,
-               const DecodeListener& listener = {});
+               const std::optional<std::vector<MachineHint>>& hints = {}, const DecodeListener& listener = {});
 
 } // namespace gg::sim

@@ -121,10 +121,11 @@ private:
 
 class Scheduler {
 public:
-    Scheduler(const DeviceInfo& device, const Occupancy& occupancy, const Execution& execution)
-        : execution_(execution), blocksPerSm_(occupancy.blocksPerSm), pace_(device.isToy() ? toyPace : realPace),
-          retireNs_(pace_.blockRetireNs + pace_.warpRetireNs * occupancy.warpsPerSm / blocksPerSm_),
-          model_(device, execution), records_(execution.costs.size()), sms_(device.smCount),
+    Scheduler(const DeviceInfo& device, const Residence& residence, const Execution& execution)
+        : execution_(execution), blocksPerSm_(residence.occupancy.blocksPerSm),
+          pace_(device.isToy() ? toyPace : realPace),
+          retireNs_(pace_.blockRetireNs + pace_.warpRetireNs * residence.occupancy.warpsPerSm / blocksPerSm_),
+          model_(device, residence, execution), records_(execution.costs.size()), sms_(device.smCount),
           ends_(sms_.size(), HUGE_VAL), slots_(device, blocksPerSm_, clusterSize_) {}
 
     /// From the last to go back to the first, each earlier block takes the slots that its share adds.
@@ -224,9 +225,9 @@ private:
 
 } // namespace
 
-std::vector<BlockRecord> schedule(const DeviceInfo& device, const Occupancy& occupancy, const Execution& execution,
+std::vector<BlockRecord> schedule(const DeviceInfo& device, const Residence& residence, const Execution& execution,
                                   std::vector<HeldRoom> held) {
-    Scheduler scheduler(device, occupancy, execution);
+    Scheduler scheduler(device, residence, execution);
     scheduler.hold(std::move(held));
     return scheduler.run();
 }

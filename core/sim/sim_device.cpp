@@ -56,7 +56,8 @@ private:
             parsedText_ = kernel.plain;
         }
         try {
-            auto result = run({0, kernel.entry, kernel.resources, shape, arguments, kernel.isCooperative});
+            auto result =
+                run({0, kernel.entry, kernel.resources, shape, arguments, kernel.isCooperative, false, kernel.hints});
             endLaunch();
             return result;
         } catch (...) {
@@ -68,6 +69,7 @@ private:
     /// Each launch starts with new variables and an empty heap.
     void endLaunch() {
         simulator_.flushPrinted();
+        module_.decoded.clear();
         module_.variables.clear();
         memory_.clearHeap();
     }

@@ -14,8 +14,7 @@ namespace {
 
 class SimStreams final : public Streams {
 public:
-    SimStreams(DeviceInfo info, std::optional<double> timeoutSeconds)
-        : simulator_(std::move(info)), timeoutSeconds_(timeoutSeconds) {
+    SimStreams(DeviceInfo info, SimulationLimits limits) : simulator_(std::move(info)), limits_(std::move(limits)) {
         memory_.restsAddresses = true;
     }
 
@@ -27,13 +26,14 @@ public:
         if (kind == MemoryKind::Device && bytes > static_cast<std::size_t>(freeBytes()))
             throw Refusal("the device's memory is full");
         Memory memory = memory_.allocateOwned(bytes, name, kind != MemoryKind::Device);
+        if (kind == MemoryKind::Pinned) return onHostSide(memory);
         if (kind != MemoryKind::Managed) return memory;
         pages_.add(memory.bytes());
         return {{memory.pointer.get(), [this, memory](char* start) { pages_.remove(start); }}, bytes};
     }
     char* onHost(const char* address) const override { return memory_.onHost(const_cast<char*>(address)); }
     Memory pin(char* memory, std::size_t bytes) override {
-        return memory_.allocateOwned(bytes, "registered memory", false, memory);
+        return onHostSide(memory_.allocateOwned(bytes, "registered memory", false, memory));
     }
     std::int64_t freeBytes() const override { return info_.memoryBytes - memory_.deviceBytes(); }
     void setHeapBytes(std::size_t bytes) override { memory_.mostHeapBytes = bytes; }
@@ -100,26 +100,42 @@ public:
         const std::int64_t readyNs =
             call.child ? family_.readyAt(*call.child) : readyAt(stream) + (isInGraph_ ? graphGapNs : callNs);
         Timing& timing = timings_.emplace_back(Timing{number, readyNs});
+        bool hasTakenLong = false;
+        const auto tellProgress = [&](const Progress& progress) {
+            hasTakenLong = true;
+            limits_.progress(progress);
+        };
         try {
-            sim::Launched launched =
-                simulator_.launch(modules_[call.module], call,
-                                  {.timeoutSeconds = timeoutSeconds_, .checksHazards = call.checks != nullptr}, {},
-                                  {.readyNs = readyNs,
-                                   .hostNs = hostNs_,
-                                   .mayOverlap = streams_.size() > 1 || call.answers || call.child,
-                                   .awaitPages = std::bind_front(&SimStreams::awaitPages, this)});
+            sim::Launched launched = simulator_.launch(modules_[call.module], call,
+                                                       {.timeoutSeconds = limits_.timeoutSeconds,
+                                                        .sampleBlocks = limits_.sampleBlocks,
+                                                        .checksHazards = call.checks != nullptr},
+                                                       {.progress = tellProgress},
+                                                       {.readyNs = readyNs,
+                                                        .hostNs = hostNs_,
+                                                        .mayOverlap = streams_.size() > 1 || call.answers || call.child,
+                                                        .awaitPages = std::bind_front(&SimStreams::awaitPages, this),
+                                                        .isOfProgram = true});
             auto& blocks = launched.recording.blocks;
-            timing = {number, launched.startNs, lastEndNs(blocks), std::move(blocks),
-                      launched.recording.simulatedInstructions};
+            timing = {number,
+                      launched.startNs,
+                      lastEndNs(blocks),
+                      std::move(blocks),
+                      launched.recording.simulatedInstructions,
+                      launched.recording.sampledBlocks};
             outcome = {.report = std::move(launched.checked),
                        .instructions = timing.instructions,
+                       .isEstimate = timing.sampledBlocks > 0,
                        .children = std::move(launched.children)};
             if (call.answers || call.child) family_.add(timing, call.child, outcome.children);
+            if (std::exchange(keptBlocks_, keptBlocks_ + std::ssize(timing.blocks)) >= mostProgramBlocks)
+                timing.blocks = std::vector<BlockRecord>();
         } catch (const KernelFault& fault) {
             outcome = {fault.before, fault};
             fault_ = std::current_exception();
         }
         streams_[stream].endNs = std::max(streams_[stream].endNs, timing.startNs + timing.durationNs);
+        if (hasTakenLong) limits_.progress({});
         outcome.hasPrinted = simulator_.unflushedBytes() > printedBefore;
         return outcome;
     }
@@ -175,6 +191,11 @@ private:
 
     static std::int64_t timeOf(const Marker& marker) { return *static_cast<std::int64_t*>(marker.get()); }
 
+    Memory onHostSide(Memory memory) const {
+        memory_.regionAt(std::bit_cast<Bits>(memory.pointer.get()))->isOnHost = true;
+        return memory;
+    }
+
     std::int64_t readyAt(int stream) const {
         std::int64_t time = std::max(hostNs_, streams_[stream].endNs);
         for (const Stream& other : std::span(streams_).first(stream == 0 ? streams_.size() : 1))
@@ -217,7 +238,8 @@ private:
     sim::ManagedPages pages_{info_};
     sim::Family family_;
     bool isInGraph_ = false;
-    std::optional<double> timeoutSeconds_;
+    SimulationLimits limits_;
+    std::int64_t keptBlocks_ = 0;
     std::deque<sim::LoadedModule> modules_;
     std::vector<Stream> streams_{1};
     std::map<Direction, std::int64_t> engines_; ///< When each is free
@@ -228,8 +250,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Streams> openSimulatedStreams(const DeviceInfo& preset, std::optional<double> timeoutSeconds) {
-    return std::make_unique<SimStreams>(preset, timeoutSeconds);
+std::unique_ptr<Streams> openSimulatedStreams(const DeviceInfo& preset, SimulationLimits limits) {
+    return std::make_unique<SimStreams>(preset, std::move(limits));
 }
 
 } // namespace gg

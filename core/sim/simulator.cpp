@@ -55,56 +55,124 @@ Launched Simulator::launch(LoadedModule& module, const KernelCall& call, RecordO
     const DefaultArithmetic arithmetic;
     checkFit(info, call.resources, call.shape);
     const Occupancy occupancy = occupancyOf(info, call.resources, call.shape);
-    const bool isSampled = options.sampleBlocks > 0 && options.sampleBlocks < call.shape.grid.volume();
-    if (call.isCooperative) checkCooperative(call.shape, occupancy, isSampled);
+    const Residence residence{occupancy, call.resources};
+    if (options.sampleBlocks >= call.shape.grid.volume() || (turn.isOfProgram && call.isCooperative))
+        options.sampleBlocks = 0;
+    if (call.isCooperative) checkCooperative(call.shape, occupancy, options.sampleBlocks > 0);
 
-    Program program = decode(module.ptx, call.entry, call.shape, info, call.arguments, memory, module.variables);
+    Decoded& kernel = module.prepare(call, info, memory);
+    Program& program = kernel.program;
     program.stackBytes = stackBytes;
     std::optional<DeviceRuntime> runtime;
-    if (call.answers) program.deviceRuntime = &runtime.emplace(DeviceRuntime{module.ptx, *call.answers});
+    program.deviceRuntime = call.answers ? &runtime.emplace(DeviceRuntime{module.ptx, *call.answers}) : nullptr;
     program.allocatedSharedBytes = occupancy.sharedPerBlock - info.sharedReservedPerBlock;
     prepareMemory(module.variables, hooks);
-    prepareUndo(program, module.variables, options, hooks);
-    std::optional<UnsetBuffers> unset;
-    if (options.checksHazards && !isSampled && std::ranges::any_of(hooks.buffers, &TracedBuffer::isUnset))
-        unset.emplace(memory, hooks.buffers);
-    const LaunchChecks* checks = unset ? &unset->checks : call.checks;
-    memory.check(checks, std::ranges::any_of(program.effects, [](const Effect& effect) {
-                     return effect.address.bytes > 0 && effect.address.bytes < 4 &&
-                            effect.address.space <= Space::Global;
-                 }));
-    Execution execution = execute(program, memory, occupancy.blocksPerGpu, options, hooks, checks, printed_);
-    if (unset) unset->addFindings(execution.checked, call.shape);
 
-    Launched launched = place(occupancy, execution, turn);
+    Conditions conditions{occupancy.blocksPerGpu, std::move(options), std::move(hooks)};
+    std::optional<UnsetBuffers> unset;
+    RaceHistory noHistory;
+    LaunchChecks ownChecks;
+    if (conditions.options.checksHazards && conditions.options.sampleBlocks == 0 &&
+        std::ranges::any_of(conditions.hooks.buffers, &TracedBuffer::isUnset))
+        ownChecks = unset.emplace(memory, conditions.hooks.buffers).checks;
+    ownChecks.history = &noHistory;
+    conditions.checks = call.checks ? call.checks : &ownChecks;
+    memory.check(conditions.checks);
+
+    std::optional<Detail> detail;
+    std::shared_ptr<const Outcome> outcome;
+    if (turn.isOfProgram) {
+        if (conditions.options.sampleBlocks > 0) outcome = estimate(kernel, conditions, residence);
+        if (!outcome) conditions.options.sampleBlocks = 0;
+        if (!outcome) outcome = runOrRepeat(kernel, call, conditions, residence);
+    } else {
+        const auto own = run(kernel, conditions, residence);
+        detail = std::move(own->execution.detail);
+        outcome = own;
+    }
+    const Execution& execution = outcome->execution;
+
+    Launched launched = place(residence, *outcome, turn);
     if (turn.awaitPages)
-        stretch(launched.recording.blocks,
-                turn.awaitPages(execution.footprint.pages, launched.startNs) - launched.startNs);
+        stretch(launched.recording.blocks, turn.awaitPages(execution.mappedPages, launched.startNs) - launched.startNs);
     if (runtime) launched.children = std::move(runtime->queued);
     if (turn.mayOverlap) remember(launched, occupancy);
-    launched.recording.sampledBlocks = isSampled ? roundUp(options.sampleBlocks, call.shape.cluster.volume()) : 0;
+    launched.checked = execution.checked;
+    if (unset) unset->addFindings(launched.checked, call.shape);
+    launched.recording.sampledBlocks = roundUp(conditions.options.sampleBlocks, call.shape.cluster.volume());
     launched.recording.simulatedInstructions = execution.instructions;
-    launched.recording.detail = std::move(execution.detail);
-    launched.recording.hazards = execution.checked.hazards;
-    launched.checked = std::move(execution.checked);
+    launched.recording.detail = std::move(detail);
+    launched.recording.hazards = launched.checked.hazards;
     return launched;
 }
 
+std::shared_ptr<Outcome> Simulator::run(const Decoded& kernel, const Conditions& conditions,
+                                        const Residence& residence) {
+    const auto outcome = std::make_shared<Outcome>(Outcome{execute(kernel.program, memory, conditions, printed_)});
+    const Execution& own = outcome->execution;
+    const Execution* earlier = kernel.latest ? &kernel.latest->execution : nullptr;
+    outcome->blocks = earlier && earlier->footprint == own.footprint && earlier->costs == own.costs
+                          ? kernel.latest->blocks
+                          : schedule(info, residence, own);
+    return outcome;
+}
+
+std::shared_ptr<const Outcome> Simulator::runOrRepeat(Decoded& kernel, const KernelCall& call, Conditions& conditions,
+                                                      const Residence& residence) {
+    constexpr std::int64_t fewInstructions = 20'000; // Starting more threads would take as long.
+    constexpr std::size_t mostKeptBlocks = 1 << 18;
+    const Program& program = kernel.program;
+    std::string key = fmt::format("{} {} {} ", call.module, kernel.name, stackBytes);
+    for (const std::string& bytes : call.arguments) key += bytes;
+    if (auto repeated = repeats_.replay(key, memory)) return repeated;
+
+    Undo undo;
+    if (repeats_.isWorthKeeping(key) && !program.usesHeapOrRuntime && !program.readsForeignConstants)
+        conditions.undo = &undo;
+    if (kernel.latest && kernel.latest->execution.instructions < fewInstructions) conditions.options.threads = 1;
+    const std::size_t printedBefore = printed_.size();
+    const auto outcome = run(kernel, conditions, residence);
+    if (printed_.size() > printedBefore) outcome->execution.uses.reset();
+    if (std::exchange(conditions.undo, nullptr)) repeats_.keep(key, outcome, program.constants, memory, undo);
+    kernel.latest = outcome->blocks.size() <= mostKeptBlocks ? outcome : nullptr;
+    return outcome;
+}
+
+std::shared_ptr<const Outcome> Simulator::estimate(const Decoded& kernel, Conditions conditions,
+                                                   const Residence& residence) {
+    constexpr std::int64_t bearableInstructions = 2'000'000'000;
+    if (kernel.program.usesHeapOrRuntime) return nullptr;
+    Undo undo;
+    conditions.undo = &undo;
+    conditions.options.checksHazards = false;
+    std::string unshown;
+    Execution execution = execute(kernel.program, memory, conditions, unshown);
+    undo.restore();
+    if (execution.instructions <
+        bearableInstructions / ceilDiv(execution.shape.grid.volume(), conditions.options.sampleBlocks))
+        return nullptr;
+    auto blocks = schedule(info, residence, execution);
+    return std::make_shared<Outcome>(Outcome{std::move(execution), std::move(blocks)});
+}
+
 steps::Answer Simulator::step(LoadedModule& module, const KernelCall& call, const steps::Request& request,
-                              RecordOptions options, RecordHooks hooks) {
+                              const RecordOptions& options, const RecordHooks& hooks) {
     const DefaultArithmetic arithmetic;
     FlowTable flows(module.ptx, request.code);
-    Program program = decode(module.ptx, call.entry, call.shape, info, call.arguments, memory, module.variables,
+    Program program = decode(module.ptx, call.entry, call.shape, info, call.arguments, memory, module.variables, {},
                              [&](Form& form) { flows.add(form); });
     const Occupancy occupancy = occupancyOf(info, call.resources, call.shape);
     program.allocatedSharedBytes = occupancy.sharedPerBlock - info.sharedReservedPerBlock;
     prepareMemory(module.variables, hooks);
-    prepareUndo(program, module.variables, options, hooks);
+    std::vector<const Region*> variables;
+    for (const auto& [name, region] : module.variables) variables.push_back(region.get());
+    const Conditions conditions{occupancy.blocksPerGpu, options, hooks};
     return recordSteps(
         request, program, flows, ArrayMap(program, memory, module, hooks.buffers),
-        [&](LaunchTracer& tracer) { executeTraced(program, memory, occupancy.blocksPerGpu, options, hooks, tracer); },
-        [&] {
+        [&](LaunchTracer& tracer) { executeTraced(program, memory, conditions, tracer); },
+        [&, restoreVariables = backUp(variables)] {
             hooks.restore();
+            restoreVariables();
             memory.clearHeap();
         });
 }
@@ -125,30 +193,10 @@ void Simulator::flushPrinted() {
     printed_.clear();
 }
 
-/// Blocks may run on all cores only if the launch can be undone, in case they turn out to share data.
-void Simulator::prepareUndo(const Program& program, const Variables& variables, RecordOptions& options,
-                            RecordHooks& hooks) const {
-    if (hooks.restore) {
-        std::vector<const Region*> regions;
-        for (const auto& [name, region] : variables) regions.push_back(region.get());
-        hooks.restore = [restoreBuffers = hooks.restore, restoreVariables = backUp(regions)] {
-            restoreBuffers();
-            restoreVariables();
-        };
-        return;
-    }
-    // A copy of all memory pays only for a launch that is large beside it.
-    const std::int64_t threads = program.shape.grid.volume() * program.shape.block.volume();
-    if (!program.blocksInteract && threads >= 8192 && memory.bytes() <= std::min<std::int64_t>(512 * threads, 1 << 30))
-        hooks.restore = backUp(memory.regions());
-    else
-        options.threads = 1;
-}
-
 /// A kernel places blocks only once those before it have placed all of theirs, in the room that they leave.
-Launched Simulator::place(const Occupancy& occupancy, const Execution& execution, const Turn& turn) {
+Launched Simulator::place(const Residence& residence, const Outcome& outcome, const Turn& turn) {
     std::int64_t startNs = turn.readyNs;
-    auto blocks = schedule(info, occupancy, execution);
+    auto blocks = outcome.blocks;
     std::erase_if(placed_, [&](const Placed& kernel) { return kernel.endNs <= turn.hostNs; });
     if (placed_.empty()) return {startNs, {std::move(blocks)}};
 
@@ -161,7 +209,7 @@ Launched Simulator::place(const Occupancy& occupancy, const Execution& execution
     }
     for (auto& room : held) room.untilNs -= startNs;
     std::erase_if(held, [](const HeldRoom& room) { return room.untilNs <= 0; });
-    if (!held.empty()) blocks = schedule(info, occupancy, execution, held);
+    if (!held.empty()) blocks = schedule(info, residence, outcome.execution, held);
 
     const std::int64_t waitedNs = blocks.front().startNs;
     for (auto& block : blocks) {

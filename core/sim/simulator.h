@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/device/streams.h"
+#include "core/sim/loaded_module.h"
 #include "core/sim/timing.h"
 #include "core/steps/request.h"
 
@@ -13,6 +13,7 @@ struct Turn {
     bool mayOverlap = false;  ///< Whether a later launch may run beside it
     /// Given the pages that it uses and its start, says when the last of them has come.
     std::function<std::int64_t(const std::vector<UsedPage>&, std::int64_t)> awaitPages;
+    bool isOfProgram = false; ///< If so, it may be repeated, and is sampled only if it would take long.
 };
 
 struct Launched {
@@ -27,13 +28,12 @@ class Simulator {
 public:
     explicit Simulator(DeviceInfo preset) : info(std::move(preset)) {}
 
-    /// Decodes the kernel, executes its blocks, and then places them on SMs and in time. Without `hooks.restore` it
-    /// undoes a launch from a copy of its own. Throws Refusal or KernelFault.
+    /// Decodes the kernel, executes its blocks, and then places them on SMs and in time. Throws Refusal or KernelFault.
     Launched launch(LoadedModule& module, const KernelCall& call, RecordOptions options, RecordHooks hooks,
                     const Turn& turn = {});
     /// Records what some blocks do, value by value. It needs `hooks.restore`, and a fault is part of its answer.
     steps::Answer step(LoadedModule& module, const KernelCall& call, const steps::Request& request,
-                       RecordOptions options, RecordHooks hooks);
+                       const RecordOptions& options, const RecordHooks& hooks);
 
     /// Writes what kernels have printed, also before a fault, to standard output.
     void flushPrinted();
@@ -51,11 +51,16 @@ private:
     };
 
     void prepareMemory(Variables& variables, const RecordHooks& hooks) const;
-    void prepareUndo(const Program& program, const Variables& variables, RecordOptions& options,
-                     RecordHooks& hooks) const;
-    Launched place(const Occupancy& occupancy, const Execution& execution, const Turn& turn);
+    /// Runs the launch, and models its time as if it were alone.
+    std::shared_ptr<Outcome> run(const Decoded& kernel, const Conditions& conditions, const Residence& residence);
+    std::shared_ptr<const Outcome> runOrRepeat(Decoded& kernel, const KernelCall& call, Conditions& conditions,
+                                               const Residence& residence);
+    /// Null if the whole launch would not take long.
+    std::shared_ptr<const Outcome> estimate(const Decoded& kernel, Conditions conditions, const Residence& residence);
+    Launched place(const Residence& residence, const Outcome& outcome, const Turn& turn);
     void remember(const Launched& launched, const Occupancy& occupancy);
 
+    Repeats repeats_;
     std::string printed_;
     std::vector<Placed> placed_; ///< By start
 };

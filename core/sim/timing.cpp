@@ -13,7 +13,7 @@ constexpr double blockSetUp = 250;
 
 } // namespace
 
-TimeModel::TimeModel(const DeviceInfo& device, const Execution& execution)
+TimeModel::TimeModel(const DeviceInfo& device, const Residence&, const Execution& execution)
     : nsPerCycle_(1000.0 / device.clockMhz), cyclesPerWavefront_(model::wavefrontInterval(device)) {
     double sectors = 1;
     double loadSectors = 1;
@@ -38,7 +38,7 @@ TimeModel::TimeModel(const DeviceInfo& device, const Execution& execution)
     const double memoryShare = model::memoryEfficiency * device.memoryGbPerSecond * nsPerCycle_ / smsAtWork;
     cyclesPerSector_ = 32 * std::max(1 / l2Share, missShare / memoryShare);
     cyclesPerWrite_ = model::l2WriteInterval * smsAtWork / device.smCount;
-    cyclesPerAtomic_ = model::atomicInterval * static_cast<double>(execution.hottestAtomics) / atomics * smsAtWork;
+    cyclesPerAtomic_ = model::atomicInterval * static_cast<double>(footprint.hottestAtomics) / atomics * smsAtWork;
 }
 
 Demand TimeModel::demandOf(const BlockCost& cost) const {

@@ -11,10 +11,16 @@ struct Demand {
     double aloneNs, busyNs;
 };
 
+/// How a kernel's blocks sit on an SM.
+struct Residence {
+    Occupancy occupancy;
+    KernelResources resources;
+};
+
 /// Turns what blocks did into time, from the device's figures. docs/simulator.md explains the model.
 class TimeModel {
 public:
-    TimeModel(const DeviceInfo& device, const Execution& execution);
+    TimeModel(const DeviceInfo& device, const Residence& residence, const Execution& execution);
 
     Demand demandOf(const BlockCost& cost) const;
 
@@ -37,7 +43,7 @@ struct HeldRoom {
 
 /// Places each block on the SM with the most room, or each cluster in the GPC with the most, and shares each SM among
 /// its blocks, the oldest first.
-std::vector<BlockRecord> schedule(const DeviceInfo& device, const Occupancy& occupancy, const Execution& execution,
+std::vector<BlockRecord> schedule(const DeviceInfo& device, const Residence& residence, const Execution& execution,
                                   std::vector<HeldRoom> held = {});
 
 } // namespace gg::sim

@@ -1,81 +1,122 @@
 #include "core/sim/traffic.h"
 
-#include <atomic>
+#include "core/sim/vector_units.h"
 
 namespace gg::sim {
+namespace {
 
-void Traffic::learnLines(Pattern& pattern, Bits first, int bytes) {
-    pattern.lines = linesOf(pattern.addressesFrom(first), pattern.lanes, bytes);
-    for (auto& line : pattern.lines.lines) line -= first / lineBytes;
-}
-
-void Traffic::visitLines(Tally& tally, Use use, const Region& region, Bits baseLine, const LineUse& lines) {
-    bool missed = false;
-    for (int at = 0; at < lines.count; ++at) {
-        const Bits line = baseLine + lines.lines[at];
-        const unsigned sectors = lines.sectorsOf(at);
-        const Bits firstSector = 4 * line - region.address / sectorBytes;
-        if (const std::atomic_ref isClaimed(region.claimedStretches[firstSector / Region::stretchSectors]);
-            isClaimed.load(std::memory_order_relaxed) == 0)
-            isClaimed.store(1, std::memory_order_relaxed);
-        unsigned fresh = sectors;
-        if (use == Use::Load) { // Stores and atomics always go through to L2.
-            CachedLine& cached = l1_[(line * 0x9e3779b97f4a7c15) >> 55];
-            if (cached.line != line || cached.block != tally.block)
-                cached = {line, static_cast<std::int32_t>(tally.block), 0};
-            fresh &= ~cached.sectors;
-            cached.sectors |= fresh;
-            tally.l2LoadSectors += std::popcount(fresh);
-        }
-        missed = missed || fresh != 0;
-        forEachLane(sectors, [&](int sector) {
-            claim(region.claims[firstSector + sector], lines.words[at] >> 8 * sector & 0xff, use, tally.block);
-            tally.l2Sectors += fresh >> sector & 1;
-        });
+[[gnu::noinline]] void learnLines(Pattern& pattern, Bits first, int bytes) {
+    constexpr std::int64_t nearLines = 64;
+    const auto phase = static_cast<std::int64_t>(first % lineBytes);
+    const std::int64_t lowestLine = (phase + pattern.lowest) >> 7;
+    const std::int64_t span = ((phase + pattern.highest) >> 7) - lowestLine + 1;
+    LineUse& use = pattern.lines;
+    if (span > nearLines) {
+        use = linesOf(pattern.addressesFrom(first), pattern.lanes, bytes);
+        for (auto& line : use.lines) line -= first / lineBytes;
+        return;
     }
-    tally.wavefronts += lines.count;
-    tally.loads += use == Use::Load ? 1 : 0;
-    tally.l2Writes += use == Use::Load ? 0 : lines.count;
-    tally.missedLoads += use == Use::Load && missed ? 1 : 0;
+    // Lines that lie near each other need no search, which matters where each request is new, as in a histogram.
+    quickly([&] {
+        const auto laneWords = static_cast<std::uint32_t>(lowBits(allLanes, std::max(1, bytes / 4)));
+        const auto start = static_cast<std::uint32_t>(phase - lowestLine * lineBytes);
+        std::array<std::uint32_t, nearLines> words{};
+        for (const std::uint32_t distance : pattern.narrowDistances)
+            words[(start + distance) / lineBytes] |= laneWords << (start + distance) % lineBytes / 4;
+        int count = 0;
+        for (std::int64_t line = 0; line < span && count < laneCount; ++line) {
+            use.lines[count] = lowestLine + line;
+            use.words[count] = words[line];
+            count += words[line] != 0 ? 1 : 0;
+        }
+        use.count = count;
+    });
 }
 
 /// L2 takes a line's sectors one at a time, and lanes that share a word one after another.
-void Traffic::queueAtomics(Tally& tally, const Requests& from, const Pattern& pattern, Bits baseLine) {
-    const LineUse& lines = pattern.lines;
+int turnsForEachSector(const Requests& from, const Pattern& pattern) {
+    if (from.isCombined) return 1;
     int words = 0;
-    for (int at = 0; at < lines.count; ++at) words += std::popcount(lines.words[at]);
-    const int repeats =
-        from.isCombined ? 1 : std::max(1, std::popcount(pattern.lanes) * std::max(1, from.bytes / 4) / words);
-    for (int at = 0; at < lines.count; ++at) {
-        const int turns = repeats * std::popcount(lines.sectorsOf(at));
-        atomicsByLine[baseLine + lines.lines[at]] += turns;
-        tally.atomics += turns;
+    for (int at = 0; at < pattern.lines.count; ++at) words += std::popcount(pattern.lines.words[at]);
+    return std::max(1, std::popcount(pattern.lanes) * std::max(1, from.bytes / 4) / words);
+}
+
+} // namespace
+
+void Traffic::global(Tally& tally, const Requests& from, const Region& region, Pattern& pattern, Bits first) {
+    if (pattern.lines.count == 0) learnLines(pattern, first, from.bytes);
+    if (from.bytes < 4 && from.use != Use::Atomic) markBytes(from, pattern, first);
+    if (from.use == Use::Load)
+        return quickly([&, first] { visitLines<Use::Load>(tally, from, region, pattern, first); });
+    if (from.use == Use::Store)
+        return quickly([&, first] { visitLines<Use::Store>(tally, from, region, pattern, first); });
+    quickly([&, first] { visitLines<Use::Atomic>(tally, from, region, pattern, first); });
+}
+
+template <Use How>
+void Traffic::visitLines(Tally& tally, const Requests& from, const Region& region, const Pattern& pattern, Bits first) {
+    const LineUse& lines = pattern.lines;
+    const int count = lines.count;
+    const int repeats = How == Use::Atomic ? turnsForEachSector(from, pattern) : 0;
+    const auto block = tally.block;
+    Ledger::Page* page = nullptr;
+    int passed = 0; // The sectors that go on to L2, which all those of stores and atomics do
+#pragma GCC unroll 1
+    for (int at = 0; at < count; ++at) {
+        const Bits line = first / lineBytes + lines.lines[at];
+        unsigned sectors = lines.sectorsOf(at);
+        if (!page || page->number != line / Ledger::pageLines) page = &ledger.open(region, line, How, block);
+        ledger.mark(*page, line, lines.words[at], How, from.bytes >= 4);
+        if constexpr (How == Use::Load) {
+            CachedLine& cached = l1_[(line * 0x9e3779b97f4a7c15) >> 55];
+            const unsigned held = cached.line == line && cached.block == block ? cached.sectors : 0;
+            cached = {line, static_cast<std::int32_t>(block), held | sectors};
+            sectors &= ~held;
+        }
+        if constexpr (How == Use::Atomic)
+            page->atomics->turns[line % Ledger::pageLines] += repeats * std::popcount(sectors);
+        passed += std::popcount(sectors);
+    }
+    tally.wavefronts += count;
+    tally.l2Sectors += passed;
+    if (region.isOnHost) tally.hostSectors += passed;
+    if constexpr (How == Use::Load) {
+        tally.l2LoadSectors += passed;
+        tally.loads += 1;
+        tally.missedLoads += passed > 0 ? 1 : 0;
+    } else {
+        tally.l2Writes += count;
+        tally.atomics += repeats * passed;
     }
 }
 
-void Traffic::claim(Claim& sector, std::uint32_t words, Use use, std::int64_t block) {
-    const std::atomic_ref shared(sector);
-    for (Claim old = shared.load(std::memory_order_relaxed);;) {
-        Claim claimed = old;
-        if (!old.isUsed()) {
-            claimed.thread = thread_;
-            claimed.block = block;
-            ++newSectors;
-        } else if (old.hasSeveralBlocks || old.block != block) {
-            const std::uint32_t clashes = words & (use == Use::Load ? old.written : old.written | old.read);
-            const std::uint32_t amongAtomics = use == Use::Atomic ? old.updated & ~old.read : 0;
-            haveBlocksMet_ = haveBlocksMet_ || (clashes & ~amongAtomics) != 0;
-            hasCollided_ = hasCollided_ || (clashes != 0 && old.thread != thread_);
-            claimed.hasSeveralBlocks = 1;
-            if (old.thread != thread_) claimed.thread = Claim::severalThreads;
-        }
-        claimed.read |= use == Use::Load ? words : 0;
-        claimed.written |= use == Use::Load ? 0 : words;
-        claimed.updated |= use == Use::Atomic ? words : 0;
-        if (std::bit_cast<Bits>(claimed) == std::bit_cast<Bits>(old) ||
-            shared.compare_exchange_weak(old, claimed, std::memory_order_relaxed))
-            return;
-    }
+void Traffic::markBytes(const Requests& from, const Pattern& pattern, Bits first) {
+    if (pattern.layout == Pattern::Layout::Row) return ledger.markBytes(first, laneCount * from.bytes, from.use);
+    const bool hasRuns = pattern.layout == Pattern::Layout::Runs;
+    forEachLane(hasRuns ? pattern.lanes & 0x01010101 : pattern.lanes, [&](int lane) {
+        ledger.markBytes(first + pattern.distances[lane], (hasRuns ? Pattern::run : 1) * from.bytes, from.use);
+    });
+}
+
+void Traffic::learnBanks(const Requests& from, Pattern& pattern, Bits first) {
+    const auto addresses = pattern.addressesFrom(first - first % std::max(from.machineBytes, 1));
+    pattern.wavefronts = wavefrontsOf(addresses, pattern.lanes, from.machineBytes, from.use == Use::Load);
+}
+
+void Traffic::queueConstants(Tally& tally, const Requests& from, Pattern& pattern) {
+    if (pattern.wavefronts == 0)
+        pattern.wavefronts =
+            costOf(pattern.addressesFrom(placeOf(ConstantArea, 1 << 20)), pattern.lanes, from.bytes, true).cost;
+    tally.constants += pattern.wavefronts - 1;
+}
+
+/// Local memory interleaves the threads' words, so lanes at one offset share a line.
+void Traffic::local(Tally& tally, const Requests& from, Pattern& pattern) {
+    if (pattern.wavefronts == 0)
+        forEachGroup(
+            pattern.lanes, [&](int lane) { return pattern.distances[lane] / 4; },
+            [&](Bits, Mask) { pattern.wavefronts += std::max(1, from.bytes / 4); });
+    (from.use == Use::Load ? tally.localLoads : tally.localStores) += pattern.wavefronts;
 }
 
 } // namespace gg::sim

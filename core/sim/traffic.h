@@ -1,10 +1,7 @@
 #pragma once
 
-#include "core/sim/memory.h"
+#include "core/sim/ledger.h"
 #include "core/sim/pattern.h"
-
-#include <unordered_map>
-#include <utility>
 
 namespace gg::sim {
 
@@ -16,61 +13,63 @@ struct BlockCost {
     float wavefronts = 0; ///< Cycles of the pipe that shared memory and L1 share
     float l1Misses = 0;   ///< The share of those round trips that had to go to L2
     float l2Sectors = 0;
-    float l2LoadSectors = 0; ///< Those among them that loads asked for
-    float l2Writes = 0;      ///< Lines, each of which is one request to L2
-    float atomics = 0;       ///< Turns at L2's atomic units
-    float inStep = 0;        ///< The share of its run that lies before its cluster's last barrier
+    float l2LoadSectors = 0;               ///< Those among them that loads asked for
+    float l2Writes = 0;                    ///< Lines, each of which is one request to L2
+    float atomics = 0;                     ///< Turns at L2's atomic units
+    float inStep = 0;                      ///< The share of its run that lies before its cluster's last barrier
+    float constants = 0;                   ///< Turns at the constant cache, beyond the first of each request
+    float localLoads = 0, localStores = 0; ///< Lines of local memory, with the spills
+    float hostSectors = 0;                 ///< Those that cross PCIe, to or from pinned memory
+
+    bool operator==(const BlockCost&) const = default;
 };
 
 /// A running block's memory requests so far.
 struct Tally {
     std::int64_t block = 0;
     std::int64_t wavefronts = 0, loads = 0, missedLoads = 0, l2Sectors = 0, l2LoadSectors = 0, l2Writes = 0,
-                 atomics = 0;
+                 atomics = 0, constants = 0, localLoads = 0, localStores = 0, hostSectors = 0;
 };
-
-enum class Use { Load, Store, Atomic };
 
 /// One instruction's requests.
 struct Requests {
     std::size_t number = 0; ///< Its number among the program's accesses
     int bytes = 0;          ///< For each lane
     Use use{};
-    bool isCombined = false; ///< For an atomic: whether ptxas would make one operation of the whole warp's
-    int site = -1;           ///< -1 if the observer is not to count it
+    bool isCombined = false;  ///< For an atomic: whether ptxas would make one operation of the whole warp's
+    int site = -1;            ///< -1 if the observer is not to count it
+    int machineBytes = bytes; ///< In shared memory it is more if ptxas has merged neighbouring accesses into this one.
+
+    Pattern::Kind kindAt(Area area, Bits first) const {
+        return Pattern::kindOf(bytes, machineBytes, use == Use::Load) | Pattern::phaseOf(area, first);
+    }
 };
 
 /// Counts the requests of the blocks that one host thread runs, and models L1 as each block alone would see it.
 class Traffic {
 public:
-    Traffic(std::size_t accesses, unsigned thread) : patterns_(accesses), thread_(thread) {}
-
-    Pattern& patternOf(const Requests& from) { return patterns_[from.number]; }
+    /// `undo` may be null.
+    Traffic(std::size_t accesses, Undo* undo) : patterns(accesses), ledger(undo) {}
 
     /// `first` is the address of the pattern's first lane.
-    void global(Tally& tally, const Requests& from, const Region& region, Pattern& pattern, Bits first) {
-        if (std::exchange(pattern.phase, first % lineBytes) != first % lineBytes)
-            learnLines(pattern, first, from.bytes);
-        visitLines(tally, from.use, region, first / lineBytes, pattern.lines);
-        if (from.use == Use::Atomic) queueAtomics(tally, from, pattern, first / lineBytes);
-    }
+    [[gnu::noinline]] void global(Tally& tally, const Requests& from, const Region& region, Pattern& pattern,
+                                  Bits first);
 
     static void shared(Tally& tally, const Requests& from, Pattern& pattern, Bits first) {
-        if (const Bits phase = lineBytes + first % 4; std::exchange(pattern.phase, phase) != phase)
-            pattern.cost =
-                banksOf(pattern.addressesFrom(first), pattern.lanes, from.bytes, from.use == Use::Load).wavefronts;
-        tally.wavefronts += pattern.cost;
+        if (pattern.wavefronts == 0) learnBanks(from, pattern, first);
+        tally.wavefronts += pattern.wavefronts;
     }
+    /// The constant cache serves one address at a time.
+    static void constant(Tally& tally, const Requests& from, Pattern& pattern) {
+        if (pattern.lowest != pattern.highest) queueConstants(tally, from, pattern);
+    }
+    static void local(Tally& tally, const Requests& from, Pattern& pattern);
 
-    /// Whether another host thread has used a word that this one has, and one of the two wrote it.
-    bool hasCollided() const { return hasCollided_; }
-
-    /// The same for any two blocks, unless both used atomics. It may also be true when they only shared a sector.
-    bool haveBlocksMet() const { return haveBlocksMet_; }
-
-    std::unordered_map<Bits, std::int64_t> atomicsByLine;
+    Patterns patterns;
+    Lanes<Bits> scattered{}; ///< The distances of the latest request whose lanes were placed one by one
+    Ledger ledger;
     std::int64_t instructions = 0;
-    std::int64_t newSectors = 0;
+    bool hasUnlistedReads = false; ///< Whether global memory has been read in a way that the ledger does not show
 
 private:
     struct CachedLine {
@@ -78,15 +77,13 @@ private:
         std::int32_t block = -1;
         std::uint32_t sectors = 0;
     };
-    static void learnLines(Pattern& pattern, Bits first, int bytes);
-    void visitLines(Tally& tally, Use use, const Region& region, Bits baseLine, const LineUse& lines);
-    void queueAtomics(Tally& tally, const Requests& from, const Pattern& pattern, Bits baseLine);
-    void claim(Claim& sector, std::uint32_t words, Use use, std::int64_t block);
+    [[gnu::noinline]] static void learnBanks(const Requests& from, Pattern& pattern, Bits first);
+    [[gnu::noinline]] static void queueConstants(Tally& tally, const Requests& from, Pattern& pattern);
+    template <Use How>
+    void visitLines(Tally& tally, const Requests& from, const Region& region, const Pattern& pattern, Bits first);
+    [[gnu::noinline]] void markBytes(const Requests& from, const Pattern& pattern, Bits first);
 
-    std::vector<Pattern> patterns_;
     std::array<CachedLine, 512> l1_{};
-    unsigned thread_;
-    bool hasCollided_ = false, haveBlocksMet_ = false;
 };
 
 } // namespace gg::sim

@@ -14,6 +14,8 @@
 
 namespace gg::sim {
 
+constexpr auto nowhere = std::numeric_limits<std::uint32_t>::max();
+
 Warp::Warp(Block& owner, int number, std::uint32_t* words) : Registers(words), block(owner), index(number) {
     const Program& program = block.program;
     std::ranges::copy(program.words, words);
@@ -21,17 +23,22 @@ Warp::Warp(Block& owner, int number, std::uint32_t* words) : Registers(words), b
         const Dim3 thread = program.shape.block.indexAt(index * laneCount + lane);
         for (std::size_t axis = 0; axis < 3; ++axis) set(program.threadIndex[axis], lane, thread[axis]);
     }
+    for (const std::uint32_t op : program.settledOps) program.ops[op].act(*this, allLanes);
 }
 
 void Warp::start() {
     const Program& program = block.program;
     const auto threads = std::min<std::int64_t>(laneCount, program.shape.block.volume() - index * laneCount);
     live = static_cast<Mask>(lowBits(allLanes, static_cast<int>(threads)));
-    active = atClusterBarrier = 0;
-    groups.assign(1, {program.routines[0].start, live, Wait::None, 0});
+    atClusterBarrier = busy = 0;
+    active = live;
+    pc = program.routines[0].start;
+    rejoinPc_ = nowhere;
+    groups.clear();
     cost = {};
     for (std::size_t axis = 0; axis < 3; ++axis)
-        write<std::uint32_t>(program.blockIndex[axis], allLanes, [value = block.index[axis]](int) { return value; });
+        if (auto& values = whole<std::uint32_t>(program.blockIndex[axis]); values[0] != block.index[axis])
+            values.fill(static_cast<std::uint32_t>(block.index[axis]));
     for (const Slot slot : program.maybeUnset) spoil(slot);
     if (program.routines.size() == 1 && program.routines[0].frameBytes == 0) return;
     clear(program.framePointer);
@@ -40,30 +47,37 @@ void Warp::start() {
 }
 
 bool Warp::run() {
+    static constexpr bool always = true;
+    static constexpr bool never = false;
     release(Wait::Turn);
     laps = 0;
-    const Op* ops = block.program.ops.data();
-    Observer* observer = block.observer;
-    BlockTracer* tracer = block.tracer;
-    UndefinedValues* undefined = block.checks ? &block.checks->undefined : nullptr;
-    const std::int64_t before = block.traffic.instructions;
-    std::int64_t instructions = 0;
-    while (resume()) {
+    Observer* const observer = block.observer;
+    BlockTracer* const tracer = block.tracer;
+    UndefinedValues* const undefined = block.checks ? &block.checks->undefined : nullptr;
+    const bool& needsCare = tracer ? always : undefined ? undefined->areAbout() : never;
+    const Op* const ops = block.program.ops.data();
+    const Shortcuts::Way* const ways = block.program.shortcuts[observer ? 1 : 0].ways();
+    std::int64_t& instructions = block.traffic.instructions;
+    const std::int64_t before = instructions;
+    while (active != 0 || resume()) {
         while (active != 0 && pc < rejoinPc_) {
-            const Op& op = ops[pc++];
-            ++instructions;
-            if (op.cost.issue > 0) {
-                cost = {cost.issue + op.cost.issue, cost.latency + op.cost.latency, cost.loads + op.cost.loads};
-                if (cost.issue > 1e5F) {
-                    block.traffic.instructions += std::exchange(instructions, 0);
-                    block.bank(*this);
+            const std::uint32_t start = pc;
+            const Mask all = active;
+            if (!needsCare) {
+                const auto [first, last, end] = ways[start];
+                for (const auto* stride = first; stride != last && !needsCare; ++stride) {
+                    pc = stride->pc;
+                    stride->call(stride->state, *this, all);
                 }
+                if (!needsCare) pc = end;
             }
-            const Mask lanes = op.guard.bits == 0 ? active : active & predicate(op.guard);
-            if (op.step >= 0 && observer) observer->pass(*this, op.step, active);
+            const Op& op = ops[pc++];
+            instructions += pc - start;
+            if (op.cost.issue > 0) charge(op);
+            const Mask lanes = op.guard.bits == 0 ? all : all & predicate(op.guard);
+            if (op.step >= 0 && observer) observer->step(*this, op.step, all);
             if (op.site >= 0 && observer) observer->pass(*this, op.site, lanes);
-            if (undefined && undefined->areAbout()) [[unlikely]]
-                undefined->pass(*this, lanes);
+            if (needsCare && undefined && undefined->areAbout()) undefined->pass(*this, lanes);
             if (tracer)
                 tracer->run(*this, op, lanes);
             else if (lanes != 0)
@@ -71,8 +85,16 @@ bool Warp::run() {
         }
         if (active != 0) park({pc, active, Wait::None, 0});
     }
-    block.traffic.instructions += instructions;
-    return block.traffic.instructions > before;
+    return instructions > before;
+}
+
+void Warp::charge(const Op& op) {
+    cost = {cost.issue + op.cost.issue, cost.latency + op.cost.latency, cost.loads + op.cost.loads};
+    if (op.spillLoads + op.spillStores > 0) {
+        block.spillLoads += op.spillLoads;
+        block.spillStores += op.spillStores;
+    }
+    if (cost.issue > 1e5F) block.bank(*this);
 }
 
 void Warp::park(Group group) {
@@ -82,7 +104,13 @@ void Warp::park(Group group) {
 }
 
 bool Warp::resume() {
-    constexpr auto nowhere = std::numeric_limits<std::uint32_t>::max();
+    if (groups.size() == 1 && groups[0].wait == Wait::None) {
+        pc = groups[0].pc;
+        active = groups[0].lanes;
+        rejoinPc_ = nowhere;
+        groups.clear();
+        return true;
+    }
     const auto earliest = [&] {
         std::uint32_t least = nowhere;
         for (const auto& group : groups) least = group.wait == Wait::None ? std::min(least, group.pc) : least;
@@ -111,14 +139,19 @@ void Warp::exit(Mask lanes) {
     active &= ~lanes;
     live &= ~lanes;
     if (block.checks) block.checks->exit(*this, lanes);
-    endMeetings();
+    if (!groups.empty()) endMeetings();
     block.threadsExited(lanes);
 }
 
 void Warp::meet(Mask lanes, Slot members, const Meeting& then) {
     Mask all = 0;
-    forEachLane(lanes, [&](int lane) { all |= partners[lane] = members.bits == 0 ? allLanes : get(members, lane); });
-    if (block.checks) block.checks->nameLanes(*this, lanes);
+    if (isWhole(lanes, members)) {
+        partners.fill(allLanes);
+    } else {
+        forEachLane(lanes,
+                    [&](int lane) { all |= partners[lane] = members.bits == 0 ? allLanes : get(members, lane); });
+        if (block.checks) block.checks->nameLanes(*this, lanes);
+    }
     if ((all & live & ~lanes) == 0) {
         if (block.checks) block.checks->meet(*this, lanes);
         return then(*this, lanes, lanes);

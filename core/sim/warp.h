@@ -43,6 +43,13 @@ public:
     void exit(Mask lanes);
     /// Each lane waits for those of its mask in `members`, or for the whole warp if that is no operand.
     void meet(Mask lanes, Slot members, const Meeting& then);
+    /// Whether all 32 lanes are here and name each other, so that there is nothing to wait for.
+    bool isWhole(Mask lanes, Slot members) const {
+        Mask named = lanes;
+        if (members.bits != 0)
+            for (const Mask mask : read<Mask>(members)) named &= mask;
+        return named == allLanes;
+    }
     void release(Wait wait, int barrier = 0);
 
     /// Throws a KernelFault that names the block, the thread and the line.
@@ -53,7 +60,8 @@ public:
     Block& block;
     const int index;
     std::uint32_t pc = 0; ///< Of the next instruction
-    Mask active = 0, live = 0;
+    Mask active = 0;
+    Mask busy = 0; ///< The lanes that the observer has seen use memory
     Mask carry = 0;
     Mask atClusterBarrier = 0; ///< The lanes that have arrived since it last opened
     int laps = 0;              ///< In this turn, of loops that may be waits
@@ -65,6 +73,7 @@ public:
     Lanes<std::vector<Call>> calls;
 
 private:
+    void charge(const Op& op);
     void park(Group group);
     bool resume();
     void endMeetings();

@@ -4,10 +4,9 @@
 
 namespace gg::sim {
 
-bool LoopProgress::hasProgressed(const Warp& warp, std::int64_t newSectors) {
+bool LoopProgress::hasProgressed(const Warp& warp, int lane, std::int64_t firstUses) {
     constexpr Bits outOfReach = Bits{1} << 40; // No simulation takes so many steps.
-    bool hasProgressed = std::exchange(newSectors_, newSectors) != newSectors;
-    const int lane = firstLane(warp.active);
+    bool hasProgressed = std::exchange(firstUses_, firstUses) != firstUses;
     const auto& effects = warp.block.program.effects;
     for (std::size_t op = 0; op < effects.size(); ++op) {
         if (effects[op].kind != Effect::Kind::Compare) continue;

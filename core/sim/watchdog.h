@@ -18,13 +18,15 @@ struct Watchdog {
 /// it compares are closer than they have ever been, as a counter and its bound are.
 class LoopProgress {
 public:
-    void restart() { closest_.clear(); }
-    /// Since the last call. `newSectors` counts the host thread's first uses of memory so far.
-    bool hasProgressed(const Warp& warp, std::int64_t newSectors);
+    void restart() {
+        if (!closest_.empty()) closest_.clear();
+    }
+    /// Since the last call. `firstUses` counts the host thread's first uses of memory so far.
+    bool hasProgressed(const Warp& warp, int lane, std::int64_t firstUses);
 
 private:
     std::map<std::pair<int, std::size_t>, Bits> closest_; ///< By warp and op
-    std::int64_t newSectors_ = 0;
+    std::int64_t firstUses_ = 0;
 };
 
 } // namespace gg::sim

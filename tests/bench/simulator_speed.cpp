@@ -1,6 +1,7 @@
-// The simulator, with its models and counters on, against a plain loop that multiplies the same matrices.
+// The simulator, with its models and counters on, against a plain loop that multiplies the same matrices. Then the same
+// for the ordinary kernels of a captured program, with the default checks.
 #include "core/base/numbers.h"
-#include "core/run/runner.h"
+#include "core/capture/capture.h"
 #include "tests/support/fixtures.h"
 
 #include <chrono>
@@ -54,6 +55,14 @@ int main() try {
         "{:.0f} million warp instructions a second\n",
         size, std::thread::hardware_concurrency(), 1e3 * median(plain), 1e3 * median(simulated),
         median(simulated) / median(plain), static_cast<double>(launch.simulatedInstructions) / median(simulated) / 1e6);
+
+    const Trace kinds =
+        captureProgram(runner, {.sources = {Source::read(test::fixture("bench/kernel_kinds.cu"))}, .input = ""},
+                       {"sim:h100", {.detail = DetailOptions(), .checksHazards = true}});
+    fmt::print("\n{}", kinds.output);
+    if (kinds.program.value().exitCode != 0) throw Refusal("a kernel's results are wrong");
+    for (const Launch* own : kinds.all<Launch>())
+        if (!own->hazardsChecked) throw Refusal("{} was not checked whole", own->kernel);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;

@@ -15,7 +15,8 @@ ProgressBox::ProgressBox(Session& session)
     text_->setAccessibleDescription(translated("Progress"));
     bar_->setRange(0, 1000);
     bar_->setTextVisible(false);
-    estimate_->setToolTip(translated("Run a few blocks from all over the grid, and take the others to be like them"));
+    estimate_->setToolTip(translated(
+        "Run a few blocks from all over the grid, and take the others to be like them. The results are not computed"));
     auto* cancel = smallButton(translated("Cancel"));
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
@@ -29,8 +30,12 @@ ProgressBox::ProgressBox(Session& session)
     connect(estimate_, &QPushButton::clicked, this, [this] {
         constexpr double wantedSeconds = 0.25;
         const auto [done, total, seconds] = session_.engine.progress().value_or(Progress{0, 0, 1});
-        session_.runs.setSample(
-            std::max<std::int64_t>(8, std::llround(static_cast<double>(done) * wantedSeconds / seconds)));
+        const auto blocks =
+            std::max<std::int64_t>(8, std::llround(static_cast<double>(done) * wantedSeconds / seconds));
+        if (session_.engine.task() == Task::RunningProgram)
+            session_.programs.estimate(blocks);
+        else
+            session_.runs.setSample(blocks);
     });
     connect(&session.engine, &Engine::changed, this, &ProgressBox::refresh);
 }

@@ -27,8 +27,10 @@ const DeviceInfo* Devices::find(const std::string& id) const {
 }
 
 void Devices::add(const DeviceInfo& device) {
-    if (find(device.id)) return;
-    all_.push_back(device);
+    if (const auto listed = std::ranges::find(all_, device.id, &DeviceInfo::id); listed != all_.end())
+        *listed = device;
+    else
+        all_.push_back(device);
     emit changed();
 }
 

@@ -56,9 +56,10 @@ void Engine::forgetKernels() {
 ProgressListener Engine::progressUntil(const std::stop_token& stop) {
     return [this, stop](const Progress& progress) {
         constexpr double worthShowingSeconds = 0.4;
-        if (progress.seconds < worthShowingSeconds) return;
+        if (progress.total > 0 && progress.seconds < worthShowingSeconds) return;
         tell(stop, [this, progress] {
-            progress_ = progress;
+            progress_ =
+                progress.total > 0 ? std::optional(progress) : std::nullopt; // A program's launch may end first.
             emit changed();
         });
     };

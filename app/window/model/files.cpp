@@ -2,14 +2,15 @@
 
 #include "app/window/model/sentence.h"
 #include "core/capture/capture.h"
+#include "core/device/saved_presets.h"
 #include "core/homework/homework.h"
 #include "core/lesson/course.h"
 #include "core/trace/trace_file.h"
 
 namespace gg {
 
-Files::Files(const Document& document, View& view, Runs& runs, Programs& programs)
-    : view_(view), runs_(runs), programs_(programs) {
+Files::Files(const Document& document, Devices& devices, View& view, Runs& runs, Programs& programs)
+    : devices_(devices), view_(view), runs_(runs), programs_(programs) {
     // A file that is slow to read must not replace what the user has opened since.
     connect(&document, &Document::replaced, this, [this](Document::Keeps keeps) {
         if (keeps == Document::Keeps::Nothing) queue_.cancel();
@@ -17,6 +18,7 @@ Files::Files(const Document& document, View& view, Runs& runs, Programs& program
 }
 
 void Files::open(const QString& path) {
+    if (endingOf(path.toStdString()) == presetEnding) return addPreset(path.toStdString());
     submit([this, path] {
         return [this, path, present = readDocument(path.toStdString())] {
             present();
@@ -28,6 +30,15 @@ void Files::open(const QString& path) {
 void Files::pin(const QString& path) {
     submit([this, path] {
         return [this, run = std::make_shared<Run>(launchOf(openTrace(path.toStdString()), 0))] { view_.pin(run); };
+    });
+}
+
+void Files::addPreset(const Path& path) {
+    submit([this, path] {
+        return [this, device = installPreset(path)] {
+            devices_.add(device);
+            runs_.runOn(device.id);
+        };
     });
 }
 

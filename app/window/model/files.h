@@ -9,7 +9,7 @@ class Files : public QObject {
     Q_OBJECT
 
 public:
-    Files(const Document& document, View& view, Runs& runs, Programs& programs);
+    Files(const Document& document, Devices& devices, View& view, Runs& runs, Programs& programs);
 
     /// Opens a trace, a kernel file or a launch file as a new document.
     void open(const QString& path);
@@ -23,10 +23,12 @@ signals:
     void failed(const QString& why);
 
 private:
+    void addPreset(const Path& path);
     /// `read` runs on the queue's thread and may throw.
     void submit(std::function<LatestJob::Finish()> read);
     LatestJob::Finish readDocument(const std::string& path);
 
+    Devices& devices_;
     View& view_;
     Runs& runs_;
     Programs& programs_;

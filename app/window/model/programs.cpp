@@ -12,8 +12,14 @@ Programs::Programs(Document& document, Engine& engine, Devices& devices, View& v
     });
 }
 
-void Programs::run(ProgramRequest request) {
+void Programs::estimate(std::int64_t sampleBlocks) {
+    emit restarted();
+    run(*request_, sampleBlocks);
+}
+
+void Programs::run(ProgramRequest request, std::int64_t sampleBlocks) {
     if (!devices_.gpus()) return;
+    request_ = std::make_shared<const ProgramRequest>(request);
     const LaunchSpec& spec = document_.spec();
     try {
         request.defines = evaluateVariables(spec).defines;
@@ -23,6 +29,7 @@ void Programs::run(ProgramRequest request) {
     request.includes = spec.includes;
     if (!request.sources.at(0).folder.empty()) request.workingFolder = request.sources[0].folder;
     RunOptions options = devices_.options();
+    options.record.sampleBlocks = sampleBlocks;
     // Keeping memory for counts would get between the streams that a lesson is about.
     if (!spec.lesson.id.empty()) options.record.detail.reset();
 
@@ -36,6 +43,7 @@ void Programs::run(ProgramRequest request) {
             if (shown < mostShown) engine.tell(stop, [this, piece = qt(text)] { emit printed(piece); });
             shown += text.size();
         };
+        options.progress = engine.progressUntil(stop);
         Trace trace = captureProgram(engine.runner, request, options, stop);
         trace.spec.lesson = lesson;
         return [this, program = std::make_shared<Program>(std::move(trace), true)] { show(program); };

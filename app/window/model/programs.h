@@ -16,7 +16,10 @@ public:
     /// Null until this document has run as a program.
     std::shared_ptr<const Program> current() const { return document_.results().program; }
 
-    void run(ProgramRequest request);
+    /// With `sampleBlocks`, launches that would take long are estimated from so many of their blocks.
+    void run(ProgramRequest request, std::int64_t sampleBlocks = 0);
+    /// Starts the running program again in that way.
+    void estimate(std::int64_t sampleBlocks);
     /// Opens a program's trace from a file as a new document.
     void showRecording(const std::shared_ptr<const Program>& program);
     void pickLaunch(std::size_t index);
@@ -26,6 +29,8 @@ signals:
     void changed();
     /// Another part of the window asks for a run, with what the Program page holds.
     void runWanted();
+    /// What it has printed so far no longer counts.
+    void restarted();
     void printed(const QString& text);
 
 private:
@@ -37,6 +42,7 @@ private:
     Devices& devices_;
     View& view_;
     Runs& runs_;
+    std::shared_ptr<const ProgramRequest> request_; ///< The latest
     DocumentJob description_;
 };
 

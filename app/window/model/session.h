@@ -25,7 +25,7 @@ struct Session {
     Inspector inspector{document, engine, devices, view, runs};
     Programs programs{document, engine, devices, view, runs};
     Sweeper sweeper{document, runs};
-    Files files{document, view, runs, programs};
+    Files files{document, devices, view, runs, programs};
     Stepping stepping{document, engine, devices, view, runs};
     Findings findings{document, engine, view, runs, programs, stepping};
     StepPlayer stepPlayer{document, view, stepping};

@@ -76,6 +76,7 @@ ProgramPage::ProgramPage(Session& session)
         output_->moveCursor(QTextCursor::End);
         output_->insertPlainText(text);
     });
+    connect(&session.programs, &Programs::restarted, output_, &QPlainTextEdit::clear);
     connect(&session.programs, &Programs::runWanted, this, &ProgramPage::run);
     connect(&session.programs, &Programs::changed, this, &ProgramPage::showProgram);
     connect(&session.engine, &Engine::changed, this, &ProgramPage::showStatus);

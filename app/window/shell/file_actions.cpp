@@ -121,7 +121,8 @@ void FileActions::open() {
     const QString folder = QFileInfo(QSettings().value("recent").toStringList().value(0)).path();
     const QString path = QFileDialog::getOpenFileName(
         &window_, translated("Open"), folder,
-        translated("Traces, kernels and launches (*.ggtrace *.cu *.cuh *.ptx *.toml *.CU *.CUH *.PTX)"));
+        translated(
+            "Traces, kernels, launches and presets (*.ggtrace *.cu *.cuh *.ptx *.toml *.gggpu *.CU *.CUH *.PTX)"));
     if (!path.isEmpty()) session_.files.open(path);
 }
 

@@ -109,8 +109,11 @@ LaunchChecks Checker::checksFor(const PassedArguments& launch, const KernelCall&
         forEachWord(launch.bytes[k], [&](std::int64_t, const char* word) {
             mayBeWritten[allocations_.find(word)] |= launch.function->writesThrough[k];
         });
-    LaunchChecks checks{.mostFollowed = checksEveryBlock_ ? INT64_MAX : budget_.allowance(call),
-                        .knownHabits = &habits_[launch.function]};
+    LaunchChecks checks{.history = &races_[launch.function]};
+    if (checksEveryBlock_)
+        checks.history->next = Following::Thorough;
+    else
+        checks.mostFollowed = budget_.allowance(call);
     for (const auto& [start, allocation] : allocations_.all()) {
         const auto passed = mayBeWritten.find(&allocation);
         checks.memory.push_back({allocation.startOnDevice(), unset_.of(allocation),
@@ -155,14 +158,14 @@ void Checker::take(const LaunchOutcome& outcome, const PassedArguments& launch, 
         Finding& finding = *checked.findings.insert(checked.findings.begin(), fault->finding);
         if (fault->address)
             pointers_.explain(finding, std::bit_cast<const char*>(*fault->address), fault->elementBytes, launch);
-    } else if (call.checks) {
+    } else if (call.checks && !outcome.isEstimate) {
         checked.uncheckedBlocks = outcome.report.uncheckedBlocks;
     }
     const Source* file = sites.fileNamed(launch.function->file);
     for (Finding& finding : checked.findings) finding.file = file ? file->name : launch.function->file;
     writeToLog(checked);
 
-    if (outcome.fault) workFailed();
+    if (outcome.fault || outcome.isEstimate) workFailed();
     budget_.settle(outcome);
     for (const CheckedUse& use : outcome.report.uses) {
         const Allocation& allocation = allocationAt(use.memory);

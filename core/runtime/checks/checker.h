@@ -71,7 +71,7 @@ private:
     Pitches pitches_{sites, findings};
     Pointers pointers_;
     RaceBudget budget_;
-    std::map<const Function*, std::set<std::uint64_t>> habits_;
+    std::map<const Function*, RaceHistory> races_;
 
     std::int64_t queued_ = 0, polledAt_ = 0;
     std::map<std::thread::id, ClockReading> clockReadings_;

@@ -10,7 +10,7 @@ class RaceBudget {
 public:
     std::int64_t allowance(const KernelCall& call) {
         constexpr std::int64_t leastAllowance = 1 << 15;
-        const bool isNew = seen_.insert(call.entry + chevronText(call.shape)).second;
+        const bool isNew = seen_.insert(call.name()).second;
         return std::max(leastAllowance, isNew ? left_ : left_ / 8);
     }
 

@@ -16,7 +16,9 @@ BlockChecks::BlockChecks(const Block& block, Hazards& hazards, Sightings& sighti
 
 void BlockChecks::start(bool isToBeFollowed) {
     isFollowed_ = isToBeFollowed;
-    habit_ = 0;
+    habit_ = sharedAtomics_ = 0;
+    hasPlainShared_ = false;
+    knownToBeSet_ = nullptr;
     firstUses_.clear();
     undefined.clear();
     if (!isFollowed_) return;
@@ -25,43 +27,34 @@ void BlockChecks::start(bool isToBeFollowed) {
     hazards_.start(order_, block_.linear);
 }
 
-void BlockChecks::access(const Warp& warp, const Access& access, const Region& region, Pattern& pattern,
-                         std::int64_t offset, bool isShared, BlockChecks* owner) {
-    if (!owner) owner = this;
-    if (region.checked) checkProgramsMemory(warp, access, region, pattern, offset);
-    if (isFollowed_ &&
-        !hazards_.check(order_, undefined, warp, access, region, pattern, offset, isShared ? &owner->order_ : nullptr))
-        for (const Block* peer : block_.cluster.blocks())
-            peer->checks->isFollowed_ = false; // They would miss its part.
-    if (region.isReadOnly) return;
+Bits BlockChecks::rank() const { return block_.rank; }
 
-    if (pattern.hash == 0)
-        for (const Bits distance : pattern.distances)
-            pattern.hash = (pattern.hash + distance + pattern.lanes) * 0xff51afd7ed558ccd;
-    Bits place = region.address + offset + (Bits(owner->block_.rank) << 32);
-    if (!isShared) {
-        constexpr std::size_t mostRegions = 16; // More come from a kernel's malloc, and would be slow to search.
-        auto first = std::ranges::find(firstUses_, &region, &std::pair<const Region*, std::int64_t>::first);
-        if (first == firstUses_.end() && firstUses_.size() < mostRegions)
-            first = firstUses_.insert(first, {&region, offset});
-        if (first != firstUses_.end())
-            place = placeOf(static_cast<int>(first - firstUses_.begin()), offset - first->second);
-    }
-    mix(place ^ pattern.hash, warp.pc * laneCount + warp.index);
+Bits BlockChecks::noteFirstUse(const Region& region, std::int64_t offset) {
+    constexpr std::size_t mostRegions = 16; // More come from a kernel's malloc, and would be slow to search.
+    if (firstUses_.size() == mostRegions) return region.address + offset;
+    firstUses_.emplace_back(&region, offset);
+    return placeOf(static_cast<int>(firstUses_.size()) - 1, 0);
 }
 
-void BlockChecks::checkProgramsMemory(const Warp& warp, const Access& access, const Region& region,
-                                      const Pattern& pattern, std::int64_t offset) {
-    if (access.use != Use::Store && region.checked->unset) checkUnset(warp, access, region, pattern, offset);
-    if (access.bytes >= 4 || !region.narrowMarks) return;
-    const char mark = access.use == Use::Load ? Region::readMark : Region::writeMark;
-    forEachLane(pattern.lanes, [&](int lane) {
-        // Host threads that mark one byte differently have collided, and the launch is run again.
-        for (char& byte : std::span(region.narrowMarks + (offset + pattern.distances[lane]), access.bytes)) {
-            const std::atomic_ref marks(byte);
-            marks.store(static_cast<char>(marks.load(std::memory_order_relaxed) | mark), std::memory_order_relaxed);
-        }
-    });
+void BlockChecks::follow(const Warp& warp, const Access& access, const Region& region, const Pattern& pattern,
+                         std::int64_t offset, BlockChecks* owner) {
+    if (hazards_.check(order_, undefined, warp, access, region, pattern, offset, owner ? &owner->order_ : nullptr))
+        return;
+    for (const Block* peer : block_.cluster.blocks()) peer->checks->isFollowed_ = false; // They would miss its part.
+}
+
+/// Where atomics go often depends on the data, as in a histogram, but matters only if plain accesses may go there too.
+/// In global memory the ledger tells that, and in shared memory the barriers do.
+bool BlockChecks::setsAtomicAside(const Warp& warp, const Access& access, const Region& region, const Pattern& pattern,
+                                  std::int64_t offset) {
+    const Program& program = block_.program;
+    if (access.sharing == Sharing::Signal || program.isRead(access.result) || program.reachesOtherBlocks) return false;
+    if (region.bytes) return true;
+    sharedAtomics_ =
+        (std::rotl(sharedAtomics_, 23) ^ pattern.shapeHash) * 0x9e3779b97f4a7c15 + region.address + offset + warp.index;
+    if (isFollowed_ && std::exchange(knownToBeSet_, &region) != &region && !order_.hasSet(region))
+        order_.dependsOnValues = true;
+    return true;
 }
 
 void BlockChecks::checkUnset(const Warp& warp, const Access& access, const Region& region, const Pattern& pattern,
@@ -73,8 +66,7 @@ void BlockChecks::checkUnset(const Warp& warp, const Access& access, const Regio
 
     const auto offsetOf = [&](int lane) { return offset + static_cast<std::int64_t>(pattern.distances[lane]); };
     const auto isUnset = [&](std::int64_t begin, std::int64_t bytes) {
-        const Claim claim = std::atomic_ref(region.claims[begin / sectorBytes]).load(std::memory_order_relaxed);
-        if (lowBits(claim.written >> (begin % sectorBytes / 4), static_cast<int>(bytes + 3) / 4) != 0) return false;
+        if (block_.traffic.ledger.hasWritten(region.address + begin, static_cast<int>(bytes))) return false;
         const auto hole = unset.firstMeeting({begin, begin + 1});
         return hole && hole->end >= std::min(begin + bytes, static_cast<std::int64_t>(region.size));
     };
@@ -153,6 +145,9 @@ void BlockChecks::arrive(const Warp& warp, Mask lanes) {
 }
 
 void BlockChecks::open() {
+    habit_ = habit();
+    sharedAtomics_ = 0;
+    hasPlainShared_ = false;
     mix(0, 0);
     if (isFollowed_) hazards_.open(order_);
 }

@@ -2,6 +2,7 @@
 
 #include "core/sim/checks/hazards.h"
 #include "core/sim/checks/undefined_values.h"
+#include "core/sim/traffic.h"
 
 namespace gg::sim {
 
@@ -17,15 +18,24 @@ public:
     bool isFollowed() const { return isFollowed_; }
     /// Whether that says as much of other blocks with its habit, which may store other values.
     bool speaksForOthers() const { return isFollowed() && !order_.dependsOnValues; }
-    Bits habit() const { return habit_; }
+    Bits habit() const { return habit_ ^ (hasPlainShared_ ? sharedAtomics_ : 0); }
 
     /// `offset` is that of the pattern's first lane, and all its lanes are in the region. Shared memory is the block's
     /// own, unless another `owner` is given.
-    void access(const Warp& warp, const Access& access, const Region& region, Pattern& pattern, std::int64_t offset,
-                bool isShared, BlockChecks* owner = nullptr);
+    void access(const Warp& warp, const Access& access, Use use, const Region& region, const Pattern& pattern,
+                std::int64_t offset, bool isShared, BlockChecks* owner = nullptr) {
+        if (use != Use::Store && region.checked && region.checked->unset)
+            checkUnset(warp, access, region, pattern, offset);
+        if (isFollowed_) follow(warp, access, region, pattern, offset, !isShared ? nullptr : owner ? owner : this);
+        if (region.isReadOnly || (use == Use::Atomic && setsAtomicAside(warp, access, region, pattern, offset))) return;
+        hasPlainShared_ = hasPlainShared_ || isShared;
+        const Bits place =
+            isShared ? region.address + offset + (owner ? owner->rank() << 32 : 0) : placeInHabit(region, offset);
+        mix(place ^ pattern.shapeHash, warp.pc * laneCount + warp.index);
+    }
     /// The lanes have come to a warp's operation, and have named their partners.
     void nameLanes(const Warp& warp, Mask lanes);
-    void meet(const Warp& warp, Mask lanes);
+    [[gnu::noinline]] void meet(const Warp& warp, Mask lanes);
     /// For each lane, `absent` has the lane that it read in vain, or -1.
     void exchange(const Warp& warp, Mask lanes, const Lanes<Bits>& sources, const Lanes<int>& absent);
     void waitInVain(const Warp& warp, int lane);
@@ -43,10 +53,20 @@ public:
 
 private:
     void mix(Bits first, Bits second) { habit_ = (std::rotl(habit_, 23) ^ first) * 0x9e3779b97f4a7c15 + second; }
-    void checkProgramsMemory(const Warp& warp, const Access& access, const Region& region, const Pattern& pattern,
-                             std::int64_t offset);
-    void checkUnset(const Warp& warp, const Access& access, const Region& region, const Pattern& pattern,
-                    std::int64_t offset);
+    Bits rank() const;
+    Bits placeInHabit(const Region& region, std::int64_t offset) {
+        for (std::size_t k = 0; k < firstUses_.size(); ++k)
+            if (firstUses_[k].first == &region) return placeOf(static_cast<int>(k), offset - firstUses_[k].second);
+        return noteFirstUse(region, offset);
+    }
+    [[gnu::noinline]] Bits noteFirstUse(const Region& region, std::int64_t offset);
+    /// `owner` is null for global memory.
+    [[gnu::noinline]] void follow(const Warp& warp, const Access& access, const Region& region, const Pattern& pattern,
+                                  std::int64_t offset, BlockChecks* owner);
+    [[gnu::noinline]] bool setsAtomicAside(const Warp& warp, const Access& access, const Region& region,
+                                           const Pattern& pattern, std::int64_t offset);
+    [[gnu::noinline]] void checkUnset(const Warp& warp, const Access& access, const Region& region,
+                                      const Pattern& pattern, std::int64_t offset);
     Finding badMask(const Warp& warp, int lane, const std::string& deed, const std::string& fix) const;
 
     const Block& block_;
@@ -55,6 +75,10 @@ private:
     bool isFollowed_ = false;
     BlockOrder order_;
     Bits habit_ = 0;
+    /// Since the latest barrier: the habit of the atomics on shared memory, and whether it was used in any other way.
+    Bits sharedAtomics_ = 0;
+    bool hasPlainShared_ = false;
+    const Region* knownToBeSet_ = nullptr;
     /// Where the block first used each region of global memory. Its habit counts offsets from there.
     std::vector<std::pair<const Region*, std::int64_t>> firstUses_;
 };

@@ -1,6 +1,6 @@
 #include "core/sim/checks/block_order.h"
 
-#include "core/sim/block.h"
+#include "core/sim/access.h"
 
 namespace gg::sim {
 
@@ -38,6 +38,14 @@ void BlockOrder::release(const Warp& warp, std::uint32_t now) {
     // The warp also hands on what it knows of the others.
     for (std::uint32_t& time : arrivedAt) time = std::max({time, barrierAt, acquiredAt, peekedAt});
     arrivedAt[warp.index] = now;
+}
+
+bool BlockOrder::hasSet(const Region& variable) {
+    constexpr int wordBytes = 4;
+    for (Bits at = 0; at + wordBytes <= variable.size; at += wordBytes)
+        for (const Shadow::Piece& piece : shared.piecesOf(sharedOffset(variable.address + at), wordBytes))
+            if (piece.write.time <= startedAt) return false;
+    return true;
 }
 
 const BlockOrder* BlockOrder::inCluster(std::uint32_t number) const {

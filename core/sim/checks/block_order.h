@@ -36,6 +36,8 @@ struct BlockOrder {
     /// The warp arrives at its cluster's barrier, or exits, which counts the same.
     void release(const Warp& warp, std::uint32_t now);
     bool hasExited() const { return returned == std::ssize(threads); }
+    /// Whether it has written every word of a shared variable.
+    bool hasSet(const Region& variable);
     /// The block of its cluster with this number, or null.
     const BlockOrder* inCluster(std::uint32_t number) const;
     /// Whether a barrier of the cluster has opened that the access's thread came to after it.
@@ -58,7 +60,7 @@ struct BlockOrder {
     Place firstReturn;                   ///< The first thread to exit, at the branch that sent it there
     int returned = 0;
     int returnedEarly = 0;        ///< How many had exited when the latest barrier opened
-    bool dependsOnValues = false; ///< Whether two stores were let pass because they had one value
+    bool dependsOnValues = false; ///< Whether a block with the same habit and other values might have a hazard
 
     std::vector<const BlockOrder*> cluster; ///< Itself too. It is empty in a launch that has no use for clusters.
     /// By warp: what it did up to these times is seen once the cluster's barrier next opens, or since it last did.

@@ -16,6 +16,11 @@ public:
     /// It gives up on a block once it has followed `mostFollowed` lanes' accesses.
     Hazards(const Program& program, std::int64_t mostFollowed);
 
+    /// Forgets what earlier blocks did to global memory, and allows so many more lanes' accesses.
+    void startAnew(std::int64_t mostFollowed) {
+        global_.clear();
+        mostFollowed_ = followed_ + mostFollowed;
+    }
     void start(BlockOrder& order, std::int64_t block) const;
     /// Returns false if it follows the block no further. `owner` is null unless the region is that block's shared
     /// memory.

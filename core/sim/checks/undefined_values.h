@@ -23,7 +23,7 @@ public:
     void clear();
     bool hasReported(FindingKind kind, int line) const { return sightings_.has(kind, line); }
     /// Whether the block holds any such value. Only then must `pass` be called.
-    bool areAbout() const { return areAbout_; }
+    const bool& areAbout() const { return areAbout_; }
     /// The op that is running leaves undefined values in these lanes.
     void add(const Warp& warp, Mask lanes, Origin origin);
     /// Before an op runs in these lanes.

@@ -37,7 +37,7 @@ Finding adviceOnRest(const ByteRanges& rest, const TracedBuffer& buffer, const s
 } // namespace
 
 UnsetBuffers::UnsetBuffers(GlobalMemory& memory, std::span<const TracedBuffer> buffers)
-    : checks{.mostFollowed = INT64_MAX, .knownHabits = &habits_}, memory_(memory), buffers_(buffers) {
+    : memory_(memory), buffers_(buffers) {
     for (const TracedBuffer& buffer : buffers)
         if (buffer.isUnset)
             checks.memory.push_back(

@@ -10,7 +10,7 @@ namespace gg::sim {
 class UnsetBuffers {
 public:
     UnsetBuffers(GlobalMemory& memory, std::span<const TracedBuffer> buffers);
-    ~UnsetBuffers() { memory_.stopChecking(); }
+    ~UnsetBuffers() { memory_.check(nullptr); }
     UnsetBuffers(const UnsetBuffers&) = delete;
     UnsetBuffers& operator=(const UnsetBuffers&) = delete;
 
@@ -25,7 +25,6 @@ private:
     GlobalMemory& memory_;
     std::span<const TracedBuffer> buffers_;
     std::list<ByteRanges> unset_;
-    std::set<std::uint64_t> habits_;
 };
 
 } // namespace gg::sim

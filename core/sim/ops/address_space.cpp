@@ -65,6 +65,8 @@ Action convertAddress(Form& form, Window window) {
     if (window == Window::Shared || window == Window::Cluster) return convertShared(form, isFromGeneric);
     if (window == Window::Parameter && !isFromGeneric) return convertParameter(form);
     const Bits base = window == Window::Local ? localBase : 0;
+    form.reach = Op::Reach::Registers;
+    if (window == Window::Constant && isFromGeneric) form.symbols.program.readsForeignConstants = true;
     return moveWithOffset(form, isFromGeneric ? -base : base);
 }
 

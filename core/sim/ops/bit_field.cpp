@@ -45,7 +45,7 @@ Action permute(Form& form) {
                                                            {0x0000, 0x1110, 0x2210, 0x3210},
                                                            {0x1010, 0x3232, 0x1010, 0x3232}}};
     const int mode = form.takeOneOf({".f4e", ".b4e", ".rc8", ".ecl", ".ecr", ".rc16"});
-    if (mode < 0) return laneByLane(form, 3, permuteBytes);
+    if (mode < 0) return laneByLane(form, 3, [](const Operands& x) { return permuteBytes(x); });
     return laneByLane(
         form, 3, [ofMode = patterns[mode]](const Operands& x) { return permuteBytes({x[0], x[1], ofMode[x[2] % 4]}); });
 }
@@ -89,6 +89,18 @@ Bits findNthSet(const Operands& x) {
 
 /// A position or a length of 32 and more either wraps, or stands for all the bits that there are.
 int boundOf(Bits value, bool clamps) { return static_cast<int>(clamps ? std::min<Bits>(value, 32) : value % 32); }
+
+/// shf, which a rotation becomes too.
+Action funnelShift(Form& form, bool clamps) {
+    return vectorized<Mask, Mask, Mask, Mask>(
+        form.out(), {form.in(1), form.in(2), form.in(3)},
+        [kept = clamps ? ~0U : 31U, left = form.takeOneOf({".r", ".l"}) == 1 ? ~0U : 0U](Mask low, Mask high,
+                                                                                         Mask given) {
+            const Mask amount = std::min(given & kept, 32U);
+            const Mask right = ((32 - amount) & left) | (amount & ~left);
+            return (right < 32 ? low >> right % 32 : 0) | (right > 0 ? high << (32 - right) % 32 : 0);
+        });
+}
 
 /// dp4a multiplies four bytes by four bytes. dp2a multiplies two halves by the lower or the upper two bytes.
 Action decodeDotProduct(Form& form) {
@@ -144,10 +156,7 @@ Action decodeBitField(Form& form) {
                 const Type narrow{type.kind, boundOf(x[1], clamps)};
                 return narrow.bits == 0 ? 0 : static_cast<Bits>(narrow.whole(x[0]));
             });
-        return laneByLane(form, 3, [=, left = form.takeOneOf({".r", ".l"}) == 1](const Operands& x) {
-            const int amount = boundOf(x[2], clamps);
-            return (x[0] | x[1] << 32) >> (left ? 32 - amount : amount);
-        });
+        return funnelShift(form, clamps);
     }
     return decodeDotProduct(form);
 }

@@ -38,38 +38,77 @@ Action amongMembers(Form& form, Slot source, std::size_t maskPosition, auto answ
     };
 }
 
+/// Takes the quick way if all 32 lanes are here, and nothing follows their values.
+Action wholeWarpOr(Action general, Slot members, auto quick) {
+    return withBestInstructions([=](Warp& warp, Mask lanes) {
+        BlockChecks* const checks = warp.block.checks;
+        if (!warp.isWhole(lanes, members) || warp.block.tracer || (checks && checks->undefined.areAbout()))
+            return general(warp, lanes);
+        if (checks) checks->meet(warp, lanes);
+        quick(warp);
+    });
+}
+
 Mask lanesWith(const Lanes<Bits>& values, Mask among, Bits value) {
     return lanesWhere(among, [&](int lane) { return values[lane] == value; });
+}
+
+/// The lane that a shuffle reads, or -1 if that lies beyond its bounds. The modes are up, down, butterfly and index.
+int shuffledLane(int mode, int lane, Mask by, Mask bounds) {
+    const auto b = static_cast<int>(by % laneCount);
+    const auto segment = static_cast<int>(bounds >> 8 & 31);
+    const int limit = (lane & segment) | (static_cast<int>(bounds % laneCount) & ~segment);
+    if (mode == 0) return lane - b >= limit ? lane - b : -1;
+    const int from = mode == 1 ? lane + b : mode == 2 ? lane ^ b : (lane & segment) | (b & ~segment);
+    return from <= limit ? from : -1;
 }
 
 Action shuffle(Form& form) {
     const int mode = form.takeOneOf({".up", ".down", ".bfly", ".idx"});
     if (mode < 0) return nullptr;
     form.takeType(b32);
-    return amongMembers(form, form.in(1), 4,
-                        [mode, by = form.in(2, u32), bounds = form.in(3, u32)](Warp& warp, const Lanes<Bits>& values,
-                                                                               int lane, Mask partners) {
-                            const auto b = static_cast<int>(warp.get(by, lane) % laneCount);
-                            const auto segment = static_cast<int>(warp.get(bounds, lane) >> 8) & 31;
-                            const int limit =
-                                (lane & segment) | (static_cast<int>(warp.get(bounds, lane) % laneCount) & ~segment);
-                            const int from =
-                                std::array{lane - b, lane + b, lane ^ b, (lane & segment) | (b & ~segment)}[mode];
-                            const bool inside = mode == 0 ? from >= limit : from <= limit;
-                            if (!inside) return Answer{values[lane], false, laneBits[lane]};
-                            // What a lane that does not take part gives is undefined.
-                            if (!hasLane(partners, from)) return Answer{0, true, 0, from};
-                            return Answer{values[from], true, laneBits[from]};
-                        });
+    const Slot source = form.in(1);
+    const Slot by = form.in(2, u32);
+    const Slot bounds = form.in(3, u32);
+    Action general = amongMembers(form, source, 4, [=](Warp& warp, const Lanes<Bits>& values, int lane, Mask partners) {
+        const int from = shuffledLane(mode, lane, warp.get(by, lane), warp.get(bounds, lane));
+        if (from < 0) return Answer{values[lane], false, laneBits[lane]};
+        // What a lane that does not take part gives is undefined.
+        if (!hasLane(partners, from)) return Answer{0, true, 0, from};
+        return Answer{values[from], true, laneBits[from]};
+    });
+    const Slot target = form.out();
+    if (target.bits != 32 || source.bits != 32) return general;
+    return wholeWarpOr(general, form.in(4, u32), [=, flag = form.secondOut()](Warp& warp) {
+        const Lanes<Mask> values = warp.read<Mask>(source);
+        Lanes<int> sources; // NOLINT(*-member-init): filled below
+        Mask inside = 0;
+        for (int lane = 0; lane < laneCount; ++lane) {
+            const int from = shuffledLane(mode, lane, warp.read<Mask>(by)[lane], warp.read<Mask>(bounds)[lane]);
+            sources[lane] = from < 0 ? lane : from;
+            inside |= laneBits[lane] & -Mask{from >= 0};
+        }
+        Lanes<Mask>& results = warp.whole<Mask>(target);
+        for (int lane = 0; lane < laneCount; ++lane) results[lane] = values[sources[lane]];
+        if (flag.bits != 0) warp.setPredicate(flag, allLanes, inside);
+    });
 }
 
 Action vote(Form& form) {
     const int mode = form.takeOneOf({".all", ".any", ".uni", ".ballot"});
     if (mode < 0) return nullptr;
     form.takeType(mode == 3 ? b32 : pred);
-    return amongMembers(form, form.in(1, pred), 2, [mode](Warp&, const Lanes<Bits>& values, int, Mask partners) {
-        const Mask yes = lanesWith(values, partners, 1);
-        return Answer{std::array<Bits, 4>{yes == partners, yes != 0, yes == 0 || yes == partners, yes}[mode]};
+    const auto resultOf = [mode](Mask yes, Mask partners) {
+        return std::array<Mask, 4>{yes == partners, yes != 0, yes == 0 || yes == partners, yes}[mode];
+    };
+    const Slot source = form.in(1, pred);
+    Action general = amongMembers(form, source, 2, [=](Warp&, const Lanes<Bits>& values, int, Mask partners) {
+        return Answer{resultOf(lanesWith(values, partners, 1), partners)};
+    });
+    return wholeWarpOr(general, form.in(2, u32), [=, target = form.out()](Warp& warp) {
+        const Mask result = resultOf(warp.predicate(source), allLanes);
+        if (target.bits == 1) warp.setPredicate(target, allLanes, result != 0 ? allLanes : 0);
+        if (target.bits == 32) warp.whole<Mask>(target).fill(result);
     });
 }
 

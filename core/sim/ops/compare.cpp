@@ -1,6 +1,7 @@
 // setp, set and testp.
 #include "core/base/error.h"
 #include "core/sim/actions.h"
+#include "core/sim/ops/quick_reals.h"
 
 #include <cmath>
 
@@ -27,26 +28,47 @@ template <class T> unsigned outcomeOf(T a, T b) {
     return a == b ? Same : Unordered;
 }
 
-Action compareVectors(Form& form, unsigned wanted) {
-    const auto make = [&, target = form.out(), left = form.in(1), right = form.in(2)]<class T>(T) {
-        return withBestInstructions([=](Warp& warp, Mask lanes) {
-            const auto& a = warp.read<T>(left);
-            const auto& b = warp.read<T>(right);
-            Mask below = 0;
-            Mask same = 0;
-            Mask above = 0;
-            for (int lane = 0; lane < laneCount; ++lane) {
-                below |= laneBits[lane] & -Mask{a[lane] < b[lane]};
-                same |= laneBits[lane] & -Mask{a[lane] == b[lane]};
-                above |= laneBits[lane] & -Mask{a[lane] > b[lane]};
-            }
-            const auto where = [=](Outcome outcome, Mask found) { return (wanted & outcome) != 0 ? found : 0; };
-            warp.setPredicate(target, lanes,
-                              where(Below, below) | where(Same, same) | where(Above, above) |
-                                  where(Unordered, ~(below | same | above)));
-        });
+template <class T> Action compareWith(Slot target, Slot left, Slot right, bool negates, auto holds) {
+    return withBestInstructions([=, flipped = negates ? allLanes : 0](Warp& warp, Mask lanes) {
+        const auto& a = warp.read<T>(left);
+        const auto& b = warp.read<T>(right);
+        Mask found = 0;
+        for (int lane = 0; lane < laneCount; ++lane) found |= laneBits[lane] & -Mask{holds(a[lane], b[lane])};
+        warp.setPredicate(target, lanes, found ^ flipped);
+    });
+}
+
+/// Swapping the sources and negating the result turn most comparisons into one of three.
+Action compareVectors(Form& form, unsigned wanted, bool flushes) {
+    const Type type = form.type();
+    const Slot target = form.out();
+    Slot left = form.in(1);
+    Slot right = form.in(2);
+    const bool negates = type.isReal() ? (wanted & Unordered) != 0 : std::popcount(wanted & ~Unordered) > 1;
+    wanted = (negates ? ~wanted : wanted) & (Below | Same | Above);
+    if ((wanted & (Below | Above)) == Above) {
+        std::swap(left, right);
+        wanted ^= Below | Above;
+    }
+    const auto isAmongWanted = [wanted](auto a, auto b) {
+        return (((a < b ? Below : 0U) | (a == b ? Same : 0U) | (a > b ? Above : 0U)) & wanted) != 0;
     };
-    return form.type().isReal() ? withRealType(form.type(), make) : withWholeType(form.type(), make);
+    if (type.bits < 32)
+        return compareWith<Mask>(target, left, right, negates, [=, extend = Extension<Mask>(type)](Mask a, Mask b) {
+            return isAmongWanted(static_cast<std::int32_t>(extend(a)), static_cast<std::int32_t>(extend(b)));
+        });
+    const auto make = [&]<class T>(T) {
+        if constexpr (std::is_floating_point_v<T>) {
+            if (flushes || (wanted != Below && wanted != Same && wanted != (Below | Same)))
+                return compareWith<T>(target, left, right, negates, [=, flush = Flush(flushes)](T a, T b) {
+                    return isAmongWanted(flush(a), flush(b));
+                });
+            if (wanted == (Below | Same)) return compareWith<T>(target, left, right, negates, std::less_equal());
+        }
+        return wanted == Same ? compareWith<T>(target, left, right, negates, std::equal_to())
+                              : compareWith<T>(target, left, right, negates, std::less());
+    };
+    return type.isReal() ? withRealType(type, make) : withWholeType(type, make);
 }
 
 Action testProperty(Form& form) {
@@ -75,8 +97,9 @@ Action decodeCompare(Form& form) {
     const bool toPredicate = form.is("setp");
     const Type type = form.type(toPredicate ? 0 : 1);
     const Slot second = form.secondOut();
-    if (toPredicate && logic < 0 && !flushes && type.bits >= 32 && second.bits == 0)
-        return compareVectors(form, wanted);
+    const bool hasVectors = type.count == 1 && (type.bits >= 32 || !type.isReal()) &&
+                            (type.isReal() || std::popcount(wanted & ~Unordered) % 3 != 0);
+    if (toPredicate && logic < 0 && hasVectors && second.bits == 0) return compareVectors(form, wanted, flushes);
 
     const Type result = toPredicate ? pred : form.type();
     const int resultBits = type.count == 2 ? 16 : result.bits;

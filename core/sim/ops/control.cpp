@@ -124,7 +124,7 @@ Action call(Form& form) {
         if (form.operand(position).text == "vprintf")
             form.symbols.program.prints = true;
         else if (form.operand(position).text != "__assertfail")
-            form.symbols.program.blocksInteract = true;
+            form.symbols.program.blocksInteract = form.symbols.program.usesHeapOrRuntime = true;
         return [=](Warp& warp, Mask lanes) {
             forEachLane(lanes, [&](int lane) {
                 char* frame = warp.localMemory(lane) + warp.get(warp.block.program.framePointer, lane);

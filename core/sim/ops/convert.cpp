@@ -1,5 +1,6 @@
 // Conversions between types, which PTX calls cvt.
 #include "core/sim/actions.h"
+#include "core/sim/ops/quick_reals.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,6 +17,12 @@ Action betweenIntegers(Form& form, const Type& to, const Type& from) {
         return withWholeType(from, [&]<class From>(From) {
             return withUnsignedType(
                 to, [&]<class To>(To) { return vectorized<To, From>(target, {source}, [](From a) { return a; }); });
+        });
+    if (!saturates && target.bits >= 32 && source.bits == 32)
+        return withUnsignedType({Type::Kind::Untyped, target.bits}, [&]<class T>(T) {
+            return vectorized<T, Mask>(target, {source}, [read = Extension<T>(from), write = Extension<T>(to)](Mask a) {
+                return write(read(a));
+            });
         });
     return laneByLane(target, {source}, [=](const Operands& x) {
         return static_cast<Bits>(saturates ? to.clamped(from.whole(x[0]))
@@ -68,6 +75,10 @@ Action decodeConvert(Form& form) {
     const Real most = form.take(".satfinite") ? largestOf(to) : INFINITY;
     const Type used{to.kind, to.bits - to.unusedBits, to.fractionBits - to.unusedBits};
     form.costs(2, 12);
+    if (!rectifies && std::isinf(most))
+        if (Action quick = quickConversion(form, to, from, {rounding, flushes, saturates},
+                                           toWhole < 0 ? std::nullopt : std::optional(static_cast<Rounding>(toWhole))))
+            return quick;
     const auto convert = [=](Bits bits) -> Bits {
         Real value =
             from.isReal() ? realOf(bits, from, flushes && from.bits == 32) : static_cast<Real>(from.whole(bits));

@@ -32,8 +32,8 @@ Action shift(Form& form) {
             return vectorized<T, T, Mask>(target, sources, [](T a, Mask n) { return n < 8 * sizeof a ? a << n : 0; });
         });
     if (type.bits < 32)
-        return laneByLane(target, {sources[0], sources[1]}, [=](const Operands& x) {
-            return static_cast<Bits>(type.whole(x[0]) >> std::min<Bits>(x[1], 64));
+        return vectorized<Mask, Mask, Mask>(target, sources, [extend = Extension<Mask>(type)](Mask a, Mask n) {
+            return static_cast<std::int32_t>(extend(a)) >> std::min(n, 31U);
         });
     return withWholeType(type, [&]<class T>(T) {
         return vectorized<T, T, Mask>(target, sources, [](T a, Mask n) {
@@ -48,6 +48,7 @@ Action shift(Form& form) {
 /// The manual speaks of a borrow, but the compiler's own 128-bit division reads the flag with addc.
 Action withCarry(Form& form, bool carriesOut, std::size_t lastPosition, const LaneFunction& term) {
     const bool subtracts = form.is("sub", "subc");
+    form.reach = Op::Reach::State;
     return [=, bits = form.type().bits, carriesIn = form.is("addc", "subc", "madc"), target = form.out(),
             a = form.in(1), b = form.in(2), last = form.in(lastPosition)](Warp& warp, Mask lanes) {
         forEachLane(lanes, [&](int lane) {
@@ -85,11 +86,32 @@ Action multiply(Form& form) {
         });
     if (part == Whole && type.bits == 32) {
         const auto make = [&]<class T>(T) {
-            return vectorized<Bits, T, T, Bits>(
-                target, sources, [](T a, T b, Bits c) { return static_cast<Bits>(a) * static_cast<Bits>(b) + c; });
+            using Product = std::conditional_t<std::is_signed_v<T>, std::int64_t, Bits>;
+            // Nearly always an index is scaled by the size of an element.
+            const Bits factor = form.operand(2).kind == ptx::Operand::Kind::Constant ? form.literal(2) : 0;
+            if (!adds && std::has_single_bit(factor) && factor < 1U << 31)
+                return vectorized<Bits, T>(target, {sources[0]}, [shift = std::countr_zero(factor)](T a) {
+                    return static_cast<Bits>(a) << shift;
+                });
+            return vectorized<Bits, T, T, Bits>(target, sources,
+                                                [](T a, T b, Bits c) { return static_cast<Bits>(Product{a} * b) + c; });
         };
         return type.isSigned() ? make(std::int32_t{}) : make(std::uint32_t{});
     }
+    if (part == High && type.bits == 32 && !narrow && !saturates) {
+        const auto make = [&]<class T>(T) {
+            return vectorized<Mask, T, T, Mask>(target, sources, [](T a, T b, Mask c) {
+                using Product = std::conditional_t<std::is_signed_v<T>, std::int64_t, Bits>;
+                return static_cast<Mask>(Product{a} * b >> 32) + c;
+            });
+        };
+        return type.isSigned() ? make(std::int32_t{}) : make(std::uint32_t{});
+    }
+    if ((part == Whole && type.bits == 16) || (part == Low && narrow && !saturates))
+        return vectorized<Mask, Mask, Mask, Mask>(
+            target, sources, [extend = Extension<Mask>({type.kind, narrow ? 24 : 16})](Mask a, Mask b, Mask c) {
+                return extend(a) * extend(b) + c;
+            });
     return laneByLane(target, {sources[0], sources[1], sources[2]}, [=](const Operands& x) {
         return saturates ? static_cast<Bits>(type.clamped(type.whole(product(x)) + type.whole(x[2])))
                          : product(x) + x[2];
@@ -107,6 +129,50 @@ Action exactly(Form& form, std::size_t sources, Wide (*function)(Wide, Wide, Wid
     if (type.count == 1) return laneByLane(form, sources, [=](const Operands& x) { return ofElement(x, 0); });
     return laneByLane(form, sources,
                       [=](const Operands& x) { return ofElement(x, 16) << 16 | lowBits(ofElement(x, 0), 16); });
+}
+
+/// min, max and abs.
+Action choose(Form& form) {
+    const Type type = form.type();
+    const bool isPlain =
+        type.count == 1 && type.bits >= 32 && std::ranges::count(form.instruction.modifiers, ".relu") == 0;
+    if (!isPlain && form.is("abs")) return exactly(form, 1, [](Wide a, Wide, Wide) { return a < 0 ? -a : a; });
+    if (!isPlain && form.is("min")) return exactly(form, 2, [](Wide a, Wide b, Wide) { return std::min(a, b); });
+    if (!isPlain) return exactly(form, 2, [](Wide a, Wide b, Wide) { return std::max(a, b); });
+    return withWholeType(type, [&]<class T>(T) {
+        using Word = std::make_unsigned_t<T>;
+        if (form.is("abs"))
+            return vectorized<Word, T>(form.out(), {form.in(1)}, [](T a) {
+                return std::cmp_less(a, 0) ? -static_cast<Word>(a) : static_cast<Word>(a);
+            });
+        // The largest is the complement of the least of the complements.
+        return vectorized<T, T, T>(
+            form.out(), {form.in(1), form.in(2)},
+            [flip = form.is("max") ? ~T{0} : T{0}](T a, T b) { return std::min<T>(a ^ flip, b ^ flip) ^ flip; });
+    });
+}
+
+/// Dividing by zero gives all ones, as on the GPU.
+Action divide(Form& form) {
+    const Type type = form.type();
+    // There is no divider, so ptxas writes a routine.
+    form.costs(type.bits == 64 ? 70 : 20, type.bits == 64 ? 300 : 100);
+    if (type.bits != 32 && form.is("div"))
+        return exactly(form, 2, [](Wide a, Wide b, Wide) { return b == 0 ? -1 : a / b; });
+    if (type.bits != 32) return exactly(form, 2, [](Wide a, Wide b, Wide) { return b == 0 ? -1 : a % b; });
+    // A double holds such a quotient well enough for its whole part to be exact.
+    const auto make = [&]<class T>(T) {
+        return vectorized<Mask, T, T>(
+            form.out(), {form.in(1), form.in(2)}, [wantsRest = form.is("rem") ? ~0U : 0U](T a, T b) {
+                const bool negates = std::is_signed_v<T> && b == static_cast<T>(-1); // The quotient might not fit.
+                const double divisor = b == 0 || negates ? T{1} : b;
+                const auto whole = static_cast<Mask>(static_cast<T>(a / divisor));
+                const Mask quotient = negates ? -whole : whole;
+                const Mask rest = static_cast<Mask>(a) - quotient * static_cast<Mask>(b);
+                return b == 0 ? ~0U : (rest & wantsRest) | (quotient & ~wantsRest);
+            });
+    };
+    return type.isSigned() ? make(std::int32_t{}) : make(std::uint32_t{});
 }
 
 Action addOrSubtract(Form& form) {
@@ -133,16 +199,9 @@ Action decodeInteger(Form& form) {
     if (form.is("not")) return logic(form, 1, [](auto a, auto) { return ~a; });
     if (form.is("neg")) return wrapping(form, 1, [](auto a, auto) { return -a; });
     if (form.is("cnot")) return exactly(form, 1, [](Wide a, Wide, Wide) -> Wide { return a == 0 ? 1 : 0; });
-    if (form.is("abs")) return exactly(form, 1, [](Wide a, Wide, Wide) { return a < 0 ? -a : a; });
     if (form.is("sad")) return exactly(form, 3, [](Wide a, Wide b, Wide c) { return c + (a < b ? b - a : a - b); });
-    if (form.is("min")) return exactly(form, 2, [](Wide a, Wide b, Wide) { return std::min(a, b); });
-    if (form.is("max")) return exactly(form, 2, [](Wide a, Wide b, Wide) { return std::max(a, b); });
-    if (!form.is("div", "rem")) return nullptr;
-    form.costs(form.type().bits == 64 ? 70 : 20,
-               form.type().bits == 64 ? 300 : 100); // There is no divider, so ptxas writes a routine.
-    // Dividing by zero gives all ones, as on the GPU.
-    if (form.is("div")) return exactly(form, 2, [](Wide a, Wide b, Wide) { return b == 0 ? -1 : a / b; });
-    return exactly(form, 2, [](Wide a, Wide b, Wide) { return b == 0 ? -1 : a % b; });
+    if (form.is("min", "max", "abs")) return choose(form);
+    return form.is("div", "rem") ? divide(form) : nullptr;
 }
 
 } // namespace gg::sim

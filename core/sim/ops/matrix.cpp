@@ -1,8 +1,8 @@
 // The matrix instructions of one warp: wmma, mma, ldmatrix, stmatrix and movmatrix.
 #include "core/base/error.h"
 #include "core/base/i18n.h"
-#include "core/sim/access.h"
 #include "core/sim/matrices.h"
+#include "core/sim/ops/load_store.h"
 
 namespace gg::sim {
 namespace {
@@ -64,15 +64,13 @@ private:
 
     /// Moves the elements of one lane's part in a request.
     void exchange(MatrixBits& elements, FragmentRequests::Place first, char* memory) const {
-        for (int bit = 0; bit < 8 * requests_.bytes; bit += bits_) {
-            const int place = (8 * first.byte + bit) / bits_;
+        for (int bit = 0, place = 8 * first.byte / bits_; bit < 8 * requests_.bytes; bit += bits_, ++place) {
             Bits& element = elements[requests_.isByColumns ? place * fragment_.columns + first.line
                                                            : first.line * fragment_.columns + place];
             if (loads_) {
-                std::memcpy(&element, memory + bit / 8, access_.elementBytes);
-                element >>= bit % 8;
+                element = loadBits(memory + bit / 8, access_.elementBytes) >> bit % 8;
             } else {
-                std::memcpy(memory + bit / 8, &element, access_.elementBytes);
+                storeBits(memory + bit / 8, element, access_.elementBytes);
             }
         }
     }

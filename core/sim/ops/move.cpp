@@ -10,6 +10,8 @@ Action copyPlus(Slot target, Slot source, Bits offset) {
         return vectorized<Bits, Bits>(target, {source}, [=](Bits a) { return a + offset; });
     if (target.bits == 32 && source.bits == 32)
         return vectorized<Mask, Mask>(target, {source}, [=](Mask a) { return a + static_cast<Mask>(offset); });
+    if (target.bits == 1 && source.bits == 1)
+        return [=](Warp& warp, Mask lanes) { warp.setPredicate(target, lanes, warp.predicate(source)); };
     return laneByLane(target, {source}, [=](const Operands& x) { return x[0] + offset; });
 }
 
@@ -25,11 +27,30 @@ Action moveHalves(Form& form) {
     };
 }
 
+Action packOrUnpackTwo(Slot whole, const std::vector<Slot>& pieces, bool packs) {
+    return withUnsignedType({Type::Kind::Untyped, whole.bits}, [&]<class T>(T) -> Action {
+        constexpr int half = 4 * sizeof(T);
+        if (packs)
+            return vectorized<T, Mask, Mask>(whole, {pieces[0], pieces[1]}, [](Mask low, Mask high) {
+                return T{high} << half | static_cast<T>(lowBits(low, half));
+            });
+        std::vector<Action> parts;
+        for (int shift = 0; const Slot piece : pieces) {
+            if (piece.bits != 0) parts.push_back(vectorized<Mask, T>(piece, {whole}, [=](T a) { return a >> shift; }));
+            shift += half;
+        }
+        return [parts](Warp& warp, Mask lanes) {
+            for (const Action& part : parts) part(warp, lanes);
+        };
+    });
+}
+
 Action packOrUnpack(Form& form, bool packs) {
     if (form.type().bits == 1 || form.operand(packs ? 1 : 0).parts.empty()) return nullptr;
     const int bits = form.type().width() / static_cast<int>(form.operand(packs ? 1 : 0).parts.size());
     const Slot whole = packs ? form.out() : form.in(1);
     const auto pieces = packs ? form.inAll(form.operand(1), {Type::Kind::Untyped, bits}) : form.outAll(form.operand(0));
+    if (pieces.size() == 2 && whole.bits == 2 * bits && bits >= 16) return packOrUnpackTwo(whole, pieces, packs);
     return [=](Warp& warp, Mask lanes) {
         forEachLane(lanes, [&](int lane) {
             Bits value = packs ? 0 : warp.get(whole, lane);
@@ -66,6 +87,7 @@ Action moveWithOffset(Form& form, Bits offset) {
     const ptx::Operand& source = form.operand(1);
     const Symbol* named = form.symbols.find(source.text, form.routine);
     if (!named || named->kind != Symbol::Kind::Frame) return copyPlus(form.out(), form.in(1), offset);
+    if (form.reach == Op::Reach::Registers) form.reach = Op::Reach::State;
     return copyPlus(form.out(), form.symbols.program.framePointer,
                     offset + form.symbol(source).value + Symbols::literal("0" + source.offset, u64));
 }

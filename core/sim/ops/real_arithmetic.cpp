@@ -2,6 +2,7 @@
 #include "core/base/error.h"
 #include "core/device/memory_model.h"
 #include "core/sim/actions.h"
+#include "core/sim/ops/quick_reals.h"
 
 #include <algorithm>
 #include <cfenv>
@@ -9,29 +10,6 @@
 
 namespace gg::sim {
 namespace {
-
-/// A GPU gives one NaN for every float operation.
-template <class T> T canonical(T value) {
-    if constexpr (sizeof(T) == 4)
-        return value != value ? std::bit_cast<float>(0x7fffffff) : value; // NOLINT(misc-redundant-expression)
-    else
-        return value;
-}
-
-Action plainArithmetic(Form& form) {
-    return withRealType(form.type(), [&]<class T>(T) -> Action {
-        const auto binary = [&](auto function) {
-            return vectorized<T, T, T>(form.out(), {form.in(1), form.in(2)},
-                                       [=](T a, T b) { return canonical<T>(function(a, b)); });
-        };
-        if (form.is("add")) return binary(std::plus());
-        if (form.is("sub")) return binary(std::minus());
-        if (form.is("mul")) return binary(std::multiplies());
-        if (form.is("div")) return binary(std::divides());
-        return vectorized<T, T, T, T>(form.out(), {form.in(1), form.in(2), form.in(3)},
-                                      [](T a, T b, T c) { return canonical(std::fma(a, b, c)); });
-    });
-}
 
 using RealFunction = Real (*)(Real, Real, Real);
 
@@ -67,29 +45,32 @@ Action extreme(Form& form) {
     const Type type = form.type();
     const std::size_t sources = form.operandCount() == 4 ? 3 : 2;
     noteRealCost(form, type, 1, 5);
-    return laneByLane(form, sources,
-                      [=, wantsLargest = form.is("max"), flushes = form.take(".ftz"), keepsNan = form.take(".NaN"),
-                       dropsSigns = form.take(".abs"), multipliesSigns = form.take(".xorsign")](const Operands& x) {
-                          Bits packed = 0;
-                          for (int shift = 0; shift < type.width(); shift += type.bits) {
-                              Real best = NAN;
-                              bool sawNan = false;
-                              for (std::size_t k = 0; k < sources; ++k) {
-                                  const Real written = realOf(x[k] >> shift, type, flushes);
-                                  const Real value = dropsSigns ? std::abs(written) : written;
-                                  const bool isLarger =
-                                      value == best ? std::signbit(best) : value > best; // -0 counts as less than +0.
-                                  if (std::isnan(value))
-                                      sawNan = true;
-                                  else if (std::isnan(best) || isLarger == wantsLargest)
-                                      best = value;
-                              }
-                              if (keepsNan && sawNan) best = NAN;
-                              if (multipliesSigns && ((x[0] ^ x[1]) >> (shift + type.bits - 1) & 1) != 0) best = -best;
-                              packed |= bitsOf(best, type, Rounding::Nearest, flushes) << shift;
-                          }
-                          return packed;
-                      });
+    const bool flushes = form.take(".ftz");
+    const bool keepsNan = form.take(".NaN");
+    const bool dropsSigns = form.take(".abs");
+    const bool multipliesSigns = form.take(".xorsign");
+    if (sources == 2 && !keepsNan && !dropsSigns && !multipliesSigns)
+        if (Action quick = quickExtreme(form, flushes)) return quick;
+    return laneByLane(form, sources, [=, wantsLargest = form.is("max")](const Operands& x) {
+        Bits packed = 0;
+        for (int shift = 0; shift < type.width(); shift += type.bits) {
+            Real best = NAN;
+            bool sawNan = false;
+            for (std::size_t k = 0; k < sources; ++k) {
+                const Real written = realOf(x[k] >> shift, type, flushes);
+                const Real value = dropsSigns ? std::abs(written) : written;
+                const bool isLarger = value == best ? std::signbit(best) : value > best; // -0 counts as less than +0.
+                if (std::isnan(value))
+                    sawNan = true;
+                else if (std::isnan(best) || isLarger == wantsLargest)
+                    best = value;
+            }
+            if (keepsNan && sawNan) best = NAN;
+            if (multipliesSigns && ((x[0] ^ x[1]) >> (shift + type.bits - 1) & 1) != 0) best = -best;
+            packed |= bitsOf(best, type, Rounding::Nearest, flushes) << shift;
+        }
+        return packed;
+    });
 }
 
 /// div.approx multiplies by the reciprocal, which for the largest divisors is too small for a float.
@@ -131,8 +112,10 @@ Action decodeReal(Form& form) {
     if (!form.isOfReals()) return nullptr;
     if (form.is("min", "max")) return extreme(form);
     if (form.is("copysign"))
-        return laneByLane(form, 2, [sign = Bits{1} << (form.type().bits - 1)](const Operands& x) {
-            return (x[0] & sign) | (x[1] & ~sign);
+        return withUnsignedType(form.type(), [&]<class T>(T) {
+            return vectorized<T, T, T>(
+                form.out(), {form.in(1), form.in(2)},
+                [sign = T{1} << (form.type().bits - 1)](T a, T b) { return (a & sign) | (b & ~sign); });
         });
     const auto found = realOperations().find(form.instruction.opcode);
     if (found == realOperations().end()) return nullptr;
@@ -151,9 +134,8 @@ Action decodeReal(Form& form) {
     const bool isMixed = form.is("add", "sub", "fma") && type == f32 && form.typeCount() == 2;
     if (isMixed && !(form.type(1).width() == 16 && form.type(1).isReal()))
         throw Refusal("the type {}", form.instruction.modifiers.back());
-    if (type.bits >= 32 && type.count == 1 && rounding == Rounding::Nearest && !flushes && !saturates && !rectifies &&
-        !isMixed && !isApproximate && form.is("add", "sub", "mul", "div", "fma", "mad"))
-        return plainArithmetic(form);
+    if (Action quick = rectifies ? nullptr : quickArithmetic(form, {rounding, flushes, saturates, isApproximate}))
+        return quick;
     std::array<Type, 3> types{type, type, type};
     if (isMixed) std::fill_n(types.begin(), operation.sources - 1, form.type(1));
     std::array<Slot, 4> sources;

@@ -74,13 +74,15 @@ private:
         const Region* region = warp.block.memory.regionAt(texture.address);
         if (inside == 0 || !region) return;
         const Requests requests{number_, static_cast<int>(std::min<std::int64_t>(layout.texelBytes(), 4)), Use::Load};
-        Pattern& pattern = warp.block.traffic.patternOf(requests);
-        pattern.follow(addresses, inside);
-        warp.block.traffic.global(warp.block.tally, requests, *region, pattern, addresses[firstLane(inside)]);
+        Traffic& traffic = warp.block.traffic;
+        const Bits first = addresses[firstLane(inside)];
+        traffic.global(warp.block.tally, requests, *region,
+                       traffic.patterns.find(number_, addresses, inside, requests.kindAt(OtherGlobalArea, first)),
+                       first);
     }
 
     /// Each of the corners around the lanes' points counts as a request of its own.
-    void observe(const Warp& warp, Mask lanes, const BoundTexture& texture) const {
+    void observe(Warp& warp, Mask lanes, const BoundTexture& texture) const {
         constexpr std::size_t mostCorners = 8;
         std::array<Lanes<Bits>, mostCorners> addresses{};
         std::array<Mask, mostCorners> inside{};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/sim/program.h"
+#include "core/sim/loaded_module.h"
 #include "core/steps/steps.h"
 
 #include <unordered_map>

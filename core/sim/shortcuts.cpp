@@ -1,0 +1,62 @@
+#include "core/sim/shortcuts.h"
+
+#include "core/sim/block.h"
+
+#include <algorithm>
+
+namespace gg::sim {
+namespace {
+
+void runGuarded(const void* state, Warp& warp, Mask active) {
+    const Op& op = *static_cast<const Op*>(state);
+    if (const Mask lanes = active & warp.predicate(op.guard); lanes != 0) op.act(warp, lanes);
+}
+
+void observeStep(const void* state, Warp& warp, Mask active) {
+    warp.block.observer->step(warp, static_cast<const Op*>(state)->step, active);
+}
+
+} // namespace
+
+Shortcuts::Shortcuts(const Program& program, bool isObserved) : ways_(program.ops.size()) {
+    strides_.reserve(2 * program.ops.size()); // The ways point into it.
+    for (std::uint32_t at = 0, start = 0; const Op& op : program.ops) {
+        const Stride* const next = strides_.data() + strides_.size();
+        ways_[at++].first = next;
+        if (op.reach == Op::Reach::Control || op.cost.issue > 0 || op.site >= 0) {
+            for (; start < at; ++start) ways_[start] = {ways_[start].first, next, at - 1};
+            continue;
+        }
+        if (isObserved && op.step >= 0) strides_.push_back({observeStep, &op, at});
+        if (op.guard.bits != 0)
+            strides_.push_back({runGuarded, &op, at});
+        else if (!std::ranges::binary_search(program.settledOps, at - 1))
+            strides_.push_back({op.act.call(), op.act.state(), at});
+    }
+}
+
+std::vector<std::uint32_t> settledOpsOf(const Program& program) {
+    std::vector<int> writers(program.words.size());
+    for (const Effect& effect : program.effects)
+        for (const Slot slot : effect.writes) ++writers[slot.word];
+    // These change from block to block, though no op writes them.
+    for (const Slot slot : program.maybeUnset) ++writers[slot.word];
+    for (const Slot slot : program.blockIndex) ++writers[slot.word];
+    ++writers[program.framePointer.word];
+
+    std::vector<std::uint32_t> settled;
+    for (std::uint32_t at = program.routines[0].start; at < program.ops.size(); ++at) {
+        const Op& op = program.ops[at];
+        const Effect& effect = program.effects[at];
+        const auto have = [&](const std::vector<Slot>& slots, int count) {
+            return std::ranges::all_of(slots, [&](Slot slot) { return writers[slot.word] == count; });
+        };
+        if (op.reach != Op::Reach::Registers || op.guard.bits != 0 || !have(effect.reads, 0) || !have(effect.writes, 1))
+            continue;
+        settled.push_back(at);
+        for (const Slot slot : effect.writes) writers[slot.word] = 0;
+    }
+    return settled;
+}
+
+} // namespace gg::sim
