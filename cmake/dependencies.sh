@@ -13,6 +13,7 @@ build_packages=(
 cuda_wheels=(
   nvidia-{cuda-nvcc,nvvm,cuda-crt,cuda-nvrtc,cuda-runtime,cuda-cccl,nvtx}'==13.0.*' 'nvidia-curand==10.4.*'
 )
+disassembler_wheel='nvidia-cuda-nvdisasm==13.*'
 
 # Prints those of the given packages that apt would have to install.
 missing_packages() {
@@ -52,17 +53,39 @@ is_usable_toolkit() {
   [[ -e $1/include/nvrtc.h && -e $1/include/nvtx3 && $("$1/bin/ptxas" --version 2>/dev/null) == *"release 13."* ]]
 }
 
+install_wheels() {
+  python3 -m pip --version >/dev/null 2>&1 || install_packages python3-pip ca-certificates
+  python3 -m pip install --target "$1" --only-binary=:all: "${@:2}" >&2
+}
+
+# Puts nvdisasm into the given folder if the toolkit lacks it. Gridglass works without it, so a failure is only told.
+install_disassembler() {
+  local own=$1/nvidia/cu13/bin unpacked
+  if [[ -x $2/bin/nvdisasm || -x $own/nvdisasm ]]; then return; fi
+  echo "The toolkit has no nvdisasm. Installing NVIDIA's wheel of it into $1" >&2
+  # pip would replace the wheels that are there already.
+  unpacked=$(mktemp -d)
+  if install_wheels "$unpacked" "$disassembler_wheel"; then
+    mkdir -p "$1" && cp -r "$unpacked/." "$1"
+  else
+    echo "Without nvdisasm, Gridglass does not show or count machine code." >&2
+  fi
+  rm -rf "$unpacked"
+}
+
 # Looks where cmake/Cuda.cmake does. With no usable toolkit, puts NVIDIA's wheels into the given folder.
 install_cuda() {
   local toolkit onPath
   onPath=$(readlink -f "$(command -v ptxas)" || true)
   for toolkit in "$1/nvidia/cu13" "${CUDA_HOME:-/usr/local/cuda}" /usr/local/cuda /opt/cuda "${onPath%/bin/ptxas}"; do
-    if is_usable_toolkit "$toolkit"; then return; fi
+    if is_usable_toolkit "$toolkit"; then
+      install_disassembler "$1" "$toolkit"
+      return
+    fi
   done
-  python3 -m pip --version >/dev/null 2>&1 || install_packages python3-pip ca-certificates
   echo "No CUDA 13 toolkit was found. Installing NVIDIA's CUDA 13.0 compiler wheels into $1" >&2
   rm -rf "$1"
-  python3 -m pip install --target "$1" --only-binary=:all: "${cuda_wheels[@]}" >&2
+  install_wheels "$1" "${cuda_wheels[@]}" "$disassembler_wheel"
 }
 
 # Makes the environment in which the tests of the Python module and of the pages run. PyTorch makes it about 5 GB.

@@ -101,6 +101,7 @@ int execute(const RunCommand& command) {
     if (!command.launchFile.empty() && endingOf(command.launchFile) != ".toml")
         throw Refusal("a launch file's name ends in .toml, and {} does not", command.launchFile);
     RunOptions options = command.launch.runOptions();
+    options.machineCode = MachineCodeUse::Kept;
     std::vector<Path> dumpFiles;
     for (const auto& dump : command.dumps) {
         const auto equals = dump.find('=');

@@ -71,8 +71,12 @@ private:
     }
 
     QString verdictOn(int conflicts) const {
-        if (conflicts > 0 && conflictsOnceWidened(focus_.detail, event_) == 0)
-            return qi18n("no real conflict: ptxas likely widens it to {} B", site_.wideBytes);
+        const Widening& wide = scene_.run.widenings[event_.site];
+        if (conflicts > 0 && conflictsOnceWidened(focus_.detail, event_, wide.bytes) == 0)
+            return scene_.run.machine ? qi18n("no real conflict: ptxas widens it to {} B", wide.bytes)
+                                      : qi18n("no real conflict: ptxas likely widens it to {} B", wide.bytes);
+        if (conflicts > 0 && scene_.run.machine && wide.isAbsorbed && wide.bytes == 0)
+            return translated("no real conflict: ptxas removes it");
         if (conflicts > 0) return qt(counted(conflicts, "conflict"));
         const bool sharesWord = lanesWhere(event_.acting, [&](int lane) { return sharers(lane) > 1; }) != 0;
         if (sharesWord && site_.kind == Site::Kind::Load) return translated("no conflict: a word is broadcast");

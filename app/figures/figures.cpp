@@ -68,7 +68,11 @@ QString latencyNote(const Run& run, const ViewState& view) {
                  100 * issuing / model::schedulers / story->cycles());
 }
 
-QString sourceNote(const Run&, const ViewState&) { return translated("the whole launch, counted on the PTX"); }
+QString sourceNote(const Run& run, const ViewState&) {
+    return run.machine ? translated("the whole launch · PTX → machine code")
+                       : translated("the whole launch, counted on the PTX");
+}
+QString machineNote(const Run&, const ViewState&) { return translated("the whole launch · PTX → machine code"); }
 QString dataNote(const Run&, const ViewState&) { return translated("after the launch"); }
 QString picturesNote(const Run&, const ViewState&) { return translated("pixels from the simulator"); }
 
@@ -105,6 +109,11 @@ void scrollSource(const Run& run, ViewState& view, int notches) {
                           ? run.sourceLineCount()
                           : static_cast<int>(run.launch.detail->listing.size());
     view.sourceScroll = std::clamp(view.sourceScroll - 3 * notches, -lines, lines);
+}
+
+void scrollMachineCode(const Run& run, ViewState& view, int notches) {
+    const int rows = run.launch.machineCode ? static_cast<int>(run.launch.machineCode->instructions.size()) : 0;
+    view.machine.scroll = std::clamp(view.machine.scroll - 3 * notches, -rows, rows);
 }
 
 void zoomData(const Run&, ViewState& view, int notches) {
@@ -144,6 +153,8 @@ const FigureKind latency{
     "latency", forTranslation("Latency hiding"), latencyFigure, latencyNote, {1400, 640}, Steps, true, zoomCycles};
 const FigureKind source{"source",    forTranslation("Source"), sourceFigure, sourceNote, {1400, 720}, Steps, true,
                         scrollSource};
+const FigureKind machine{
+    "machine", forTranslation("Machine code"), machineFigure, machineNote, {1400, 720}, Steps, true, scrollMachineCode};
 const FigureKind coalescing{
     "coalescing", forTranslation("Coalescing"), coalescingFigure, warpNote, {900, 440}, Requests, true, step<Requests>};
 const FigureKind banks{"banks", forTranslation("Banks"), banksFigure, warpNote, {900, 520}, Requests,

@@ -16,6 +16,7 @@ DrawList deviceFigure(const Scene& scene);
 DrawList warpsFigure(const Scene& scene);
 DrawList latencyFigure(const Scene& scene);
 DrawList sourceFigure(const Scene& scene);
+DrawList machineFigure(const Scene& scene);
 DrawList coalescingFigure(const Scene& scene);
 DrawList banksFigure(const Scene& scene);
 DrawList fragmentsFigure(const Scene& scene);
@@ -64,7 +65,7 @@ struct FigureKind {
 namespace figures {
 extern const FigureKind threads, joined, grid, gpu, timeline, hierarchy, occupancy, device;
 extern const FigureKind warps, latency, source, coalescing, banks, data, pictures, requests, staircase, roofline;
-extern const FigureKind fragments, placement, occupancyByBlock, occupancyByRegisters, occupancyByShared;
+extern const FigureKind machine, fragments, placement, occupancyByBlock, occupancyByRegisters, occupancyByShared;
 
 /// The curve under the timeline. It is a part of that view, and has its id.
 extern const FigureKind resident;
@@ -81,6 +82,7 @@ inline constexpr std::array all{&grid,
                                 &warps,
                                 &latency,
                                 &source,
+                                &machine,
                                 &coalescing,
                                 &banks,
                                 &fragments,

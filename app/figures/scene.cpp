@@ -60,6 +60,8 @@ void Run::analyse() {
     bound = std::move(assessment.bound);
     if (!launch.detail) return;
     counters.emplace(*launch.detail);
+    widenings = wideningsOf(launch);
+    machine = machineCountsOf(launch);
     traffic.emplace(launch, trace.device, schedule);
 }
 

@@ -7,7 +7,8 @@
 #include "app/figures/theme.h"
 #include "core/analysis/advice.h"
 #include "core/analysis/block_story.h"
-#include "core/analysis/counters.h"
+#include "core/analysis/machine_counts.h"
+#include "core/analysis/widening.h"
 
 #include <QPointF>
 #include <QStringList>
@@ -65,9 +66,11 @@ struct Run {
     const Schedule schedule;
     const ShownGpu shown;
     std::vector<Finding> findings; ///< Advice included
-    std::string bound;             ///< These three come with the detail.
+    std::string bound;             ///< These four come with the detail.
     std::optional<CounterTables> counters;
     std::optional<MemoryTraffic> traffic;
+    std::vector<Widening> widenings;
+    std::optional<MachineCounts> machine; ///< This also needs the machine code.
 
 private:
     void analyse();
@@ -120,6 +123,11 @@ struct DataView {
     double zoom = 1;
 };
 
+struct MachineView {
+    int line = 0;   ///< The line of source that is followed, or 0 for the playhead's
+    int scroll = 0; ///< How many instructions the machine code is scrolled away from it
+};
+
 /// How a run is looked at. All views share one.
 struct ViewState {
     double playheadNs = 0;
@@ -129,6 +137,7 @@ struct ViewState {
     TimelineCamera timeline;
     DataView data;
     StepView step;
+    MachineView machine;
     double cyclesShown = 5000;  ///< How many cycles the figure of latency hiding spans
     int sourceScroll = 0;       ///< How many lines the source is scrolled away from the playhead's
     QStringList stressedFacts;  ///< The ids of the facts that a comparison lists first

@@ -1,55 +1,20 @@
 // The kernel's source with the launch's counts in its margin, and its PTX beside it.
+#include "app/figures/count_columns.h"
 #include "app/figures/figures.h"
 #include "app/figures/focus.h"
 #include "app/figures/magnify.h"
-#include "core/base/numbers.h"
-#include "core/base/text.h"
 
 namespace gg {
 namespace {
-
-struct Column {
-    const char* name = "";
-    std::optional<FindingKind> adviceKind;
-    std::int64_t (*valueOf)(const Counters&) = nullptr;
-};
-
-constexpr std::array<Column, 4> allColumns{
-    {{forTranslation("requests"),
-      {},
-      [](const Counters& c) {
-          return c.globalRequests() + c.sharedRequests() + c.localRequests + c.constantRequests + c.textureRequests +
-                 c.untracedRequests;
-      }},
-     {forTranslation("sectors"), FindingKind::Uncoalesced,
-      [](const Counters& c) { return c.globalSectors() + c.localSectors; }},
-     {forTranslation("conflicts"), FindingKind::BankConflict, [](const Counters& c) { return c.sharedBankConflicts; }},
-     {forTranslation("diverged"), FindingKind::Divergence, [](const Counters& c) { return c.divergentBranches; }}}};
-
-/// Shortens a number to fit the margin, as in "9,216", "98.3K" or "1.77M".
-QString shortCount(std::int64_t count) {
-    if (count < 10'000) return qt(grouped(count));
-    auto value = static_cast<double>(count);
-    const char* unit = " KMGTPE";
-    for (; value >= 999.5; value /= 1000) ++unit;
-    return qt(fmt::format("{:.3g}{}", value, *unit));
-}
-
-QString countersTip(const Counters& counters) {
-    QString tip;
-    for (const Column& column : allColumns)
-        if (const auto value = column.valueOf(counters); value > 0)
-            tip += QString("\n%1: %2").arg(translated(column.name), qt(grouped(value)));
-    if (counters.globalRequests() > 0)
-        tip += qi18n("\n{:.3g} sectors a global request", ratioOf(counters.globalSectors(), counters.globalRequests()));
-    return tip;
-}
 
 class SourcePainter {
 public:
     explicit SourcePainter(const Scene& scene)
         : scene_(scene), theme_(scene.theme), run_(scene.run), detail_(run_.launch.detail.value()),
-          focus_(focusOf(run_, scene.view)) {}
+          focus_(focusOf(run_, scene.view)) {
+        std::ranges::transform(countColumns, widths_.begin(),
+                               [&](const CountColumn& column) { return widthOf(column); });
+    }
 
     DrawList draw() && {
         const QRectF all({}, scene_.size);
@@ -96,22 +61,43 @@ private:
         return end;
     }
 
+    const Counters* machineCountersOf(int line) const {
+        return run_.machine && run_.sourceLineCount() > 0 ? &countersIn(run_.machine->byLine, line) : nullptr;
+    }
+
+    /// A column is 0 wide if it would be empty, and wider if some line needs both of its counts.
+    double widthOf(const CountColumn& column) const {
+        const auto differs = [&](const auto& line) {
+            const Counters* machine = machineCountersOf(line.first);
+            return machine && column.valueOf(*machine) != column.valueOf(line.second);
+        };
+        if (std::ranges::any_of(run_.counters->byLine, differs)) return 1.7 * columnWidth;
+        return column.valueOf(run_.counters->launch) == 0 ? 0 : columnWidth;
+    }
+
     /// Draws a line's counts, or the columns' names if `counters` is null. Returns where the margin ends.
     double drawMargin(const QRectF& row, const Counters* counters, int line) {
-        QRectF cell(row.left(), row.top(), columnWidth, row.height());
-        for (const Column& column : allColumns) {
-            if (column.valueOf(run_.counters->launch) == 0) continue;
-            const std::int64_t value = counters ? column.valueOf(*counters) : 0;
+        QRectF cell(row.left(), row.top(), 0, row.height());
+        for (std::size_t k = 0; k < countColumns.size(); ++k) {
+            const CountColumn& column = countColumns.at(k);
+            cell = {cell.right(), row.top(), widths_.at(k), row.height()};
+            if (cell.isEmpty()) continue;
+            const std::int64_t inPtx = counters ? column.valueOf(*counters) : 0;
+            const Counters* machine = counters ? machineCountersOf(line) : nullptr;
+            const std::int64_t value = machine ? column.valueOf(*machine) : inPtx;
             const bool isAdvised = value > 0 && std::ranges::any_of(run_.findings, [&](const Finding& finding) {
                                        return finding.line == line && finding.kind == column.adviceKind;
                                    });
             if (isAdvised) list_.fill(cell.adjusted(4, 1, 0, -1), mixed(theme_.series[1], theme_.card, 0.65), 4);
-            if (value > 0 || !counters)
-                list_.text(cell.adjusted(0, 0, -3, 0), counters ? shortCount(value) : translated(column.name),
-                           {counters ? theme_.ink : theme_.muted, 10, isAdvised}, Qt::AlignRight);
-            cell.translate(columnWidth, 0);
+            const TextStyle style{counters ? theme_.ink : theme_.muted, 10, isAdvised};
+            if (value > 0 || inPtx > 0 || !counters)
+                list_.text(cell.adjusted(0, 0, -3, 0), counters ? shortCount(value) : translated(column.name), style,
+                           Qt::AlignRight);
+            if (value != inPtx)
+                list_.text(cell.adjusted(0, 0, -5 - style.widthOf(shortCount(value)), 0), shortCount(inPtx) + " →",
+                           {theme_.muted, 10}, Qt::AlignRight);
         }
-        return cell.left();
+        return cell.right();
     }
 
     void drawSource(QSizeF size) {
@@ -149,7 +135,8 @@ private:
                 row.translate(0, rowHeight);
             }
             list_.place(Subject::line(line), all);
-            list_.target(all, {.tip = run_.sourceLine(line).trimmed() + (hasRun ? countersTip(counters->second) : ""),
+            list_.target(all, {.tip = run_.sourceLine(line).trimmed() +
+                                      (hasRun ? countersTip(counters->second, machineCountersOf(line)) : ""),
                                .act = seekLine(line)});
         }
     }
@@ -209,6 +196,7 @@ private:
     const Run& run_;
     const Detail& detail_;
     std::optional<Focus> focus_;
+    std::array<double, countColumns.size()> widths_{};
     DrawList list_;
 };
 

@@ -52,7 +52,7 @@ Trace captureScript(const ProgramRequest& request, const RunOptions& options, co
         // A wheel's Python has the module already. Any other finds it among the program's data.
         const std::string start = "import sys; sys.path[0] = sys.argv.pop(1); import gridglass._script as s; s.main()";
         exitCode = runProgram({python, "-u", "-c", start, dataPath("python"), folder / "", script.folder / script.name},
-                              folder, request, output, stop);
+                              folder, request, {}, output, stop);
     }
     serving.get();
 

@@ -155,7 +155,8 @@ Message Server::launch(Message message, const std::stop_token& stop) {
     const DeviceInfo device = runner_.device(message.fields.value("device", usual_.device), stop);
     const LaunchSpec spec = specOf(request, std::move(message.payloads), runner_.kernels, device);
 
-    RunOptions options{device.id, {.timeoutSeconds = usual_.record.timeoutSeconds}, {}, usual_.progress};
+    RunOptions options{
+        device.id, {.timeoutSeconds = usual_.record.timeoutSeconds}, {}, usual_.progress, MachineCodeUse::Kept};
     if (!numbers.empty()) options.record = runNumbered(numbers[0]).script.optionsFor(spec);
     if (request.tellsHazards) options.record.checksHazards = true;
     if (request.isEstimate && device.isPreset()) options.record.sampleBlocks = sampledBlocks;

@@ -24,10 +24,14 @@ void adviseOnDivergence(const Detail& detail, const Counters& counters, const Sh
         const Site& site = detail.sites[total.site];
         // A bounds check parts only the warps at the data's edge.
         const bool isRare = site.exits ? total.cost <= std::max<std::int64_t>(1, warps / 2) : 4 * total.cost < warps;
-        if (site.kind == Site::Kind::Branch && !isRare && (!worst || total.cost > worst->cost)) worst = &total;
+        // Every warp issues what ptxas has predicated, so nothing would be gained if its lanes agreed.
+        const bool isKept = !workload.machine || workload.machine->isKept[total.site];
+        if (site.kind == Site::Kind::Branch && isKept && !isRare && (!worst || total.cost > worst->cost))
+            worst = &total;
     }
     if (!worst || idle < 0.2) return;
     const int line = detail.sites[worst->site].line;
+    const std::int64_t issued = (workload.machine ? workload.machine->all : counters).warpInstructions;
     findings.push_back(
         {FindingKind::Divergence, line,
          i18n("{}, a warp's lanes went both ways at one branch in {} of {}. Over the whole kernel, {:.0f}% of "
@@ -35,8 +39,7 @@ void adviseOnDivergence(const Detail& detail, const Counters& counters, const Sh
               onLine(line), grouped(worst->cost), counted(worst->count, "visit"), 100 * idle),
          translated("Arrange the work so that the threads of a warp take the same path, as by giving them neighbouring "
                     "or similar items.") +
-             (' ' +
-              savingText(workload.savingOf({.instructions = idle * static_cast<double>(counters.warpInstructions)})))});
+             (' ' + savingText(workload.savingOf({.instructions = idle * static_cast<double>(issued)})))});
 }
 
 void adviseOnTail(const Schedule& schedule, int line, Findings& findings) {

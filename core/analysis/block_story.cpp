@@ -21,7 +21,7 @@ BlockStory::BlockStory(const Launch& launch, const BlockDetail& recorded, const 
             neighbours.push_back(*other);
     std::ranges::sort(neighbours, {}, [&](BlockId id) { return std::pair(launch.blocks[id].startNs, id); });
     rank_ = std::ranges::find(neighbours, block.block) - neighbours.begin();
-    smTimes = modelSm(detail, block, paths, static_cast<int>(neighbours.size()), traffic);
+    smTimes = modelSm(launch, block, paths, static_cast<int>(neighbours.size()), traffic);
 
     for (int warp = 0; warp < std::ssize(paths); ++warp)
         if (!timesOf(warp).empty()) cycles_ = std::max<double>(cycles_, timesOf(warp).back().end);

@@ -1,17 +1,12 @@
 #include "core/analysis/counters.h"
 
+#include "core/analysis/machine_counts.h"
+#include "core/analysis/widening.h"
 #include "core/base/i18n.h"
 #include "core/base/text.h"
-#include "core/detail/requests.h"
-
-#include <set>
 
 namespace gg {
 namespace {
-
-std::string linesText(const std::set<int>& lines) {
-    return fmt::format("{} {}", translated("line", "lines", lines.size()), fmt::join(lines, ", "));
-}
 
 void noteWidening(const Detail& detail, std::vector<std::string>& notes) {
     const auto isCured = sitesCuredByWidening(detail);
@@ -28,6 +23,14 @@ void noteWidening(const Detail& detail, std::vector<std::string>& notes) {
         "requests{}.",
         linesText(widened),
         falseConflicts > 0 ? i18n(", and never has the {} counted there", counted(falseConflicts, "conflict")) : ""));
+}
+
+std::vector<std::string> notesOnPtxAlone(const Launch& launch) {
+    std::vector<std::string> notes{
+        translated("Counts are of PTX instructions, which ptxas may still merge or remove.")};
+    if (!launch.whyNoMachineCode.empty()) notes.push_back(launch.whyNoMachineCode);
+    noteWidening(launch.detail.value(), notes);
+    return notes;
 }
 
 std::string opcodeOf(const Detail& detail, const Site& site) {
@@ -66,6 +69,16 @@ void noteAddresses(const Detail& detail, std::vector<std::string>& notes) {
 }
 
 } // namespace
+
+std::string linesText(const std::set<int>& lines) {
+    return fmt::format("{} {}", translated("line", "lines", lines.size()), fmt::join(lines, ", "));
+}
+
+Counters& Counters::operator+=(const Counters& other) {
+    std::apply([&](auto&... own) { std::apply([&](const auto&... added) { ((own += added), ...); }, other.fields()); },
+               fields());
+    return *this;
+}
 
 void Counters::add(const Detail& detail, const Total& total) {
     using enum Site::Kind;
@@ -112,41 +125,17 @@ CounterTables::CounterTables(const Detail& detail) {
     }
 }
 
-std::optional<int> conflictsOnceWidened(const Detail& detail, const Event& event) {
-    const Site& site = detail.sites[event.site];
-    if (site.wideBytes == 0) return std::nullopt;
-    auto places = detail.placesOf(event);
-    for (auto& place : places) place -= site.wideOffset;
-    if (lanesWhere(event.acting, [&](int lane) { return places[lane] % site.wideBytes != 0; }) != 0)
-        return std::nullopt;
-    const BankUse use = banksOf(places, event.acting, site.wideBytes, site.kind == Site::Kind::Load);
-    return use.wavefronts - use.least;
-}
-
-std::vector<bool> sitesCuredByWidening(const Detail& detail) {
-    constexpr int enoughEvents = 8;
-    std::vector<bool> isCured(detail.sites.size());
-    std::vector<int> seen(detail.sites.size());
-    for (const auto& block : detail.blocks)
-        for (const auto& warp : block.warps)
-            for (const auto& event : warp.events)
-                if (const int earlier = seen[event.site]++; earlier < enoughEvents)
-                    isCured[event.site] =
-                        (earlier == 0 || isCured[event.site]) && conflictsOnceWidened(detail, event) == 0;
-    return isCured;
-}
-
 std::vector<std::string> countingNotes(const Launch& launch) {
     if (!launch.detail)
         return launch.whyNoDetail.empty() ? std::vector<std::string>() : std::vector{launch.whyNoDetail};
-    std::vector<std::string> notes{
-        translated("Counts are of PTX instructions, which ptxas may still merge or remove.")};
-    noteWidening(*launch.detail, notes);
+    auto machine = machineCountsOf(launch);
+    auto notes = machine ? std::move(machine->notes) : notesOnPtxAlone(launch);
     noteAddresses(*launch.detail, notes);
     if (launch.resources.spillBytes > 0)
-        notes.push_back(
-            i18n("ptxas spills {} a thread to local memory, which the PTX does not show and no count includes.",
-                 bytesText(launch.resources.spillBytes)));
+        notes.push_back(i18n("ptxas spills {} a thread to local memory, which the PTX does not show{}.",
+                             bytesText(launch.resources.spillBytes),
+                             machine ? i18n(". That takes {}", counted(machine->spills.localRequests, "request"))
+                                     : translated(" and no count includes")));
     for (const auto& buffer : launch.detail->buffers)
         if (!buffer.countsUses)
             notes.push_back(i18n("{} has over {} elements, so their uses are not counted one by one{}.", buffer.name,

@@ -3,6 +3,7 @@
 #include "core/trace/trace.h"
 
 #include <map>
+#include <set>
 
 namespace gg {
 
@@ -25,6 +26,7 @@ struct Counters {
               warpInstructions, threadInstructions, flops, tensorFlops, texels, textureSectors)
 
     void add(const Detail& detail, const Total& total);
+    Counters& operator+=(const Counters& other);
     std::int64_t globalRequests() const { return globalLoadRequests + globalStoreRequests + globalAtomicRequests; }
     std::int64_t globalSectors() const { return globalLoadSectors + globalStoreSectors + globalAtomicSectors; }
     std::int64_t sharedRequests() const { return sharedLoadRequests + sharedStoreRequests + sharedAtomicRequests; }
@@ -38,11 +40,8 @@ struct CounterTables {
     std::map<int, Counters> byLine, byInstruction, byArea;
 };
 
-/// If ptxas is likely to merge the event's access with its neighbours: the conflicts that the wide access has.
-std::optional<int> conflictsOnceWidened(const Detail& detail, const Event& event);
-
-/// The sites whose conflicts, as far as the detailed blocks show, are gone once ptxas has widened them.
-std::vector<bool> sitesCuredByWidening(const Detail& detail);
+/// As in "lines 4, 7".
+std::string linesText(const std::set<int>& lines);
 
 /// What the counts leave out or may overstate, a sentence each.
 std::vector<std::string> countingNotes(const Launch& launch);

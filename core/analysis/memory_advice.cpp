@@ -1,6 +1,7 @@
 #include "core/analysis/memory_advice.h"
 
 #include "core/analysis/counters.h"
+#include "core/analysis/widening.h"
 #include "core/base/i18n.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
@@ -14,8 +15,8 @@ namespace {
 class MemoryAdviser {
 public:
     MemoryAdviser(const Launch& launch, const Workload& workload)
-        : launch_(launch), detail_(launch.detail.value()), counters_(CounterTables(detail_).launch),
-          workload_(workload) {
+        : launch_(launch), detail_(launch.detail.value()),
+          counters_(workload.machine ? workload.machine->all : CounterTables(detail_).launch), workload_(workload) {
         adviseOnCoalescing();
         adviseOnBanks();
         adviseOnRepeatedStores();
@@ -40,6 +41,14 @@ private:
     bool movesFragments(int line) const {
         return std::ranges::any_of(
             detail_.sites, [&](const Site& site) { return site.line == line && site.via == Site::Via::Fragment; });
+    }
+
+    /// Whether ptxas has removed all of them, so that they cost nothing.
+    bool areRemoved(const Accesses& accesses) const {
+        return workload_.machine && std::ranges::none_of(workload_.machine->accesses, [&](const Total& total) {
+                   const Site& site = detail_.sites[total.site];
+                   return site.line == accesses.line && site.kind == accesses.kind && total.area == accesses.area;
+               });
     }
 
     std::string coalescingFix(const Group& worst) const {
@@ -82,7 +91,7 @@ private:
             const auto& [accesses, shape] = group;
             if (accesses.kind != Site::Kind::Atomic && accesses.area >= OtherGlobalArea &&
                 ratioOf(shape.total.cost, shape.packedSectors) >= 1.9 && excessOf(&group) >= 2 * shape.total.count &&
-                !movesFragments(accesses.line))
+                !movesFragments(accesses.line) && !areRemoved(accesses))
                 byLine[accesses.line].push_back(&group);
         }
         for (auto& [line, groups] : byLine) {
@@ -131,9 +140,10 @@ private:
     }
 
     void adviseOnBanks() {
-        const auto isCured = sitesCuredByWidening(detail_);
+        const auto& machine = workload_.machine;
+        const auto isCured = machine ? std::vector<bool>(detail_.sites.size()) : sitesCuredByWidening(detail_);
         std::map<int, Total> byLine; // Of the sites that have conflicts
-        for (const Total& total : detail_.totals)
+        for (const Total& total : machine ? machine->accesses : detail_.totals)
             if (const Site& site = detail_.sites[total.site]; site.isAccess() && site.kind != Site::Kind::Atomic &&
                                                               total.area == SharedArea && total.cost > total.need &&
                                                               !isCured[total.site])

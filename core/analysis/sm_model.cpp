@@ -1,5 +1,7 @@
 #include "core/analysis/sm_model.h"
 
+#include "core/analysis/machine_costs.h"
+#include "core/analysis/widening.h"
 #include "core/detail/requests.h"
 #include "core/device/memory_model.h"
 
@@ -14,7 +16,8 @@ struct Demand {
     double latency = 0; ///< Of its slowest load
 };
 
-Demand demandOf(const Detail& detail, const WarpDetail& warp, const WarpStep& step, const MemoryTraffic& traffic) {
+Demand demandOf(const Detail& detail, const std::vector<Widening>& widenings, const WarpDetail& warp,
+                const WarpStep& step, const MemoryTraffic& traffic) {
     const double missLatency = std::lerp(model::memoryLatency, model::l2Latency, traffic.l2HitRate);
     const double globalLatency = std::lerp(missLatency, model::l1Latency, traffic.l1HitRate);
     Demand demand{static_cast<double>(step.instructions)};
@@ -22,10 +25,13 @@ Demand demandOf(const Detail& detail, const WarpDetail& warp, const WarpStep& st
         const Event& event = warp.events[number];
         const Site& site = detail.sites[event.site];
         if (site.kind == Site::Kind::Texture) demand.latency = std::max(demand.latency, globalLatency);
-        if (site.wideOffset > 0) demand.issue -= 1; // It is part of an earlier access.
-        if (!site.isModelledAccess() || site.wideOffset > 0) continue;
+        const Widening& wide = widenings[event.site];
+        if (wide.isAbsorbed) demand.issue -= 1;
+        if (!site.isModelledAccess() || wide.isAbsorbed) continue;
         const bool isGlobal = areaOf(event.first) >= OtherGlobalArea;
-        const int cost = costOf(detail.placesOf(event), event.acting, site.bytes, site.kind == Site::Kind::Load).cost;
+        const int bytes = std::max(site.bytes, wide.bytes);
+        const int cost =
+            costOf(widenedPlaces(detail, event, bytes), event.acting, bytes, site.kind == Site::Kind::Load).cost;
         demand.pipe += areaOf(event.first) == SharedArea ? cost : std::ceil(cost / 4.0);
         if (isGlobal)
             demand.link += cost * sectorBytes / model::l2BytesPerSmCycle *
@@ -103,13 +109,14 @@ private:
 
 } // namespace
 
-std::vector<WarpTimes> modelSm(const Detail& detail, const BlockDetail& block,
+std::vector<WarpTimes> modelSm(const Launch& launch, const BlockDetail& block,
                                const std::vector<std::vector<WarpStep>>& paths, int blocks,
                                const MemoryTraffic& traffic) {
+    const auto widenings = wideningsOf(launch);
     std::vector<std::vector<Demand>> demands(paths.size());
     for (std::size_t warp = 0; warp < paths.size(); ++warp)
         for (const auto& step : paths[warp])
-            demands[warp].push_back(demandOf(detail, block.warps[warp], step, traffic));
+            demands[warp].push_back(demandOf(launch.detail.value(), widenings, block.warps[warp], step, traffic));
     return Sm(paths, std::move(demands), blocks).run();
 }
 

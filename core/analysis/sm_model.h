@@ -18,7 +18,7 @@ using WarpTimes = std::vector<StepTimes>;
 
 /// Models an SM that holds `blocks` blocks, which start together and all do as the given one. Each of four schedulers
 /// issues one instruction a cycle from its oldest ready warp. Returns the times by block and then by warp.
-std::vector<WarpTimes> modelSm(const Detail& detail, const BlockDetail& block,
+std::vector<WarpTimes> modelSm(const Launch& launch, const BlockDetail& block,
                                const std::vector<std::vector<WarpStep>>& paths, int blocks,
                                const MemoryTraffic& traffic);
 

@@ -10,20 +10,26 @@
 namespace gg {
 
 Workload::Workload(const Launch& launch, const DeviceInfo& device, const Schedule& schedule)
-    : shapes(accessShapesOf(launch)), traffic(launch, device, schedule), launch_(launch), device_(device),
-      schedule_(schedule),
+    : shapes(accessShapesOf(launch)), traffic(launch, device, schedule), machine(machineCountsOf(launch)),
+      launch_(launch), device_(device), schedule_(schedule),
       load_{.l2Bytes = static_cast<double>(traffic.l2), .dramBytes = static_cast<double>(traffic.dram)} {
     const Detail& detail = launch.detail.value();
     for (const Total& total : detail.totals) {
         const Site& site = detail.sites[total.site];
-        load_.instructions += static_cast<double>(total.count * site.instructions);
+        if (!machine) load_.instructions += static_cast<double>(total.count * site.instructions);
         // Where floats take a second cycle, there is at least one such instruction for every two flops.
         load_.instructions += static_cast<double>(total.count * site.flops * (model::floatInterval(device) - 1)) / 2;
         load_.tensorCycles +=
             model::tensorCycles(device, static_cast<double>(total.lanes * site.tensorFlops), site.tensorBits);
         // What ptxas merges into one access takes one turn.
-        if (site.isAccess() && total.area == SharedArea && site.wideOffset == 0)
+        if (!machine && site.isAccess() && total.area == SharedArea && site.wideOffset == 0)
             load_.wavefronts += static_cast<double>(total.cost);
+    }
+    if (machine) {
+        const Counters& all = machine->all;
+        load_.instructions += static_cast<double>(all.warpInstructions);
+        load_.wavefronts += static_cast<double>(all.sharedLoadWavefronts + all.sharedStoreWavefronts +
+                                                all.sharedAtomicWavefronts + all.localRequests);
     }
     for (const auto& [accesses, shape] : shapes) {
         if (accesses.area < OtherGlobalArea) continue;

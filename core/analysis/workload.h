@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/analysis/access_shapes.h"
+#include "core/analysis/machine_counts.h"
 #include "core/analysis/memory_traffic.h"
 
 namespace gg {
@@ -26,6 +27,7 @@ public:
 
     const std::map<Accesses, AccessShape> shapes;
     const MemoryTraffic traffic;
+    const std::optional<MachineCounts> machine;
 
 private:
     /// The line whose atomics on one element explain the launch's time, if there is one.

@@ -231,7 +231,7 @@ void buildProgram(const std::vector<Source>& sources, const CompileOptions& opti
     for (std::size_t k = 0; k < sources.size(); ++k) link.push_back(objectIn(folder, k));
     if (isRelocatable) link.push_back(writeRegistration(folder, sources.size()));
     link.push_back(programFolder() / "libgridglass-runtime.so");
-    const Path libraries = toolkitPath(exists(toolkitPath("lib64")) ? "lib64" : "lib");
+    const Path libraries = toolkitLibraries();
     link.insert(link.end(),
                 {"-Wl,--as-needed", libraries / "libnvrtc.so.13", "-Xlinker", "-rpath=" + libraries.string()});
     for (const char* function : capture::wrappedFunctions) link.push_back(fmt::format("-Wl,--wrap={}", function));

@@ -23,6 +23,8 @@ void takeDetail(Launch& launch, const Launch& counted) {
     if (launch.blocks.empty()) return;
     launch.detail = counted.detail;
     launch.whyNoDetail = counted.whyNoDetail;
+    launch.machineCode = counted.machineCode;
+    launch.whyNoMachineCode = counted.whyNoMachineCode;
 }
 
 /// A launch that a program repeats on the same data is counted once, and keeps its memory once.
@@ -40,6 +42,7 @@ bool takeFromTwin(Launch& launch, std::span<const Launch* const> earlier) {
 void addDetail(Trace& trace, Runner& runner, RunOptions options, const std::stop_token& stop) {
     options.record.checksHazards = false; // The program's own run has done that.
     options.record.sampleBlocks = 0;
+    options.machineCode = MachineCodeUse::Kept;
     std::vector<const Launch*> counted;
     std::int64_t instructionsLeft = 400'000'000; // The simulator takes a few seconds for so many.
     const char* const stopped = translated("There are no counts, because the capture was stopped.");

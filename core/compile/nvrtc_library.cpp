@@ -8,11 +8,9 @@
 namespace gg {
 namespace {
 
-/// NVIDIA's installer uses lib64 and its wheels use lib. A distribution's packages put theirs among the system's.
+/// A distribution's packages put the toolkit's libraries among the system's.
 void* openToolkitLibrary(const std::string& name) {
-    Path path = name;
-    for (const char* folder : {"lib64", "lib"})
-        if (exists(toolkitPath(folder) / name)) path = toolkitPath(folder) / name;
+    const Path path = exists(toolkitLibraries() / name) ? toolkitLibraries() / name : Path(name);
     if (void* library = ::dlopen(path.c_str(), RTLD_NOW)) return library;
     throw Refusal("the CUDA toolkit in {} has no working NVRTC, which it takes to compile a kernel: {}",
                   toolkitPath("").string(), ::dlerror());

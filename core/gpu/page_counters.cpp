@@ -66,7 +66,7 @@ void takeBuffer(void*, std::uint32_t, char* buffer, std::size_t, std::size_t use
 
 bool start(int device) {
     driver(); // CUPTI needs it started.
-    for (const Path& folder : {toolkitPath("lib64"), toolkitPath("lib"), toolkitPath("extras/CUPTI/lib64"), Path()})
+    for (const Path& folder : {toolkitLibraries(), toolkitPath("extras/CUPTI/lib64"), Path()})
         if (!cupti().library) cupti().library = ::dlopen((folder / "libcupti.so.13").c_str(), RTLD_NOW);
     const auto number = static_cast<std::uint32_t>(device);
     std::array choices{CounterChoice{ofOneDevice, towardsDevice, number, 1},

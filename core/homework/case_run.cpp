@@ -130,6 +130,7 @@ CaseRun runCase(Runner& runner, const LaunchSpec& launch, const std::string& req
     simulated.device = device.isPreset() ? device.id : presetLike(device);
     simulated.record.checksHazards = true;
     if (options.record.mostInstructions) simulated.record.timeoutSeconds = INFINITY;
+    if (require.empty()) simulated.machineCode = MachineCodeUse::KeptIfRead; // Nothing looks at the times.
     if (!require.empty()) (device.isPreset() ? simulated : options).record.detail.emplace();
 
     RunOutcome outcome = runner.run(launch, simulated, stop);

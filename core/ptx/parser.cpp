@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/i18n.h"
 #include "core/ptx/lexer.h"
+#include "core/ptx/text_lines.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -17,6 +18,8 @@ bool isOneOf(std::string_view text, std::initializer_list<std::string_view> choi
 class Parser {
 public:
     explicit Parser(std::string_view source) : tokens_(tokenize(source)) {}
+
+    std::map<std::string, std::vector<int>> lines;
 
     Module module() {
         Module result;
@@ -186,6 +189,7 @@ private:
         expect("{");
         result.isDefined = true;
         result.body = statements();
+        lines[result.name] = std::exchange(linesOfBody_, {});
         expect("}");
         return result;
     }
@@ -200,6 +204,7 @@ private:
             body.emplace_back(Label{std::string(take().text)});
             take();
         } else {
+            linesOfBody_.push_back(peek().line);
             body.emplace_back(instruction());
         }
     }
@@ -260,11 +265,17 @@ private:
 
     std::vector<Token> tokens_;
     std::size_t next_ = 0;
+    std::vector<int> linesOfBody_;
 };
 
 } // namespace
 
 Module parse(std::string_view source) { return Parser(source).module(); }
+
+ModuleWithLines parseWithLines(std::string_view source) {
+    Parser parser(source);
+    return {parser.module(), std::move(parser.lines)};
+}
 
 std::vector<Statement> parseStatements(std::string_view source) { return Parser(source).statements(); }
 

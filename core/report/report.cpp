@@ -2,6 +2,7 @@
 
 #include "core/analysis/advice.h"
 #include "core/analysis/counters.h"
+#include "core/analysis/machine_counts.h"
 #include "core/analysis/memory_traffic.h"
 #include "core/analysis/narration.h"
 #include "core/analysis/program_timeline.h"
@@ -45,6 +46,14 @@ void addDetail(Json& json, const Launch& launch, const DeviceInfo& device, const
     const Detail& detail = launch.detail.value();
     const CounterTables tables(detail);
     json["counters"] = tables.launch;
+    if (const auto machine = machineCountsOf(launch)) {
+        json["machineCounters"] = machine->all;
+        json["estimatedMachineCounters"] = Json::array();
+        for (const Json estimated = machine->estimated; const auto& [name, value] : estimated.items())
+            if (value != 0) json["estimatedMachineCounters"].push_back(name);
+    } else if (launch.whyNoMachineCode.empty()) {
+        json["notes"].push_back(translated("The machine code was not recorded, so it is not counted."));
+    }
     json["bound"] = bound;
     json["lines"] = json["buffers"] = Json::array();
     for (const auto& [line, counters] : tables.byLine) json["lines"].push_back(rowJson({{"line", line}}, counters));
@@ -156,22 +165,37 @@ std::string occupancyLine(const Occupancy& occupancy, const DeviceInfo& device) 
                 occupancy.warpsPerSm, device.warpsPerSm(), limiterText(occupancy));
 }
 
-std::vector<std::string> counterLines(const Counters& counters) {
+/// The counts of the PTX, each followed by that of the machine code if it differs.
+std::vector<std::string> counterLines(const Launch& launch) {
+    const Counters ptx = CounterTables(launch.detail.value()).launch;
+    const auto machine = machineCountsOf(launch);
+    const Counters& sass = machine ? machine->all : ptx;
     std::vector<std::string> lines;
-    const auto add = [&](const char* what, std::int64_t requests, std::int64_t cost, const char* unit) {
-        if (requests > 0)
-            lines.push_back(i18n("{}: {}, {} ({:.3g} each).", what, counted(requests, "request"), counted(cost, unit),
-                                 ratioOf(cost, requests)));
+    using Member = std::int64_t Counters::*;
+    const auto add = [&](const char* what, Member requests, Member cost, const char* unit) {
+        const auto textOf = [&](const Counters& it) {
+            return it.*requests == 0 ? translated("none")
+                                     : i18n("{}, {} ({:.3g} each)", counted(it.*requests, "request"),
+                                            counted(it.*cost, unit), ratioOf(it.*cost, it.*requests));
+        };
+        if (textOf(ptx) != textOf(sass))
+            lines.push_back(i18n("{}: {} in the PTX; {} in the machine code.", what, textOf(ptx), textOf(sass)));
+        else if (ptx.*requests > 0)
+            lines.push_back(fmt::format("{}: {}.", what, textOf(ptx)));
     };
-    add(translated("Global loads"), counters.globalLoadRequests, counters.globalLoadSectors, "sector");
-    add(translated("Global stores"), counters.globalStoreRequests, counters.globalStoreSectors, "sector");
-    add(translated("Global atomics"), counters.globalAtomicRequests, counters.globalAtomicSectors, "sector");
-    add(translated("Shared loads"), counters.sharedLoadRequests, counters.sharedLoadWavefronts, "wavefront");
-    add(translated("Shared stores"), counters.sharedStoreRequests, counters.sharedStoreWavefronts, "wavefront");
-    add(translated("Shared atomics"), counters.sharedAtomicRequests, counters.sharedAtomicWavefronts, "wavefront");
-    add(translated("Local memory"), counters.localRequests, counters.localSectors, "sector");
-    lines.push_back(i18n("{}; {} of {} branches diverged.", counted(counters.sharedBankConflicts, "bank conflict"),
-                         grouped(counters.divergentBranches), grouped(counters.branches)));
+    using C = Counters;
+    add(translated("Global loads"), &C::globalLoadRequests, &C::globalLoadSectors, "sector");
+    add(translated("Global stores"), &C::globalStoreRequests, &C::globalStoreSectors, "sector");
+    add(translated("Global atomics"), &C::globalAtomicRequests, &C::globalAtomicSectors, "sector");
+    add(translated("Shared loads"), &C::sharedLoadRequests, &C::sharedLoadWavefronts, "wavefront");
+    add(translated("Shared stores"), &C::sharedStoreRequests, &C::sharedStoreWavefronts, "wavefront");
+    add(translated("Shared atomics"), &C::sharedAtomicRequests, &C::sharedAtomicWavefronts, "wavefront");
+    add(translated("Local memory"), &C::localRequests, &C::localSectors, "sector");
+    lines.push_back(i18n("{}; {} of {} branches diverged.", counted(ptx.sharedBankConflicts, "bank conflict"),
+                         grouped(ptx.divergentBranches), grouped(ptx.branches)));
+    if (sass.sharedBankConflicts != ptx.sharedBankConflicts || sass.divergentBranches != ptx.divergentBranches)
+        lines.back() += i18n(" The machine code has {} and {}.", counted(sass.sharedBankConflicts, "bank conflict"),
+                             counted(sass.divergentBranches, "divergent jump"));
     return lines;
 }
 
@@ -200,8 +224,7 @@ std::string launchText(const Launch& launch, const Trace& trace) {
             i18n("{} from the first block's start to the last block's end.", timeText(launch.durationNs())));
         std::ranges::copy(narrate(launch, schedule), std::back_inserter(lines));
         lines.insert(lines.end(), {methodText(trace, launch), caveatText(launch)});
-        if (launch.detail)
-            std::ranges::copy(counterLines(CounterTables(*launch.detail).launch), std::back_inserter(lines));
+        if (launch.detail) std::ranges::copy(counterLines(launch), std::back_inserter(lines));
         std::ranges::copy(countingNotes(launch), std::back_inserter(lines));
         if (const auto [findings, bound] = assess(launch, device, schedule); findings.empty()) lines.push_back(bound);
     }

@@ -7,6 +7,7 @@
 #include "core/compile/probe_library.h"
 #include "core/detail/sites.h"
 #include "core/device/occupancy.h"
+#include "core/machine/hints.h"
 #include "core/probes/block_probes.h"
 #include "core/probes/detail_probes.h"
 #include "core/ptx/launches.h"
@@ -15,6 +16,7 @@
 #include "core/ptx/printer.h"
 #include "core/source/signature.h"
 #include "core/source/source_text.h"
+#include "core/trace/trace.h"
 
 namespace gg {
 namespace {
@@ -91,14 +93,23 @@ Kernel::Kernel(const LaunchSpec& spec, const Compiled& compiled, DeviceInfo devi
             image_.resources.constantBytes += variable.bytes();
         if (variable.space != ".shared" && isName(variable.name)) image_.globals.push_back(variable.name);
     });
-    SiteMap map = findSites(module_, entry());
-    listing_ = std::move(map.listing);
-    image_.sites = std::move(map.sites);
+    map_ = findSites(module_, entry());
+    image_.sites = map_.sites;
     image_.entry = entry_;
     image_.plain = device_.isPreset() ? compiled.ptx : plain_.cubin;
     // Cooperative groups find the grid's barrier through this register, which only a cooperative launch sets.
     image_.isCooperative = ptx::mentions(functions, "%envreg2");
+    disassembly_ = std::async(std::launch::deferred, [this, text = compiled.ptx] {
+        return disassemble(plain_.cubin, text, entry_, map_, resources().spillBytes);
+    });
 }
+
+void Kernel::giveMachineCodeTo(Launch& launch) const {
+    launch.machineCode = disassembly().code;
+    launch.whyNoMachineCode = disassembly().whyNone;
+}
+
+bool Kernel::needsHints() const { return device_.isPreset() && gg::needsHints(map_.sites, resources().spillBytes); }
 
 void Kernel::checkBounds(const Dim3& block) const {
     const auto& bound = signature_.blockBound;

@@ -6,8 +6,11 @@
 #include "core/launch/arguments.h"
 #include "core/ptx/module.h"
 #include "core/toolkit/assembler.h"
+#include "core/toolkit/disassembler.h"
 
 namespace gg {
+
+struct Launch;
 
 /// The name in the PTX of the spec's kernel. Throws Refusal unless the module has just one such.
 std::string chooseEntry(const ptx::Module& module, const LaunchSpec& spec, const std::string& instantiated);
@@ -17,6 +20,8 @@ class Kernel {
 public:
     /// Chooses the spec's kernel in its compiled source, and assembles it. Throws Refusal.
     Kernel(const LaunchSpec& spec, const Compiled& compiled, DeviceInfo device);
+    Kernel(const Kernel&) = delete;
+    Kernel& operator=(const Kernel&) = delete;
 
     const std::string& name() const { return name_; }
     const Signature& signature() const { return signature_; }
@@ -42,7 +47,14 @@ public:
     Probed probed(int dimensions, bool countsCycles) const;
     /// The kernel with the probes of the detail run. Assembled on first use.
     KernelImage detailed() const;
-    const std::vector<ListedInstruction>& listing() const { return listing_; }
+    const std::vector<ListedInstruction>& listing() const { return map_.listing; }
+
+    /// Its machine code. The first call waits for nvdisasm.
+    const Disassembly& disassembly() const { return disassembly_.get(); }
+    bool isDisassembled() const { return disassembly_.wait_for(std::chrono::seconds(0)) == std::future_status::ready; }
+    void giveMachineCodeTo(Launch& launch) const;
+    /// Whether the simulator's times depend on the machine code.
+    bool needsHints() const;
 
 private:
     const ptx::Function& entry() const { return module_.entry(entry_); }
@@ -54,7 +66,8 @@ private:
     std::optional<Source> header_;
     Assembled plain_;
     KernelImage image_;
-    std::vector<ListedInstruction> listing_;
+    SiteMap map_;
+    std::shared_future<Disassembly> disassembly_;
     mutable Memo<Probed> probed_;
 };
 

@@ -212,6 +212,12 @@ RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const 
     [[maybe_unused]] const auto assembling =
         std::async(request.options.detail && !target.isPreset() ? std::launch::async : std::launch::deferred,
                    &Kernel::detailed, compiled);
+    const bool waitsToKeep = options.machineCode == MachineCodeUse::Kept && request.options.detail;
+    [[maybe_unused]] const auto reading = std::async(waitsToKeep ? std::launch::async : std::launch::deferred,
+                                                     [kernel = compiled] { kernel->disassembly(); });
+    const bool hasHints =
+        compiled->needsHints() && (options.machineCode != MachineCodeUse::KeptIfRead || compiled->isDisassembled());
+    if (hasHints) timed.kernel.hints = compiled->disassembly().hints;
     auto result = runInWorker(target, *compiled, std::move(timed), options.progress, stop);
 
     Recording& recording = result.recording;
@@ -229,6 +235,10 @@ RunOutcome Runner::run(const LaunchSpec& spec, const RunOptions& options, const 
                   .sourceNote = join(notes, "\n"),
                   .header = compiled->header(),
                   .snapshot = spec.captured};
+    launch.awaitsHints = compiled->needsHints() && !hasHints;
+    if (options.machineCode != MachineCodeUse::ForTimes && !launch.awaitsHints &&
+        (waitsToKeep || compiled->isDisassembled()))
+        compiled->giveMachineCodeTo(launch);
     if (spec.source.prebuilt) weighHazards(*spec.source.prebuilt, launch.findings);
     if (result.fault) launch.findings.insert(launch.findings.begin(), *result.fault);
     if (options.record.detail && launch.sampledBlocks > 0)
@@ -315,6 +325,7 @@ protocol::RunResult Runner::runInWorker(const DeviceInfo& device, const Kernel& 
             if (request.options.detail) return {kernel.detailed()};
             return kernel.probed(request.shape.dimensions(), countsCycles);
         }();
+        probed.image.hints = std::move(request.kernel.hints);
         request.kernel = std::move(probed.image);
         const Shape shape = request.shape;
         const bool hasRecords = device.isPreset() || !request.options.detail;

@@ -8,11 +8,20 @@
 
 namespace gg {
 
+/// Reading a kernel's machine code takes a third of a second, once.
+enum class MachineCodeUse {
+    ForTimes,       ///< The run waits for it only if the simulator's times depend on it, and the trace lacks it.
+    Kept,           ///< With detail, the run also waits to put it into the trace.
+    KeptIfForTimes, ///< As the first, but the trace has it if it has been read.
+    KeptIfRead      ///< The run never waits, so its times may be provisional. See Launch::awaitsHints.
+};
+
 struct RunOptions {
     std::string device; ///< As --device takes it; empty for the default
     RecordOptions record;
     std::vector<std::string> dumps; ///< Buffers to return, by name or position
     ProgressListener progress;      ///< Called on the running thread, ten times a second
+    MachineCodeUse machineCode = MachineCodeUse::ForTimes;
 };
 
 struct Dump {

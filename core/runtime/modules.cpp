@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/device/limits.h"
 #include "core/device/occupancy.h"
+#include "core/machine/hints.h"
 #include "core/probes/block_probes.h"
 #include "core/probes/stamps.h"
 #include "core/protocol/capture_log.h"
@@ -14,6 +15,7 @@
 #include "core/ptx/writes.h"
 #include "core/runtime/log.h"
 #include "core/source/source_text.h"
+#include "core/toolkit/disassembler.h"
 
 namespace gg::runtime {
 namespace {
@@ -47,7 +49,8 @@ void Module::read() {
     }
     ptx = ptx::parse(text);
     for (const std::string& unit : units) {
-        const ptx::Module own = needsLinking ? ptx::parse(unit) : ptx;
+        const ptx::Module separate = needsLinking ? ptx::parse(unit) : ptx::Module();
+        const ptx::Module& own = needsLinking ? separate : ptx;
         int ownSource = source;
         ptx::forEach<ptx::Variable>(own.items, [&](const ptx::Variable& variable) {
             if (variable.name.starts_with(capture::sourceMark))
@@ -102,9 +105,14 @@ void Function::prepare(const DeviceInfo& device) {
     // With the device runtime, one entry takes as long to assemble as all of them.
     if (module->plain.cubin.empty() && module->text.find(ptx::deviceRuntimePrefix) != std::string::npos)
         module->plain = assemble(module->text, "", device.compiledArchitecture());
-    resources = module->plain.cubin.empty()
-                    ? assemble(module->text, entry, device.compiledArchitecture()).resources.at(entry)
-                    : module->plain.resources.at(entry);
+    if (module->plain.cubin.empty()) {
+        const Assembled own = assemble(module->text, entry, device.compiledArchitecture());
+        resources = own.resources.at(entry);
+        if (const SiteMap map = findSites(module->ptx, *code); needsHints(map.sites, resources.spillBytes))
+            hints = disassemble(own.cubin, module->text, entry, map, resources.spillBytes).hints;
+    } else {
+        resources = module->plain.resources.at(entry);
+    }
     name = shortName(entry);
     file = sourceFileOf(module->ptx, *code);
     writesThrough = ptx::parametersWrittenThrough(*code);

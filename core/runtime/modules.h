@@ -64,6 +64,7 @@ struct Function {
     bool mayTellHost = false;           ///< Whether it has what a kernel needs to signal the host while it runs
     bool loadsPointers = false;
     ptx::Handles handles;
+    std::optional<std::vector<MachineHint>> hints; ///< Only the simulator assembles single entries, and needs these.
 
     /// The module must be loaded.
     void prepare(const DeviceInfo& device);
@@ -71,7 +72,7 @@ struct Function {
         return preferences.cluster.volume() > 0 ? preferences.cluster : code->clusterSize();
     }
     KernelCall callWith(const Shape& shape, std::vector<std::string> arguments, bool isCooperative = false) const {
-        return {*module->number, entry, resources, shape, std::move(arguments), isCooperative, prints};
+        return {*module->number, entry, resources, shape, std::move(arguments), isCooperative, prints, hints};
     }
     int mostThreads(const DeviceInfo& device) const;
     /// 0 if such a block cannot be launched.

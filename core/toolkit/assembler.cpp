@@ -36,7 +36,7 @@ std::optional<std::string> withKnownVersion(std::string_view ptx, const std::str
 
 /// Gives the entries the resources that they have with all that they call.
 void linkDeviceRuntime(Assembled& assembled, const TempFolder& folder, const std::string& target) {
-    const Path library = toolkitPath(exists(toolkitPath("lib64")) ? "lib64" : "lib") / "libcudadevrt.a";
+    const Path library = toolkitLibraries() / "libcudadevrt.a";
     const auto [exitCode, log] =
         runCommand({toolkitProgram("nvlink", translated("run a kernel that launches kernels")), "--verbose",
                     "-arch=" + target, folder / "kernel.cubin", library, "-o", folder / "linked.cubin"});
@@ -65,6 +65,9 @@ Assembled assemble(std::string_view ptx, const std::string& entry, int architect
                                      input,
                                      "-o",
                                      folder / "kernel.cubin"};
+    // Only with lines does the cubin say which PTX each machine instruction was made of.
+    if (ptx.find(".loc\t") == std::string_view::npos && ptx.find(".loc ") == std::string_view::npos)
+        command.emplace_back("--generate-line-info");
     // A kernel that is launched by another must be in the cubin too.
     const bool callsRuntime = ptx.find(ptx::deviceRuntimePrefix) != std::string_view::npos;
     if (callsRuntime)

@@ -18,6 +18,9 @@ inline Path toolkitPath(const Path& relative) {
     return (exists(own) ? own : Path(GRIDGLASS_CUDA_ROOT)) / relative;
 }
 
+/// NVIDIA's installer puts the libraries into lib64, and its wheels into lib.
+inline Path toolkitLibraries() { return toolkitPath(exists(toolkitPath("lib64")) ? "lib64" : "lib"); }
+
 /// `purpose` says what cannot be done without it.
 inline Path toolkitProgram(const char* name, const char* purpose) {
     Path path = toolkitPath("bin") / name;

@@ -180,4 +180,18 @@ void checkDetail(const Detail& detail, const Shape& shape) {
     checkBuffers(detail);
 }
 
+void checkMachineCode(const MachineCode& code, const Detail& detail) {
+    const std::int64_t listed = std::ssize(detail.listing);
+    const auto isInstruction = [&](int target) { return isBelow(target, std::ssize(code.instructions)); };
+    const auto isSound = [&](const MachineInstruction& it) {
+        return it.instruction >= -1 && it.instruction < listed && std::ranges::all_of(it.targets, isInstruction);
+    };
+    require(!code.instructions.empty() && std::ranges::all_of(code.instructions, isSound), "machine instructions");
+    int end = 0;
+    for (const auto& [first, last] : code.loops) {
+        require(first >= end && first <= last && last < listed, "loops");
+        end = last + 1;
+    }
+}
+
 } // namespace gg

@@ -10,5 +10,6 @@ namespace gg {
 void checkOutline(const Trace& trace);
 void checkRecords(const std::vector<BlockRecord>& blocks, const Shape& shape);
 void checkDetail(const Detail& detail, const Shape& shape);
+void checkMachineCode(const MachineCode& code, const Detail& detail);
 
 } // namespace gg

@@ -6,6 +6,7 @@
 #include "core/device/streams.h"
 #include "core/launch/contents.h"
 #include "core/launch/spec.h"
+#include "core/machine/machine_code.h"
 #include "core/steps/steps.h"
 
 #include <utility>
@@ -30,6 +31,10 @@ struct Launch {
     std::string sourceNote;       ///< Notes on the source and the arguments, one on each line
     std::optional<Source> header; ///< The header that the kernel is in, if any. A library's has no text.
 
+    std::shared_ptr<const MachineCode> machineCode;
+    std::string whyNoMachineCode; ///< Set if it was asked for and could not be had
+    bool awaitsHints = false;     ///< Whether its modelled times will change once the machine code has been read
+
     steps::Steps steps; ///< From the simulator, whichever device the rest is from
 
     // These are set only for a launch of a whole program.
@@ -39,9 +44,10 @@ struct Launch {
     std::int64_t spanNs = 0;                  ///< The duration, if the blocks were too many to keep
     std::int64_t pagingNs = 0;                ///< From its start until the last page that it has asked for has come
     std::shared_ptr<const Snapshot> snapshot; ///< If its memory was kept
-    // A file keeps the blocks, the detail, the snapshot and the steps in sections of their own.
+    // A file keeps the blocks, the detail, the snapshot, the steps and the machine code in sections of their own.
     GG_FIELDS(kernel, shape, resources, probes, verdicts, findings, sampledBlocks, simulatedInstructions, whyNoDetail,
-              hazardsChecked, sourceNote, header, source, signature, uncheckedBlocks, spanNs, pagingNs)
+              hazardsChecked, sourceNote, header, source, signature, uncheckedBlocks, spanNs, pagingNs,
+              whyNoMachineCode)
 
     /// From the first block's start to the last block's end.
     std::int64_t durationNs() const;

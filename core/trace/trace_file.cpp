@@ -40,6 +40,11 @@ Trace checkedTraceOf(const std::vector<Section>& sections) {
             checkSnapshot(*launch->snapshot);
         }
         launch->steps = takeSteps(section, sections.end(), launch->shape);
+        if (launch->detail && section != sections.end() && section->tag == "SASS") {
+            launch->machineCode = std::make_shared<const MachineCode>(
+                parseSection(section++->bytes, Json::input_format_t::msgpack).get<MachineCode>());
+            checkMachineCode(*launch->machineCode, *launch->detail);
+        }
         if (!trace.program) trace.spec.captured = launch->snapshot;
     }
     return trace;
@@ -68,6 +73,9 @@ void saveTrace(const Trace& trace, const Path& path) {
             Json::to_msgpack(*launch->snapshot, sections.emplace_back(Section{"SNAP"}).bytes);
         }
         addSteps(sections, launch->steps);
+        // It comes last, where earlier releases pass over what they do not know.
+        if (launch->detail && launch->machineCode)
+            Json::to_msgpack(*launch->machineCode, sections.emplace_back(Section{"SASS"}).bytes);
     }
     writeFile(path, packSections(sections));
 }

@@ -250,7 +250,7 @@ TEST_CASE("All words in the window and its figures go through the catalog", "[wi
     for (const QAction* action : room.window.findChildren<QAction*>()) texts << action->text();
     for (const FigureKind* kind : figures::all) {
         texts << kind->title() << kind->note(*room.session.runs.current(), room.session.view.state());
-        if (!kind->draw || kind == &figures::source) continue;
+        if (!kind->draw || kind == &figures::source || kind == &figures::machine) continue;
         const DrawList list = drawn(*kind, *room.session.runs.current(), room.session.view.state());
         static const QRegularExpression wrapping(R"((?<=[a-z])\|(?=[a-z][^|]* [^|]*¤))");
         texts << qt(allText(list)).replace(wrapping, " ").split('|');

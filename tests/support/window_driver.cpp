@@ -61,7 +61,7 @@ void WindowDriver::open(const std::string& source) {
 
 void WindowDriver::settle() const {
     const auto settled = [&] {
-        return session.devices.gpus() && !session.engine.isBusy() &&
+        return session.devices.gpus() && !session.engine.isBusy() && !session.machineReader.isBusy() &&
                (session.runs.current() || !session.engine.problem().isEmpty());
     };
     if (!QTest::qWaitFor(settled, 60'000)) throw Refusal("the window did not settle");

@@ -62,6 +62,7 @@ bool Inspector::canCheck() const {
 void Inspector::checkHazards() {
     const DeviceInfo* device = devices_.find(devices_.current());
     RunOptions options{device ? presetLike(*device) : defaultPreset, {.checksHazards = true}};
+    options.machineCode = MachineCodeUse::KeptIfRead;                                   // Its times are not shown.
     if (options.device == devices_.current()) options.record.timeoutSeconds = HUGE_VAL; // It has been seen to end.
     const auto run = engine_.problem().isEmpty() ? runs_.current() : nullptr;
     const LaunchSpec& spec = run ? run->trace.spec : document_.spec();

@@ -29,6 +29,9 @@ RunOptions Runs::options() const {
     RunOptions options = devices_.options();
     options.record.sampleBlocks = sampleBlocks_;
     options.record.checksHazards = false; // That takes a second run, which waits until the slider rests.
+    // A first picture can wait for its true times, and a lesson quotes them.
+    const bool mayWait = !current() || !document_.spec().lesson.id.empty();
+    options.machineCode = mayWait ? MachineCodeUse::KeptIfForTimes : MachineCodeUse::KeptIfRead;
     return options;
 }
 

@@ -34,6 +34,8 @@ public:
     /// Adds lanes or hazards to a run, unless another run has taken its place.
     void amend(const Run& run, const std::function<void(Launch&)>& change);
 
+    /// Runs the launch as it is once more.
+    void repeat() { start(); }
     /// Compiles and runs the launch again, for when a header has changed.
     void runAgain();
     void runOn(const std::string& device);

@@ -3,6 +3,7 @@
 #include "app/window/model/files.h"
 #include "app/window/model/findings.h"
 #include "app/window/model/inspector.h"
+#include "app/window/model/machine_reader.h"
 #include "app/window/model/playback.h"
 #include "app/window/model/step_player.h"
 #include "app/window/model/sweeper.h"
@@ -23,6 +24,7 @@ struct Session {
     Devices devices;
     Runs runs;
     Inspector inspector{document, engine, devices, view, runs};
+    MachineReader machineReader{document, engine, runs};
     Programs programs{document, engine, devices, view, runs};
     Sweeper sweeper{document, runs};
     Files files{document, devices, view, runs, programs};

@@ -19,6 +19,7 @@ void Sweeper::start(const std::string& variation) {
     openedRun_.reset();
     RunOptions options = runs_.options();
     options.record.sampleBlocks = 0;
+    options.machineCode = MachineCodeUse::ForTimes;
     queue_.submit([this, plan, options](const std::stop_token& stop) {
         runPoints(plan, options, stop);
         return [this] { emit progressed(); };

@@ -1,10 +1,13 @@
 #include "app/window/pages/detail_pages.h"
 
 #include "app/figures/matrix_instruction.h"
+#include "app/window/widgets/style.h"
 #include "app/window/widgets/transport.h"
 
 #include <QComboBox>
+#include <QPushButton>
 #include <QSpinBox>
+#include <QStackedLayout>
 
 namespace gg {
 namespace {
@@ -81,8 +84,7 @@ void showOnlyFor(Card* card, Session& session, const std::function<bool(const Ru
 } // namespace
 
 WarpsPage::WarpsPage(Session& session) : Page(session, qi18n("Warps")) {
-    auto* columns = split("warpsColumns", Qt::Horizontal,
-                          {{makeFigureCard(figures::warps), 48}, {makeFigureCard(figures::source), 52}});
+    QWidget* columns = makeUpperRow();
     Card* latency = makeFigureCard(figures::latency);
     addFooterControls(*latency, session);
     Card* fragments = makeFigureCard(figures::fragments);
@@ -95,6 +97,25 @@ WarpsPage::WarpsPage(Session& session) : Page(session, qi18n("Warps")) {
         return hasFragments;
     });
     column_->addWidget(rows);
+}
+
+QWidget* WarpsPage::makeUpperRow() {
+    Card* lanes = makeFigureCard(figures::warps);
+    Card* source = makeFigureCard(figures::source);
+    machine_ = makeFigureCard(figures::machine);
+    auto* row = new QWidget;
+    auto* stack = new QStackedLayout(row);
+    Splitter* usual = split("warpsColumns", Qt::Horizontal, {{lanes, 48}, {source, 52}});
+    stack->addWidget(usual);
+    stack->addWidget(machine_);
+    const auto addSwitch = [&](Card& card, const QString& text, QWidget* shown) {
+        QPushButton* button = smallButton(text);
+        connect(button, &QPushButton::clicked, stack, [stack, shown] { stack->setCurrentWidget(shown); });
+        card.addControl(button);
+    };
+    addSwitch(*source, qi18n("Machine code"), machine_);
+    addSwitch(*machine_, qi18n("Back to the lanes"), usual);
+    return row;
 }
 
 MemoryPage::MemoryPage(Session& session) : Page(session, qi18n("Memory")) {

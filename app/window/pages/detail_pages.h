@@ -10,8 +10,13 @@ class WarpsPage : public Page {
 public:
     explicit WarpsPage(Session& session);
 
-    QString sheet() const override { return figures::warps.id; }
+    QString sheet() const override { return machine_->isHidden() ? figures::warps.id : figures::machine.id; }
     PageNeeds needs() const override { return {.stride = Stride::Steps, .showsLanes = true}; }
+
+private:
+    QWidget* makeUpperRow();
+
+    Card* machine_ = nullptr; ///< It takes the place of the lanes and the source, since it needs the page's width.
 };
 
 /// Coalescing, banks, the data and the hierarchy, over the selected warp's requests.

@@ -10,7 +10,7 @@ namespace {
 /// The toolkit's own comes first, since the program was compiled with its headers.
 void* loaded(const Library& library) {
     void*& opened = lasting<std::map<const Library*, void*>>()[&library];
-    for (const Path& folder : {toolkitPath("lib64"), toolkitPath("lib"), toolkitPath("../cudnn/lib"), Path()})
+    for (const Path& folder : {toolkitLibraries(), toolkitPath("../cudnn/lib"), Path()})
         if (!opened) opened = ::dlopen((folder / library.file).c_str(), RTLD_NOW);
     if (opened) return opened;
     throw Failure{cudaErrorNotSupported, i18n("{} cannot be loaded ({})", library.name, ::dlerror()),
