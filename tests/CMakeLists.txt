@@ -78,8 +78,8 @@ add_benchmark(steps steps.cpp window-driver test-support)
 add_benchmark(soak soak.cpp window-driver test-support)
 target_compile_options(bench-simulator PRIVATE -O2) # It holds the scalar loops that the simulator is measured against.
 
-add_library(fuzz-readers OBJECT EXCLUDE_FROM_ALL fuzz/fuzz.cpp)
-target_link_libraries(fuzz-readers PUBLIC gridglass-lesson)
+add_library(fuzz-readers OBJECT EXCLUDE_FROM_ALL fuzz/fuzz.cpp fuzz/file_readers.cpp)
+target_link_libraries(fuzz-readers PUBLIC gridglass-homework)
 if(CMAKE_CXX_FLAGS MATCHES fuzzer)
     add_executable(fuzz)
     target_link_libraries(fuzz PRIVATE fuzz-readers -fsanitize=fuzzer)

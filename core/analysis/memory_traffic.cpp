@@ -66,9 +66,7 @@ MemoryTraffic::MemoryTraffic(const Launch& launch, const DeviceInfo& device, con
 
     const std::int64_t resident = std::min<std::int64_t>(schedule.occupancy().blocksPerSm,
                                                          ceilDiv<std::int64_t>(schedule.blockCount(), device.smCount));
-    const std::int64_t l1Bytes =
-        std::max<std::int64_t>(16 << 10, std::max(device.l1Bytes, device.sharedPerSm) -
-                                             schedule.occupancy().sharedPerBlock * schedule.occupancy().blocksPerSm);
+    const std::int64_t l1Bytes = model::l1Room(device, schedule.occupancy());
     // Only the blocks that every trace has are replayed, so picking another block does not change the hit rates.
     std::map<int, Lookups> lookups;
     for (const auto& block : detail.blocks)
@@ -78,6 +76,7 @@ MemoryTraffic::MemoryTraffic(const Launch& launch, const DeviceInfo& device, con
     std::int64_t loaded = 0;
     std::int64_t missed = 0;
     std::int64_t footprint = 0;
+    std::int64_t written = 0;
     std::int64_t onceEachWay = 0;
     for (const auto& [area, bytes] : globalBytes) {
         const auto [loads, writes] = bytes;
@@ -92,11 +91,18 @@ MemoryTraffic::MemoryTraffic(const Launch& launch, const DeviceInfo& device, con
         global += loads + writes;
         l2 += misses + writes;
         footprint += std::min(size, misses + writes);
+        written += std::min(size, writes);
         onceEachWay += std::min(size, misses) + std::min(size, writes);
     }
-    const bool localFits = launch.resources.localBytes * launch.shape.block.volume() * resident <= l1Bytes;
-    l2 += texture + (localFits ? localStores : local);
-    dram = std::llround(model::spilledShare(device, static_cast<double>(footprint)) * static_cast<double>(onceEachWay));
+    const auto localBytes = static_cast<double>(launch.resources.localBytes * launch.shape.block.volume() * resident);
+    const double localPastL1 =
+        static_cast<double>(localStores) +
+        static_cast<double>(local - localStores) * model::localMissShare(localBytes, static_cast<double>(l1Bytes));
+    l2 += texture + std::llround(localPastL1);
+    dram = std::llround(model::spilledShare(device, static_cast<double>(footprint), static_cast<double>(written)) *
+                            static_cast<double>(onceEachWay) +
+                        model::spilledShare(device, localBytes * schedule.smsUsed(), localBytes * schedule.smsUsed()) *
+                            localPastL1);
     l1HitRate = ratioOf(loaded - missed, loaded);
     l2HitRate = 1 - ratioOf(dram, l2);
 }

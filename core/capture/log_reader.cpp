@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/i18n.h"
 #include "core/capture/capture.h"
+#include "core/launch/snapshot.h"
 #include "core/protocol/capture_log.h"
 #include "core/ptx/names.h"
 
@@ -65,7 +66,17 @@ public:
         blocks_ += std::ssize(launch.blocks);
     }
 
-    void operator()(capture::SnapshotTaken& taken) const {
+    void operator()(capture::KeptPiece& piece) { pieces_[piece.number].push_back(std::move(piece)); }
+
+    void operator()(capture::SnapshotTaken& taken) {
+        for (BoundArgument& argument : taken.arguments)
+            if (argument.buffer && argument.buffer->data.empty())
+                argument.buffer->data.resize(argument.buffer->bytes());
+        for (const capture::KeptPiece& piece : std::exchange(pieces_[taken.number], {})) {
+            std::string& data = taken.arguments.at(piece.argument).buffer.value().data;
+            data.replace(piece.offset, piece.bytes.size(), piece.bytes);
+        }
+        dropUnreached(taken.arguments);
         std::get<Launch>(trace_.operations.at(taken.number).work).snapshot =
             std::make_shared<const Snapshot>(std::move(taken.arguments));
     }
@@ -114,6 +125,7 @@ private:
     Trace& trace_;
     KernelCache& kernels_;
     std::map<std::string, std::pair<std::string, std::string>> names_;
+    std::map<std::int64_t, std::vector<capture::KeptPiece>> pieces_; ///< By launch
     std::int64_t blocks_ = 0;
     bool hasFault_ = false;
 };

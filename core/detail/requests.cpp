@@ -3,6 +3,7 @@
 #include "core/detail/detail.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace gg {
 
@@ -80,8 +81,12 @@ RequestCost costOf(const Lanes<Bits>& places, Mask lanes, int bytes, bool isLoad
         Lanes<Bits> keys{};
         auto* end = keys.data();
         forEachLane(lanes, [&](int lane) { *end++ = keyOf(lane); });
-        if (!std::is_sorted(keys.data(), end)) std::sort(keys.data(), end);
-        return static_cast<int>(std::unique(keys.data(), end) - keys.data());
+        if (std::is_sorted(keys.data(), end)) return static_cast<int>(std::unique(keys.data(), end) - keys.data());
+        // Sorting would spend its time on branches that cannot be foreseen.
+        int count = 0;
+        for (const auto* key = keys.data(); key != end; ++key)
+            count += std::count(std::as_const(keys).data(), key, *key) == 0 ? 1 : 0;
+        return count;
     };
     const int area = areaOf(places[firstLane(lanes)]);
     if (area == SharedArea && bytes <= 4) return {wavefrontsOf(places, lanes, bytes, isLoad), 1};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/device/device_info.h"
+#include "core/device/occupancy.h"
 
 #include <algorithm>
 
@@ -14,11 +14,12 @@ constexpr double sharedLatency = 28, l1Latency = 35, l2Latency = 330, memoryLate
 constexpr double l2BytesPerSmCycle = 22, linkBytesPerCycle = 64;
 constexpr double atomicInterval = 1.5;  // Cycles between atomics on one line of L2
 constexpr double l2WriteInterval = 4.2; // Cycles between one SM's requests, when all SMs write
+constexpr double pipeInterval = 1.3;
 constexpr double memoryEfficiency = 0.88;
 constexpr double copySetUpNs = 4000;
 
 /// Cycles between two turns at shared memory and L1. Turing's pipe carries 64 bytes a cycle, and the others' 128.
-inline double wavefrontInterval(const DeviceInfo& device) { return device.architecture() == 75 ? 2.6 : 1.3; }
+inline double wavefrontInterval(const DeviceInfo& device) { return device.architecture() == 75 ? 2 * pipeInterval : pipeInterval; }
 
 /// Cycles between a scheduler's instructions on floats. Up to the A100 an SM has 64 lanes for them, and later 128.
 inline int floatInterval(const DeviceInfo& device) { return device.architecture() <= 80 ? 2 : 1; }
@@ -30,12 +31,42 @@ inline double tensorCycles(const DeviceInfo& device, double flops, int bits) {
     return flops / 2 * bits / 16 / products;
 }
 
+/// The figures above, scaled by how a calibrated card has fared against the H100 in the microbenchmarks.
+struct MemorySpeeds {
+    explicit MemorySpeeds(const DeviceInfo& device) : memoryBytesPerNs(memoryEfficiency * device.memoryGbPerSecond) {
+        constexpr double h100L2Latency = 271, h100MemoryLatency = 661, h100L2BytesPerSmCycle = 31;
+        if (!device.calibration) return;
+        const double cyclesPerNs = device.clockMhz / 1000.0;
+        l2Latency *= device.calibration->l2LatencyNs * cyclesPerNs / h100L2Latency;
+        memoryLatency *= device.calibration->memoryLatencyNs * cyclesPerNs / h100MemoryLatency;
+        l2Factor = device.calibration->l2GbPerSecond / (cyclesPerNs * device.smCount) / h100L2BytesPerSmCycle;
+        memoryBytesPerNs = device.calibration->memoryGbPerSecond;
+    }
+
+    double l2Latency = model::l2Latency, memoryLatency = model::memoryLatency;
+    double l2Factor = 1; ///< For its bandwidth
+    double memoryBytesPerNs;
+};
+
+/// What shared memory leaves of an SM's L1.
+inline std::int64_t l1Room(const DeviceInfo& device, const Occupancy& occupancy) {
+    return std::max<std::int64_t>(16 << 10, std::max(device.l1Bytes, device.sharedPerSm) -
+                                                occupancy.sharedPerBlock * occupancy.blocksPerSm);
+}
+
+/// The share of loads from local memory that miss L1, if an SM's threads have so much of it.
+inline double localMissShare(double localBytes, double l1Bytes) {
+    return std::max(0.0, 1 - l1Bytes / std::max(localBytes, 1.0));
+}
+
 /// The share of a launch's data that a warm L2 does not hold. On an A100 and on Hopper, each half of L2 keeps its own
-/// copy of what its SMs read, so only data that fits in half is safe.
-inline double spilledShare(const DeviceInfo& device, double footprintBytes) {
-    const int copies = device.architecture() == 80 || device.architecture() == 90 ? 2 : 1;
-    return std::clamp(copies * footprintBytes / static_cast<double>(std::max<std::int64_t>(device.l2Bytes, 1)) - 1, 0.0,
-                      1.0);
+/// copy of what its SMs use, so only data that fits in half is safe. How quickly the rest is lost, and that written
+/// data takes more room, was measured on an H100.
+inline double spilledShare(const DeviceInfo& device, double footprintBytes, double writtenBytes) {
+    const auto room = static_cast<double>(std::max<std::int64_t>(device.l2Bytes, 1));
+    if (device.architecture() == 90)
+        return std::clamp((2 * (footprintBytes + 0.3 * writtenBytes) / room - 1) / 0.75, 0.0, 1.0);
+    return std::clamp((device.architecture() == 80 ? 2 : 1) * footprintBytes / room - 1, 0.0, 1.0);
 }
 
 } // namespace gg::model

@@ -76,6 +76,14 @@ struct Queued {
     GG_FIELDS(stream, atNs, place, work, parent, node)
 };
 
+/// A piece of the buffer of an argument, in a snapshot that is yet to come. What no piece gives is 0.
+struct KeptPiece {
+    std::int64_t number = 0, argument = 0, offset = 0;
+    std::string bytes;
+    GG_FIELDS(number, argument, offset, bytes)
+};
+
+/// It may still have buffers that nothing points to.
 struct SnapshotTaken {
     std::int64_t number = 0;
     Snapshot arguments;
@@ -104,7 +112,8 @@ struct ManagedFreed {
 };
 
 /// A Finding is about the host's code. It takes the place of one that it repeats.
-using Entry = std::variant<ModuleLoaded, HostCall, Queued, Timing, SnapshotTaken, LaunchChecked, Faulted, Finding,
-                           protocol::Refused, NamedRange, GraphRecord, ManagedBuffer, ManagedFreed, PageMove>;
+using Entry =
+    std::variant<ModuleLoaded, HostCall, Queued, Timing, SnapshotTaken, LaunchChecked, Faulted, Finding,
+                 protocol::Refused, NamedRange, GraphRecord, ManagedBuffer, ManagedFreed, PageMove, KeptPiece>;
 
 } // namespace gg::capture

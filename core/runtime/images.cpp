@@ -1,6 +1,8 @@
 #include "core/runtime/images.h"
 
+#include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/ptx/fat_binary.h"
 #include "core/runtime/failure.h"
 
 #include <cstring>
@@ -8,46 +10,32 @@
 namespace gg::runtime {
 namespace {
 
-template <class Number> Number numberAt(const char* bytes) {
-    Number number{};
-    std::memcpy(static_cast<void*>(&number), bytes, sizeof number);
-    return number;
-}
+constexpr std::string_view wrapperMagic = "\xb1\x43\x62\x46";
 
-[[noreturn]] void refuseMachineCode() {
+std::string ptxInBytes(std::string_view bytes) try {
+    if (!bytes.starts_with(ptx::fatBinaryMagic) && !bytes.starts_with("\177ELF"))
+        return std::string(bytes.substr(0, bytes.find('\0')));
+    if (bytes.starts_with(ptx::fatBinaryMagic))
+        if (auto text = ptx::ptxInFatBinary(bytes)) return *text;
     throw Failure{cudaErrorNotSupported,
                   translated("Gridglass needs a kernel's PTX, and this image holds none that it can read"),
                   translated("Load the output of nvcc -ptx, or of nvcc -fatbin --no-compress.")};
-}
-
-/// A fat binary is a header and its entries. Each of these starts with its kind and its sizes.
-std::string ptxInFatBinary(const char* start) {
-    constexpr std::uint16_t ptxKind = 1;
-    const char* entry = start + numberAt<std::uint16_t>(start + 6);
-    for (const char* const end = entry + numberAt<std::uint64_t>(start + 8); entry < end;) {
-        const std::string_view code(entry + numberAt<std::uint32_t>(entry + 4), numberAt<std::uint64_t>(entry + 8));
-        const std::string_view text = code.substr(0, code.find('\0'));
-        if (numberAt<std::uint16_t>(entry) == ptxKind && text.find(".target") != std::string_view::npos)
-            return std::string(text);
-        entry = code.data() + code.size();
-    }
-    refuseMachineCode();
+} catch (const Refusal& refusal) {
+    throw Failure{cudaErrorInvalidKernelImage, refusal.what(), translated("Build the file again, and load all of it.")};
 }
 
 } // namespace
 
 std::string ptxIn(const void* image) {
     const char* const bytes = &result(static_cast<const char*>(image));
-    const auto startsWith = [&](const char* magic) { return std::strncmp(bytes, magic, 4) == 0; };
-    if (startsWith("\xb1\x43\x62\x46")) return ptxIn(numberAt<const void*>(bytes + 8));
-    if (startsWith("\x50\xed\x55\xba")) return ptxInFatBinary(bytes);
-    if (startsWith("\177ELF")) refuseMachineCode();
-    return bytes;
+    const auto startsWith = [&](std::string_view magic) { return std::strncmp(bytes, magic.data(), magic.size()) == 0; };
+    if (startsWith(wrapperMagic)) return ptxIn(*reinterpret_cast<const void* const*>(bytes + 8));
+    return ptxInBytes({bytes, startsWith(ptx::fatBinaryMagic) ? ptx::sizeOfFatBinary(bytes) : std::strlen(bytes)});
 }
 
 std::string ptxInFile(const char* path) {
     require(path && is_regular_file(Path(path)), cudaErrorFileNotFound, "there is no file {}", path ? path : "");
-    return ptxIn(readFile(path).c_str());
+    return ptxInBytes(readFile(path));
 }
 
 } // namespace gg::runtime

@@ -113,7 +113,7 @@ public:
     ManagedMemory managed;
     Graphs graphs{*this};
     Captures captures;
-    Snapshots snapshots{*streams, allocations, textures};
+    Snapshots snapshots{*streams, allocations, textures, device().isPreset()};
     WorkQueue queue{setup_, *streams, checker, snapshots};
     std::map<cudaLimit, std::size_t> limits;
     /// These are given back to the program, and have no effect.

@@ -2,9 +2,27 @@
 
 #include "core/gpu/driver.h"
 #include "core/launch/snapshot.h"
+#include "core/runtime/log.h"
 #include "core/runtime/tensor_maps.h"
 
 namespace gg::runtime {
+namespace {
+
+void logPieces(capture::KeptPiece piece, std::string_view bytes) {
+    constexpr std::size_t pieceBytes = 1 << 18;
+    static const std::string& zeros = *new std::string(pieceBytes, '\0');
+    capture::Entry entry(std::move(piece));
+    auto& own = std::get<capture::KeptPiece>(entry);
+    for (; std::cmp_less(own.offset, bytes.size()); own.offset += pieceBytes) {
+        const std::string_view part = bytes.substr(own.offset, pieceBytes);
+        if (zeros.starts_with(part)) continue;
+        own.bytes = part;
+        writeToLog(entry);
+    }
+}
+
+} // namespace
+
 std::vector<Snapshots::Part> Snapshots::partsOf(const Function& function, const KernelCall& call) const {
     using enum BoundArgument::Role;
     std::vector<Part> parts;
@@ -67,8 +85,13 @@ void Snapshots::consider(int stream, std::int64_t number, const Function& functi
     for (const Part& part : parts) bytes += std::ssize(part.memory);
     if (parts.size() > mostParts || !kept_.hasRoomFor(bytes, isNew)) return;
     try {
-        for (Part& part : parts)
-            if (!part.memory.empty()) part.bytes = streams_.keep(stream, part.memory);
+        for (Part& part : parts) {
+            // Memory that need not be searched for pointers goes from the simulator to the log without a copy.
+            if (isSimulated_ && part.argument.buffer && !function.loadsPointers)
+                logPieces({number, &part - parts.data()}, {streams_.onHost(part.memory.data()), part.memory.size()});
+            else if (!part.memory.empty())
+                part.bytes = streams_.keep(stream, part.memory);
+        }
     } catch (const DriverError& error) {
         if (error.result == CUDA_ERROR_OUT_OF_MEMORY) return; // The launch itself can still run.
         throw;
@@ -90,7 +113,7 @@ std::vector<capture::SnapshotTaken> Snapshots::collect() {
             std::string& bytes = argument.buffer ? argument.buffer->data : argument.scalar;
             if (part.bytes) bytes = part.bytes();
             makeTensorMapsPortable(bytes);
-            if (argument.buffer) argument.buffer->count = std::ssize(bytes) / sizeOf(argument.buffer->element);
+            if (argument.buffer) argument.buffer->count = std::ssize(part.memory) / sizeOf(argument.buffer->element);
             if (byEnd.empty()) continue;
             forEachWord(bytes, [&, &all = parts](std::int64_t at, const char* word) {
                 if (word > byEnd.rbegin()->first) return;
@@ -100,7 +123,6 @@ std::vector<capture::SnapshotTaken> Snapshots::collect() {
                     argument.pointers.push_back({at, target, word - all[target].memory.data()});
             });
         }
-        dropUnreached(arguments);
         taken.push_back({number, std::move(arguments)});
     }
     return taken;

@@ -12,8 +12,8 @@ namespace gg::runtime {
 /// Keeps the arguments and the memory of some launches, so that they can be run again.
 class Snapshots {
 public:
-    Snapshots(Streams& streams, const Allocations& allocations, const Textures& textures)
-        : streams_(streams), allocations_(allocations), textures_(textures) {}
+    Snapshots(Streams& streams, const Allocations& allocations, const Textures& textures, bool isSimulated)
+        : streams_(streams), allocations_(allocations), textures_(textures), isSimulated_(isSimulated) {}
 
     /// Before a launch. Takes the program's first launches and the first of each kernel and shape, while there is room.
     void consider(int stream, std::int64_t number, const Function& function, const KernelCall& call);
@@ -24,8 +24,8 @@ public:
 private:
     struct Part {
         BoundArgument argument;
-        std::span<const char> memory; ///< Empty for a plain parameter
-        std::function<std::string()> bytes;
+        std::span<const char> memory;       ///< Empty for a plain parameter
+        std::function<std::string()> bytes; ///< Not set if they are in the log already
     };
 
     std::vector<Part> partsOf(const Function& function, const KernelCall& call) const;
@@ -35,6 +35,7 @@ private:
     Streams& streams_;
     const Allocations& allocations_;
     const Textures& textures_;
+    bool isSimulated_;
     std::map<std::int64_t, std::vector<Part>> pending_;
     std::set<std::string> seen_;
     KeptMemory kept_;

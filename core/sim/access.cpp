@@ -105,6 +105,7 @@ Access::Access(Form& form, const ptx::Operand& address, int width, Use usedFor, 
     isUniform = written >= 5;
     isCounted = !isUniform && form.machineBytes != 0;
     machineBytes = std::max(form.machineBytes, bytes);
+    kind = Pattern::kindOf(bytes, machineBytes, use == Use::Load);
 
     form.takeOperand(address);
     ptx::Operand target = address.parts[0];
@@ -140,6 +141,24 @@ Places Access::locate(Warp& warp, Mask lanes) const {
 
 Places Access::locate(Warp& warp, Mask lanes, const Lanes<Bits>& bases) const {
     return quickly([&, lanes] { return locateInline(warp, lanes, bases); });
+}
+
+void Access::makeKnown(Warp& warp, Mask lanes, const Places& places) const {
+    Block& block = warp.block;
+    const bool repeats = places.layout == Pattern::Layout::Repeats;
+    if (repeats && use == Use::Store) return;
+    const Pattern& pattern = block.traffic.patterns.latest(number);
+    const auto narrow = [](int count) { return static_cast<std::uint8_t>(count); };
+    KnownRequest& known =
+        warp.known[number] = {lanes,
+                              repeats,
+                              narrow(isCounted ? pattern.wavefronts : 0),
+                              narrow(pattern.counted.cost),
+                              narrow(pattern.counted.need),
+                              lowBits(warp.get(base, firstLane(lanes)) + offset, 32) ^ pattern.shapeHash,
+                              block.observer && site >= 0 ? &block.observer->totalOf(site, SharedArea) : nullptr};
+    for (int lane = 0; lane < laneCount; lane += Pattern::run)
+        known.runs[lane / Pattern::run] = hasLane(lanes, lane) ? places[lane] : nullptr;
 }
 
 Bits Access::placeAt(const Block& block, Bits address) const {

@@ -26,6 +26,12 @@ struct Access : Requests {
     Places locate(Warp& warp, Mask lanes, const Lanes<Bits>& bases) const;
     /// The commonest instructions have this compiled into them.
     template <class Address> Places locateInline(Warp& warp, Mask lanes, const Lanes<Address>& bases) const;
+    /// After a request to shared memory: makes it a known one, if its addresses can never change.
+    void remember(Warp& warp, Mask lanes, const Places& places) const {
+        if (places.layout != Pattern::Layout::Scattered && warp.known[number].lanes == 0 &&
+            warp.block.program.isSettled[base.word])
+            makeKnown(warp, lanes, places);
+    }
 
     Space space = Space::Generic;
     Slot base;
@@ -43,6 +49,7 @@ struct Access : Requests {
 private:
     template <class Address>
     [[gnu::noinline]] Places locateEach(Warp& warp, Mask lanes, const Lanes<Address>& bases) const;
+    [[gnu::noinline]] void makeKnown(Warp& warp, Mask lanes, const Places& places) const;
     Places locateLocal(Warp& warp, Mask lanes, Lanes<Bits>& addresses) const;
     /// Counts and checks these lanes, which lie in one region and, if that is shared, in the memory of `owner`.
     void account(Warp& warp, const Lanes<Bits>& addresses, Mask lanes, Block& owner, bool isFirst) const;

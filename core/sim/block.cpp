@@ -18,9 +18,10 @@ Block::Block(const Program& kernel, Cluster& within, GlobalMemory& global, Traff
     : program(kernel), cluster(within), rank(within.add(*this)), memory(global), traffic(counter), updates(held),
       shared(kernel.sharedBytes), printout(printed), observer(watcher), watchdog_(watchdog) {
     constexpr std::size_t lineWords = 16; // Registers start on cache lines.
-    const std::size_t stride = roundUp(program.words.size(), lineWords);
+    const std::size_t size = roundUp(program.words.size(), lineWords);
+    const std::size_t stride = program.warpsWait ? size : 0;
     const auto warps = static_cast<int>(program.shape.warpsPerBlock());
-    words_.resize(stride * warps + lineWords);
+    words_.resize(stride * (warps - 1) + size + lineWords);
     std::uint32_t* first = words_.data() + (lineWords - std::bit_cast<std::uintptr_t>(words_.data()) / 4 % lineWords);
     for (int warp = 0; warp < warps; ++warp) warps_.emplace_back(*this, warp, first + stride * warp);
 }
@@ -33,7 +34,7 @@ void Block::start(std::int64_t linearIndex) {
     std::ranges::fill(shared, 0);
     forEachLane(std::exchange(awaited_, 0), [&](int barrier) { barriers[barrier] = {}; });
     tally = {linear};
-    spillLoads = spillStores = 0;
+    work_ = {};
     turns_ = 0;
     if (observer) detailPosition = observer->positionOf(linear);
     progress_.restart();
@@ -41,6 +42,7 @@ void Block::start(std::int64_t linearIndex) {
     metCluster_ = {};
     for (auto& warp : warps_) warp.start();
     if (launchTracer) tracer = launchTracer->start(*this);
+    isLookedAt = launchTracer || detailPosition >= 0;
 }
 
 bool Block::run() {
@@ -137,6 +139,7 @@ void Block::bank(Warp& warp) {
     latency += warp.cost.latency;
     loads += warp.cost.loads;
     warp.cost = {};
+    work_ += std::exchange(warp.work, {});
     watchProgress(warp, warp.active);
     checkTime(warp, warp.active);
 }
@@ -161,29 +164,32 @@ void Block::checkTime(const Warp& warp, Mask lanes) const {
 }
 
 BlockCost Block::takeCost() {
-    levelWarps(slowestWarp({}));
+    const BankedCost slowest = slowestWarp({});
     double issue = 0;
-    for (const auto& warp : warps_) issue += banked_[warp.index].issue + warp.cost.issue;
+    for (const auto& warp : warps_) {
+        issue += banked_[warp.index].issue + warp.cost.issue;
+        work_ += warp.work;
+    }
+    work_ += {.localLoads = static_cast<float>(tally.localLoads), .localStores = static_cast<float>(tally.localStores)};
     // Warps that run out of step wait only for their own misses in L1. Warps in step wait for any warp's misses. The
     // truth lies between the two.
     const auto missed = static_cast<double>(tally.missedLoads);
     const double outOfStep = tally.loads > 0 ? missed / static_cast<double>(tally.loads) : 1;
-    const double inStep = std::min(1.0, missed / std::max(banked_[0].loads, 1.0));
+    const double inStep = std::min(1.0, missed / std::max(slowest.loads, 1.0));
     const auto waitOf = [](const BankedCost& cost) { return cost.latency + cost.loads * model::l2Latency; };
     const auto narrow = [](auto value) { return static_cast<float>(value); };
     return {narrow(issue),
-            narrow(banked_[0].latency),
-            narrow(banked_[0].loads),
+            narrow(slowest.latency),
+            narrow(slowest.loads),
             narrow(tally.wavefronts),
             narrow(std::sqrt(outOfStep * inStep)),
             narrow(tally.l2Sectors),
             narrow(tally.l2LoadSectors),
             narrow(tally.l2Writes),
             narrow(tally.atomics),
-            narrow(waitOf(metCluster_) / std::max(waitOf(banked_[0]), 1.0)),
+            narrow(waitOf(metCluster_) / std::max(waitOf(slowest), 1.0)),
             narrow(tally.constants),
-            narrow(static_cast<double>(tally.localLoads) + spillLoads),
-            narrow(static_cast<double>(tally.localStores) + spillStores),
+            work_,
             narrow(tally.hostSectors)};
 }
 

@@ -72,7 +72,6 @@ public:
     std::vector<char> shared;
     std::array<Barrier, barrierCount> barriers{};
     Tally tally;
-    double spillLoads = 0, spillStores = 0;
     Printout& printout;
 
     Observer* observer = nullptr; ///< These two are null unless they were asked for.
@@ -80,6 +79,7 @@ public:
     LaunchTracer* launchTracer = nullptr; ///< Null unless steps are recorded in this launch
     BlockTracer* tracer = nullptr;        ///< Null unless they are in this block
     int detailPosition = -1;              ///< Among the blocks whose lanes are recorded
+    bool isLookedAt = false;              ///< Whether anything needs each lane's address
 
 private:
     void openIfComplete(int barrier);
@@ -93,6 +93,7 @@ private:
     std::deque<Warp> warps_;
     std::vector<BankedCost> banked_; ///< By warp
     BankedCost metCluster_;          ///< When it last did
+    Work work_;
     int liveThreads_ = 0;
     unsigned turns_ = 0;
     unsigned awaited_ = 0; ///< One bit for each barrier that threads have arrived at

@@ -13,8 +13,8 @@ namespace {
 class BasicBlockCost {
 public:
     void add(const Form& form, const MachineHint& hint) {
-        spillLoads += hint.spillLoads;
-        spillStores += hint.spillStores;
+        work += form.work;
+        work += {.localLoads = hint.spillLoads, .localStores = hint.spillStores};
         total_.issue += hint.spillLoads + hint.spillStores;
         PathCost start;
         for (const Slot& slot : form.reads) {
@@ -37,10 +37,11 @@ public:
         ready_.clear();
         sharedPieces_.clear();
         const PathCost total = std::exchange(total_, {});
-        return {std::max(total.issue, 0.25F), std::max(total.latency, total.issue), total.loads};
+        return {std::max(total.issue, 0.25F),
+                std::max({total.latency, total.issue, work.logic, work.reals, work.special}), total.loads};
     }
 
-    float spillLoads = 0, spillStores = 0;
+    Work work; ///< It must be cleared after `take`.
 
 private:
     std::map<std::uint32_t, PathCost> ready_;
@@ -173,8 +174,7 @@ private:
         if (program_.ops.size() == std::exchange(costedOps_, program_.ops.size())) return;
         Op& last = program_.ops.back();
         last.cost = basicBlock_.take();
-        last.spillLoads = std::exchange(basicBlock_.spillLoads, 0);
-        last.spillStores = std::exchange(basicBlock_.spillStores, 0);
+        last.work = std::exchange(basicBlock_.work, {});
     }
 
     void decodeInstruction(const ptx::Instruction& instruction, Routine& routine) {
@@ -199,6 +199,7 @@ private:
             for (const auto& [decoder, reach] : decoders) {
                 if (op.act) break;
                 form.reach = reach;
+                form.work = {};
                 op.act = decoder(form);
             }
             op.reach = form.reach;
@@ -211,9 +212,12 @@ private:
             program_.reachesOtherBlocks = true;
         program_.ops.push_back(op);
         if (form.afterwards) program_.ops.push_back({form.afterwards, op.guard, {}, line_});
-        program_.effects.push_back(effectOf(form));
+        const Effect::Kind kind = program_.effects.emplace_back(effectOf(form)).kind;
         program_.effects.resize(program_.ops.size());
         if (form.waits != Form::Waits::No && !form.is("bra")) afterLast_[form.waits] = program_.ops.size();
+        if (kind == Effect::Kind::Barrier || kind == Effect::Kind::ClusterBarrier || form.is("wgmma") ||
+            (form.is("bra") && form.waits != Form::Waits::No))
+            program_.warpsWait = true;
         noteRegisters(form);
         basicBlock_.add(form, hint);
         if (form.endsBasicBlock) endBasicBlock();
@@ -279,7 +283,12 @@ Program decode(const ptx::Module& module, const std::string& entry, const Shape&
     Decoder(program, memory, variables, hints, listener).decodeModule(module, module.entry(entry), arguments);
     findRoots(program.effects, program.words);
     program.blocksInteract = program.blocksInteract || sharesThroughAtomics(program);
-    if (!listener) program.settledOps = settledOpsOf(program); // Stepping shows when each variable is set.
+    program.isSettled.resize(program.words.size());
+    // Stepping shows each warp's registers, and when each is set.
+    if (listener)
+        program.warpsWait = true;
+    else
+        findSettled(program);
     program.shortcuts = {Shortcuts(program, false), Shortcuts(program, true)};
     return program;
 }

@@ -57,6 +57,7 @@ public:
     Symbols& symbols;
     Routine& routine;
     PathCost cost{1, 5, 0};
+    Work work;
     std::vector<Slot> reads, writes;
     std::array<Slot, 4> sources{}; ///< Those that were taken by their positions
     Effect::Address accessed;

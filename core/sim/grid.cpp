@@ -179,6 +179,8 @@ private:
         const bool isFollowed =
             mayBeFollowed && checks_ && checks_->start(tools.seen.value(), sample_.clusterOf(stretch));
         for (BlockChecks& checks : running.checks) checks.start(isFollowed);
+        if (!isFollowed) return;
+        for (Block& block : running.blocks) block.isLookedAt = true;
     }
 
     /// Returns whether the cluster has ended. After a fault only earlier ones go on, so the first one's is reported.

@@ -49,7 +49,7 @@ public:
     /// The page of this line, for a request of that block.
     Page& open(const Region& region, Bits line, Use use, std::int64_t block) {
         Page& page = pageAt(line / pageLines);
-        if (page.block != block) handOver(page, block);
+        if (page.block != block && (use != Use::Load || !region.isReadOnly)) handOver(page, block);
         if (use != Use::Load && !page.isSaved) save(region, page);
         return page;
     }

@@ -12,15 +12,17 @@
 namespace gg::sim {
 namespace {
 
-float valueOfHalf(Bits bits) {
+const std::vector<float>& valuesOfHalves() {
     static const auto values = [] {
         std::vector<float> all(1 << 16);
         const Type half = Type::named(".f16").value();
         for (std::size_t k = 0; k < all.size(); ++k) all[k] = static_cast<float>(realOf(k, half));
         return all;
     }();
-    return values[lowBits(bits, 16)];
+    return values;
 }
+
+float valueOfHalf(Bits bits) { return valuesOfHalves()[lowBits(bits, 16)]; }
 
 float valueOfSingle(Bits bits) { return std::bit_cast<float>(static_cast<std::uint32_t>(bits)); }
 
@@ -85,19 +87,30 @@ MatrixBits HeldFragment::read(const Warp& warp) const {
 }
 
 void HeldFragment::write(Warp& warp, const MatrixBits& elements) const {
+    const Bits kept = lowBits(~Bits{0}, bits_);
     for (std::size_t number = 0; number < registers_.size(); ++number) {
-        for (int lane = 0; lane < laneCount; ++lane) {
-            Bits packed = 0;
-            for (int k = 0; k < perRegister_; ++k)
-                packed |= lowBits(elements[indices_[number * perRegister_ + k][lane]], bits_) << k * bits_;
-            warp.set(registers_[number], lane, packed);
+        Lanes<Bits> packed{};
+        for (int k = 0; k < perRegister_; ++k) {
+            const auto& indices = indices_[number * perRegister_ + k];
+            for (int lane = 0, shift = k * bits_; lane < laneCount; ++lane)
+                packed[lane] |= (elements[indices[lane]] & kept) << shift;
         }
+        if (registers_[number].bits == 32)
+            std::ranges::copy(packed, warp.whole<std::uint32_t>(registers_[number]).begin());
+        else
+            for (int lane = 0; lane < laneCount; ++lane) warp.set(registers_[number], lane, packed[lane]);
     }
 }
 
 MatrixValues valuesOf(const MatrixBits& elements, MatrixType type) {
     MatrixValues values(elements.size());
-    std::ranges::transform(elements, values.begin(), [=](Bits bits) { return valueOfElement(bits, type); });
+    if (type == MatrixType::F32)
+        std::ranges::transform(elements, values.begin(), valueOfSingle);
+    else if (type == MatrixType::F16)
+        std::ranges::transform(elements, values.begin(),
+                               [table = valuesOfHalves().data()](Bits bits) { return table[lowBits(bits, 16)]; });
+    else
+        std::ranges::transform(elements, values.begin(), [=](Bits bits) { return valueOfElement(bits, type); });
     return values;
 }
 
@@ -109,7 +122,8 @@ MatrixProduct::MatrixProduct(Form& form, const std::vector<Fragment>& fragments)
     if (form.take(".popc")) countsDifferences_ = form.takeOneOf({".and", ".xor"}) == 1;
     const double cycles =
         model::tensorCycles(form.symbols.program.device, flopsOfProduct(fragments), widthOf(fragments[0].type));
-    form.costs(static_cast<float>(cycles), 33);
+    form.costs(1, 33);
+    form.work.special = static_cast<float>(cycles);
 }
 
 MatrixBits MatrixProduct::operator()(const MatrixValues& a, const MatrixValues& b, MatrixValues sums) const {

@@ -90,8 +90,8 @@ void Observer::countUses(const Warp& warp, const Requests& from, const Pattern& 
         for (const Use plane : {Use::Load, Use::Store}) {
             if (from.use != plane && from.use != Use::Atomic) continue;
             const auto uses = buffer.uses.subspan(plane == Use::Load ? 0 : buffer.uses.size() / 2);
-            std::atomic_ref(uses[begin]).fetch_add(1, std::memory_order_relaxed);
-            if (end < uses.size()) std::atomic_ref(uses[end]).fetch_sub(1, std::memory_order_relaxed);
+            change(uses[begin], 1);
+            if (end < uses.size()) change(uses[end], -1);
         }
     };
     const Mask follows = from.bytes < buffer.elementBytes ? 0 : pattern.counted.follows;
@@ -103,7 +103,18 @@ void Observer::countUses(const Warp& warp, const Requests& from, const Pattern& 
     }
 }
 
+void Observer::change(std::uint32_t& count, std::uint32_t by) {
+    Change& held = changes_[std::bit_cast<Bits>(&count) * 0x9e3779b97f4a7c15 >> 52];
+    if (held.count != &count) {
+        if (held.by != 0) std::atomic_ref(*held.count).fetch_add(held.by, std::memory_order_relaxed);
+        held = {&count, 0};
+    }
+    held.by += by;
+}
+
 void Observer::addTo(Detail& detail) const {
+    for (const auto& [count, by] : changes_)
+        if (by != 0) std::atomic_ref(*count).fetch_add(by, std::memory_order_relaxed);
     detail.totals.resize(totals_.size());
     for (std::size_t row = 0; row < totals_.size(); ++row) {
         detail.totals[row].site = static_cast<int>(row / areas_);

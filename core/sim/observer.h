@@ -21,13 +21,14 @@ public:
     /// A warp has come to another site that is not an access.
     void pass(const Warp& warp, int number, Mask acting);
     void end(const Block& block);
+    Total& totalOf(int site, int area) { return totals_[site * areas_ + area]; }
 
     /// Counts the lanes of a request that are in one area. `first` is the place of the pattern's first lane.
     void count(Warp& warp, const Requests& from, Pattern& pattern, Bits first, bool isFirstPart = true) {
         const int area = areaOf(first);
         if (pattern.counted.cost == 0) learnCost(from, pattern, first);
-        totals_[from.site * areas_ + area].add(
-            {0, 0, isFirstPart ? 1 : 0, std::popcount(pattern.lanes), pattern.counted.cost, pattern.counted.need});
+        totalOf(from.site, area)
+            .add({0, 0, isFirstPart ? 1 : 0, std::popcount(pattern.lanes), pattern.counted.cost, pattern.counted.need});
         warp.busy |= pattern.lanes;
         if (area >= FirstBufferArea) countUses(warp, from, pattern, first);
     }
@@ -48,6 +49,14 @@ private:
     [[gnu::noinline]] static void learnCost(const Requests& from, Pattern& pattern, Bits first);
     [[gnu::noinline]] void countUses(const Warp& warp, const Requests& from, const Pattern& pattern, Bits first);
 
+    /// A change to a count of uses. It mostly cancels with the next one there, and then never reaches the other
+    /// threads.
+    struct Change {
+        std::uint32_t* count = nullptr;
+        std::uint32_t by = 0;
+    };
+    void change(std::uint32_t& count, std::uint32_t by);
+
     std::span<const Site> sites_;
     std::span<const TracedBuffer> buffers_;
     std::optional<ElementId> watched_;
@@ -55,6 +64,7 @@ private:
     std::span<Mask> busyLanes_;
     std::size_t areas_;
     std::vector<Total> totals_;
+    std::vector<Change> changes_ = std::vector<Change>(4096);
     std::multiset<Touch> touches_;
     std::int64_t omittedTouches_ = 0;
 };

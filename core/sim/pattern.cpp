@@ -2,6 +2,8 @@
 
 #include "core/sim/vector_units.h"
 
+#include <utility>
+
 namespace gg::sim {
 namespace {
 
@@ -48,7 +50,7 @@ void learn(Pattern& pattern, const Lanes<Bits>& distances, Mask lanes, Pattern::
         highest = std::max(highest, static_cast<std::int64_t>(distances[lane]));
         together |= pattern.narrowDistances[lane] = static_cast<std::uint32_t>(distances[lane]);
     }
-    pattern.distances = distances;
+    copyLanes<laneCount>(pattern.distances.data(), distances.data());
     pattern.lanes = lanes;
     pattern.kind = kind;
     pattern.lowest = lowest;
@@ -61,27 +63,37 @@ void learn(Pattern& pattern, const Lanes<Bits>& distances, Mask lanes, Pattern::
 
 } // namespace
 
-template <class Address> Pattern& Patterns::lookUp(const Lanes<Address>& addresses, Mask lanes, Pattern::Kind kind) {
-    return *quickly([&, lanes, kind] {
+template <class Address>
+void Patterns::lookUp(Latest& latest, const Lanes<Address>& addresses, Mask lanes, Pattern::Kind kind) {
+    Pattern& before = *latest.pattern;
+    latest.pattern = before.next = quickly([&, lanes, kind] {
+        // Addresses that come from the data never repeat. They stay in one place, but are given a chance now and then.
+        const unsigned novelties = std::exchange(latest.novelties, 0);
+        const bool isErratic = novelties > 64 && novelties % 512 > 32;
+        if (!isErratic && before.next->fits(addresses, lanes, kind)) return before.next;
         const Address first = addresses[firstLane(lanes)];
         Lanes<Bits> distances; // NOLINT(*-member-init): filled below
         for (int lane = 0; lane < laneCount; ++lane)
             distances[lane] =
                 static_cast<std::make_signed_t<Address>>((addresses[lane] - first) & fillOf<Address>(lanes, lane));
         const Bits hash = hashOf(distances, lanes);
-        const Bits key = (hash + kind) * 0x9e3779b97f4a7c15;
-        // A pattern has two places, so that two which take turns rarely push each other out.
-        Pattern* const own = &seen_[key >> (64 - capacityBits)];
-        Pattern* const other = &seen_[key >> 40 & (capacity - 1)];
-        for (Pattern* known : {own, other})
-            if (known->shapeHash == hash && known->fits(addresses, lanes, kind)) return known;
-        Pattern* const chosen = own->lanes == 0 || (other->lanes != 0 && ++learned_ % 2 == 0) ? own : other;
+        Pattern* chosen = &before;
+        if (!isErratic) {
+            // A pattern has two places, so that two which take turns rarely push each other out.
+            const Bits key = (hash + kind) * 0x9e3779b97f4a7c15;
+            Pattern* const own = &seen_[key >> (64 - capacityBits)];
+            Pattern* const other = &seen_[key >> 40 & (capacity - 1)];
+            for (Pattern* known : {own, other})
+                if (known->shapeHash == hash && known->fits(addresses, lanes, kind)) return known;
+            chosen = own->lanes == 0 || (other->lanes != 0 && ++learned_ % 2 == 0) ? own : other;
+        }
+        latest.novelties = novelties + 1;
         learn(*chosen, distances, lanes, kind, hash);
         return chosen;
     });
 }
 
-template Pattern& Patterns::lookUp(const Lanes<Bits>&, Mask, Pattern::Kind);
-template Pattern& Patterns::lookUp(const Lanes<std::uint32_t>&, Mask, Pattern::Kind);
+template void Patterns::lookUp(Latest&, const Lanes<Bits>&, Mask, Pattern::Kind);
+template void Patterns::lookUp(Latest&, const Lanes<std::uint32_t>&, Mask, Pattern::Kind);
 
 } // namespace gg::sim

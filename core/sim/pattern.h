@@ -28,6 +28,8 @@ struct alignas(64) Pattern {
         Address differences = 0;
         if (active == allLanes)
             for (int lane = 0; lane < laneCount; ++lane) differences |= own[lane] ^ (addresses[lane] - first);
+        else if (active == 0xff)
+            for (int lane = 0; lane < run; ++lane) differences |= own[lane] ^ (addresses[lane] - first);
         else
             for (int lane = 0; lane < laneCount; ++lane)
                 differences |= (own[lane] ^ (addresses[lane] - first)) & fillOf<Address>(active, lane);
@@ -62,6 +64,7 @@ struct alignas(64) Pattern {
         Runs,   ///< In each run they do, or none is active.
         Repeats ///< In each run they have one address, or none is active.
     } layout = Layout::Scattered;
+    Pattern* next = this; ///< The one that came after it last time
 
     alignas(64) Lanes<std::uint32_t> narrowDistances{};
     Lanes<Bits> distances{}; ///< 0 for an inactive lane
@@ -71,25 +74,30 @@ struct alignas(64) Pattern {
 /// The patterns that one host thread has seen lately.
 class Patterns {
 public:
-    explicit Patterns(std::size_t accesses) : seen_(accesses == 0 ? 1 : capacity), latest_(accesses, seen_.data()) {}
+    explicit Patterns(std::size_t accesses) : seen_(accesses == 0 ? 1 : capacity), latest_(accesses, {seen_.data()}) {}
 
     /// `access` is the instruction's number among those that use memory. The pattern lasts until the next call.
     template <class Address>
     Pattern& find(std::size_t access, const Lanes<Address>& addresses, Mask lanes, Pattern::Kind kind) {
         kind |= sizeof(Address) == sizeof(Bits) ? 1U << 31 : 0;
-        Pattern*& latest = latest_[access];
-        if (!latest->fits(addresses, lanes, kind)) latest = &lookUp(addresses, lanes, kind);
-        return *latest;
+        Latest& latest = latest_[access];
+        if (!latest.pattern->fits(addresses, lanes, kind)) lookUp(latest, addresses, lanes, kind);
+        return *latest.pattern;
     }
+    const Pattern& latest(std::size_t access) const { return *latest_[access].pattern; }
 
 private:
     static constexpr int capacityBits = 7;
     static constexpr std::size_t capacity = 1 << capacityBits;
+    struct Latest {
+        Pattern* pattern = nullptr;
+        unsigned novelties = 0; ///< How many requests in a row have had a pattern that was not known
+    };
     template <class Address>
-    [[gnu::noinline]] Pattern& lookUp(const Lanes<Address>& addresses, Mask lanes, Pattern::Kind kind);
+    [[gnu::noinline]] void lookUp(Latest& latest, const Lanes<Address>& addresses, Mask lanes, Pattern::Kind kind);
 
     std::vector<Pattern> seen_;
-    std::vector<Pattern*> latest_; ///< By access
+    std::vector<Latest> latest_; ///< By access
     unsigned learned_ = 0;
 };
 

@@ -8,6 +8,7 @@
 #include "core/sim/memory.h"
 #include "core/sim/registers.h"
 #include "core/sim/shortcuts.h"
+#include "core/sim/work.h"
 
 #include <functional>
 
@@ -45,7 +46,7 @@ struct Op {
     int line = 0;             ///< In the user's file
     int step = -1, site = -1; ///< The step and the site to tell the observer of. An access tells the observer itself.
     Reach reach = Reach::Control;
-    float spillLoads = 0, spillStores = 0; ///< Of the whole basic block, like the cost
+    Work work; ///< Of the whole basic block, like the cost
 };
 
 /// A parameter's place in a thread's frame of local memory.
@@ -66,7 +67,11 @@ struct Program {
     DeviceInfo device;
     std::vector<Op> ops;
     std::vector<Effect> effects; ///< One for each op
+    /// If no warp ever waits for another, each runs to its end, and they all use one set of registers. That set then
+    /// stays in the processor's nearest cache.
+    bool warpsWait = false;
     std::vector<std::uint32_t> settledOps;
+    std::vector<bool> isSettled;        ///< By word: whether a warp finds the same there in every block
     std::array<Shortcuts, 2> shortcuts; ///< Without and with an observer
     std::vector<Site> sites;
     std::vector<Routine> routines;    ///< The entry first

@@ -1,9 +1,10 @@
+#include "core/base/numbers.h"
 #include "core/device/clusters.h"
 #include "core/sim/timing.h"
 
 #include <algorithm>
 #include <cmath>
-#include <queue>
+#include <deque>
 #include <utility>
 
 namespace gg::sim {
@@ -19,21 +20,28 @@ struct Pace {
 constexpr Pace realPace{0.6, 100, 6};
 constexpr Pace toyPace{20, 4, 0}; // Each start can be told from the next, and a slot is taken again at once.
 
+/// The wait of an SM's first blocks for the kernel's code and parameters, if all SMs ask for them at once.
+constexpr double coldStartNs = 500;
+
 class Sm {
 public:
     void add(std::uint32_t block, Demand demand, double now) {
-        advanceTo(now);
+        const double passed = now - std::exchange(now_, now);
+        for (Resident& resident : blocks_) resident.leftNs -= passed * resident.speed;
         blocks_.push_back({block, demand.aloneNs, demand.busyNs / demand.aloneNs, 1});
         share();
     }
 
-    double nextEndNs() const { return blocks_.empty() ? HUGE_VAL : now_ + firstToEnd()->timeLeft(); }
+    double nextEndNs() const { return nextEndNs_; }
 
     std::uint32_t finishNext() {
-        const auto ending = firstToEnd();
-        const auto block = ending->block;
-        advanceTo(nextEndNs());
-        blocks_.erase(ending);
+        const std::uint32_t block = blocks_[firstToEnd_].block;
+        const double passed = nextEndNs_ - std::exchange(now_, nextEndNs_);
+        for (std::size_t k = 0; k + 1 < blocks_.size(); ++k) {
+            Resident& resident = blocks_[k] = blocks_[k < firstToEnd_ ? k : k + 1];
+            resident.leftNs -= passed * resident.speed;
+        }
+        blocks_.pop_back();
         share();
         return block;
     }
@@ -44,20 +52,10 @@ private:
         double leftNs; ///< At full speed
         double load;   ///< The share of the SM that it would use at full speed
         double speed;
-
-        double timeLeft() const { return leftNs / speed; }
     };
 
-    std::vector<Resident>::const_iterator firstToEnd() const {
-        return std::ranges::min_element(blocks_, {}, &Resident::timeLeft);
-    }
-
-    void advanceTo(double now) {
-        for (auto& resident : blocks_) resident.leftNs = std::max(0.0, resident.leftNs - (now - now_) * resident.speed);
-        now_ = now;
-    }
-
-    /// The SM works whenever any block has work for it, which is how more blocks hide more latency.
+    /// The SM works whenever any block has work for it, which is how more blocks hide more latency. The oldest may run
+    /// at full speed, and the others share the rest by their weights.
     void share() {
         double idle = 1;
         double wanted = 0;
@@ -66,47 +64,112 @@ private:
             wanted += std::exchange(weight, weight * youngerShare) * resident.load;
         }
         double left = 1 - idle;
-        for (double weight = 1; auto& resident : blocks_) {
-            resident.speed = wanted > 1e-12 ? std::clamp(weight * left / wanted, 1e-6, 1.0) : 1;
-            left -= resident.speed * resident.load;
-            wanted -= std::exchange(weight, weight * youngerShare) * resident.load;
+        double weight = 1;
+        std::size_t unhindered = 0;
+        for (; unhindered < blocks_.size() && (wanted <= 1e-12 || weight * left >= wanted); ++unhindered) {
+            left -= blocks_[unhindered].load;
+            wanted -= std::exchange(weight, weight * youngerShare) * blocks_[unhindered].load;
         }
+        double speed = wanted > 1e-12 ? weight * left / wanted : 1;
+        double soonest = HUGE_VAL;
+        for (std::size_t k = 0; k < blocks_.size(); ++k) {
+            Resident& resident = blocks_[k];
+            resident.speed = k < unhindered ? 1 : std::max(std::exchange(speed, speed * youngerShare), 1e-6);
+            const double timeLeft = resident.leftNs / resident.speed;
+            firstToEnd_ = timeLeft < soonest ? k : firstToEnd_;
+            soonest = std::min(soonest, timeLeft);
+        }
+        nextEndNs_ = now_ + std::max(soonest, 0.0);
     }
 
     std::vector<Resident> blocks_; ///< The oldest first
-    double now_ = 0;
+    double now_ = 0, nextEndNs_ = HUGE_VAL;
+    std::size_t firstToEnd_ = 0;
+};
+
+/// A time for each SM, and which of them is the earliest.
+class Tournament {
+public:
+    explicit Tournament(std::size_t sms) : leaves_(std::bit_ceil(sms)), keys_(2 * leaves_, never) {}
+
+    bool isEmpty() const { return keys_[1] == never; }
+    int first() const { return static_cast<int>(keys_[1] & smMask); }
+    void set(int sm, double time) {
+        // A time that is not negative compares as its bits do, and the SM's number takes the place of the last few.
+        Bits key = time == HUGE_VAL ? never : (std::bit_cast<Bits>(time) & ~smMask) | sm;
+        for (std::size_t node = leaves_ + sm; node > 0; node /= 2) {
+            keys_[node] = key;
+            key = std::min(key, keys_[node ^ 1]);
+        }
+    }
+
+private:
+    static constexpr Bits never = ~Bits{0}, smMask = 4095;
+    std::size_t leaves_;
+    std::vector<Bits> keys_;
+};
+
+/// When slots become free, and on which SMs. They mostly come in their order.
+class Retirements {
+public:
+    using Event = std::pair<double, int>;
+
+    bool empty() const { return events_.empty(); }
+    const Event& top() const { return events_.front(); }
+    void pop() { events_.pop_front(); }
+    void emplace(double time, int sm) {
+        if (events_.empty() || events_.back().first <= time)
+            events_.emplace_back(time, sm);
+        else
+            events_.emplace(std::ranges::upper_bound(events_, time, {}, &Event::first), time, sm);
+    }
+
+private:
+    std::deque<Event> events_;
 };
 
 /// The free slots of each SM, and the choice among them.
 class Slots {
 public:
     Slots(const DeviceInfo& device, int blocksPerSm, int clusterSize)
-        : room(device.smCount, blocksPerSm), clusterSize_(clusterSize) {
+        : room_(device.smCount, blocksPerSm), clusterSize_(clusterSize), most_(blocksPerSm),
+          words_(ceilDiv(device.smCount, 64)), smsByRoom_(static_cast<std::size_t>(blocksPerSm + 1) * words_) {
         if (clusterSize > 1) gpcs_ = smsOfGpcs(device);
+        for (int sm = 0; sm < device.smCount; ++sm) flip(sm);
     }
 
     /// The SMs for the next cluster, in the order of its ranks, or for the next block. Empty if there is no room.
     std::span<const int> choose() {
         if (clusterSize_ > 1) return chooseInGpc();
-        int most = 0;
-        for (const int free : room) most = std::max(most, free);
-        single_ = static_cast<int>(std::ranges::find(room, most) - room.begin());
-        return {&single_, most > 0 ? 1U : 0U};
+        for (; most_ > 0; --most_) {
+            for (int word = 0; word < words_; ++word) {
+                const Bits sms = smsByRoom_[most_ * words_ + word];
+                if (sms != 0) return {&(single_ = 64 * word + std::countr_zero(sms)), 1};
+            }
+        }
+        return {};
     }
 
-    std::vector<int> room;
+    int roomOf(int sm) const { return room_[sm]; }
+    void change(int sm, int by) {
+        flip(sm);
+        most_ = std::max(most_, room_[sm] += by);
+        flip(sm);
+    }
 
 private:
+    void flip(int sm) { smsByRoom_[room_[sm] * words_ + sm / 64] ^= Bits{1} << sm % 64; }
+
     /// Each block gets an SM of its own, in the GPC whose SMs have the most room.
     std::span<const int> chooseInGpc() {
         std::span<const int> best;
         std::pair<int, double> bestRoom;
         for (std::vector<int>& sms : gpcs_) {
             if (std::ssize(sms) < clusterSize_) continue;
-            std::ranges::sort(sms, {}, [&](int sm) { return std::pair(-room[sm], sm); });
+            std::ranges::sort(sms, {}, [&](int sm) { return std::pair(-room_[sm], sm); });
             double total = 0;
-            for (const int sm : sms) total += room[sm];
-            const std::pair ownRoom(room[sms[clusterSize_ - 1]], total / static_cast<double>(sms.size()));
+            for (const int sm : sms) total += room_[sm];
+            const std::pair ownRoom(room_[sms[clusterSize_ - 1]], total / static_cast<double>(sms.size()));
             if (ownRoom.first == 0 || ownRoom <= bestRoom) continue;
             best = std::span(sms).first(clusterSize_);
             bestRoom = ownRoom;
@@ -114,7 +177,11 @@ private:
         return best;
     }
 
+    std::vector<int> room_;
     int clusterSize_;
+    int most_; ///< No SM has more room.
+    int words_;
+    std::vector<Bits> smsByRoom_;
     int single_ = 0;
     std::vector<std::vector<int>> gpcs_;
 };
@@ -126,61 +193,63 @@ public:
           pace_(device.isToy() ? toyPace : realPace),
           retireNs_(pace_.blockRetireNs + pace_.warpRetireNs * residence.occupancy.warpsPerSm / blocksPerSm_),
           model_(device, residence, execution), records_(execution.costs.size()), sms_(device.smCount),
-          ends_(sms_.size(), HUGE_VAL), slots_(device, blocksPerSm_, clusterSize_) {}
+          slots_(device, blocksPerSm_, clusterSize_), endings_(sms_.size()),
+          coldNs_(device.isToy() ? 0
+                                 : coldStartNs * std::min(1.0, static_cast<double>(records_.size()) / device.smCount)) {
+    }
 
     /// From the last to go back to the first, each earlier block takes the slots that its share adds.
     void hold(std::vector<HeldRoom> held) {
         std::ranges::sort(held, std::greater(), &HeldRoom::untilNs);
         std::vector<double> shares(sms_.size());
         for (const auto& [sm, untilNs, share] : held)
-            for (shares[sm] += share; slots_.room[sm] > std::max(0.0, (1 - shares[sm]) * blocksPerSm_ + 1e-6);
-                 --slots_.room[sm])
+            for (shares[sm] += share; slots_.roomOf(sm) > std::max(0.0, (1 - shares[sm]) * blocksPerSm_ + 1e-6);
+                 slots_.change(sm, -1))
                 retiring_.emplace(static_cast<double>(untilNs), sm);
     }
 
     std::vector<BlockRecord> run() {
         double now = 0;
         for (std::int64_t next = 0; next < std::ssize(records_) / clusterSize_;) {
-            while (!endings_.empty() && endings_.top().first <= now) endNext();
+            while (!endings_.isEmpty() && nextEndNs() <= now) endNext();
             for (; !retiring_.empty() && retiring_.top().first <= now; retiring_.pop())
-                ++slots_.room[retiring_.top().second];
+                slots_.change(retiring_.top().second, 1);
             if (const auto sms = slots_.choose(); !sms.empty()) {
                 start(next++, sms, now);
                 now += pace_.startIntervalNs * clusterSize_;
                 continue;
             }
-            while (!endings_.empty() && (retiring_.empty() || endings_.top().first <= retiring_.top().first)) endNext();
+            while (!endings_.isEmpty() && (retiring_.empty() || nextEndNs() <= retiring_.top().first)) endNext();
             now = std::max(now, retiring_.top().first);
         }
-        while (!endings_.empty()) endNext();
+        while (!endings_.isEmpty()) endNext();
         return std::move(records_);
     }
 
 private:
-    using Event = std::pair<double, int>; // A time and an SM
-    using Events = std::priority_queue<Event, std::vector<Event>, std::greater<>>;
+    static std::int64_t wholeNs(double time) { return static_cast<std::int64_t>(std::nearbyint(time)); }
 
     void start(std::int64_t cluster, std::span<const int> sms, double now) {
         for (int rank = 0; const int sm : sms) {
             const auto block = clusterSize_ == 1 ? cluster : execution_.shape.blockOf(cluster, rank++);
-            --slots_.room[sm];
-            records_[block] = {std::llround(now), 0, sm, sm};
-            sms_[sm].add(block, model_.demandOf(execution_.costs[block]), now);
+            slots_.change(sm, -1);
+            records_[block] = {wholeNs(now), 0, sm, sm};
+            // Neighbours mostly cost the same.
+            const BlockCost& cost = execution_.costs[block];
+            if (!latestCost_ || cost != *latestCost_) latestDemand_ = model_.demandOf(*(latestCost_ = &cost));
+            sms_[sm].add(block, {latestDemand_.aloneNs + std::max(0.0, coldNs_ - now), latestDemand_.busyNs}, now);
             expectEnd(sm);
         }
     }
 
-    void expectEnd(int sm) {
-        ends_[sm] = sms_[sm].nextEndNs();
-        if (ends_[sm] < HUGE_VAL) endings_.emplace(ends_[sm], sm);
-    }
+    void expectEnd(int sm) { endings_.set(sm, sms_[sm].nextEndNs()); }
+    double nextEndNs() const { return sms_[endings_.first()].nextEndNs(); }
 
     void endNext() {
-        const auto [time, sm] = endings_.top();
-        endings_.pop();
-        if (time != ends_[sm]) return; // The SM's blocks have changed since.
+        const int sm = endings_.first();
+        const double time = nextEndNs();
         const std::uint32_t block = sms_[sm].finishNext();
-        records_[block].endNs = std::llround(time);
+        records_[block].endNs = wholeNs(time);
         expectEnd(sm);
         if (clusterSize_ == 1 || execution_.costs[block].inStep == 0)
             retiring_.emplace(time + retireNs_, sm);
@@ -217,9 +286,12 @@ private:
     TimeModel model_;
     std::vector<BlockRecord> records_;
     std::vector<Sm> sms_;
-    std::vector<double> ends_;
     Slots slots_;
-    Events endings_, retiring_;
+    Tournament endings_;
+    Retirements retiring_;
+    double coldNs_;
+    const BlockCost* latestCost_ = nullptr;
+    Demand latestDemand_{};
     std::map<std::int64_t, int> endedInStep_; ///< By cluster
 };
 

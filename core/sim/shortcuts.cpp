@@ -35,7 +35,7 @@ Shortcuts::Shortcuts(const Program& program, bool isObserved) : ways_(program.op
     }
 }
 
-std::vector<std::uint32_t> settledOpsOf(const Program& program) {
+void findSettled(Program& program) {
     std::vector<int> writers(program.words.size());
     for (const Effect& effect : program.effects)
         for (const Slot slot : effect.writes) ++writers[slot.word];
@@ -43,8 +43,9 @@ std::vector<std::uint32_t> settledOpsOf(const Program& program) {
     for (const Slot slot : program.maybeUnset) ++writers[slot.word];
     for (const Slot slot : program.blockIndex) ++writers[slot.word];
     ++writers[program.framePointer.word];
+    if (!program.warpsWait)
+        for (const Slot slot : program.threadIndex) ++writers[slot.word];
 
-    std::vector<std::uint32_t> settled;
     for (std::uint32_t at = program.routines[0].start; at < program.ops.size(); ++at) {
         const Op& op = program.ops[at];
         const Effect& effect = program.effects[at];
@@ -53,10 +54,10 @@ std::vector<std::uint32_t> settledOpsOf(const Program& program) {
         };
         if (op.reach != Op::Reach::Registers || op.guard.bits != 0 || !have(effect.reads, 0) || !have(effect.writes, 1))
             continue;
-        settled.push_back(at);
+        program.settledOps.push_back(at);
         for (const Slot slot : effect.writes) writers[slot.word] = 0;
     }
-    return settled;
+    for (std::size_t word = 0; word < writers.size(); ++word) program.isSettled[word] = writers[word] == 0;
 }
 
 } // namespace gg::sim

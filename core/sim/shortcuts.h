@@ -37,7 +37,8 @@ private:
     std::vector<Way> ways_; ///< By op
 };
 
-/// The ops whose results depend only on the launch and on the thread's place in its block. A warp runs them once.
-std::vector<std::uint32_t> settledOpsOf(const Program& program);
+/// Finds the ops whose results depend only on the launch and, if each warp has its own registers, on the thread's place
+/// in its block. They are run only once.
+void findSettled(Program& program);
 
 } // namespace gg::sim

@@ -8,13 +8,36 @@
 namespace gg::sim {
 namespace {
 
-// In cycles. This holds for every kernel, and was fitted on Hopper.
+// These hold for every kernel, and were fitted on Hopper. Times are in cycles.
 constexpr double blockSetUp = 250;
+constexpr double issueInterval = 1; // For each instruction of PTX that ptxas keeps
+constexpr double logicInterval = 1;
+constexpr double chainFactor = 1;
+constexpr double tripFactor = 1;
+constexpr double readBytesPerCycle = 22, writeBytesPerCycle = 14; // Of L2, for each SM
+constexpr double linkWriteBytes = 32;
+constexpr double constantInterval = 2, constantLatency = 3.6; // For each address of a request
+constexpr double shuffleInterval = 1;
+constexpr double localRoom = 1;
+constexpr double overlap = 1;
+
+/// Units work side by side, but those that are about equally busy also get in each other's way.
+double busiestOf(std::initializer_list<double> cycles) {
+    double sum = 0;
+    for (const double own : cycles) sum += own * own * own * own * (own * own * own * own);
+    return std::sqrt(std::sqrt(std::sqrt(sum)));
+}
+
+double pcieBytesPerNs(const DeviceInfo& device) {
+    constexpr std::array speeds{12.0, 24.0, 48.0}; // Turing has PCIe 3.0, Ampere and Ada 4.0, and later GPUs 5.0.
+    return speeds[std::clamp(device.major - 7, 0, 2)];
+}
 
 } // namespace
 
-TimeModel::TimeModel(const DeviceInfo& device, const Residence&, const Execution& execution)
-    : nsPerCycle_(1000.0 / device.clockMhz), cyclesPerWavefront_(model::wavefrontInterval(device)) {
+TimeModel::TimeModel(const DeviceInfo& device, const Residence& residence, const Execution& execution)
+    : nsPerCycle_(1000.0 / device.clockMhz), warps_(static_cast<double>(execution.shape.warpsPerBlock())),
+      cyclesPerWavefront_(model::wavefrontInterval(device)) {
     double sectors = 1;
     double loadSectors = 1;
     double atomics = 1;
@@ -23,38 +46,69 @@ TimeModel::TimeModel(const DeviceInfo& device, const Residence&, const Execution
         loadSectors += cost.l2LoadSectors;
         atomics += cost.atomics;
     }
-    // The caches are warm, so data that fits in L2 is there. Of data that does not, each sector is moved once each way.
+    const auto blocks = static_cast<double>(execution.costs.size());
+    const double smsAtWork = std::min<double>(device.smCount, blocks);
     const Footprint& footprint = execution.footprint;
-    const double spilled = model::spilledShare(device, 32 * static_cast<double>(footprint.sectors));
+    const auto bytesOf = [](std::int64_t count) { return sectorBytes * static_cast<double>(count); };
+
+    // L1 was modelled as each block alone would see it, but an SM's blocks all share what fits.
+    const auto l1Bytes = static_cast<double>(model::l1Room(device, residence.occupancy));
+    sharedByBlocks_ = 2 * bytesOf(footprint.read) > l1Bytes
+                          ? 0
+                          : std::max(0.0, 1 - static_cast<double>(footprint.read) * smsAtWork / loadSectors);
+    const double residents = std::min<double>(residence.occupancy.blocksPerSm, std::ceil(blocks / smsAtWork));
+    const double localBytes = static_cast<double>(residence.resources.localBytes) * laneCount * warps_ * residents;
+    localMisses_ = model::localMissShare(localBytes, localRoom * l1Bytes);
+    localInMemory_ = model::spilledShare(device, localBytes * smsAtWork, localBytes * smsAtWork);
+
+    // The caches are warm, so data that fits in L2 is there. Of data that does not, each sector is moved once each way.
+    const double spilled = model::spilledShare(device, bytesOf(footprint.sectors), bytesOf(footprint.written));
     const auto shareOf = [&](std::int64_t moved, double asked) {
         return std::min(1.0, spilled * static_cast<double>(moved) / asked);
     };
-    const double missShare = shareOf(footprint.read + footprint.written, sectors);
+    inMemory_ = shareOf(footprint.read + footprint.written, sectors);
     // Only loads count here, or wasteful stores would shorten the wait for a load.
-    memoryLatency_ = std::lerp(model::l2Latency, model::memoryLatency, shareOf(footprint.read, loadSectors));
+    const model::MemorySpeeds speeds(device);
+    memoryLatency_ = std::lerp(speeds.l2Latency, speeds.memoryLatency, shareOf(footprint.read, loadSectors));
+    localLatency_ = localMisses_ * std::lerp(speeds.l2Latency, speeds.memoryLatency, localInMemory_);
 
-    const double smsAtWork = std::min<double>(device.smCount, static_cast<double>(execution.costs.size()));
-    const double l2Share = std::min(model::linkBytesPerCycle, model::l2BytesPerSmCycle * device.smCount / smsAtWork);
-    const double memoryShare = model::memoryEfficiency * device.memoryGbPerSecond * nsPerCycle_ / smsAtWork;
-    cyclesPerSector_ = 32 * std::max(1 / l2Share, missShare / memoryShare);
-    cyclesPerWrite_ = model::l2WriteInterval * smsAtWork / device.smCount;
-    cyclesPerAtomic_ = model::atomicInterval * static_cast<double>(footprint.hottestAtomics) / atomics * smsAtWork;
+    const double l2Share = speeds.l2Factor * device.smCount / smsAtWork;
+    cyclesPerRead_ = sectorBytes / std::min(model::linkBytesPerCycle, readBytesPerCycle * l2Share);
+    cyclesPerWrite_ = sectorBytes / std::min(linkWriteBytes, writeBytesPerCycle * l2Share);
+    cyclesPerWriteRequest_ = model::l2WriteInterval / l2Share;
+    cyclesInMemory_ = sectorBytes * smsAtWork / (speeds.memoryBytesPerNs * nsPerCycle_);
+    cyclesOverPcie_ = sectorBytes * smsAtWork / (pcieBytesPerNs(device) * nsPerCycle_);
+    cyclesPerAtomic_ = model::atomicInterval / 2 * static_cast<double>(footprint.hottestAtomics) / atomics * smsAtWork;
 }
 
 Demand TimeModel::demandOf(const BlockCost& cost) const {
-    const double inSm = std::max<double>(cost.issue / model::schedulers, cost.wavefronts * cyclesPerWavefront_);
-    const double busy = std::max(
-        {inSm, cost.l2Sectors * cyclesPerSector_, cost.l2Writes * cyclesPerWrite_, cost.atomics * cyclesPerAtomic_});
-    const double waiting = blockSetUp + cost.latency +
-                           cost.loads * std::lerp(model::l1Latency, memoryLatency_, static_cast<double>(cost.l1Misses));
+    constexpr double sectorsPerLine = lineBytes / sectorBytes;
+    const Work& work = cost.work;
+    // L1 writes through, so each store to local memory goes on to L2.
+    const double localReads = sectorsPerLine * work.localLoads * localMisses_;
+    const double localWrites = sectorsPerLine * work.localStores;
+    const double busy = busiestOf(
+        {cost.issue * issueInterval / model::schedulers, work.logic * logicInterval / model::schedulers,
+         work.reals / model::schedulers, work.special / model::schedulers,
+         (cost.wavefronts + work.localLoads + work.localStores) * cyclesPerWavefront_ + work.shuffles * shuffleInterval,
+         cost.constants * constantInterval,
+         std::max({(cost.l2LoadSectors * (1 - sharedByBlocks_) + localReads) * cyclesPerRead_ +
+                       (cost.l2Sectors - cost.l2LoadSectors + localWrites) * cyclesPerWrite_,
+                   cost.l2Writes * cyclesPerWriteRequest_,
+                   (cost.l2Sectors * inMemory_ + (localReads + localWrites) * localInMemory_) * cyclesInMemory_,
+                   cost.hostSectors * cyclesOverPcie_, cost.atomics * cyclesPerAtomic_})});
+    constexpr double reloadsAtOnce = 8;
+    const double waiting =
+        blockSetUp + chainFactor * cost.latency +
+        (cost.constants * constantLatency + work.localLoads * localLatency_ / reloadsAtOnce) / warps_ +
+        tripFactor * cost.loads *
+            std::lerp(model::l1Latency, memoryLatency_, cost.l1Misses * (1 - overlap * sharedByBlocks_));
     // A block's warps overlap some of their work with each other's waiting.
     return {std::sqrt(waiting * waiting + busy * busy) * nsPerCycle_, busy * nsPerCycle_};
 }
 
 std::int64_t copyNs(const DeviceInfo& device, std::size_t bytes) {
-    constexpr std::array speeds{12.0, 24.0, 48.0}; // Turing has PCIe 3.0, Ampere and Ada 4.0, and later GPUs 5.0.
-    const double bytesPerNs = speeds[std::clamp(device.major - 7, 0, 2)];
-    return std::llround(model::copySetUpNs + static_cast<double>(bytes) / bytesPerNs);
+    return std::llround(model::copySetUpNs + static_cast<double>(bytes) / pcieBytesPerNs(device));
 }
 
 } // namespace gg::sim

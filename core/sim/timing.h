@@ -25,10 +25,14 @@ public:
     Demand demandOf(const BlockCost& cost) const;
 
 private:
-    double nsPerCycle_;
-    double memoryLatency_;   ///< Cycles for a load that misses L1
-    double cyclesPerSector_; ///< Of one SM's share of L2 and of memory
-    double cyclesPerWavefront_, cyclesPerWrite_, cyclesPerAtomic_;
+    double nsPerCycle_, warps_;
+    double sharedByBlocks_;              ///< The share of a block's misses in L1 that another block has fetched already
+    double inMemory_;                    ///< The share of the sectors asked of L2 that go on to global memory
+    double localMisses_, localInMemory_; ///< The shares of local memory that L1 and L2 have no room for
+    double memoryLatency_,
+        localLatency_; ///< Cycles for a load that misses L1, and what misses add to one of local memory
+    double cyclesPerWavefront_, cyclesPerWriteRequest_, cyclesPerAtomic_;
+    double cyclesPerRead_, cyclesPerWrite_, cyclesInMemory_, cyclesOverPcie_; ///< For a sector, with one SM's share
 };
 
 /// A copy between pinned host memory and the device.

@@ -20,9 +20,19 @@ namespace {
     quickly([&] {
         const auto laneWords = static_cast<std::uint32_t>(lowBits(allLanes, std::max(1, bytes / 4)));
         const auto start = static_cast<std::uint32_t>(phase - lowestLine * lineBytes);
-        std::array<std::uint32_t, nearLines> words{};
-        for (const std::uint32_t distance : pattern.narrowDistances)
-            words[(start + distance) / lineBytes] |= laneWords << (start + distance) % lineBytes / 4;
+        Lanes<std::uint32_t> places;                // NOLINT(*-member-init): filled below, as are the next two
+        Lanes<std::uint32_t> bits;                  // NOLINT(*-member-init)
+        std::array<std::uint32_t, nearLines> words; // NOLINT(*-member-init)
+        for (int lane = 0; lane < laneCount; ++lane) {
+            const std::uint32_t byte = start + pattern.narrowDistances[lane];
+            places[lane] = byte / lineBytes;
+            bits[lane] = laneWords << byte % lineBytes / 4;
+        }
+        constexpr std::int64_t fewLines = 16;
+        std::fill_n(words.begin(), fewLines, 0);
+        if (span > fewLines) std::fill(words.begin() + fewLines, words.end(), 0);
+#pragma GCC unroll 32
+        for (int lane = 0; lane < laneCount; ++lane) words[places[lane]] |= bits[lane];
         int count = 0;
         for (std::int64_t line = 0; line < span && count < laneCount; ++line) {
             use.lines[count] = lowestLine + line;
@@ -32,6 +42,9 @@ namespace {
         use.count = count;
     });
 }
+
+/// A sum of reals keeps its sector for two and a half turns. So atomics are counted in halves.
+constexpr int halfTurnsOfReals = 5;
 
 /// L2 takes a line's sectors one at a time, and lanes that share a word one after another.
 int turnsForEachSector(const Requests& from, const Pattern& pattern) {
@@ -59,12 +72,17 @@ void Traffic::visitLines(Tally& tally, const Requests& from, const Region& regio
     const int count = lines.count;
     const int repeats = How == Use::Atomic ? turnsForEachSector(from, pattern) : 0;
     const auto block = tally.block;
+    const Bits onHost = std::bit_cast<Bits>(region.bytes) - region.address;
     Ledger::Page* page = nullptr;
     int passed = 0; // The sectors that go on to L2, which all those of stores and atomics do
-#pragma GCC unroll 1
+    int turns = 0;
     for (int at = 0; at < count; ++at) {
         const Bits line = first / lineBytes + lines.lines[at];
         unsigned sectors = lines.sectorsOf(at);
+        // The next block of a 2-D grid goes on along these rows, which the processor does not foresee.
+        if (count <= 4)
+            for (const int ahead : {lineBytes, lineBytes + lineBytes / 2})
+                __builtin_prefetch(std::bit_cast<char*>(onHost + line * lineBytes + ahead), 0, 2);
         if (!page || page->number != line / Ledger::pageLines) page = &ledger.open(region, line, How, block);
         ledger.mark(*page, line, lines.words[at], How, from.bytes >= 4);
         if constexpr (How == Use::Load) {
@@ -73,8 +91,11 @@ void Traffic::visitLines(Tally& tally, const Requests& from, const Region& regio
             cached = {line, static_cast<std::int32_t>(block), held | sectors};
             sectors &= ~held;
         }
-        if constexpr (How == Use::Atomic)
-            page->atomics->turns[line % Ledger::pageLines] += repeats * std::popcount(sectors);
+        if constexpr (How == Use::Atomic) {
+            const int own = repeats * std::max(2 * std::popcount(sectors), from.isOfReals ? halfTurnsOfReals : 0);
+            page->atomics->turns[line % Ledger::pageLines] += own;
+            turns += own;
+        }
         passed += std::popcount(sectors);
     }
     tally.wavefronts += count;
@@ -86,7 +107,7 @@ void Traffic::visitLines(Tally& tally, const Requests& from, const Region& regio
         tally.missedLoads += passed > 0 ? 1 : 0;
     } else {
         tally.l2Writes += count;
-        tally.atomics += repeats * passed;
+        tally.atomics += turns;
     }
 }
 
@@ -107,7 +128,7 @@ void Traffic::queueConstants(Tally& tally, const Requests& from, Pattern& patter
     if (pattern.wavefronts == 0)
         pattern.wavefronts =
             costOf(pattern.addressesFrom(placeOf(ConstantArea, 1 << 20)), pattern.lanes, from.bytes, true).cost;
-    tally.constants += pattern.wavefronts - 1;
+    tally.constants += pattern.wavefronts;
 }
 
 /// Local memory interleaves the threads' words, so lanes at one offset share a line.

@@ -2,6 +2,7 @@
 
 #include "core/sim/ledger.h"
 #include "core/sim/pattern.h"
+#include "core/sim/work.h"
 
 namespace gg::sim {
 
@@ -13,13 +14,13 @@ struct BlockCost {
     float wavefronts = 0; ///< Cycles of the pipe that shared memory and L1 share
     float l1Misses = 0;   ///< The share of those round trips that had to go to L2
     float l2Sectors = 0;
-    float l2LoadSectors = 0;               ///< Those among them that loads asked for
-    float l2Writes = 0;                    ///< Lines, each of which is one request to L2
-    float atomics = 0;                     ///< Turns at L2's atomic units
-    float inStep = 0;                      ///< The share of its run that lies before its cluster's last barrier
-    float constants = 0;                   ///< Turns at the constant cache, beyond the first of each request
-    float localLoads = 0, localStores = 0; ///< Lines of local memory, with the spills
-    float hostSectors = 0;                 ///< Those that cross PCIe, to or from pinned memory
+    float l2LoadSectors = 0; ///< Those among them that loads asked for
+    float l2Writes = 0;      ///< Lines, each of which is one request to L2
+    float atomics = 0;       ///< Half turns at L2's atomic units
+    float inStep = 0;        ///< The share of its run that lies before its cluster's last barrier
+    float constants = 0;     ///< Turns at the constant cache, of requests with several addresses
+    Work work;
+    float hostSectors = 0; ///< Those that cross PCIe, to or from pinned memory
 
     bool operator==(const BlockCost&) const = default;
 };
@@ -39,10 +40,10 @@ struct Requests {
     bool isCombined = false;  ///< For an atomic: whether ptxas would make one operation of the whole warp's
     int site = -1;            ///< -1 if the observer is not to count it
     int machineBytes = bytes; ///< In shared memory it is more if ptxas has merged neighbouring accesses into this one.
+    bool isOfReals = false;   ///< For an atomic
+    Pattern::Kind kind = Pattern::kindOf(bytes, machineBytes, use == Use::Load);
 
-    Pattern::Kind kindAt(Area area, Bits first) const {
-        return Pattern::kindOf(bytes, machineBytes, use == Use::Load) | Pattern::phaseOf(area, first);
-    }
+    Pattern::Kind kindAt(Area area, Bits first) const { return kind | Pattern::phaseOf(area, first); }
 };
 
 /// Counts the requests of the blocks that one host thread runs, and models L1 as each block alone would see it.

@@ -15,8 +15,9 @@ struct Update {
 
     const Apply* apply = nullptr;
     Mask lanes = 0;
-    Lanes<char*> places;
-    Lanes<Bits> values;
+    Bits first = 0;
+    Lanes<Bits> distances; ///< From the first lane's place in host memory
+    Lanes<Bits> values;    ///< Those of 32 bits fill only the first half.
 };
 
 /// Lets blocks with such atomics run on all cores. A host thread holds its blocks' updates back until all earlier

@@ -30,4 +30,17 @@ template <class Body> Action withBestInstructions(Body body) {
     return {std::move(body), hasAvx2 ? runWithAvx2<Body, Warp&, Mask> : runPlainly<Body, Warp&, Mask>};
 }
 
+/// The two must not overlap. A memcpy would go in halves of vectors, which the next instruction could not take from the
+/// processor's queue of stores.
+template <int Count, class To, class From> void copyLanes(To* to, const From* from) {
+    using Vector [[gnu::vector_size(32), gnu::aligned(1)]] = char;
+    if constexpr (sizeof(To) == sizeof(From) && Count * sizeof(To) % sizeof(Vector) == 0) {
+        for (std::size_t k = 0; k < Count * sizeof(To) / sizeof(Vector); ++k)
+            reinterpret_cast<Vector*>(to)[k] = reinterpret_cast<const Vector*>(from)[k];
+    } else {
+#pragma GCC ivdep
+        for (int k = 0; k < Count; ++k) to[k] = static_cast<To>(from[k]);
+    }
+}
+
 } // namespace gg::sim

@@ -5,6 +5,7 @@
 #include "core/sim/block.h"
 #include "core/sim/checks/block_checks.h"
 #include "core/sim/tracing/block_tracer.h"
+#include "core/sim/vector_units.h"
 
 #include <fmt/core.h>
 
@@ -18,11 +19,15 @@ constexpr auto nowhere = std::numeric_limits<std::uint32_t>::max();
 
 Warp::Warp(Block& owner, int number, std::uint32_t* words) : Registers(words), block(owner), index(number) {
     const Program& program = block.program;
-    std::ranges::copy(program.words, words);
+    known.resize(program.memoryInstructions);
     for (int lane = 0; lane < laneCount; ++lane) {
         const Dim3 thread = program.shape.block.indexAt(index * laneCount + lane);
-        for (std::size_t axis = 0; axis < 3; ++axis) set(program.threadIndex[axis], lane, thread[axis]);
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            threadIndex_[axis][lane] = static_cast<std::uint32_t>(thread[axis]);
     }
+    if (index > 0 && !program.warpsWait) return;
+    std::ranges::copy(program.words, words);
+    for (std::size_t axis = 0; axis < 3; ++axis) whole<std::uint32_t>(program.threadIndex[axis]) = threadIndex_[axis];
     for (const std::uint32_t op : program.settledOps) program.ops[op].act(*this, allLanes);
 }
 
@@ -36,10 +41,22 @@ void Warp::start() {
     rejoinPc_ = nowhere;
     groups.clear();
     cost = {};
-    for (std::size_t axis = 0; axis < 3; ++axis)
-        if (auto& values = whole<std::uint32_t>(program.blockIndex[axis]); values[0] != block.index[axis])
-            values.fill(static_cast<std::uint32_t>(block.index[axis]));
-    for (const Slot slot : program.maybeUnset) spoil(slot);
+    work = {};
+    hasRun_ = program.warpsWait;
+    if (program.warpsWait) setRegisters();
+}
+
+void Warp::setRegisters() {
+    const Program& program = block.program;
+    quickly([&] {
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            if (!program.warpsWait && program.shape.block[axis] > 1)
+                copyLanes<laneCount>(whole<std::uint32_t>(program.threadIndex[axis]).data(), threadIndex_[axis].data());
+            const auto own = static_cast<std::uint32_t>(block.index[axis]);
+            if (auto& values = whole<std::uint32_t>(program.blockIndex[axis]); values[0] != own) values.fill(own);
+        }
+        for (const Slot slot : program.maybeUnset) spoil(slot);
+    });
     if (program.routines.size() == 1 && program.routines[0].frameBytes == 0) return;
     clear(program.framePointer);
     for (auto& memory : locals) memory.assign(program.routines[0].frameBytes, 0);
@@ -49,6 +66,7 @@ void Warp::start() {
 bool Warp::run() {
     static constexpr bool always = true;
     static constexpr bool never = false;
+    if (!std::exchange(hasRun_, true)) setRegisters();
     release(Wait::Turn);
     laps = 0;
     Observer* const observer = block.observer;
@@ -90,10 +108,7 @@ bool Warp::run() {
 
 void Warp::charge(const Op& op) {
     cost = {cost.issue + op.cost.issue, cost.latency + op.cost.latency, cost.loads + op.cost.loads};
-    if (op.spillLoads + op.spillStores > 0) {
-        block.spillLoads += op.spillLoads;
-        block.spillStores += op.spillStores;
-    }
+    work += op.work;
     if (cost.issue > 1e5F) block.bank(*this);
 }
 

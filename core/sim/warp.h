@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/sim/known_request.h"
 #include "core/sim/program.h"
 
 namespace gg::sim {
@@ -66,6 +67,8 @@ public:
     Mask atClusterBarrier = 0; ///< The lanes that have arrived since it last opened
     int laps = 0;              ///< In this turn, of loops that may be waits
     PathCost cost;
+    Work work;
+    std::vector<KnownRequest> known; ///< By access
     std::vector<Group> groups;
     Lanes<Mask> partners{}; ///< Of each lane's latest meeting
     Lanes<Bits> offered{};  ///< What each lane brought to it
@@ -73,11 +76,14 @@ public:
     Lanes<std::vector<Call>> calls;
 
 private:
+    void setRegisters();
     void charge(const Op& op);
     void park(Group group);
     bool resume();
     void endMeetings();
 
+    bool hasRun_ = false;
+    std::array<Lanes<std::uint32_t>, 3> threadIndex_{};
     std::uint32_t rejoinPc_ = 0; ///< Where the next group that could run stands
 };
 

@@ -1,9 +1,9 @@
-// The modelled hit rates beside Nsight Compute's, for the launches of the three files of timings.
+// The modelled hit rates beside Nsight Compute's, for the launches of the timing set and of reference/timings.json.
 #include "core/analysis/memory_traffic.h"
 #include "core/base/numbers.h"
 #include "core/base/process.h"
 #include "core/base/regex.h"
-#include "core/run/runner.h"
+#include "core/run/calibration.h"
 #include "core/toolkit/toolkit.h"
 #include "tests/support/fixtures.h"
 
@@ -37,12 +37,11 @@ std::map<std::string, std::vector<double>> profileSelf() {
 } // namespace
 
 int main(int count, char**) try {
-    std::vector<Json> cases;
-    for (const char* file : {"timings.json", "timings-fitted.json", "timings-held-out.json"})
-        std::ranges::copy(test::referenceCases(file), std::back_inserter(cases));
+    std::vector<TimedLaunch> cases = timingSet();
+    for (const Json& reference : test::referenceCases("timings.json")) cases.push_back({reference["name"], true, test::specOf(reference)});
     Runner runner;
     if (count > 1) {
-        for (const Json& reference : cases) runner.run(test::specOf(reference), {"gpu", {.rounds = 1}});
+        for (const TimedLaunch& launch : cases) runner.run(launch.spec, {"gpu", {.rounds = 1}});
         return 0;
     }
 
@@ -55,10 +54,10 @@ int main(int count, char**) try {
         const auto counted = [&](int metric) { return profile.at(metrics.at(metric)).at(4 * k + 2); };
         const double l1 = 100 * counted(2) / std::max(1.0, counted(1));
         const double l2 = 100 * std::max(0.0, 1 - counted(0) / (32 * counted(3)));
-        const Trace trace = runner.run(test::specOf(cases[k]), {"gpu", {.detail = DetailOptions()}}).trace;
+        const Trace trace = runner.run(cases[k].spec, {"gpu", {.detail = DetailOptions()}}).trace;
         const MemoryTraffic model(trace.launch(), trace.device, Schedule(trace.launch(), trace.device));
         fmt::print("{:<26}{:>13.0f} |{:>5.0f}{:>13.0f} |{:>5.0f}{:>13.1f} |{:>7.1f}\n",
-                   cases[k]["name"].get<std::string>(), 100 * model.l1HitRate, l1, 100 * model.l2HitRate, l2,
+                   cases[k].name, 100 * model.l1HitRate, l1, 100 * model.l2HitRate, l2,
                    static_cast<double>(model.l2) / 1e6, 32e-6 * counted(3));
         errors[0].push_back(std::abs(100 * model.l1HitRate - l1));
         errors[1].push_back(std::abs(100 * model.l2HitRate - l2));

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cmath>
 #include <cstdio>
+#include <cstring>
 #include <vector>
 
 constexpr int side = 2048, count = side * side, rounds = 5;
@@ -82,9 +83,12 @@ template <class Work> double millisecondsOf(Work work) {
     return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
+const char* wanted = ""; // A part of a kernel's name, to profile that one alone
+
 // Each round has new inputs, so that the simulator cannot repeat an earlier launch's results.
 template <class In, class Out, class Values, class Loop, class Launch>
 bool compare(const char* name, Array<In>& in, Array<Out>& out, Values valueOf, Loop loop, Launch launch) {
+    if (!strstr(name, wanted)) return true;
     std::vector<double> plain, simulated;
     for (unsigned round = 0; round < rounds; ++round) {
         in.fill([&](unsigned i) { return valueOf(((i + round) * 2654435761u ^ i >> 3) * 2246822519u >> 16); });
@@ -102,7 +106,8 @@ bool compare(const char* name, Array<In>& in, Array<Out>& out, Values valueOf, L
     return out.agrees();
 }
 
-int main() {
+int main(int words, char** word) {
+    if (words > 1) wanted = word[1];
     constexpr int loops = count / 16, tiles = 512, pitch = tiles + 16;
     Array<int> wholes(count), bins(256), steps(loops), total(1);
     Array<float> reals(count), results(count), products(tiles * tiles);

@@ -1,3 +1,5 @@
+#include "core/device/presets.h"
+#include "core/run/calibration.h"
 // Not tests: `gpu-tests [record]` on an H100 or H200 writes the answers that the simulator is held against.
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
@@ -16,17 +18,10 @@ TEST_CASE("Record a GPU's durations, unprobed and back to back", "[.][record]") 
     Runner runner;
     const DeviceInfo gpu = runner.device("gpu");
     REQUIRE(gpu.architecture() == 90);
-    for (const char* file : {"timings-fitted.json", "timings-held-out.json"}) {
-        std::vector<std::string> lines;
-        for (Json launch : referenceCases(file)) {
-            const auto outcome = runner.run(specOf(launch), {"gpu", {.rounds = 9, .launchesPerRound = 20}});
-            launch["card"] = gpu.name;
-            launch["preset"] = gpu.name.find("H200") == std::string::npos ? "sim:h100" : "sim:h200";
-            launch["durationNs"] = std::llround(outcome.trace.launch().probes.plainNs);
-            lines.push_back(jsonText(launch));
-        }
-        writeFile(fixture("reference") / file, "[\n" + join(lines, ",\n") + "\n]\n");
-    }
+    Json file{{"card", gpu.name}, {"preset", presetLike(gpu)}};
+    for (const TimedLaunch& launch : timingSet())
+        file["durationNs"][launch.name] = std::llround(measuredNs(runner, launch, gpu.id));
+    writeFile(fixture("reference/timing-set.json"), printed(file));
 }
 
 } // namespace

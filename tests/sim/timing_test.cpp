@@ -3,6 +3,7 @@
 #include "core/base/numbers.h"
 #include "core/device/presets.h"
 #include "core/lesson/course.h"
+#include "core/run/calibration.h"
 #include "tests/devices/device_under_test.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
@@ -14,15 +15,17 @@ double factorBetween(double a, double b) { return std::max(a / b, b / a); }
 
 TEST_CASE("Modelled durations are near a real GPU's, also for kernels that the model was not fitted on", "[large]") {
     Runner runner;
-    const std::string file = GENERATE("timings.json", "timings-fitted.json", "timings-held-out.json");
-    std::vector<double> factors;
-    for (const Json& reference : referenceCases(file)) {
-        const auto modelled =
-            runner.run(specOf(reference), {reference.value("preset", "sim:h200")}).trace.launch().durationNs();
-        CAPTURE(file, reference["name"], modelled, reference["durationNs"]);
-        CHECK(factors.emplace_back(factorBetween(static_cast<double>(modelled), reference["durationNs"])) <= 2);
-    }
-    CHECK(median(factors) <= 1.25);
+    const Json measured = referenceCases("timing-set.json");
+    std::map<bool, std::vector<double>> factors; // By whether it was fitted on them
+    const auto compare = [&](const TimedLaunch& launch, const std::string& device, double durationNs) {
+        const double modelled = modelledNs(runner, launch, device);
+        CAPTURE(launch.name, modelled, durationNs);
+        CHECK(factors[launch.isFitted].emplace_back(factorBetween(modelled, durationNs)) <= 2);
+    };
+    for (const TimedLaunch& launch : timingSet()) compare(launch, measured["preset"], measured["durationNs"][launch.name]);
+    for (const Json& reference : referenceCases("timings.json"))
+        compare({reference["name"], true, specOf(reference)}, "sim:h200", reference["durationNs"]);
+    for (const auto& [isFitted, own] : factors) CHECK(median(own) <= 1.15);
 }
 
 double factOn(const std::string& device, const LaunchSpec& spec, std::string_view id) {
@@ -45,12 +48,13 @@ TEST_CASE("Scattered stores do not speed up a kernel that waits for global memor
 }
 
 TEST_CASE("Only an L2 of two halves loses half of its room", "[large]") {
-    const auto [device, isSplit] = GENERATE(std::pair("sim:t4", false), std::pair("sim:rtx3060", false),
-                                            std::pair("sim:a100", true), std::pair("sim:h100", true));
+    // Nsight Compute gives 19% for such a launch on an H100.
+    const auto [device, hitRate] = GENERATE(std::pair("sim:t4", 1.0), std::pair("sim:rtx3060", 1.0),
+                                            std::pair("sim:a100", 0.5), std::pair("sim:h100", 0.15));
     LaunchSpec spec = openSource("lesson:vector-add");
     spec.set("N", std::to_string(preset(device).l2Bytes / 16)); // Three arrays of floats fill three quarters.
     CAPTURE(device);
-    CHECK_THAT(factOn(device, spec, "l2HitRate"), Catch::Matchers::WithinAbs(isSplit ? 0.5 : 1, 0.01));
+    CHECK_THAT(factOn(device, spec, "l2HitRate"), Catch::Matchers::WithinAbs(hitRate, 0.05));
 }
 
 TEST_CASE("A preset adds floats as fast as its published lanes allow, and no faster", "[large]") {

@@ -19,7 +19,7 @@ LaunchSpec clusterCase(const std::string& kernel, std::string_view cluster, int 
 /// Without the lessons of whoever runs the tests.
 Course builtInCourse();
 
-/// The launches in reference/cases.json or one of the files of timings.
+/// A JSON file of the folder reference, such as the launches in cases.json.
 Json referenceCases(const std::string& file);
 LaunchSpec specOf(const Json& referenceCase);
 

@@ -33,6 +33,11 @@ public:
             isShared ? region.address + offset + (owner ? owner->rank() << 32 : 0) : placeInHabit(region, offset);
         mix(place ^ pattern.shapeHash, warp.pc * laneCount + warp.index);
     }
+    /// For a request to shared memory in a block that is not followed, with the part of the habit that it had before.
+    void repeatShared(const Warp& warp, Bits habit) {
+        hasPlainShared_ = true;
+        mix(habit, warp.pc * laneCount + warp.index);
+    }
     /// The lanes have come to a warp's operation, and have named their partners.
     void nameLanes(const Warp& warp, Mask lanes);
     [[gnu::noinline]] void meet(const Warp& warp, Mask lanes);

@@ -83,18 +83,22 @@ Mask lanesInGlobal(const Warp& warp, const Access& access, Mask lanes) {
 /// For one element of four or eight bytes, if nothing reads the result.
 template <class T> Action atomicInTurn(const AtomicOperands& operands, auto function) {
     const Update::Apply apply = [=](const Update& update) {
-        forEachLane(update.lanes, [&](int lane) {
-            T& word = *reinterpret_cast<T*>(update.places[lane]);
-            word = static_cast<T>(function(word, update.values[lane]));
-        });
+        const auto applyTo = [&](int lane) {
+            T& word = *std::bit_cast<T*>(update.first + update.distances[lane]);
+            word = static_cast<T>(function(word, reinterpret_cast<const T*>(update.values.data())[lane]));
+        };
+        if (update.lanes != allLanes) return forEachLane(update.lanes, applyTo);
+#pragma GCC unroll 8
+        for (int lane = 0; lane < laneCount; ++lane) applyTo(lane);
     };
     return withBestInstructions([=, access = operands.access, value = operands.values[0]](Warp& warp, Mask lanes) {
         const auto places = access.locate(warp, lanes);
         const auto fill = [&](Update& update, Mask some) {
             update.apply = &apply;
             update.lanes = some;
-            for (int lane = 0; lane < laneCount; ++lane) update.places[lane] = places[lane];
-            std::ranges::copy(warp.read<T>(value), update.values.begin());
+            update.first = places.first;
+            copyLanes<laneCount>(update.distances.data(), places.distances.data());
+            copyLanes<laneCount>(reinterpret_cast<T*>(update.values.data()), warp.read<T>(value).data());
         };
         const Mask held = lanesInGlobal(warp, access, lanes);
         if (held != 0) warp.block.updates.add([&](Update& update) { fill(update, held); });
@@ -113,6 +117,7 @@ Action decodeAtomic(Form& form) {
     const auto [type, length] = takeElements(form);
     const int size = type.width() / 8;
     Access access(form, form.operand(first), size * static_cast<int>(length), Use::Atomic);
+    access.isOfReals = type.isReal();
     access.isCombined = !type.isReal() && !form.symbols.varying.contains(access.base.word);
     const bool sums = std::ranges::any_of(form.instruction.modifiers, [](const auto& name) {
         return name == ".add" || name == ".inc" || name == ".dec";

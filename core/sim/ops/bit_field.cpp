@@ -119,6 +119,7 @@ Action decodeDotProduct(Form& form) {
 } // namespace
 
 Action decodeBitField(Form& form) {
+    form.work = form.is("popc", "clz", "brev", "bfind") ? Work{.special = 8} : logicWork;
     if (form.is("prmt")) return permute(form);
     if (form.is("lop3")) return threeWayLogic(form);
     if (form.is("fns")) return laneByLane(form, 3, findNthSet);

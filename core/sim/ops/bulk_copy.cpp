@@ -143,7 +143,7 @@ private:
         } else if (to_.isGlobal()) {
             tally.l2Sectors += sectors;
             tally.l2Writes += lines;
-            tally.atomics += reduction_ == Reduction::None ? 0 : sectors;
+            tally.atomics += reduction_ == Reduction::None ? 0 : 2 * sectors;
         }
         return tally;
     }

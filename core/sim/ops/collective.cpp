@@ -18,7 +18,8 @@ struct Answer {
 /// Each lane offers `source`, and waits for the lanes that the operand at `maskPosition` names. `answer` then gets what
 /// all lanes offered, the lane itself and its partners.
 Action amongMembers(Form& form, Slot source, std::size_t maskPosition, auto answer) {
-    form.costs(2, 24);
+    form.costs(1, 24);
+    form.work.shuffles = form.is("vote", "elect") ? 0 : 1;
     const Meeting then = [=, target = form.out(), flag = form.secondOut()](Warp& warp, Mask lanes, Mask present) {
         Lanes<Bits> sources; // NOLINT(*-member-init): filled below
         Lanes<int> absent;   // NOLINT(*-member-init): filled below
@@ -58,9 +59,10 @@ int shuffledLane(int mode, int lane, Mask by, Mask bounds) {
     const auto b = static_cast<int>(by % laneCount);
     const auto segment = static_cast<int>(bounds >> 8 & 31);
     const int limit = (lane & segment) | (static_cast<int>(bounds % laneCount) & ~segment);
-    if (mode == 0) return lane - b >= limit ? lane - b : -1;
-    const int from = mode == 1 ? lane + b : mode == 2 ? lane ^ b : (lane & segment) | (b & ~segment);
-    return from <= limit ? from : -1;
+    const auto ifMode = [mode](int wanted, int value) { return value & -int{mode == wanted}; }; // This has no branch.
+    const int from =
+        ifMode(0, lane - b) | ifMode(1, lane + b) | ifMode(2, lane ^ b) | ifMode(3, (lane & segment) | (b & ~segment));
+    return (ifMode(0, limit - from) | (~ifMode(0, -1) & (from - limit))) <= 0 ? from : -1;
 }
 
 Action shuffle(Form& form) {
@@ -80,7 +82,7 @@ Action shuffle(Form& form) {
     const Slot target = form.out();
     if (target.bits != 32 || source.bits != 32) return general;
     return wholeWarpOr(general, form.in(4, u32), [=, flag = form.secondOut()](Warp& warp) {
-        const Lanes<Mask> values = warp.read<Mask>(source);
+        const Lanes<Mask>& values = warp.read<Mask>(source);
         Lanes<int> sources; // NOLINT(*-member-init): filled below
         Mask inside = 0;
         for (int lane = 0; lane < laneCount; ++lane) {
@@ -88,8 +90,9 @@ Action shuffle(Form& form) {
             sources[lane] = from < 0 ? lane : from;
             inside |= laneBits[lane] & -Mask{from >= 0};
         }
-        Lanes<Mask>& results = warp.whole<Mask>(target);
+        Lanes<Mask> results; // NOLINT(*-member-init): filled below
         for (int lane = 0; lane < laneCount; ++lane) results[lane] = values[sources[lane]];
+        copyLanes<laneCount>(warp.whole<Mask>(target).data(), results.data());
         if (flag.bits != 0) warp.setPredicate(flag, allLanes, inside);
     });
 }

@@ -91,6 +91,7 @@ Action testProperty(Form& form) {
 Action decodeCompare(Form& form) {
     if (form.is("testp")) return testProperty(form);
     if (!form.is("setp", "set")) return nullptr;
+    form.work = logicWork;
     const unsigned wanted = takeComparison(form);
     const int logic = form.takeOneOf({".and", ".or", ".xor"});
     const bool flushes = form.take(".ftz");

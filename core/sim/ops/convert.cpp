@@ -74,7 +74,10 @@ Action decodeConvert(Form& form) {
     const bool rectifies = form.take(".relu");
     const Real most = form.take(".satfinite") ? largestOf(to) : INFINITY;
     const Type used{to.kind, to.bits - to.unusedBits, to.fractionBits - to.unusedBits};
-    form.costs(2, 12);
+    // Rounding to a whole number, and anything with a double, takes the special function unit.
+    const bool isSpecial = toWhole >= 0 || to.bits == 64 || from.bits == 64;
+    form.costs(1, isSpecial ? 18 : 6);
+    form.work = isSpecial ? Work{.special = 8} : logicWork;
     if (!rectifies && std::isinf(most))
         if (Action quick = quickConversion(form, to, from, {rounding, flushes, saturates},
                                            toWhole < 0 ? std::nullopt : std::optional(static_cast<Rounding>(toWhole))))

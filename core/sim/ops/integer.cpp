@@ -18,6 +18,8 @@ Action wrapping(Form& form, std::size_t sources, auto function) {
 
 Action logic(Form& form, std::size_t sources, auto function) {
     if (form.type().bits > 1) return wrapping(form, sources, function);
+    form.costs(0.1F, 0); // A comparison can do this too.
+    form.work = {};
     return [=, target = form.out(), a = form.in(1), b = form.in(sources)](Warp& warp, Mask lanes) {
         warp.setPredicate(target, lanes, function(warp.predicate(a), warp.predicate(b)));
     };
@@ -80,6 +82,8 @@ Action multiply(Form& form) {
     const Slot target = form.out();
     const std::array sources{form.in(1), form.in(2), adds ? form.in(3, sum) : form.symbols.constant(0, sum.bits)};
     form.costs(type.bits == 64 ? 4 : 1, type.bits == 64 ? 15 : 5);
+    form.work = {.reals =
+                     type.bits == 64 ? 8.0F : 2.0F}; // The unit for reals multiplies integers too, at half its rate.
     if (part == Low && !narrow)
         return withUnsignedType(type, [&]<class T>(T) {
             return vectorized<T, T, T, T>(target, sources, [](T a, T b, T c) { return a * b + c; });
@@ -89,6 +93,10 @@ Action multiply(Form& form) {
             using Product = std::conditional_t<std::is_signed_v<T>, std::int64_t, Bits>;
             // Nearly always an index is scaled by the size of an element.
             const Bits factor = form.operand(2).kind == ptx::Operand::Kind::Constant ? form.literal(2) : 0;
+            if (!adds) { // ptxas joins it with the addition that makes an address of it.
+                form.costs(0.1F, 0);
+                form.work = {};
+            }
             if (!adds && std::has_single_bit(factor) && factor < 1U << 31)
                 return vectorized<Bits, T>(target, {sources[0]}, [shift = std::countr_zero(factor)](T a) {
                     return static_cast<Bits>(a) << shift;
@@ -157,6 +165,7 @@ Action divide(Form& form) {
     const Type type = form.type();
     // There is no divider, so ptxas writes a routine.
     form.costs(type.bits == 64 ? 70 : 20, type.bits == 64 ? 300 : 100);
+    form.work = {.logic = form.cost.issue, .reals = form.cost.issue / 2, .special = 8};
     if (type.bits != 32 && form.is("div"))
         return exactly(form, 2, [](Wide a, Wide b, Wide) { return b == 0 ? -1 : a / b; });
     if (type.bits != 32) return exactly(form, 2, [](Wide a, Wide b, Wide) { return b == 0 ? -1 : a % b; });
@@ -190,6 +199,8 @@ Action addOrSubtract(Form& form) {
 
 Action decodeInteger(Form& form) {
     if (form.isOfReals()) return nullptr;
+    // ptxas gives about half of the additions and left shifts to the unit for reals.
+    form.work = form.is("add", "sub", "shl") ? Work{.logic = 1, .reals = 0.5} : logicWork;
     if (form.is("add", "sub", "addc", "subc")) return addOrSubtract(form);
     if (form.is("mul", "mad", "madc", "mul24", "mad24")) return multiply(form);
     if (form.is("shl", "shr")) return shift(form);

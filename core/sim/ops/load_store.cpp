@@ -31,11 +31,7 @@ template <class Stored> void forEachRun(const Places& places, Mask lanes, Bits o
 
 /// `offset` is that of the element in its vector. Going lane by lane takes several times as long as the other ways.
 template <class Stored, class Held> void loadInto(Lanes<Held>& values, const Places& places, Mask lanes, Bits offset) {
-    const auto copy = [&](int lane, const Stored* from, auto length) {
-        constexpr int count = length;
-#pragma GCC ivdep
-        for (int k = 0; k < count; ++k) values[lane + k] = static_cast<Held>(from[k]);
-    };
+    const auto copy = [&](int lane, const Stored* from, auto length) { copyLanes<length>(&values[lane], from); };
     const auto loadLane = [&](int lane) {
         values[lane] = static_cast<Held>(*reinterpret_cast<const Stored*>(places[lane] + offset));
     };
@@ -57,11 +53,7 @@ template <class Stored, class Held> void loadInto(Lanes<Held>& values, const Pla
 
 template <class Stored, class Held>
 void storeFrom(const Lanes<Held>& values, const Places& places, Mask lanes, Bits offset) {
-    const auto copy = [&](int lane, Stored* to, auto length) {
-        constexpr int count = length;
-#pragma GCC ivdep
-        for (int k = 0; k < count; ++k) to[k] = static_cast<Stored>(values[lane + k]);
-    };
+    const auto copy = [&](int lane, Stored* to, auto length) { copyLanes<length>(to, &values[lane]); };
     if (places.layout == Pattern::Layout::Row)
         copy(0, std::bit_cast<Stored*>(places.first), std::integral_constant<int, laneCount>());
     else if (places.layout == Pattern::Layout::Runs)
@@ -75,14 +67,39 @@ void storeFrom(const Lanes<Held>& values, const Places& places, Mask lanes, Bits
 
 /// One word for each lane is what kernels move most.
 template <class Address> Action moveWord(const Access& access, Slot slot) {
-    const auto locate = [access](Warp& warp, Mask lanes) {
-        return access.locateInline(warp, lanes, warp.read<Address>(access.base));
-    };
-    if (access.use == Use::Load)
-        return withBestInstructions(
-            [=](Warp& warp, Mask lanes) { loadInto<Mask>(warp.whole<Mask>(slot), locate(warp, lanes), lanes, 0); });
-    return withBestInstructions(
-        [=](Warp& warp, Mask lanes) { storeFrom<Mask>(warp.read<Mask>(slot), locate(warp, lanes), lanes, 0); });
+    return withBestInstructions([=](Warp& warp, Mask lanes) {
+        const Places places = access.locateInline(warp, lanes, warp.read<Address>(access.base));
+        if (access.space == Space::Shared) access.remember(warp, lanes, places);
+        if (access.use == Use::Load)
+            loadInto<Mask>(warp.whole<Mask>(slot), places, lanes, 0);
+        else
+            storeFrom<Mask>(warp.read<Mask>(slot), places, lanes, 0);
+    });
+}
+
+/// Repeats a known request, or else leaves it to `general`.
+template <Use How> Action moveKnownWord(const Access& access, Slot slot, Action general) {
+    return withBestInstructions([number = access.number, slot, general = std::move(general)](Warp& warp, Mask lanes) {
+        const KnownRequest& known = warp.known[number];
+        Block& block = warp.block;
+        if (known.lanes != lanes || block.isLookedAt) return general(warp, lanes);
+        block.tally.wavefronts += known.wavefronts;
+        if (block.checks) block.checks->repeatShared(warp, known.habit);
+        if (known.total) known.total->add({0, 0, 1, std::popcount(lanes), known.cost, known.need});
+        warp.busy |= lanes;
+        Mask* values = warp.whole<Mask>(slot).data();
+        for (char* place : known.runs) {
+            Mask* const own = std::exchange(values, values + Pattern::run);
+            auto* const words = reinterpret_cast<Mask*>(place);
+            if (!place) continue;
+            if (How == Use::Store)
+                copyLanes<Pattern::run>(words, own);
+            else if (known.repeats)
+                std::fill_n(own, Pattern::run, Mask{*words});
+            else
+                copyLanes<Pattern::run>(own, words);
+        }
+    });
 }
 
 template <class Stored, class Held> Action moveElements(const Access& access, const std::vector<Slot>& slots) {
@@ -119,8 +136,13 @@ Action moveLaneByLane(const Access& access, const std::vector<Slot>& slots, cons
 Action moveRegisters(const Access& access, const std::vector<Slot>& slots, const Type& type) {
     const int held = std::ranges::count(slots, slots[0].bits, &Slot::bits) == std::ssize(slots) ? slots[0].bits : 0;
     const int stored = type.width();
-    if (held == 32 && stored == 32 && slots.size() == 1)
-        return access.base.bits == 64 ? moveWord<Bits>(access, slots[0]) : moveWord<std::uint32_t>(access, slots[0]);
+    if (held == 32 && stored == 32 && slots.size() == 1) {
+        Action general =
+            access.base.bits == 64 ? moveWord<Bits>(access, slots[0]) : moveWord<std::uint32_t>(access, slots[0]);
+        if (access.space != Space::Shared) return general;
+        return access.use == Use::Load ? moveKnownWord<Use::Load>(access, slots[0], general)
+                                       : moveKnownWord<Use::Store>(access, slots[0], general);
+    }
     if (held == stored) return withUnsignedType(type, [&]<class T>(T) { return moveElements<T, T>(access, slots); });
     if (held == 64 && stored == 32 && type.isSigned()) return moveElements<std::int32_t, Bits>(access, slots);
     if (held == 32 && stored == 16 && !type.isSigned()) return moveElements<std::uint16_t, Mask>(access, slots);

@@ -66,6 +66,7 @@ Action packOrUnpack(Form& form, bool packs) {
 }
 
 Action select(Form& form) {
+    form.work = logicWork;
     const Slot target = form.out();
     const std::array sources{form.in(1), form.in(2), form.in(3, pred)};
     return withUnsignedType(form.type(), [&]<class T>(T) {

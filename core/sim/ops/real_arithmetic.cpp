@@ -28,16 +28,16 @@ Real roundedToOdd(RealFunction function, Real a, Real b, Real c, Rounding roundi
     return result;
 }
 
-/// Data-centre GPUs do doubles at half the rate of floats, and the others at two lanes a cycle for a whole SM.
-void noteRealCost(Form& form, const Type& type, float issue, float latency) {
+/// `instructions` counts those that ptxas writes for it, of which one may go to the special function unit. That takes
+/// four lanes a cycle. Data-centre GPUs do doubles at half the rate of floats, and the others at two lanes a cycle for
+/// a whole SM.
+void noteRealCost(Form& form, const Type& type, float instructions, float latency, bool isSpecial = false) {
     const DeviceInfo& device = form.symbols.program.device;
     const auto ofFloats = static_cast<float>(model::floatInterval(device));
-    if (type.bits != 64) // What takes more than one cycle is bound by the special function unit instead.
-        form.costs(type.bits == 32 && issue == 1 ? ofFloats : issue, latency);
-    else if (device.minor == 0 && device.major <= 10)
-        form.costs(2 * ofFloats * issue, 2 * latency);
-    else
-        form.costs(64 * issue, 10 * latency);
+    const bool hasQuickDoubles = device.minor == 0 && device.major <= 10;
+    const float interval = type.bits == 32 ? ofFloats : type.bits != 64 ? 1 : hasQuickDoubles ? 2 * ofFloats : 64;
+    form.costs(instructions, latency * (type.bits != 64 ? 1.0F : hasQuickDoubles ? 2.0F : 10.0F));
+    form.work = {.reals = interval * (instructions - (isSpecial ? 1.0F : 0.0F)), .special = isSpecial ? 8.0F : 0.0F};
 }
 
 /// min and max, of two sources or of three.
@@ -45,6 +45,7 @@ Action extreme(Form& form) {
     const Type type = form.type();
     const std::size_t sources = form.operandCount() == 4 ? 3 : 2;
     noteRealCost(form, type, 1, 5);
+    if (type.bits != 64) form.work = logicWork;
     const bool flushes = form.take(".ftz");
     const bool keepsNan = form.take(".NaN");
     const bool dropsSigns = form.take(".abs");
@@ -79,28 +80,28 @@ Real approximateQuotient(Real a, Real b, Real) { return std::abs(b) > 0x1p126 ? 
 struct RealOperation {
     std::size_t sources;
     RealFunction function;
-    bool isRounded = false; ///< As IEEE 754 demands; the others are exact or approximate
-    float issue = 1, latency = 5;
+    bool isRounded = false;              ///< As IEEE 754 demands; the others are exact or approximate
+    float instructions = 1, latency = 5; ///< Of the exact form
+    bool isSpecial = false;
 };
 
 const std::map<std::string, RealOperation>& realOperations() {
     constexpr RealFunction fused = [](Real a, Real b, Real c) { return std::fma(a, b, c); };
-    constexpr float special = 8; // The special function unit takes four lanes a cycle.
     static const std::map<std::string, RealOperation> operations{
         {"add", {2, [](Real a, Real b, Real) { return a + b; }, true}},
         {"sub", {2, [](Real a, Real b, Real) { return a - b; }, true}},
         {"mul", {2, [](Real a, Real b, Real) { return a * b; }, true}},
         {"fma", {3, fused, true}},
         {"mad", {3, fused, true}},
-        {"div", {2, [](Real a, Real b, Real) { return a / b; }, true, 10, 50}},
-        {"rcp", {1, [](Real a, Real, Real) { return 1 / a; }, true, special, 40}},
-        {"sqrt", {1, [](Real a, Real, Real) { return std::sqrt(a); }, true, special, 45}},
-        {"rsqrt", {1, [](Real a, Real, Real) { return 1 / std::sqrt(a); }, false, special, 20}},
-        {"sin", {1, [](Real a, Real, Real) -> Real { return std::sin(static_cast<double>(a)); }, false, special, 25}},
-        {"cos", {1, [](Real a, Real, Real) -> Real { return std::cos(static_cast<double>(a)); }, false, special, 25}},
-        {"lg2", {1, [](Real a, Real, Real) -> Real { return std::log2(static_cast<double>(a)); }, false, special, 20}},
-        {"ex2", {1, [](Real a, Real, Real) -> Real { return std::exp2(static_cast<double>(a)); }, false, special, 20}},
-        {"tanh", {1, [](Real a, Real, Real) -> Real { return std::tanh(static_cast<double>(a)); }, false, special, 20}},
+        {"div", {2, [](Real a, Real b, Real) { return a / b; }, true, 10, 50, true}},
+        {"rcp", {1, [](Real a, Real, Real) { return 1 / a; }, true, 7, 40, true}},
+        {"sqrt", {1, [](Real a, Real, Real) { return std::sqrt(a); }, true, 8, 45, true}},
+        {"rsqrt", {1, [](Real a, Real, Real) { return 1 / std::sqrt(a); }, false, 1, 20, true}},
+        {"sin", {1, [](Real a, Real, Real) -> Real { return std::sin(static_cast<double>(a)); }, false, 2, 25, true}},
+        {"cos", {1, [](Real a, Real, Real) -> Real { return std::cos(static_cast<double>(a)); }, false, 2, 25, true}},
+        {"lg2", {1, [](Real a, Real, Real) -> Real { return std::log2(static_cast<double>(a)); }, false, 1, 20, true}},
+        {"ex2", {1, [](Real a, Real, Real) -> Real { return std::exp2(static_cast<double>(a)); }, false, 1, 20, true}},
+        {"tanh", {1, [](Real a, Real, Real) -> Real { return std::tanh(static_cast<double>(a)); }, false, 1, 20, true}},
         {"abs", {1, [](Real a, Real, Real) { return std::abs(a); }, false, 0.25, 0}},
         {"neg", {1, [](Real a, Real, Real) { return -a; }, false, 0.25, 0}}};
     return operations;
@@ -128,7 +129,11 @@ Action decodeReal(Form& form) {
     const bool rectifies = form.take(".relu");
     if (form.is("div") && isApproximate) operation.function = approximateQuotient;
     if (isApproximate || form.take(".full")) operation.isRounded = false;
-    noteRealCost(form, type, operation.issue, operation.latency);
+    // Without .ftz, an approximate form scales subnormals before and after.
+    const float instructions = !isApproximate ? operation.instructions
+                                              : (form.is("div", "sin", "cos") ? 2.0F : 1.0F) +
+                                                    (flushes || form.is("sin", "cos", "tanh") ? 0.0F : 3.0F);
+    noteRealCost(form, type, instructions, operation.latency, operation.isSpecial);
 
     // In a form such as add.f32.f16, all sources but the last have the second type.
     const bool isMixed = form.is("add", "sub", "fma") && type == f32 && form.typeCount() == 2;
