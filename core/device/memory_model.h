@@ -12,7 +12,7 @@ namespace gg::model {
 constexpr int schedulers = 4;
 constexpr double sharedLatency = 28, l1Latency = 35, l2Latency = 330, memoryLatency = 850; // Cycles
 constexpr double l2BytesPerSmCycle = 22, linkBytesPerCycle = 64;
-constexpr double atomicInterval = 1.5;  // Cycles between atomics on one line of L2
+constexpr double atomicInterval = 1.5;  // Cycles between atomics at one unit of L2
 constexpr double l2WriteInterval = 4.2; // Cycles between one SM's requests, when all SMs write
 constexpr double pipeInterval = 1.3;
 constexpr double memoryEfficiency = 0.88;

@@ -119,6 +119,7 @@ Access::Access(Form& form, const ptx::Operand& address, int width, Use usedFor, 
         if (named && named->kind == Symbol::Kind::Address && named->value < sharedBase) space = Space::Shared;
         base = form.in(target, space == Space::Shared ? u32 : u64);
     }
+    isCombined = isUniform && !form.symbols.varying.contains(base.word);
     form.accessed = {space, base, offset, bytes};
 }
 
@@ -190,8 +191,7 @@ void Access::account(Warp& warp, const Lanes<Bits>& addresses, Mask lanes, Block
     else
         Traffic::local(block.tally, *this, pattern);
     if (&owner == &block || use != Use::Load) return;
-    ++block.tally.loads; // The way to another SM counts like that to L2.
-    ++block.tally.missedLoads;
+    ++block.tally.missedLoads; // The way to another SM counts like that to L2.
 }
 
 template <class Address> Places Access::locateEach(Warp& warp, Mask lanes, const Lanes<Address>& bases) const {

@@ -171,20 +171,18 @@ BlockCost Block::takeCost() {
         work_ += warp.work;
     }
     work_ += {.localLoads = static_cast<float>(tally.localLoads), .localStores = static_cast<float>(tally.localStores)};
-    // Warps that run out of step wait only for their own misses in L1. Warps in step wait for any warp's misses. The
-    // truth lies between the two.
-    const auto missed = static_cast<double>(tally.missedLoads);
-    const double outOfStep = tally.loads > 0 ? missed / static_cast<double>(tally.loads) : 1;
-    const double inStep = std::min(1.0, missed / std::max(slowest.loads, 1.0));
+    // Warps that find a line in L1 catch up with the one that has to fetch it, so that one sets the pace.
+    const auto missed = static_cast<double>(std::ranges::max_element(warps_, {}, &Warp::missedLoads)->missedLoads);
     const auto waitOf = [](const BankedCost& cost) { return cost.latency + cost.loads * model::l2Latency; };
     const auto narrow = [](auto value) { return static_cast<float>(value); };
     return {narrow(issue),
             narrow(slowest.latency),
             narrow(slowest.loads),
             narrow(tally.wavefronts),
-            narrow(std::sqrt(outOfStep * inStep)),
+            narrow(std::min(1.0, missed / std::max(slowest.loads, 1.0))),
             narrow(tally.l2Sectors),
             narrow(tally.l2LoadSectors),
+            narrow(tally.l2Reads),
             narrow(tally.l2Writes),
             narrow(tally.atomics),
             narrow(waitOf(metCluster_) / std::max(waitOf(slowest), 1.0)),

@@ -23,7 +23,7 @@ public:
 
         struct Atomics {
             Words updated{};
-            std::array<std::int64_t, pageLines> turns{};
+            std::array<std::int64_t, pageLines / 2> turns{}; ///< Two neighbouring lines share a unit.
         };
         /// Words are too coarse for narrower accesses, so a page that has had any also has a bit for each byte.
         using ByteBits = std::array<Bits, Undo::pageBytes / 64>;

@@ -11,7 +11,7 @@ using LedgerPages = std::span<const Ledger::Page* const>;
 struct Footprint {
     std::int64_t sectors = 0;
     std::int64_t read = 0, written = 0; ///< How many of those were. A sector may be both.
-    std::int64_t hottestAtomics = 0;    ///< The most half turns that atomics take on any one line
+    std::int64_t hottestAtomics = 0;    ///< The most half turns that atomics take at any one of L2's units
 
     bool operator==(const Footprint&) const = default;
 };

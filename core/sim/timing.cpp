@@ -15,6 +15,7 @@ constexpr double logicInterval = 1;
 constexpr double chainFactor = 1;
 constexpr double tripFactor = 1;
 constexpr double readBytesPerCycle = 22, writeBytesPerCycle = 14; // Of L2, for each SM
+constexpr double readRequestInterval = 2;
 constexpr double linkWriteBytes = 32;
 constexpr double constantInterval = 2, constantLatency = 3.6; // For each address of a request
 constexpr double shuffleInterval = 1;
@@ -94,7 +95,7 @@ Demand TimeModel::demandOf(const BlockCost& cost) const {
          cost.constants * constantInterval,
          std::max({(cost.l2LoadSectors * (1 - sharedByBlocks_) + localReads) * cyclesPerRead_ +
                        (cost.l2Sectors - cost.l2LoadSectors + localWrites) * cyclesPerWrite_,
-                   cost.l2Writes * cyclesPerWriteRequest_,
+                   cost.l2Reads * (1 - sharedByBlocks_) * readRequestInterval, cost.l2Writes * cyclesPerWriteRequest_,
                    (cost.l2Sectors * inMemory_ + (localReads + localWrites) * localInMemory_) * cyclesInMemory_,
                    cost.hostSectors * cyclesOverPcie_, cost.atomics * cyclesPerAtomic_})});
     constexpr double reloadsAtOnce = 8;

@@ -75,6 +75,7 @@ void Traffic::visitLines(Tally& tally, const Requests& from, const Region& regio
     const Bits onHost = std::bit_cast<Bits>(region.bytes) - region.address;
     Ledger::Page* page = nullptr;
     int passed = 0; // The sectors that go on to L2, which all those of stores and atomics do
+    int passedLines = 0;
     int turns = 0;
     for (int at = 0; at < count; ++at) {
         const Bits line = first / lineBytes + lines.lines[at];
@@ -93,17 +94,18 @@ void Traffic::visitLines(Tally& tally, const Requests& from, const Region& regio
         }
         if constexpr (How == Use::Atomic) {
             const int own = repeats * std::max(2 * std::popcount(sectors), from.isOfReals ? halfTurnsOfReals : 0);
-            page->atomics->turns[line % Ledger::pageLines] += own;
+            page->atomics->turns[line % Ledger::pageLines / 2] += own;
             turns += own;
         }
         passed += std::popcount(sectors);
+        passedLines += sectors != 0 ? 1 : 0;
     }
     tally.wavefronts += count;
     tally.l2Sectors += passed;
     if (region.isOnHost) tally.hostSectors += passed;
     if constexpr (How == Use::Load) {
         tally.l2LoadSectors += passed;
-        tally.loads += 1;
+        tally.l2Reads += passedLines;
         tally.missedLoads += passed > 0 ? 1 : 0;
     } else {
         tally.l2Writes += count;

@@ -15,10 +15,10 @@ struct BlockCost {
     float l1Misses = 0;   ///< The share of those round trips that had to go to L2
     float l2Sectors = 0;
     float l2LoadSectors = 0; ///< Those among them that loads asked for
-    float l2Writes = 0;      ///< Lines, each of which is one request to L2
+    float l2Reads = 0, l2Writes = 0;      ///< Lines, each of which is one request to L2
     float atomics = 0;       ///< Half turns at L2's atomic units
     float inStep = 0;        ///< The share of its run that lies before its cluster's last barrier
-    float constants = 0;     ///< Turns at the constant cache, of requests with several addresses
+    float constants = 0;     ///< Turns at the constant cache, of requests whose addresses depend on the lane
     Work work;
     float hostSectors = 0; ///< Those that cross PCIe, to or from pinned memory
 
@@ -28,7 +28,7 @@ struct BlockCost {
 /// A running block's memory requests so far.
 struct Tally {
     std::int64_t block = 0;
-    std::int64_t wavefronts = 0, loads = 0, missedLoads = 0, l2Sectors = 0, l2LoadSectors = 0, l2Writes = 0,
+    std::int64_t wavefronts = 0, missedLoads = 0, l2Reads = 0, l2Sectors = 0, l2LoadSectors = 0, l2Writes = 0,
                  atomics = 0, constants = 0, localLoads = 0, localStores = 0, hostSectors = 0;
 };
 
@@ -37,7 +37,7 @@ struct Requests {
     std::size_t number = 0; ///< Its number among the program's accesses
     int bytes = 0;          ///< For each lane
     Use use{};
-    bool isCombined = false;  ///< For an atomic: whether ptxas would make one operation of the whole warp's
+    bool isCombined = false;  ///< For atomics and constants: whether ptxas would make one operation of the whole warp's
     int site = -1;            ///< -1 if the observer is not to count it
     int machineBytes = bytes; ///< In shared memory it is more if ptxas has merged neighbouring accesses into this one.
     bool isOfReals = false;   ///< For an atomic
@@ -62,7 +62,7 @@ public:
     }
     /// The constant cache serves one address at a time.
     static void constant(Tally& tally, const Requests& from, Pattern& pattern) {
-        if (pattern.lowest != pattern.highest) queueConstants(tally, from, pattern);
+        if (!from.isCombined || pattern.lowest != pattern.highest) queueConstants(tally, from, pattern);
     }
     static void local(Tally& tally, const Requests& from, Pattern& pattern);
 

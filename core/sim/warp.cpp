@@ -42,6 +42,7 @@ void Warp::start() {
     groups.clear();
     cost = {};
     work = {};
+    missedLoads = 0;
     hasRun_ = program.warpsWait;
     if (program.warpsWait) setRegisters();
 }
@@ -103,6 +104,7 @@ bool Warp::run() {
         }
         if (active != 0) park({pc, active, Wait::None, 0});
     }
+    missedLoads += std::exchange(block.tally.missedLoads, 0);
     return instructions > before;
 }
 

@@ -26,23 +26,19 @@ __global__ void skipsBarrier(int* out) {
     __shared__ int held[64];
     held[threadIdx.x] = 1;
     if (!isTheOne()) __syncthreads();
-    out[globalIndex()] = held[63 - threadIdx.x]; // race
+    out[globalIndex()] = held[63 - threadIdx.x];
 }
 
-__global__ void entersNeighbour(int* out) {
-    out[globalIndex() + (isTheOne() ? 1 : 0)] = blockIdx.x; // race
-}
+__global__ void entersNeighbour(int* out) { out[globalIndex() + (isTheOne() ? 1 : 0)] = blockIdx.x; }
 
 // The habit is that of all other blocks, and only the values differ.
-__global__ void storesOtherValues(int* out) {
-    out[blockIdx.x] = isTheOne() ? threadIdx.x : 0; // race
-}
+__global__ void storesOtherValues(int* out) { out[blockIdx.x] = isTheOne() ? threadIdx.x : 0; }
 
 __global__ void countsInUnsetBin(int* out) {
     __shared__ int bins[65];
     bins[threadIdx.x] = 0;
     __syncthreads();
-    atomicAdd(&bins[threadIdx.x + (isTheOne() ? 1 : 0)], 1); // uninitialized-shared
+    atomicAdd(&bins[threadIdx.x + (isTheOne() ? 1 : 0)], 1);
     __syncthreads();
     out[globalIndex()] = bins[threadIdx.x];
 }
@@ -52,7 +48,7 @@ __global__ void readsAmongAtomics(int* out) {
     bins[threadIdx.x] = 0;
     __syncthreads();
     atomicAdd(&bins[threadIdx.x ^ (isTheOne() ? 32 : 0)], 1);
-    out[globalIndex()] = bins[threadIdx.x]; // race
+    out[globalIndex()] = bins[threadIdx.x];
 }
 
 __global__ void halves(const half* a, const half* b, const half* c, half* fused, const float* wide, half* narrowed) {

@@ -14,7 +14,8 @@ namespace {
 constexpr int manyBlocks = 2000, blockThreads = 64;
 
 LaunchSpec onLargeGrid(const std::string& kernel, const std::vector<std::string>& arguments) {
-    return specOf("kernels/large_grids.cu", kernel, std::to_string(manyBlocks), std::to_string(blockThreads), arguments);
+    return specOf("kernels/large_grids.cu", kernel, std::to_string(manyBlocks), std::to_string(blockThreads),
+                  arguments);
 }
 
 template <class T> std::vector<T> elementsOf(const Dump& dump) {
@@ -33,7 +34,8 @@ TEST_CASE("Atomics on floats give the sum in the order of the blocks, on any num
 }
 
 TEST_CASE("A plain read among atomics sees all those of the blocks before") {
-    const auto totals = elementsOf<int>(runOnDevice(onLargeGrid("lookAndAdd", {"i32[2001]:0"}), {"totals"}, {.threads = 4}).dumps[0]);
+    const auto totals =
+        elementsOf<int>(runOnDevice(onLargeGrid("lookAndAdd", {"i32[2001]:0"}), {"totals"}, {.threads = 4}).dumps[0]);
     for (int block = 0; block < manyBlocks; block += 37) CHECK(totals[1 + block] == block * blockThreads);
 }
 
@@ -47,14 +49,16 @@ TEST_CASE("A mistake that one block in the middle of a large grid makes is found
         const auto findings = findingsOf(onLargeGrid(kernel, {"i32[128001]:0"}));
         CAPTURE(kernel);
         REQUIRE(findings.size() == 1);
-        CHECK(findings[0].kind == (kernel == "countsInUnsetBin" ? FindingKind::UninitializedShared : FindingKind::Race));
+        CHECK_THAT(std::string(nameOf(findings[0].kind)),
+                   has(kernel == "countsInUnsetBin" ? "uninitialized-shared" : "race"));
     }
 }
 
 TEST_CASE("Vectorized halves are rounded once, as the exact result would be") {
     const auto bits = [](const char* factor) { return fmt::format("u16[128000]:(i * {} >> 7) % 65536", factor); };
-    LaunchSpec spec = onLargeGrid("halves", {bits("2654435761"), bits("2246822519"), bits("3266489917"), "u16[128000]:0",
-                                             "f32[128000]:(i * 40503 % 65536 - 32768) * pow(2.0, i % 47 - 44)", "u16[128000]:0"});
+    LaunchSpec spec =
+        onLargeGrid("halves", {bits("2654435761"), bits("2246822519"), bits("3266489917"), "u16[128000]:0",
+                               "f32[128000]:(i * 40503 % 65536 - 32768) * 4.0 / (1 << i % 47)", "u16[128000]:0"});
     const auto dumps = runOnDevice(spec, {"a", "b", "c", "fused", "wide", "narrowed"}).dumps;
     const sim::Type half = sim::Type::named(".f16").value();
     const auto halvesIn = [&](int dump) { return elementsOf<std::uint16_t>(dumps[dump]); };
@@ -79,7 +83,8 @@ TEST_CASE("The special functions agree with the C library over all floats") {
         const double error = std::abs(ours - theirs) / std::max(std::abs(theirs), least);
         worst = error <= worst ? worst : std::isnan(error) ? HUGE_VAL : error;
     };
-    for (Bits bits = 0; bits <= UINT32_MAX; bits += bits % (1 << 23) == 0 ? 1 : std::min<Bits>(40503, (1 << 23) - bits % (1 << 23))) {
+    for (Bits bits = 0; bits <= UINT32_MAX;
+         bits += bits % (1 << 23) == 0 ? 1 : std::min<Bits>(40503, (1 << 23) - bits % (1 << 23))) {
         const double x = std::bit_cast<float>(static_cast<std::uint32_t>(bits));
         compare(sim::elementary::exp2(x), std::exp2(x), 0);
         compare(sim::elementary::log2(x), std::log2(x), 0);

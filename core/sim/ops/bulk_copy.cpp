@@ -138,7 +138,6 @@ private:
         if (from_.isGlobal()) {
             tally.l2Sectors += sectors;
             tally.l2LoadSectors += sectors;
-            ++tally.loads;
             ++tally.missedLoads;
         } else if (to_.isGlobal()) {
             tally.l2Sectors += sectors;
