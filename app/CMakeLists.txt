@@ -1,7 +1,7 @@
 # Each folder is one library, and may use only those above it.
 find_package(CLI11 REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(Qt6 6.4 REQUIRED COMPONENTS Gui Widgets OpenGL PrintSupport)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Gui Widgets PrintSupport)
 find_package(QCustomPlotQt6 REQUIRED)
 find_library(GRIDGLASS_QSCINTILLA qscintilla2_qt6 REQUIRED) # Its headers lie among Qt's.
 pkg_check_modules(cgif REQUIRED IMPORTED_TARGET cgif)
@@ -11,7 +11,6 @@ pkg_check_modules(fontconfig REQUIRED IMPORTED_TARGET fontconfig)
 gridglass_folder(figures USES lesson NEEDS Qt6::PrintSupport QCustomPlotQt6::QCustomPlotQt6)
 target_link_libraries(gridglass-figures PUBLIC Qt6::Gui)
 gridglass_folder(render USES figures NEEDS PkgConfig::cgif)
-target_link_libraries(gridglass-render PUBLIC Qt6::OpenGL)
 gridglass_folder(handout USES render)
 gridglass_folder(page USES handout)
 gridglass_folder(serve USES page)

@@ -8,7 +8,7 @@ program_packages=(
   libdw-dev libeigen3-dev libfontconfig-dev libspng-dev libturbojpeg0-dev nlohmann-json3-dev
 )
 build_packages=(
-  "${program_packages[@]}" ccache libgl1-mesa-dri openssh-client catch2 xvfb xauth poppler-utils procps python3
+  "${program_packages[@]}" ccache openssh-client catch2 xvfb xauth poppler-utils procps python3
 )
 cuda_wheels=(
   nvidia-{cuda-nvcc,nvvm,cuda-crt,cuda-nvrtc,cuda-runtime,cuda-cccl,nvtx}'==13.0.*' 'nvidia-curand==10.4.*'

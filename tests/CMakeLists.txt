@@ -48,11 +48,10 @@ add_executable(app-tests ${appSources})
 target_link_libraries(app-tests PRIVATE test-support window-driver Qt6::Svg cuda::headers)
 add_dependencies(app-tests stand-in-driver)
 set(onScreen xvfb-run --auto-servernum "--server-args=-screen 0 1920x1080x24" env QT_QPA_PLATFORM=xcb)
-add_test(NAME app COMMAND ${onScreen} GRIDGLASS_RENDERER=painter $<TARGET_FILE:app-tests> ~[model]~[renderer]~[ssh]~[tour])
+add_test(NAME app COMMAND ${onScreen} $<TARGET_FILE:app-tests> ~[model]~[ssh]~[tour])
 add_test(NAME model COMMAND env QT_QPA_PLATFORM=offscreen $<TARGET_FILE:app-tests> [model])
-add_test(NAME app-opengl COMMAND ${onScreen} GRIDGLASS_RENDERER=opengl $<TARGET_FILE:app-tests> [renderer])
 add_test(NAME ssh COMMAND sh -c "test -x /usr/sbin/sshd || exit 77; exec \"$@\"" sh ${onScreen} $<TARGET_FILE:app-tests> [ssh])
-set_tests_properties(app app-opengl ssh PROPERTIES RESOURCE_LOCK display SKIP_RETURN_CODE 77)
+set_tests_properties(app ssh PROPERTIES RESOURCE_LOCK display SKIP_RETURN_CODE 77)
 
 # `./run test` makes this environment.
 set(pytest ${PROJECT_BINARY_DIR}/venv/bin/python -m pytest --quiet)

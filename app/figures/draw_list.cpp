@@ -2,9 +2,11 @@
 
 #include "core/base/numbers.h"
 
+#include <QCache>
 #include <QFontMetricsF>
 #include <QRegularExpression>
 
+#include <mutex>
 #include <ranges>
 
 namespace gg {
@@ -18,7 +20,18 @@ QFont TextStyle::font() const {
     return font;
 }
 
-double TextStyle::widthOf(const QString& text) const { return QFontMetricsF(font()).horizontalAdvance(text); }
+double TextStyle::widthOf(const QString& text) const {
+    // Measuring shapes the text, and each frame asks for much the same texts.
+    constexpr qsizetype mostLetters = 1 << 18, lettersOfEntry = 32;
+    static std::mutex mutex;
+    static QCache<std::pair<QString, int>, double> widths(mostLetters);
+    const std::pair key(text, face());
+    if (const std::scoped_lock lock(mutex); const double* known = widths.object(key)) return *known;
+    const double width = QFontMetricsF(font()).horizontalAdvance(text);
+    const std::scoped_lock lock(mutex);
+    widths.insert(key, new double(width), lettersOfEntry + text.size());
+    return width;
+}
 
 QString TextStyle::shortened(QString text, double width) const {
     static const QRegularExpression clause(R"( · |, (?=\p{Ll}))");

@@ -14,7 +14,7 @@
 
 namespace gg {
 
-/// A filled rectangle. These come in thousands, so the layout is the one that OpenGL reads.
+/// A filled rectangle. These come in thousands, so it is small.
 struct Quad {
     float x, y, width, height, radius;
     QRgb colour;
@@ -27,6 +27,8 @@ struct TextStyle {
     bool mono = false;
 
     QFont font() const;
+    /// The same for all styles with the same font.
+    int face() const { return size << 2 | int{bold} << 1 | int{mono}; }
     double widthOf(const QString& text) const;
     /// Drops clauses from the end of the text until it fits. If the first does not fit, nothing is left.
     QString shortened(QString text, double width) const;

@@ -182,4 +182,11 @@ const FigureKind* named(std::string_view id) {
 
 } // namespace figures
 
+bool FigureKind::readsSteps() const { return needsValues || this == &figures::pictures; }
+
+bool FigureKind::drawsBlocksAlone() const {
+    using namespace figures;
+    return std::ranges::count(std::array{&grid, &gpu, &timeline, &resident, &placement}, this) > 0;
+}
+
 } // namespace gg

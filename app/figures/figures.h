@@ -59,6 +59,9 @@ struct FigureKind {
 
     /// The values of an earlier run are not kept.
     bool canBeCompared() const { return !isChart && !needsValues; }
+    bool readsSteps() const;
+    /// Whether the blocks' times and places are all that it draws, so that it can show an estimate.
+    bool drawsBlocksAlone() const;
     QString title() const { return translated(englishTitle); }
 };
 

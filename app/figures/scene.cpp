@@ -49,6 +49,7 @@ Run::Run(Trace recorded)
 }
 
 void Run::amend(const std::function<void(Launch&)>& change) {
+    const std::scoped_lock lock(amending_);
     change(trace.launch());
     analyse();
 }
@@ -67,6 +68,7 @@ void Run::analyse() {
 
 const BlockStory* Run::story(BlockId block) const {
     const BlockDetail* lanes = launch.detail ? launch.detail->find(block) : nullptr;
+    const std::scoped_lock lock(telling_);
     return lanes ? &stories_.try_emplace(block, launch, *lanes, schedule, traffic.value()).first->second : nullptr;
 }
 

@@ -14,6 +14,8 @@
 #include <QStringList>
 
 #include <memory>
+#include <mutex>
+#include <shared_mutex>
 
 namespace gg {
 
@@ -41,6 +43,8 @@ struct Run {
 
     /// Adds what came later, such as detail or hazards. The blocks must stay as they are.
     void amend(const std::function<void(Launch&)>& change);
+    /// Another thread may read the run, but for its steps and annotations, while it holds this lock.
+    std::shared_lock<std::shared_mutex> holdStill() const { return std::shared_lock(amending_); }
     /// Null unless the trace holds the block's lanes.
     const BlockStory* story(BlockId block) const;
     void setSteps(const steps::Steps& steps);
@@ -76,6 +80,8 @@ private:
     void analyse();
 
     QStringList source_;
+    mutable std::shared_mutex amending_;
+    mutable std::mutex telling_; ///< Guards the stories
     mutable std::map<BlockId, BlockStory> stories_;
     mutable std::optional<PictureSet> pictures_;
     mutable std::optional<steps::Replay> replay_;

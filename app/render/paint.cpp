@@ -1,38 +1,16 @@
 #include "app/render/paint.h"
 
+#include "app/render/label_pixels.h"
+#include "app/render/shape_pixels.h"
 #include "app/render/svg.h"
 
-#include <QCache>
 #include <QFontMetricsF>
 #include <QPainter>
-#include <QStaticText>
 
 namespace gg {
 namespace {
 
 bool isVector(const QPainter& painter) { return painter.paintEngine()->type() != QPaintEngine::Raster; }
-
-struct LaidOutText {
-    QFont font;
-    QStaticText text;
-};
-
-/// Laying text out costs far more than drawing it, and most labels stay the same from frame to frame.
-const LaidOutText& laidOut(const Text& text) {
-    static QCache<QString, LaidOutText>& cache =
-        *new QCache<QString, LaidOutText>(8192); // Never freed: fonts must not outlive Qt.
-    const auto& style = text.style;
-    const int width = static_cast<int>(text.box.width());
-    const QString key =
-        text.text + QChar(style.size << 2 | int{style.bold} << 1 | int{style.mono}) + QChar(width & 0xffff);
-    if (const auto* known = cache.object(key)) return *known;
-    auto* fresh = new LaidOutText{style.font(), {}};
-    fresh->text.setTextFormat(Qt::PlainText);
-    fresh->text.setText(QFontMetricsF(fresh->font).elidedText(text.text, Qt::ElideRight, width + 1));
-    fresh->text.prepare({}, fresh->font);
-    cache.insert(key, fresh);
-    return *fresh;
-}
 
 bool isOnWholePixels(const Quad& quad) {
     return std::ranges::all_of(std::array{quad.x, quad.y, quad.width, quad.height},
@@ -156,20 +134,28 @@ struct MarkPainter {
         painter.save();
         painter.translate(text.box.center());
         painter.rotate(-90);
-        drawLine({text.box.translated(-text.box.center()), text.text, text.style, text.alignment});
+        drawLine({text.box.translated(-text.box.center()), text.text, text.style, text.alignment, true});
         painter.restore();
     }
 
     void drawLine(const Text& text) const {
-        const auto& [font, glyphs] = laidOut(text);
-        const QPointF corner(qRound(text.leftFor(glyphs.size().width())),
-                             qRound(text.box.center().y() - glyphs.size().height() / 2));
-        if (painter.font() != font) painter.setFont(font);
-        painter.setPen(text.style.colour);
-        if (isVector(painter))
-            painter.drawText(corner + QPointF(0, QFontMetricsF(font).ascent()), glyphs.text());
-        else
-            painter.drawStaticText(corner, glyphs);
+        const auto cornerFor = [&](QSizeF size) {
+            return QPointF(qRound(text.leftFor(size.width())), qRound(text.box.center().y() - size.height() / 2));
+        };
+        if (isVector(painter) || text.readsUpwards) {
+            const QFont font = text.style.font();
+            const QFontMetricsF metrics(font);
+            const QString shown = metrics.elidedText(text.text, Qt::ElideRight, std::floor(text.box.width()) + 1);
+            const QPointF corner = cornerFor({text.style.widthOf(shown), std::ceil(metrics.height())});
+            if (painter.font() != font) painter.setFont(font);
+            painter.setPen(text.style.colour);
+            return painter.drawText(corner + QPointF(0, metrics.ascent()), shown);
+        }
+        const QTransform toPixels = painter.deviceTransform();
+        const double scale = toPixels.m11();
+        const auto [image, size, margin] = pixelsOf(text, scale);
+        const QPoint pixel = toPixels.map(cornerFor(size)).toPoint() - QPoint(margin, margin);
+        painter.drawImage(QRectF(toPixels.inverted().map(QPointF(pixel)), QSizeF(image.size()) / scale), image);
     }
 
     void operator()(const Outline& outline) const {
@@ -214,7 +200,9 @@ void paint(QPainter& painter, const DrawList& list) {
         QuadPainter quads(painter);
         for (const Quad& quad : layer.quads) quads.draw(quad);
     });
-    paintMarks(painter, list);
+    forEachLayer(painter, list, [&](const DrawList::Layer& layer) {
+        for (const auto& mark : layer.marks) std::visit(MarkPainter{painter}, mark);
+    });
 }
 
 void paint(QPainter& painter, const Canvas& canvas) {
@@ -226,10 +214,27 @@ void paint(QPainter& painter, const Canvas& canvas) {
     }
 }
 
-void paintMarks(QPainter& painter, const DrawList& list) {
+QImage imageOf(const DrawList& list, QSize size, double pixelRatio, const QColor& background) {
+    QImage image(qCeil(size.width() * pixelRatio), qCeil(size.height() * pixelRatio), QImage::Format_RGB32);
+    if (image.isNull()) return image;
+    image.setDevicePixelRatio(pixelRatio);
+    image.fill(background);
+    const double scale = list.scale * pixelRatio;
+    const auto clipOf = [&](const DrawList::Layer& layer) {
+        return layer.clip ? QTransform::fromScale(scale, scale).mapRect(layer.clip->toRect()) : image.rect();
+    };
+    for (const auto& layer : list.layers) fillQuads(image, layer.quads, scale, clipOf(layer));
+    QPainter painter(&image);
     forEachLayer(painter, list, [&](const DrawList::Layer& layer) {
-        for (const auto& mark : layer.marks) std::visit(MarkPainter{painter}, mark);
+        for (const auto& mark : layer.marks) {
+            if (const auto* curve = std::get_if<Outline>(&mark); curve && isThinCurve(*curve))
+                strokeThinCurve(image, *curve, scale, clipOf(layer));
+            else
+                std::visit(MarkPainter{painter}, mark);
+        }
     });
+    painter.end();
+    return image;
 }
 
 } // namespace gg

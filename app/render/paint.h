@@ -10,7 +10,7 @@ namespace gg {
 void paint(QPainter& painter, const DrawList& list);
 void paint(QPainter& painter, const Canvas& canvas);
 
-/// Draws all but the quads, for a renderer that has a faster way with those.
-void paintMarks(QPainter& painter, const DrawList& list);
+/// The same picture for the screen, made in a faster way. Any thread may call this.
+QImage imageOf(const DrawList& list, QSize size, double pixelRatio, const QColor& background);
 
 } // namespace gg

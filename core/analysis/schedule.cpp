@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 #include <numeric>
 
 namespace gg {
@@ -21,8 +22,7 @@ std::int64_t timeOf(std::int64_t key) { return static_cast<std::int64_t>(static_
 
 /// Sorts the blocks by a time, and packs each block's id into the low bits of its time. It is a radix sort, since a
 /// slider waits for this and times have few digits.
-std::vector<std::int64_t> sortedTimes(std::span<const BlockRecord> blocks, std::int64_t BlockRecord::* time,
-                                      std::vector<std::int64_t>& spare) {
+std::vector<std::int64_t> sortedTimes(std::span<const BlockRecord> blocks, std::int64_t BlockRecord::* time) {
     constexpr int digitBits = 11;
     std::vector<std::int64_t> keys;
     keys.reserve(blocks.size());
@@ -31,7 +31,7 @@ std::vector<std::int64_t> sortedTimes(std::span<const BlockRecord> blocks, std::
         keys.push_back(block.*time << idBits | std::ssize(keys));
         latest = std::max(latest, block.*time);
     }
-    spare.resize(keys.size());
+    std::vector<std::int64_t> spare(keys.size());
     for (int shift = 0; latest >> shift != 0; shift += digitBits) {
         const auto digit = [&](std::int64_t key) { return timeOf(key) >> shift & ((1 << digitBits) - 1); };
         std::vector<BlockId> places(1 << digitBits);
@@ -55,53 +55,72 @@ Schedule::Schedule(const Launch& launch, const DeviceInfo& device)
         shortestNs_ = std::min(shortestNs_, block.durationNs());
         longestNs_ = std::max(longestNs_, block.durationNs());
     }
-    std::vector<std::int64_t> spare;
-    starts_ = sortedTimes(blocks_, &BlockRecord::startNs, spare);
-    ends_ = sortedTimes(blocks_, &BlockRecord::endNs, spare);
-    spare = std::vector<std::int64_t>();
-    for (std::int64_t& end : ends_) end = timeOf(end);
+    // The ends are sorted on another thread, unless they are too few for that to pay, or too many for the memory.
+    const bool sortsAside = blockCount() >= 1 << 14 && blockCount() <= 1 << 19;
+    auto sortedEnds = std::async(sortsAside ? std::launch::async : std::launch::deferred, [&] {
+        auto ends = sortedTimes(blocks_, &BlockRecord::endNs);
+        for (std::int64_t& end : ends) end = timeOf(end);
+        return ends;
+    });
+    if (!sortsAside) sortedEnds.wait();
+    starts_ = sortedTimes(blocks_, &BlockRecord::startNs);
     byStart_.reserve(blocks_.size());
-    auto ended = ends_.begin();
     for (std::int64_t& start : starts_) {
         const auto block = static_cast<BlockId>(start & ((1 << idBits) - 1));
         start = timeOf(start);
         waves_[block] = static_cast<BlockId>(byStart_.size()) / static_cast<BlockId>(capacity());
         byStart_.push_back(block);
-        while (ended != ends_.end() && *ended <= start) ++ended;
-        peakResident_ = std::max(peakResident_, std::ssize(byStart_) - (ended - ends_.begin()));
     }
-    assignSlots();
+    const int smNumbers = assignSlots();
+    ends_ = sortedEnds.get();
+    for (std::int64_t started = 0, ended = 0; const std::int64_t start : starts_) {
+        while (ended < blockCount() && ends_[ended] <= start) ++ended;
+        peakResident_ = std::max(peakResident_, ++started - ended);
+    }
 
     // An SM that ran nothing is known only by the count, so those take the lowest numbers that are left.
-    smsUsed_ = static_cast<int>(std::ranges::count_if(lanes_, [](const auto& lanes) { return !lanes.empty(); }));
-    lanes_.resize(std::max<std::size_t>(lanes_.size(), device.smCount));
+    for (int sm = 0; sm < smNumbers; ++sm) smsUsed_ += lane(sm, 0).empty() ? 0 : 1;
     int idle = device.smCount - smsUsed_;
-    for (int sm = 0; sm < std::ssize(lanes_); ++sm)
-        if (!lanes_[sm].empty() || idle-- > 0) sms_.push_back(sm);
+    for (int sm = 0; sm < std::max(smNumbers, device.smCount); ++sm)
+        if (!lane(sm, 0).empty() || idle-- > 0) sms_.push_back(sm);
 }
 
-void Schedule::assignSlots() {
+int Schedule::assignSlots() {
+    struct Slot {
+        std::int64_t freeFromNs = 0;
+        BlockId blocks = 0;
+    };
+    std::vector<std::vector<Slot>> bySm(std::ranges::max(blocks_, {}, &BlockRecord::sm).sm + 1);
     slots_.resize(blocks_.size());
-    lanes_.resize(std::ranges::max(blocks_, {}, &BlockRecord::sm).sm + 1);
-    std::vector<std::vector<std::int64_t>> freeFrom(lanes_.size());
     for (const BlockId id : byStart_) {
         const BlockRecord& block = blocks_[id];
-        auto& times = freeFrom[block.sm];
-        const auto slot = std::ranges::find_if(times, [&](auto time) { return time <= block.startNs; }) - times.begin();
-        if (slot == std::ssize(times)) {
-            times.emplace_back();
-            lanes_[block.sm].emplace_back();
-            slotsUsed_ = std::max(slotsUsed_, static_cast<int>(slot) + 1);
-        }
-        times[slot] = block.endNs;
-        lanes_[block.sm][slot].push_back(id);
+        auto& own = bySm[block.sm];
+        const auto slot =
+            std::ranges::find_if(own, [&](const Slot& it) { return it.freeFromNs <= block.startNs; }) - own.begin();
+        if (slot == std::ssize(own)) own.emplace_back();
+        own[slot] = {block.endNs, own[slot].blocks + 1};
         slots_[id] = static_cast<std::uint16_t>(slot);
     }
+
+    std::vector<BlockId> sizes;
+    for (const auto& own : bySm) {
+        slotsUsed_ = std::max(slotsUsed_, static_cast<int>(own.size()));
+        firstLanes_.push_back(static_cast<BlockId>(sizes.size()));
+        for (const Slot& slot : own) sizes.push_back(slot.blocks);
+    }
+    firstLanes_.push_back(static_cast<BlockId>(sizes.size()));
+    laneStarts_.resize(sizes.size() + 1);
+    std::inclusive_scan(sizes.begin(), sizes.end(), laneStarts_.begin() + 1);
+    byLane_.resize(blocks_.size());
+    std::vector<BlockId> next = laneStarts_;
+    for (const BlockId id : byStart_) byLane_[next[firstLanes_[blocks_[id].sm] + slots_[id]]++] = id;
+    return static_cast<int>(bySm.size());
 }
 
 std::span<const BlockId> Schedule::lane(int sm, int slot) const {
-    if (sm >= std::ssize(lanes_) || slot >= std::ssize(lanes_[sm])) return {};
-    return lanes_[sm][slot];
+    if (sm + 1 >= std::ssize(firstLanes_) || firstLanes_[sm] + slot >= firstLanes_[sm + 1]) return {};
+    const BlockId number = firstLanes_[sm] + slot;
+    return {byLane_.begin() + laneStarts_[number], byLane_.begin() + laneStarts_[number + 1]};
 }
 
 std::span<const BlockId> Schedule::notEnded(std::span<const BlockId> lane, double timeNs) const {

@@ -81,14 +81,17 @@ public:
     double previousEvent(double timeNs) const;
 
 private:
-    void assignSlots();
+    /// Returns how many numbers the SMs that got a block span.
+    int assignSlots();
 
     std::span<const BlockRecord> blocks_;
     Occupancy occupancy_;
     std::vector<BlockId> byStart_, waves_;
     std::vector<std::int64_t> starts_, ends_; ///< Each sorted
     std::vector<std::uint16_t> slots_;
-    std::vector<std::vector<std::vector<BlockId>>> lanes_; ///< By SM number, then slot
+    std::vector<BlockId> byLane_;     ///< By SM number, then slot, then start
+    std::vector<BlockId> laneStarts_; ///< Where each lane begins in that
+    std::vector<BlockId> firstLanes_; ///< By SM number
     std::vector<int> sms_;
     int smsUsed_ = 0, slotsUsed_ = 0;
     std::int64_t peakResident_ = 0, shortestNs_ = 0, longestNs_ = 0;

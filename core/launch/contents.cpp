@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <atomic>
 #include <cstring>
 #include <future>
 #include <thread>
@@ -21,6 +22,18 @@ std::uint64_t randomBits(std::uint64_t seed, std::uint64_t index) {
     bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
     bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
     return bits ^ bits >> 31;
+}
+
+/// Splits a range among the cores, in shares that are each worth a thread.
+void inShares(std::int64_t count, std::int64_t leastShare,
+              const std::function<void(std::int64_t, std::int64_t)>& work) {
+    static const std::int64_t cores = std::max(1U, std::thread::hardware_concurrency());
+    const std::int64_t share = std::max(leastShare, ceilDiv(count, cores));
+    std::vector<std::future<void>> parts;
+    for (std::int64_t first = 0; first < count; first += share)
+        parts.push_back(std::async(first == 0 ? std::launch::deferred : std::launch::async, work, first,
+                                   std::min(count, first + share)));
+    for (auto& part : parts) part.get();
 }
 
 template <class T> void fillRange(const Contents& contents, std::int64_t first, std::int64_t end, T* elements) {
@@ -45,12 +58,21 @@ template <class T> void fillRange(const Contents& contents, std::int64_t first, 
     }
 }
 
+/// One core cannot read a large buffer as fast as its memory allows.
+bool isSameBytes(std::span<const std::byte> first, std::span<const std::byte> second) {
+    std::atomic<bool> differs = false;
+    inShares(std::ssize(first), 1 << 20, [&](std::int64_t from, std::int64_t end) {
+        if (std::memcmp(&first[from], &second[from], end - from) != 0) differs = true;
+    });
+    return !differs;
+}
+
 template <class T>
 Verdict compareAs(std::span<const T> got, std::span<const T> expected, double tolerance,
                   const std::function<void(std::int64_t)>& onWrong) {
     Verdict verdict;
     verdict.elements = std::ssize(got);
-    if (std::memcmp(got.data(), expected.data(), got.size_bytes()) == 0) return verdict;
+    if (isSameBytes(std::as_bytes(got), std::as_bytes(expected))) return verdict;
     for (std::size_t i = 0; i < got.size(); ++i) {
         const auto a = static_cast<Wide<T>>(got[i]);
         const auto b = static_cast<Wide<T>>(expected[i]);
@@ -76,18 +98,9 @@ void Contents::writeTo(std::span<char> target) const {
         std::ranges::copy(data, target.begin());
         return;
     }
-    constexpr std::int64_t worthAThread = 1 << 16;
-    const std::int64_t share =
-        std::max(worthAThread, ceilDiv<std::int64_t>(count, std::max(1U, std::thread::hardware_concurrency())));
-    std::vector<std::future<void>> parts;
-    for (std::int64_t first = 0; first < count; first += share) {
-        parts.push_back(std::async(first == 0 ? std::launch::deferred : std::launch::async, [=, this] {
-            withType(element, [&]<class T>(T) {
-                fillRange(*this, first, std::min(count, first + share), reinterpret_cast<T*>(target.data()));
-            });
-        }));
-    }
-    for (auto& part : parts) part.get();
+    inShares(count, 1 << 16, [&](std::int64_t first, std::int64_t end) {
+        withType(element, [&]<class T>(T) { fillRange(*this, first, end, reinterpret_cast<T*>(target.data())); });
+    });
 }
 
 std::string Contents::allBytes() const {

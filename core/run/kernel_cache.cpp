@@ -14,8 +14,9 @@ std::string instanceOf(const LaunchSpec& spec) { return spec.kernel.ends_with('>
 
 /// All that the PTX depends on, but for the headers' contents.
 std::string keyOf(const LaunchSpec& spec, const Evaluated& values, const DeviceInfo& device) {
+    const bool isCuda = !spec.source.prebuilt && endingOf(spec.source.name) != ".ptx";
     return join({device.computeCapability(), instanceOf(spec), join(values.defines, "\n"), join(spec.includes, "\n"),
-                 spec.source.folder / spec.source.name, spec.source.text,
+                 spec.source.folder / spec.source.name, isCuda ? withoutRemarks(spec.source.text) : spec.source.text,
                  spec.source.prebuilt ? spec.source.prebuilt->ptx : ""},
                 std::string(1, '\0'));
 }
@@ -67,7 +68,7 @@ std::shared_ptr<const Kernel> KernelCache::kernel(const LaunchSpec& spec, const 
 
 std::shared_ptr<const DebugKernel> KernelCache::debugKernel(const LaunchSpec& spec, const Evaluated& values,
                                                             const DeviceInfo& device) {
-    return debugKernels_.get(spec.kernel + '\n' + keyOf(spec, values, device), [&] {
+    return debugKernels_.get(spec.kernel + '\n' + spec.source.text + keyOf(spec, values, device), [&] {
         return std::make_shared<const DebugKernel>(spec, compile(spec, values, device, true));
     });
 }

@@ -98,6 +98,30 @@ std::string codeOf(std::string_view source) {
     return code;
 }
 
+std::string withoutRemarks(std::string_view source) {
+    const std::string lines = withLineFeeds(source);
+    const std::string_view text = lines;
+    std::string kept;
+    std::size_t copied = 0;
+    for (const auto& [kind, passage] : passagesOf(text)) {
+        if (kind != Passage::Kind::Comment || passage.find('\n') != std::string::npos) continue;
+        if (passage.starts_with("/*") && (passage.size() < 4 || !passage.ends_with("*/"))) continue;
+        // A backslash can join lines, and the name of a header can hold two slashes.
+        const auto start = static_cast<std::size_t>(passage.data() - text.data());
+        const auto lineBreak = text.rfind('\n', start);
+        const std::size_t from = lineBreak == std::string::npos ? 0 : lineBreak - std::min<std::size_t>(lineBreak, 2);
+        const auto line = text.substr(from, start + passage.size() - from);
+        if (line.size() > 1000 || line.find('\\') != std::string::npos ||
+            text.substr(from, start - from).find("include") != std::string::npos)
+            continue;
+        kept += text.substr(copied, start - copied);
+        kept.erase(kept.find_last_not_of(" \t") + 1);
+        copied = std::min(text.find_first_not_of(" \t", start + passage.size()), text.size());
+        if (!kept.empty() && kept.back() != '\n' && copied < text.size() && text[copied] != '\n') kept += ' ';
+    }
+    return kept += text.substr(copied);
+}
+
 std::string withoutDirectives(std::string code) {
     for (auto at = code.find('#'); at != std::string::npos; at = code.find('#', at))
         for (const auto end = endOfDirective(code, at); at < end; ++at)

@@ -23,6 +23,10 @@ std::string withLineFeeds(std::string_view text);
 /// The text with blanks in place of its comments and strings. Everything else keeps its position and its line.
 std::string codeOf(std::string_view source);
 
+/// The source without the comments that a compiler surely passes over, and without the blanks around them. Two sources
+/// for which this is the same compile alike, line by line.
+std::string withoutRemarks(std::string_view source);
+
 /// The same code with blanks in place of the preprocessor's lines too.
 std::string withoutDirectives(std::string code);
 

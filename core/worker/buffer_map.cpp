@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <future>
+#include <ranges>
 #include <utility>
 
 namespace gg {
@@ -86,6 +88,8 @@ void mapBuffers(Detail& detail, const std::vector<BufferState>& buffers, const s
     // The width is guessed from block 0, so that picking another block does not change the picture's shape.
     const auto& ofFirstBlock = touched.at(detail.find(0) - detail.blocks.data());
 
+    // A sample is scattered over its buffer, so most of the time goes to waiting for memory, which threads can share.
+    std::vector<std::future<void>> fillings;
     for (int k = 0; auto& map : detail.buffers) {
         const auto& texture = buffers[k].argument.texture;
         const auto width =
@@ -99,8 +103,11 @@ void mapBuffers(Detail& detail, const std::vector<BufferState>& buffers, const s
         for (const auto& byBuffer : touched) kept.insert(kept.end(), byBuffer[k].begin(), byBuffer[k].end());
         kept.resize(std::min(kept.size(), mostTouchedCells));
         if (detail.watched && detail.watched->buffer == k) kept.push_back(detail.watched->index);
-        fillCells(map, buffers[k++], std::move(kept));
+        const bool isWorthThread = map.count > 4 * mostOverviewCells && k + 1 < std::ssize(buffers);
+        fillings.push_back(std::async(isWorthThread ? std::launch::async : std::launch::deferred, fillCells,
+                                      std::ref(map), std::cref(buffers[k++]), std::move(kept)));
     }
+    for (auto& filling : fillings | std::views::reverse) filling.get();
 }
 
 } // namespace gg

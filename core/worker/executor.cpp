@@ -114,7 +114,14 @@ void Executor::allocate(Buffer& buffer, const BoundArgument& argument) {
 
 bool Executor::fillInput(Buffer& buffer, const BoundArgument& argument) {
     const bool isNew = buffer.input.contents != argument.buffer;
-    fill(buffer.input, argument.buffer.value());
+    const Contents& contents = argument.buffer.value();
+    constexpr std::int64_t mostKeptBytes = 16 << 20;
+    if (buffer.isInPlace && argument.mayBeWritten && !contents.fill.empty() && contents.bytes() <= mostKeptBytes) {
+        fill(buffer.original, contents);
+        std::memcpy(buffer.input.memory.pointer.get(), buffer.original.memory.pointer.get(), contents.bytes());
+    } else {
+        fill(buffer.input, contents);
+    }
     link(argument, buffer.input.memory.bytes());
     if (buffer.isInPlace && argument.mayBeWritten) buffer.input.contents.reset();
     return isNew;

@@ -25,6 +25,7 @@ private:
     struct Buffer {
         std::string name;
         HostCopy input, expected, result, uses;
+        HostCopy original; ///< Of a small input in place that the kernel may change, since copying beats filling
         Memory working;
         Memory pristine; ///< A second copy of the input, from which a buffer that the kernel may change is restored
         bool isInPlace = false; ///< The device's memory is the host's, so `input` and `result` are `working` itself

@@ -2,6 +2,7 @@
 // that Gridglass starts another.
 #include "core/base/error.h"
 #include "core/base/files.h"
+#include "core/base/heap.h"
 #include "core/base/i18n.h"
 #include "core/gpu/driver.h"
 #include "core/gpu/gpu_device.h"
@@ -102,6 +103,7 @@ int main(int count, char**) {
             std::fflush(stdout);
         }
         gg::useCatalogsIn(gg::dataPath("locale"));
+        gg::keepFreedMemory();
         gg::serve();
     } catch (const std::exception&) {
         return EXIT_FAILURE;

@@ -1,7 +1,7 @@
 #include "app/figures/grid_layout.h"
-#include "app/render/gl_quads.h"
 #include "app/render/paint.h"
 #include "app/window/widgets/figure_view.h"
+#include "app/window/widgets/style.h"
 #include "core/lesson/course.h"
 #include "core/trace/trace_file.h"
 #include "tests/support/catch.h"
@@ -313,22 +313,53 @@ TEST_CASE_METHOD(WindowWithoutGpu, "A long launch shows its progress, and can be
     CHECK_THAT(text("Verdict"), has("is right"));
 }
 
-TEST_CASE_METHOD(LiveWindow, "OpenGL shows what QPainter would export", "[renderer]") {
-    REQUIRE(GlQuads::shared());
-    for (const char* name : {"grid", "gpu", "timeline"}) {
-        auto& view = find<FigureView>(name);
-        QImage screen(view.size(), QImage::Format_RGB32);
-        QPainter onScreen(&screen);
-        REQUIRE(QTest::qWaitFor([&] {
-            return GlQuads::shared()->paint(onScreen, view.drawList(), view.size(), session.view.theme().card);
-        }));
-        paintMarks(onScreen, view.drawList());
-        QImage painted(screen.size(), QImage::Format_RGB32);
-        painted.fill(session.view.theme().card);
-        QPainter painter(&painted);
-        paint(painter, view.drawList());
-        CAPTURE(name);
-        CHECK(shareDifferent(screen, painted, 64) < 0.005);
+TEST_CASE_METHOD(LiveWindow, "The screen shows what would be exported, at any scale", "[window]") {
+    const QColor background = session.view.theme().card;
+    for (const double ratio : {1.0, 1.5, 2.0}) {
+        for (const char* name : {"grid", "gpu", "timeline", "hierarchy"}) {
+            auto& view = find<FigureView>(name);
+            const QImage screen = imageOf(view.drawList(), view.size(), ratio, background);
+            QImage painted = screen.copy();
+            painted.fill(background);
+            QPainter painter(&painted);
+            paint(painter, view.drawList());
+            CAPTURE(name, ratio);
+            CHECK(shareDifferent(screen, painted, 64) < 0.005);
+        }
+    }
+}
+
+TEST_CASE("A thin curve on the screen is the one that would be exported", "[window]") {
+    DrawList list;
+    list.clipTo(QRectF(0, 0, 180, 60));
+    for (const double x : {10.0, 60.0, 199.0}) {
+        QPainterPath path({10, 5});
+        path.cubicTo({10, 27}, {x, 33}, {x, 55});
+        list.add(Outline{path, QPen(Qt::black, 1.5, Qt::SolidLine, Qt::FlatCap), Qt::NoBrush});
+    }
+    const QImage screen = imageOf(list, {200, 60}, 2, Qt::white);
+    QImage painted = screen.copy();
+    painted.fill(Qt::white);
+    CHECK(shareDifferent(screen, painted, 64) > 0.02);
+    QPainter painter(&painted);
+    paint(painter, list);
+    CHECK(shareDifferent(screen, painted, 64) < 0.001);
+}
+
+TEST_CASE_METHOD(LiveWindow, "A wrapping label looks as QLabel would", "[window]") {
+    const QString words =
+        "Warps of 32 threads take each step together, so a block of 13 leaves lanes idle.\nFix: a & b";
+    for (const char* role : {"body", "caution", "small"}) {
+        const std::array<QLabel*, 2> labels{plainLabel(role, words, true), plainLabel(role, words)};
+        for (QLabel* label : labels) {
+            label->setParent(&window);
+            label->setWordWrap(true);
+            label->ensurePolished();
+            label->resize(200, label->heightForWidth(200));
+        }
+        CAPTURE(role);
+        REQUIRE(labels[0]->size() == labels[1]->size());
+        CHECK(shareDifferent(labels[0]->grab().toImage(), labels[1]->grab().toImage(), 64) < 0.005);
     }
 }
 

@@ -1,5 +1,4 @@
 // Starting, idling, and traces of ten thousand to ten million blocks. The argument is the device.
-#include "app/render/gl_quads.h"
 #include "app/window/widgets/figure_view.h"
 #include "core/base/numbers.h"
 #include "core/base/text.h"
@@ -119,7 +118,6 @@ int main(int count, char** words) try {
     reportStartAndIdle(driver, start, loadingMs);
 
     Runner runner;
-    fmt::print("drawn with {}\n", GlQuads::shared() ? "OpenGL" : "QPainter");
     const auto few = reportFrames(driver, std::make_shared<Run>(traceOfBlocks(runner, device, 10'000)));
     const Opening million = saveAndOpen(traceOfBlocks(runner, device, 1'000'000));
     const auto many = reportFrames(driver, million.run);

@@ -5,6 +5,7 @@
 #include "core/lesson/course.h"
 #include "core/run/runner.h"
 #include "core/source/guess.h"
+#include "core/source/source_text.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
 
@@ -126,6 +127,21 @@ TEST_CASE("A saved launch opens as it was, also after its folder has moved") {
     opened.arguments[0] = spec.arguments[0];
     opened.lesson.id = spec.lesson.id;
     CHECK(Json(opened) == Json(spec));
+}
+
+TEST_CASE("Only an edit that a compiler passes over leaves a source the same", "[source]") {
+    CHECK(withoutRemarks("/**/ // a\nint a; // b\nint /* c */ b;") == "\nint a;\nint b;");
+    const auto [first, second] = GENERATE(table<const char*, const char*>({{"a/**/b", "ab"},
+                                                                           {"a; /* \n */ b;", "a; b;"},
+                                                                           {"a; /* b", "a;"},
+                                                                           {"a; /*/", "a;"},
+                                                                           {"f(\"// a\");", "f(\"// b\");"},
+                                                                           {"// a \\\nb;", "// a\nb;"},
+                                                                           {"\"a\\\r\n// b\"", "\"a\\\r\n// c\""},
+                                                                           {"#include <a//b.h>", "#include <a//c.h>"},
+                                                                           {"#define A/**/(x)", "#define A(x)"}}));
+    CAPTURE(first);
+    CHECK(withoutRemarks(first) != withoutRemarks(second));
 }
 
 } // namespace

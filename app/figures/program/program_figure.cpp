@@ -21,9 +21,6 @@ void ProgramView::frame(std::int64_t startNs, std::int64_t endNs) {
 
 namespace {
 
-/// Of a script only the launches are known, and an empty row for its copies would say that there were none.
-bool isOfScript(const ProgramTimeline& timeline) { return timeline.trace.program.value().isScript; }
-
 QRectF sideOf(const ProgramTimeline& timeline, QSizeF size) {
     const bool isWanted = !timeline.graphs.empty() || !timeline.children.empty();
     const double width =
@@ -110,20 +107,6 @@ QColor ProgramFigure::colourOf(const Span& span) const {
     }
 }
 
-QString ProgramFigure::labelOf(const Span& span) const {
-    const ProgramRecord& program = timeline_.trace.program.value();
-    if (span.of == ProgramTimeline::Of::Call) return qt(program.calls[span.item].name);
-    if (span.of == ProgramTimeline::Of::Range) return qt(program.ranges[span.item].name);
-    if (span.of == ProgramTimeline::Of::Pages) {
-        const PageMove& move = program.pageMoves[span.item];
-        return qi18n("pages of {}, {}", program.managed[move.buffer].name, bytesText(move.bytes));
-    }
-    const Operation& operation = timeline_.trace.operations[span.item];
-    const bool isUntimed =
-        std::holds_alternative<LibraryCall>(operation.work) && timeline_.trace.origin == Origin::Simulated;
-    return isUntimed ? qi18n("{}, not simulated", gg::labelOf(operation)) : qt(gg::labelOf(operation));
-}
-
 void ProgramFigure::drawAxis(DrawList& list) const {
     const std::int64_t step = roundStep(110 * nsPerPixel_);
     const auto [unit, name] = step >= 100'000 ? std::pair{1e6, " ms"} : std::pair{1e3, " µs"};
@@ -165,14 +148,14 @@ void ProgramFigure::drawBand(DrawList& list, const Band& band) const {
         if (isPicked) list.frame(box.adjusted(-1, -1, 1, 1), theme_.ink, 2, 3);
         if (box.height() < 12) continue;
         if (box.width() > 44) {
-            list.text(box.adjusted(5, 0, -3, 0), labelOf(*span), {inkOn(colour), 11});
+            list.text(box.adjusted(5, 0, -3, 0), spanLabel(timeline_, *span), {inkOn(colour), 11});
         } else if (span->of == ProgramTimeline::Of::Range ||
                    (span->of == ProgramTimeline::Of::Operation && isNamedBeside(span->item))) {
             const auto next =
                 std::find_if(span + 1, spans.end(), [&](const Span& other) { return other.tier == span->tier; });
             const double end = std::min(band.box.right(), next == spans.end() ? HUGE_VAL : xOf(next->startNs));
             const QRectF beside(QPointF(box.right() + 5, box.top()), QPointF(end - 3, box.bottom()));
-            if (beside.width() > 36) list.text(beside, labelOf(*span), {theme_.muted, 11});
+            if (beside.width() > 36) list.text(beside, spanLabel(timeline_, *span), {theme_.muted, 11});
         }
     }
 }
@@ -389,55 +372,14 @@ std::optional<std::size_t> ProgramFigure::operationAt(QPointF point) const {
     return span && span->of == ProgramTimeline::Of::Operation ? std::optional(span->item) : std::nullopt;
 }
 
-QString ProgramFigure::tipOf(const Span& span) const {
-    const Trace& trace = timeline_.trace;
-    const QString length = qt(timeText(span.endNs - span.startNs));
-    if (span.of == ProgramTimeline::Of::Range)
-        return span.endNs > span.startNs ? labelOf(span) + ": " + length : labelOf(span);
-    if (span.of == ProgramTimeline::Of::Pages) return pagesTip(trace.program->pageMoves[span.item], *trace.program);
-    if (span.of == ProgramTimeline::Of::Call) {
-        const std::string& error = trace.program->calls[span.item].error;
-        return labelOf(span) + ": " + length + (error.empty() ? QString() : '\n' + qi18n("Failed with {}", error));
-    }
-    const Operation& operation = trace.operations[span.item];
-    const auto* launch = std::get_if<Launch>(&operation.work);
-    const bool hasTime =
-        operation.isTimed && (trace.origin == Origin::Measured || !std::holds_alternative<LibraryCall>(operation.work));
-    QStringList lines{labelOf(span) + (launch ? qt(chevronText(launch->shape)) : ""),
-                      hasTime ? qi18n("{}, from {}", timeText(operation.durationNs()),
-                                      timeText(operation.startNs - timeline_.startNs))
-                              : qi18n("Its time is not known.")};
-    if (operation.parent)
-        lines << qi18n("Launched in {} by {}", gg::labelOf(trace.operations[operation.parent->operation]),
-                       launcherText(operation, trace));
-    if (const auto& node = operation.node)
-        lines << qi18n("Launch {} of the graph '{}'", node->replay + 1, trace.program->graphs[node->graph].name);
-    if (const SourceLine& place = operation.place; place.line > 0)
-        lines << qi18n("Line {} of {}", place.line, place.file);
-    if (launch && !launch->blocks.empty()) lines << qi18n("Click to open it in all views.");
-    return lines.join('\n');
-}
-
 QString ProgramFigure::tipAt(QPointF point) const {
-    if (const Finding* finding = findingAt(point))
-        return qt(finding->message).replace(". ", ".\n") + '\n' + qi18n("Click to see it in the code.");
-    if (const auto item = sideItemAt(point)) return item->operation ? tipOf({.item = *item->operation}) : item->tip;
+    if (const Finding* finding = findingAt(point)) return flagTip(*finding);
+    if (const auto item = sideItemAt(point))
+        return item->operation ? spanTip(timeline_, {.item = *item->operation}) : item->tip;
     for (std::size_t k = 0; k < pageBoxes_.size(); ++k)
-        if (const ManagedBuffer& buffer = *timeline_.pages[k].buffer; pageBoxes_[k].contains(point))
-            return qi18n("Where the {} of {} are, from its first page at the top to its last at the bottom",
-                         bytesText(buffer.bytes), buffer.name);
+        if (pageBoxes_[k].contains(point)) return pageMapTip(*timeline_.pages[k].buffer);
     const Span* span = spanAt(point);
-    return span ? tipOf(*span) : QString();
-}
-
-QString programSummary(const ProgramTimeline& timeline) {
-    const auto launches = timeline.launches.size();
-    if (isOfScript(timeline))
-        return qi18n("{} {} · kernels {}", grouped(launches), translated("launch", "launches", launches),
-                     timeText(timeline.computingNs));
-    return qi18n("{} {} · PCIe busy {} · kernels {} · copying during a kernel {}", grouped(launches),
-                 translated("launch", "launches", launches), timeText(timeline.copyingNs),
-                 timeText(timeline.computingNs), timeText(timeline.bothNs));
+    return span ? spanTip(timeline_, *span) : QString();
 }
 
 } // namespace gg

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/figures/program/program_texts.h"
 #include "app/figures/program/side_panel.h"
 
 namespace gg {
@@ -41,7 +42,6 @@ private:
     void layOutRows();
     const Span* spanAt(QPointF point) const;
     QColor colourOf(const Span& span) const;
-    QString labelOf(const Span& span) const;
     bool isNamedBeside(std::size_t operation) const;
     bool hasFailed(const Span& span) const;
     std::optional<std::size_t> pickedOperation() const;
@@ -54,7 +54,6 @@ private:
     void drawLegend(DrawList& list) const;
     std::vector<SidePanel::Item> drawSide(DrawList& list) const;
     std::optional<SidePanel::Item> sideItemAt(QPointF point) const;
-    QString tipOf(const Span& span) const;
     QImage smImage() const;
     /// Where a finding is flagged: on the host's row at its time, or else on its operation. Empty if that is out of
     /// view.
@@ -70,8 +69,5 @@ private:
     std::vector<Band> bands_;
     std::vector<QRectF> pageBoxes_; ///< For each of the timeline's rows of pages
 };
-
-/// "3 launches · PCIe busy 1.2 ms · kernels 840 µs · copying during a kernel 610 µs"
-QString programSummary(const ProgramTimeline& timeline);
 
 } // namespace gg

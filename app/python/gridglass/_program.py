@@ -26,8 +26,6 @@ def command(*arguments: str) -> list[str]:
 def environment() -> dict[str, str]:
     """The variables to start it with. It runs scripts with this Python."""
     variables = {**os.environ, "GRIDGLASS_PYTHON": sys.executable}
-    if _path() == _IN_WHEEL:
-        variables.setdefault("GRIDGLASS_RENDERER", "painter")  # Qt would complain of the missing plugin for OpenGL.
-        if "GRIDGLASS_TOOLKIT" not in variables:
-            variables["GRIDGLASS_TOOLKIT"] = str(_toolkit.folder())
+    if _path() == _IN_WHEEL and "GRIDGLASS_TOOLKIT" not in variables:
+        variables["GRIDGLASS_TOOLKIT"] = str(_toolkit.folder())
     return variables

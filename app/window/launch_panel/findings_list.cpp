@@ -1,5 +1,6 @@
 #include "app/window/launch_panel/findings_list.h"
 
+#include "app/window/widgets/card.h"
 #include "app/window/widgets/link_label.h"
 #include "app/window/widgets/style.h"
 #include "core/base/text.h"
@@ -45,8 +46,7 @@ FindingsList::FindingsList(Session& session, int width)
     setAccessibleName(qi18n("Findings"));
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setFocusPolicy(Qt::NoFocus);
-    auto* contents = new QWidget;
-    contents->setObjectName("cardContents");
+    auto* contents = new CardSurface;
     contents->setFixedWidth(width);
     column_ = new QVBoxLayout(contents);
     column_->setContentsMargins(0, 4, 0, 0);

@@ -15,6 +15,7 @@ void Document::takeSpec(LaunchSpec spec, Keeps keeps) {
     case Keeps::Nothing: results_ = {}; break;
     case Keeps::Program: results_ = {.program = results_.program, .programSteps = results_.programSteps}; break;
     case Keeps::RunsOfKernel:
+        results_.estimate = nullptr;
         results_.program = nullptr;
         results_.programSteps.clear();
         break;

@@ -1,6 +1,7 @@
 #include "app/window/model/engine.h"
 
 #include "app/window/model/sentence.h"
+#include "core/base/heap.h"
 
 namespace gg {
 
@@ -9,6 +10,7 @@ Engine::Engine(Document& document, std::optional<Backend> standIn)
           [this] { return runner.gpus(); }, [this](const auto&... arguments) { return runner.run(arguments...).trace; },
           [this](const auto&... arguments) { return runner.inspect(arguments...); }})),
       document_(document), queue_(document) {
+    keepFreedMemory();
     connect(&document, &Document::replaced, this, [this] { stop({}); });
     connect(&document, &Document::editRefused, this, &Engine::stop);
 }

@@ -3,6 +3,8 @@
 #include "core/analysis/run_findings.h"
 #include "core/device/presets.h"
 
+#include <sys/resource.h>
+
 namespace gg {
 
 Inspector::Inspector(const Document& document, Engine& engine, const Devices& devices, const View& view, Runs& runs)
@@ -67,6 +69,8 @@ void Inspector::checkHazards() {
     const auto run = engine_.problem().isEmpty() ? runs_.current() : nullptr;
     const LaunchSpec& spec = run ? run->trace.spec : document_.spec();
     checks_.submit([this, options, run, spec](const std::stop_token& stop) -> LatestJob::Finish {
+        // This thread, and the worker that it starts, give way to the runs that the user is waiting for.
+        ::setpriority(PRIO_PROCESS, 0, 8);
         try {
             const Trace trace = engine_.checker.run(spec, options, stop).trace;
             // A run's findings are made fit to be shown later, along with its advice.

@@ -37,6 +37,9 @@ struct Results {
 
     State state = State::NotRun;
     std::shared_ptr<Run> run; ///< The last one that succeeded, or null
+    /// A sample's guess at the run that is under way, or null. Only figures show it, and nothing else may use it.
+    std::shared_ptr<const Run> estimate;
+    double secondsPerWork = 0; ///< How long the simulator took for `run`
     Problem problem;
     std::string output; ///< What the last run printed, even if it faulted
     std::shared_ptr<Sweep> sweep;

@@ -1,5 +1,6 @@
 #include "app/window/model/runs.h"
 
+#include "app/window/model/estimate.h"
 #include "app/window/model/sentence.h"
 #include "core/analysis/run_findings.h"
 #include "core/device/limits.h"
@@ -19,6 +20,10 @@ Runs::Runs(Document& document, Engine& engine, Devices& devices, View& view, std
     connect(&document, &Document::edited, this, &Runs::start);
     connect(&document, &Document::replaced, this, [this] {
         if (!current()) emit changed();
+    });
+    connect(&engine, &Engine::changed, this, [this] {
+        const bool isAwaited = engine_.task() == Task::Running || engine_.task() == Task::Compiling;
+        if (document_.results().estimate && !isAwaited) showEstimate(nullptr);
     });
     connect(&devices, &Devices::gpusFound, this, [this] {
         if (document_.results().state == Results::State::Asked) start();
@@ -66,6 +71,7 @@ void Runs::show(std::shared_ptr<Run> run, Results::State state) {
         });
     Results& results = document_.results();
     results.state = state;
+    results.estimate = nullptr;
     run->trace.spec.annotations = document_.spec().annotations; // They may have changed while it ran.
     results.output = run->trace.output;
     const auto before = std::exchange(results.run, std::move(run));
@@ -134,7 +140,7 @@ void Runs::start() {
         return engine_.stop(asSentence(refusal.what()));
     }
     if (document_.isFitted())
-        run(shape.grid);
+        run(shape);
     else
         compile();
 }
@@ -163,24 +169,50 @@ void Runs::compile() {
         });
 }
 
-void Runs::run(const Dim3& grid) {
+bool Runs::wantsEstimate(const Shape& shape) const {
+    const PageNeeds& needs = view_.needs();
+    const GridCamera& camera = view_.state().grid;
+    // A sample has no lanes and no values, which these pages and a block's threads show.
+    if (needs.showsLanes || needs.showsValues || needs.showsSteps || needs.compares || camera.focus || camera.zoom > 1)
+        return false;
+    return current() && !view_.startsAfresh() && isPresetId(devices_.current()) && sampleBlocks_ == 0 &&
+           isWorthEstimating(shape, document_.results().secondsPerWork);
+}
+
+void Runs::showEstimate(std::shared_ptr<const Run> estimate) {
+    document_.results().estimate = std::move(estimate);
+    view_.followEstimate();
+}
+
+void Runs::run(const Shape& shape) {
     RunOptions wanted = options();
     const bool isSimulated = isPresetId(wanted.device);
     // The simulator counts as it goes. A GPU needs a second run for that, which waits unless lanes are on show.
     if (!isSimulated && !view_.needs().showsLanes) wanted.record.detail.reset();
-    if (wanted.record.detail) wanted.record.detail->blocks = {view_.blockToShow(grid)};
+    if (wanted.record.detail) wanted.record.detail->blocks = {view_.blockToShow(shape.grid)};
     engine_.submit(Task::Running,
-                   [this, &engine = engine_, spec = document_.spec(), wanted,
-                    isSimulated](const std::stop_token& stop) mutable -> LatestJob::Finish {
+                   [this, &engine = engine_, spec = document_.spec(), wanted, isSimulated,
+                    estimates = wantsEstimate(shape)](const std::stop_token& stop) mutable -> LatestJob::Finish {
+                       if (auto estimate =
+                               estimates ? estimateOf(engine.backend, spec, wanted.device, stop) : nullptr) {
+                           auto showIt = [this, estimate] { showEstimate(estimate); };
+                           // A slider that has moved on gets its next estimate sooner than this launch's exact run.
+                           if (stop.stop_requested()) return showIt;
+                           engine.tell(stop, showIt);
+                       }
                        wanted.progress = engine.progressUntil(stop);
+                       const auto start = std::chrono::steady_clock::now();
                        Trace trace = engine.backend.run(spec, wanted, stop);
+                       const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
                        if (trace.launch().fault())
                            return [this, problem = problemOf(trace, !isSimulated), output = trace.output] {
                                document_.results().output = output;
                                engine_.report(problem);
                            };
-                       return
-                           [this, run = std::make_shared<Run>(std::move(trace))] { show(run, Results::State::Live); };
+                       return [this, taken, run = std::make_shared<Run>(std::move(trace))] {
+                           document_.results().secondsPerWork = taken.count() / workOf(run->launch.shape);
+                           show(run, Results::State::Live);
+                       };
                    });
 }
 

@@ -56,7 +56,10 @@ signals:
 private:
     void start();
     void compile();
-    void run(const Dim3& grid);
+    void run(const Shape& shape);
+    bool wantsEstimate(const Shape& shape) const;
+    /// Takes null to show the current run again.
+    void showEstimate(std::shared_ptr<const Run> estimate);
 
     Document& document_;
     Engine& engine_;

@@ -106,40 +106,59 @@ BlockId View::blockToShow(const Dim3& grid) const {
     return keepsBlock ? shownBlock(*run(), state_) : firstShownBlock(grid);
 }
 
-void View::followRun(const Run* before, bool fetchesDetail) {
-    const Run& now = *run();
-    const Shape& shape = now.launch.shape;
-    const bool afresh = std::exchange(startsAfresh_, false) || !before;
-    const bool keepsBlock = !afresh && before->launch.shape.grid == shape.grid;
-    const BlockId block = keepsBlock ? shownBlock(*before, state_) : firstShownBlock(shape.grid);
-    const BlockRecord& record = now.launch.blocks[block];
-    if (afresh)
-        state_ = {.playheadNs = timeWithin(record, 0.5), .colouring = state_.colouring, .step = state_.step};
-    else
-        state_.playheadNs = std::min(playheadAfter(*before, record), lengthNs());
+Portrayed View::portrayedBy(const FigureKind& kind) const {
+    const Results& results = document_.results();
+    if (!results.estimate || !kind.drawsBlocksAlone()) return {results.run, state_};
+    return {results.estimate, carriedOver(run(), *results.estimate), true};
+}
 
-    Selection& selection = state_.selection;
-    if (afresh || selection.block) selection = {block, record.sm, selection.warp, selection.lane};
-    if (selection.sm && std::ranges::count(now.shown.sms, *selection.sm) == 0) selection = {};
-    selection.warp = std::min(selection.warp, static_cast<int>(shape.warpsPerBlock()) - 1);
-    selection.element.reset();
+void View::followRun(const Run* before, bool fetchesDetail) {
+    state_ = carriedOver(before, *run());
+    startsAfresh_ = false;
     // This must wait until now, because the selection may have been of another grid.
     if (needs_.showsLanes) keepPlayheadInBlock();
     state_.fetchesDetail = fetchesDetail;
     sought_.reset();
     emit selectionChanged();
     emit changed();
+    emit runShown();
+}
+
+void View::followEstimate() {
+    emit estimateChanged();
+    emit runShown();
+}
+
+ViewState View::carriedOver(const Run* before, const Run& now) const {
+    const Shape& shape = now.launch.shape;
+    const bool afresh = startsAfresh_ || !before;
+    const bool keepsBlock = !afresh && before->launch.shape.grid == shape.grid;
+    const BlockId block = keepsBlock ? shownBlock(*before, state_) : firstShownBlock(shape.grid);
+    const BlockRecord& record = now.launch.blocks[block];
+    ViewState state = state_;
+    if (afresh)
+        state = {.playheadNs = timeWithin(record, 0.5), .colouring = state_.colouring, .step = state_.step};
+    else
+        state.playheadNs = std::min(playheadAfter(*before, now, block), static_cast<double>(lengthWith(now)));
+
+    Selection& selection = state.selection;
+    if (afresh || selection.block) selection = {block, record.sm, selection.warp, selection.lane};
+    if (selection.sm && std::ranges::count(now.shown.sms, *selection.sm) == 0) selection = {};
+    selection.warp = std::min(selection.warp, static_cast<int>(shape.warpsPerBlock()) - 1);
+    selection.element.reset();
+    return state;
 }
 
 /// The playhead keeps its place within the shown block if it was there. If not, it keeps its place within the launch.
-double View::playheadAfter(const Run& before, const BlockRecord& shown) const {
+double View::playheadAfter(const Run& before, const Run& now, BlockId shown) const {
     const double playheadNs = state_.playheadNs;
     const BlockId block = shownBlock(before, state_);
     const bool followsBlock = needs_.showsLanes || state_.selection.block;
     if (!followsBlock || before.schedule.state(block, playheadNs) != BlockState::Running)
-        return playheadNs * ratioOf(lengthWith(*run()), lengthWith(before));
+        return playheadNs * ratioOf(lengthWith(now), lengthWith(before));
     const BlockRecord& then = before.launch.blocks[block];
-    return timeWithin(shown, (playheadNs - static_cast<double>(then.startNs)) / static_cast<double>(then.durationNs()));
+    return timeWithin(now.launch.blocks[shown],
+                      (playheadNs - static_cast<double>(then.startNs)) / static_cast<double>(then.durationNs()));
 }
 
 void View::followDetail() {

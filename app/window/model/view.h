@@ -20,6 +20,13 @@ inline PageNeeds needsOf(const FigureKind& kind) {
         .stride = kind.stride.value_or(Stride::Blocks), .showsLanes = kind.needsLanes, .showsValues = kind.needsValues};
 }
 
+/// What a figure is of.
+struct Portrayed {
+    std::shared_ptr<const Run> run; ///< Null if there is none
+    ViewState state;
+    bool isEstimate = false;
+};
+
 /// How the document's run is looked at: the playhead, the selection, the zoom and the colours. All figures share it.
 class View : public QObject {
     Q_OBJECT
@@ -28,6 +35,8 @@ public:
     explicit View(const Document& document);
 
     const ViewState& state() const { return state_; }
+    /// The run and the state, unless there is an estimate of the next run and the figure can show it.
+    Portrayed portrayedBy(const FigureKind& kind) const;
     void change(const std::function<void(ViewState&)>& change);
     void select(const Selection& selection);
     void resetZoom();
@@ -60,12 +69,17 @@ public:
     bool startsAfresh() const { return startsAfresh_; }
     /// Carries the playhead and the selection over from the run before, which may be null, to the document's new run.
     void followRun(const Run* before, bool fetchesDetail);
+    /// The document has a new estimate, or has lost it.
+    void followEstimate();
     /// The document's run has gained lanes or hazards.
     void followDetail();
 
 signals:
     /// Every figure must be drawn again. This also follows a change of the run, the theme or the selection.
     void changed();
+    /// Follows `changed` after a new run or estimate, once nothing is left that could change the figures again.
+    void runShown();
+    void estimateChanged();
     void selectionChanged();
     /// The zoom has changed in a way that may have put the selection out of sight.
     void zoomReset();
@@ -80,7 +94,8 @@ private:
     const Run* run() const { return document_.results().run.get(); }
     void followReplacement(Document::Keeps keeps);
     std::int64_t lengthWith(const Run& run) const;
-    double playheadAfter(const Run& before, const BlockRecord& shown) const;
+    ViewState carriedOver(const Run* before, const Run& now) const;
+    double playheadAfter(const Run& before, const Run& now, BlockId shown) const;
     void keepPlayheadInBlock();
 
     const Document& document_;

@@ -72,8 +72,7 @@ void SchedulePage::placeLink() {
         return Anchored{QRect(corner, view.size()), anchor.translated(corner)};
     };
     const Anchored from = anchored(*grid_, *inGrid), to = anchored(*gpu_, *onGpu);
-    link_->list =
-        linkFigure({*session_.runs.current(), session_.view.state(), session_.view.theme(), size(), {}}, from, to);
+    link_->list = linkFigure(grid_->scene(), from, to);
     link_->setGeometry((from.anchor | to.anchor).toAlignedRect().adjusted(0, -2, 0, 0));
     link_->update();
 }

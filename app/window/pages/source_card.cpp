@@ -32,7 +32,8 @@ SourceCard::SourceCard(Session& session)
     body->addWidget(summary_);
     notify({});
 
-    for (auto [timer, milliseconds] : {std::pair{&typing_, 20}, {&settling_, 100}}) {
+    // One key may change the text several times. No typist is so fast that waiting for the next key would pay.
+    for (auto [timer, milliseconds] : {std::pair{&typing_, 0}, {&settling_, 100}}) {
         timer->setSingleShot(true);
         timer->setInterval(milliseconds);
     }

@@ -27,8 +27,10 @@ public:
     }
 
     void revealSelection() {
-        if (const auto sm = session_.view.state().selection.sm; sm && session_.runs.current())
-            look(timelineLayout().showing(*sm));
+        const ViewState& view = session_.view.state();
+        if (!view.selection.sm || !session_.runs.current()) return;
+        const TimelineCamera camera = timelineLayout().showing(*view.selection.sm);
+        if (camera.firstRow != view.timeline.firstRow) look(camera);
     }
 
     void wheelEvent(QWheelEvent* event) override {

@@ -1,7 +1,6 @@
 #include "app/window/shell/main_window.h"
 
 #include "app/figures/block_colours.h"
-#include "app/render/gl_quads.h"
 #include "app/window/homework_panel/homework_panel.h"
 #include "app/window/shell/note_actions.h"
 #include "app/window/shell/top_bar.h"
@@ -56,8 +55,6 @@ MainWindow::MainWindow(Session& session)
     connect(&session.view, &View::themeChanged, this, [this] { applyTheme(session_.view.theme()); });
     connect(&session.document, &Document::changed, this,
             [this] { setWindowTitle(qt(session_.document.spec().source.name) + " – Gridglass"); });
-    // OpenGL is slow to start, and this thread has nothing to do while the first kernel compiles.
-    connect(&session.devices, &Devices::gpusFound, this, &GlQuads::shared, Qt::QueuedConnection);
     connect(pages_->figure, &FigurePage::notesWanted, this, [this] { editNotes(session_.document, *this); });
     session.document.mayDropNotes = [this] { return mayDropNotes(); };
     restoreLayout();

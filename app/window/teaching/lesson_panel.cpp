@@ -98,6 +98,7 @@ QWidget* LessonPanel::makeWords() {
 }
 
 void LessonPanel::showStep() {
+    if (!isVisible()) return; // It would only slow the dashboard's sliders.
     const LessonStep* step = tutor_.step();
     sliders_->showOnly(step ? step->sliders : std::vector<LessonSlider>());
     if (!step) return;
@@ -160,6 +161,7 @@ void LessonPanel::resizeEvent(QResizeEvent* event) {
 
 bool LessonPanel::event(QEvent* event) {
     const bool result = Card::event(event);
+    if (event->type() == QEvent::Show) showStep();
     if (event->type() == QEvent::LayoutRequest) takeHeight();
     return result;
 }

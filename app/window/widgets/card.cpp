@@ -3,6 +3,7 @@
 #include "app/render/paint.h"
 #include "app/window/widgets/style.h"
 
+#include <QApplication>
 #include <QComboBox>
 #include <QPainter>
 #include <QScrollArea>
@@ -24,18 +25,14 @@ Card::Card(const QString& title) {
 Card::Card(Session& session, const FigureKind& kind) : Card(kind.title()) {
     auto* note = new HeaderNote;
     header->addWidget(note, 1);
-    note->follow(session.view, [&session, &kind] {
-        const auto run = session.runs.current();
-        return run ? kind.note(*run, session.view.state()) : "";
-    });
+    note->follow(session.view, kind);
 }
 
 QVBoxLayout* Card::addScrollingColumn() {
     setFixedWidth(sideWidth);
     header->addSpacing(10);
     body->setContentsMargins(13, 6, 3, 8);
-    auto* contents = new QWidget;
-    contents->setObjectName("cardContents");
+    auto* contents = new CardSurface;
     contents->setFixedWidth(sideWidth - 28);
     auto* column = new QVBoxLayout(contents);
     column->setContentsMargins({});
@@ -76,6 +73,8 @@ QComboBox* makeViewChoice(Session& session, const QString& tip, const QStringLis
     return box;
 }
 
+void CardSurface::paintEvent(QPaintEvent*) { QPainter(this).fillRect(rect(), QApplication::palette().base()); }
+
 void HeaderNote::setText(const QString& text, const QColor& colour) {
     if (text == text_ && colour == colour_) return;
     text_ = text;
@@ -85,15 +84,28 @@ void HeaderNote::setText(const QString& text, const QColor& colour) {
 }
 
 void HeaderNote::follow(const View& view, std::function<QString()> source) {
-    view_ = &view;
-    source_ = std::move(source);
+    refresh_ = [this, &view, source = std::move(source)] {
+        text_ = source();
+        colour_ = view.theme().muted;
+    };
     connect(&view, &View::changed, this, qOverload<>(&QWidget::update));
 }
 
-void HeaderNote::paintEvent(QPaintEvent*) {
-    if (source_) {
-        text_ = source_();
-        colour_ = view_->theme().muted;
+void HeaderNote::follow(const View& view, const FigureKind& kind) {
+    refresh_ = [this, &view, &kind] {
+        const auto [run, state, isEstimate] = view.portrayedBy(kind);
+        text_ = run ? kind.note(*run, state) : "";
+        if (isEstimate) text_ = qi18n("estimate · {}", text_);
+        colour_ = isEstimate ? view.theme().caution : view.theme().muted;
+    };
+    for (const auto signal : {&View::changed, &View::estimateChanged})
+        connect(&view, signal, this, qOverload<>(&QWidget::update));
+}
+
+void HeaderNote::paintEvent(QPaintEvent* event) {
+    CardSurface::paintEvent(event);
+    if (refresh_) {
+        refresh_();
         setAccessibleName(text_);
     }
     DrawList list;

@@ -39,8 +39,18 @@ QComboBox* makeViewChoice(Session& session, const QString& tip, const QStringLis
                           const std::function<int(const ViewState&)>& get,
                           const std::function<void(ViewState&, int)>& set);
 
+/// Lies on a card, and has its colour. When something on it changes, the card's rounded frame and all that lies under
+/// that need not be painted again.
+class CardSurface : public QWidget {
+public:
+    CardSurface() { setAttribute(Qt::WA_OpaquePaintEvent); }
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+};
+
 /// One line of muted text at the right, which gives way to its neighbours and changes without moving them.
-class HeaderNote : public QWidget {
+class HeaderNote : public CardSurface {
 public:
     HeaderNote() { setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred); }
 
@@ -48,13 +58,14 @@ public:
     /// Asks for the text when it is painted, so that a hidden page costs nothing. The note is painted again whenever
     /// the view changes.
     void follow(const View& view, std::function<QString()> source);
+    /// The same for a figure's note, which also tells when the figure is an estimate.
+    void follow(const View& view, const FigureKind& kind);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    const View* view_ = nullptr;
-    std::function<QString()> source_;
+    std::function<void()> refresh_; ///< Sets the text and the colour
     QString text_;
     QColor colour_;
 };

@@ -17,24 +17,34 @@ FigureView::FigureView(Session& session, const FigureKind& kind)
     setAttribute(Qt::WA_OpaquePaintEvent);
     patience_.setSingleShot(true);
     connect(&patience_, &QTimer::timeout, this, [this] {
-        list_.reset();
+        drawing_.reset();
         update();
     });
     connect(&session.view, &View::changed, this, &FigureView::invalidate);
+    if (kind.drawsBlocksAlone()) connect(&session.view, &View::estimateChanged, this, &FigureView::invalidate);
+    connect(&session.view, &View::runShown, this, &FigureView::startDrawing);
     connect(&session.engine, &Engine::changed, this, [this] {
         if (!session_.runs.current()) invalidate();
     });
 }
 
+Drawing* FigureView::drawing() {
+    if (!drawing_ && session_.runs.current())
+        drawing_.emplace(kind_, session_.view.portrayedBy(kind_), session_.view.theme(), size(), devicePixelRatioF(),
+                         pointer_);
+    return drawing_ ? &*drawing_ : nullptr;
+}
+
+void FigureView::startDrawing() {
+    if (isVisible() && !kind_.readsSteps() && drawing()) drawing()->start();
+}
+
 const DrawList& FigureView::drawList() {
-    if (list_) return *list_;
-    drawn_ = session_.runs.current();
-    const Theme& theme = session_.view.theme();
-    if (drawn_) return list_.emplace(kind_.draw({*drawn_, session_.view.state(), theme, size(), pointer_}));
+    if (drawing()) return drawing()->list();
     const bool explains = !session_.engine.problem().isEmpty() && &kind_ != &figures::resident;
-    return list_.emplace(
-        explains ? noticeFigure(theme, size(), qi18n("There is no picture.\nThe red note at the left says why."))
-                 : DrawList());
+    return notice_ = explains ? noticeFigure(session_.view.theme(), size(),
+                                             qi18n("There is no picture.\nThe red note at the left says why."))
+                              : DrawList();
 }
 
 bool FigureView::awaitsValues() const {
@@ -44,27 +54,31 @@ bool FigureView::awaitsValues() const {
 
 void FigureView::invalidate() {
     // Values come a moment after their run, and the figure would flicker without them.
-    if (list_ && awaitsValues() && !session_.view.state().isMoving) {
+    if (drawing_ && awaitsValues() && !session_.view.state().isMoving) {
         if (!patience_.isActive()) patience_.start(600);
         return;
     }
     patience_.stop();
-    list_.reset();
-    drawn_.reset();
+    drawing_.reset();
     if (!session_.runs.current()) press_.reset(); // A drag has nothing left to move.
     update();
+    // One action often changes the view several times, so drawing starts once it is through.
+    if (isVisible()) QMetaObject::invokeMethod(this, &FigureView::startDrawing, Qt::QueuedConnection);
     emit invalidated();
 }
 
 Hit FigureView::hitAt(QPointF point) { return drawList().hitAt(point); }
 
 void FigureView::paintEvent(QPaintEvent*) {
-    const DrawList& list = drawList();
-    paintList(list, session_.view.theme(), drawn_ ? calloutsOf(drawn_->trace.spec) : std::vector<Callout>());
+    if (drawing_ && drawing_->pixelRatio != devicePixelRatioF()) drawing_.reset(); // It is on another screen now.
+    if (const Drawing* drawn = drawing())
+        paintImage(drawn->image(), drawn->list(), drawn->scene.theme, calloutsOf(drawn->scene.run.trace.spec));
+    else
+        paintList(drawList(), session_.view.theme());
 }
 
 void FigureView::resizeEvent(QResizeEvent*) {
-    list_.reset();
+    drawing_.reset();
     invalidate();
 }
 
@@ -89,7 +103,7 @@ void FigureView::mouseReleaseEvent(QMouseEvent* event) {
         session_.view.change([](ViewState& view) { view.isMoving = false; });
     if (const auto press = std::exchange(press_, std::nullopt); !press || press->isDrag) return;
     // A picture that only stands in for the next one has nothing left to select.
-    const Hit hit = drawn_ && drawn_ != session_.runs.current() ? Hit() : hitAt(event->position());
+    const Hit hit = drawing_ && drawing_->portrayed.run != session_.runs.current() ? Hit() : hitAt(event->position());
     if (hit.followsDrag) session_.playback.setPlaying(false);
     if (hit.act)
         session_.view.change(hit.act);

@@ -2,6 +2,7 @@
 
 #include "app/figures/figures.h"
 #include "app/window/model/session.h"
+#include "app/window/widgets/drawing.h"
 #include "app/window/widgets/pointed_view.h"
 
 #include <QWidget>
@@ -17,6 +18,8 @@ public:
 
     /// The figure as it is now. While the document has no run, it holds at most a notice.
     const DrawList& drawList();
+    /// What that list is of. There must be a run.
+    const Scene& scene() { return drawing()->scene; }
     TextPlace textAt(QPointF point) override { return drawList().textAt(point); }
     std::optional<Subject> subjectAt(QPointF point) override { return drawList().subjectAt(point); }
 
@@ -45,6 +48,9 @@ protected:
     Session& session_;
 
 private:
+    /// Null while there is no run.
+    Drawing* drawing();
+    void startDrawing();
     void invalidate();
     bool awaitsValues() const;
 
@@ -54,8 +60,8 @@ private:
         bool isDrag = false;
     };
     const FigureKind& kind_;
-    std::optional<DrawList> list_;
-    std::shared_ptr<const Run> drawn_; ///< The list refers to it.
+    std::optional<Drawing> drawing_; ///< It is kept until something that it shows has changed.
+    DrawList notice_;
     QTimer patience_; ///< While it runs, the last picture stays until the values of the next are there.
     std::optional<QPointF> pointer_;
     std::optional<Press> press_;

@@ -1,6 +1,5 @@
 #include "app/window/widgets/pointed_view.h"
 
-#include "app/render/gl_quads.h"
 #include "app/render/paint.h"
 #include "app/window/widgets/style.h"
 
@@ -91,15 +90,13 @@ void PointedView::focusOutEvent(QFocusEvent*) {
 }
 
 void PointedView::paintList(const DrawList& list, const Theme& theme, const std::vector<Callout>& callouts) {
-    constexpr std::size_t worthOpenGl = 200; // With fewer quads, QPainter is done before OpenGL has answered.
+    paintImage(imageOf(list, size(), devicePixelRatioF(), theme.card), list, theme, callouts);
+}
+
+void PointedView::paintImage(const QImage& image, const DrawList& list, const Theme& theme,
+                             const std::vector<Callout>& callouts) {
     QPainter painter(this);
-    GlQuads* openGl = list.quadCount() >= worthOpenGl ? GlQuads::shared() : nullptr;
-    if (openGl && openGl->paint(painter, list, size(), theme.card)) {
-        paintMarks(painter, list);
-    } else {
-        painter.fillRect(rect(), theme.card);
-        paint(painter, list);
-    }
+    painter.drawImage(QPoint(), image);
     if (!callouts.empty()) paint(painter, notesFigure(callouts, std::array{Canvas::Part{{}, list}}, theme, rect()));
     paintKeyboardPointer(painter, theme);
 }

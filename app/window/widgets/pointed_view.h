@@ -25,8 +25,10 @@ protected:
     virtual QString tipAt(QPointF point) = 0;
     /// Where the keyboard's pointer first appears.
     virtual QPointF firstPoint() { return QRectF(rect()).center(); }
-    /// Paints the whole widget.
+    /// These paint the whole widget. The image is of the list.
     void paintList(const DrawList& list, const Theme& theme, const std::vector<Callout>& callouts = {});
+    void paintImage(const QImage& image, const DrawList& list, const Theme& theme,
+                    const std::vector<Callout>& callouts);
     /// A `paintEvent` that paints in another way must call this last.
     void paintKeyboardPointer(QPainter& painter, const Theme& theme) const;
 

@@ -2,6 +2,7 @@
 
 #include "app/figures/draw_list.h"
 #include "app/window/widgets/flat_icons.h"
+#include "app/window/widgets/wrapping_label.h"
 
 #include <QApplication>
 #include <QPainter>
@@ -11,31 +12,6 @@
 #include <QToolTip>
 
 namespace gg {
-namespace {
-
-/// QLabel wraps its text anew for every question that a layout asks, and a slider move makes it ask dozens.
-class WrappingLabel : public QLabel {
-public:
-    WrappingLabel() {
-        setWordWrap(true);
-        setMinimumWidth(1); // A long word must not widen the panel.
-    }
-
-    QSize sizeHint() const override { return {width(), heightForWidth(width())}; }
-    QSize minimumSizeHint() const override { return {1, 1}; }
-
-    int heightForWidth(int room) const override {
-        if (const std::tuple asked(text(), room, font(), contentsMargins()); std::exchange(measured_, asked) != asked)
-            height_ = QLabel::heightForWidth(room);
-        return height_;
-    }
-
-private:
-    mutable std::tuple<QString, int, QFont, QMargins> measured_;
-    mutable int height_ = 0;
-};
-
-} // namespace
 
 void applyTheme(const Theme& theme) {
     QPalette palette(theme.card, theme.page);
