@@ -1,8 +1,10 @@
 #include "core/analysis/memory_traffic.h"
 
+#include "core/analysis/machine_counts.h"
 #include "core/base/numbers.h"
 #include "core/detail/requests.h"
 #include "core/device/memory_model.h"
+#include "core/machine/opcodes.h"
 
 #include <map>
 #include <unordered_map>
@@ -62,6 +64,15 @@ MemoryTraffic::MemoryTraffic(const Launch& launch, const DeviceInfo& device, con
         if (total.area == LocalArea) local += sectors;
         if (total.area == LocalArea && site.kind != Site::Kind::Load) localStores += sectors;
         if (total.area >= OtherGlobalArea) globalBytes[total.area][site.kind == Site::Kind::Load ? 0 : 1] += sectors;
+    }
+    // Only the machine code has the spills.
+    if (const auto machine = launch.resources.spillBytes > 0 ? machineCountsOf(launch) : std::nullopt) {
+        for (const auto& [instruction, counters] : machine->byInstruction) {
+            if (!machine->isSpill[instruction]) continue;
+            local += counters.localSectors * sectorBytes;
+            if (MachineOperation(launch.machineCode->instructions[instruction].text).access == Site::Kind::Store)
+                localStores += counters.localSectors * sectorBytes;
+        }
     }
 
     const std::int64_t resident = std::min<std::int64_t>(schedule.occupancy().blocksPerSm,

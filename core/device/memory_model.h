@@ -10,11 +10,11 @@ namespace gg::model {
 /// and the functions hold what NVIDIA has published about how other chips differ.
 
 constexpr int schedulers = 4;
-constexpr double sharedLatency = 28, l1Latency = 35, l2Latency = 330, memoryLatency = 850; // Cycles
+constexpr double sharedLatency = 28, l1Latency = 45, l2Latency = 300, memoryLatency = 660; // Cycles
 constexpr double l2BytesPerSmCycle = 22, linkBytesPerCycle = 64;
-constexpr double atomicInterval = 1.5;  // Cycles between atomics at one unit of L2
+constexpr double atomicInterval = 1.36;  // Cycles between atomics at one unit of L2
 constexpr double l2WriteInterval = 4.2; // Cycles between one SM's requests, when all SMs write
-constexpr double pipeInterval = 1.3;
+constexpr double pipeInterval = 1.11;
 constexpr double memoryEfficiency = 0.88;
 constexpr double copySetUpNs = 4000;
 

@@ -10,18 +10,15 @@
 namespace gg::sim {
 namespace {
 
-constexpr double youngerShare = 0.8; // Of a contended SM, each block gets this much of what the next older one does.
+constexpr double youngerShare = 0.88; // Of a contended SM, each block gets this much of what the next older one does.
 
 /// How fast a GPU hands out its blocks.
 struct Pace {
     double startIntervalNs;             ///< It starts one block at a time.
     double blockRetireNs, warpRetireNs; ///< From a block's end until its slot is free
 };
-constexpr Pace realPace{0.6, 100, 6};
+constexpr Pace realPace{0.6, 80, 4.4};
 constexpr Pace toyPace{20, 4, 0}; // Each start can be told from the next, and a slot is taken again at once.
-
-/// The wait of an SM's first blocks for the kernel's code and parameters, if all SMs ask for them at once.
-constexpr double coldStartNs = 500;
 
 class Sm {
 public:
@@ -193,9 +190,7 @@ public:
           pace_(device.isToy() ? toyPace : realPace),
           retireNs_(pace_.blockRetireNs + pace_.warpRetireNs * residence.occupancy.warpsPerSm / blocksPerSm_),
           model_(device, residence, execution), records_(execution.costs.size()), sms_(device.smCount),
-          slots_(device, blocksPerSm_, clusterSize_), endings_(sms_.size()),
-          coldNs_(device.isToy() ? 0
-                                 : coldStartNs * std::min(1.0, static_cast<double>(records_.size()) / device.smCount)) {
+          slots_(device, blocksPerSm_, clusterSize_), endings_(sms_.size()) {
     }
 
     /// From the last to go back to the first, each earlier block takes the slots that its share adds.
@@ -237,7 +232,7 @@ private:
             // Neighbours mostly cost the same.
             const BlockCost& cost = execution_.costs[block];
             if (!latestCost_ || cost != *latestCost_) latestDemand_ = model_.demandOf(*(latestCost_ = &cost));
-            sms_[sm].add(block, {latestDemand_.aloneNs + std::max(0.0, coldNs_ - now), latestDemand_.busyNs}, now);
+            sms_[sm].add(block, latestDemand_, now);
             expectEnd(sm);
         }
     }
@@ -289,7 +284,6 @@ private:
     Slots slots_;
     Tournament endings_;
     Retirements retiring_;
-    double coldNs_;
     const BlockCost* latestCost_ = nullptr;
     Demand latestDemand_{};
     std::map<std::int64_t, int> endedInStep_; ///< By cluster

@@ -9,18 +9,15 @@ namespace gg::sim {
 namespace {
 
 // These hold for every kernel, and were fitted on Hopper. Times are in cycles.
-constexpr double blockSetUp = 250;
-constexpr double issueInterval = 1; // For each instruction of PTX that ptxas keeps
-constexpr double logicInterval = 1;
-constexpr double chainFactor = 1;
-constexpr double tripFactor = 1;
-constexpr double readBytesPerCycle = 22, writeBytesPerCycle = 14; // Of L2, for each SM
-constexpr double readRequestInterval = 2;
+constexpr double blockSetUp = 290;
+constexpr double issueInterval = 1.14, logicInterval = 0.87; // They turn counts of PTX into those of machine code.
+constexpr double chainFactor = 1.1;
+constexpr double readBytesPerCycle = 17.6, writeBytesPerCycle = 15.4; // Of L2, for each SM
 constexpr double linkWriteBytes = 32;
-constexpr double constantInterval = 2, constantLatency = 3.6; // For each address of a request
-constexpr double shuffleInterval = 1;
-constexpr double localRoom = 1;
-constexpr double overlap = 1;
+constexpr double readRequestInterval = 2.3;
+constexpr double constantInterval = 2.2, constantLatency = 3.6; // For each address of a request
+constexpr double fetchedInTime = 0.5; // The share of what another block fetches that is in L1 when this one asks
+constexpr double inTurns = 0.22;      // From 0 to 2: how far a block's work and its waiting fail to overlap
 
 /// Units work side by side, but those that are about equally busy also get in each other's way.
 double busiestOf(std::initializer_list<double> cycles) {
@@ -59,7 +56,7 @@ TimeModel::TimeModel(const DeviceInfo& device, const Residence& residence, const
                           : std::max(0.0, 1 - static_cast<double>(footprint.read) * smsAtWork / loadSectors);
     const double residents = std::min<double>(residence.occupancy.blocksPerSm, std::ceil(blocks / smsAtWork));
     const double localBytes = static_cast<double>(residence.resources.localBytes) * laneCount * warps_ * residents;
-    localMisses_ = model::localMissShare(localBytes, localRoom * l1Bytes);
+    localMisses_ = model::localMissShare(localBytes, l1Bytes);
     localInMemory_ = model::spilledShare(device, localBytes * smsAtWork, localBytes * smsAtWork);
 
     // The caches are warm, so data that fits in L2 is there. Of data that does not, each sector is moved once each way.
@@ -91,7 +88,7 @@ Demand TimeModel::demandOf(const BlockCost& cost) const {
     const double busy = busiestOf(
         {cost.issue * issueInterval / model::schedulers, work.logic * logicInterval / model::schedulers,
          work.reals / model::schedulers, work.special / model::schedulers,
-         (cost.wavefronts + work.localLoads + work.localStores) * cyclesPerWavefront_ + work.shuffles * shuffleInterval,
+         (cost.wavefronts + work.localLoads + work.localStores) * cyclesPerWavefront_ + work.shuffles,
          cost.constants * constantInterval,
          std::max({(cost.l2LoadSectors * (1 - sharedByBlocks_) + localReads) * cyclesPerRead_ +
                        (cost.l2Sectors - cost.l2LoadSectors + localWrites) * cyclesPerWrite_,
@@ -102,10 +99,10 @@ Demand TimeModel::demandOf(const BlockCost& cost) const {
     const double waiting =
         blockSetUp + chainFactor * cost.latency +
         (cost.constants * constantLatency + work.localLoads * localLatency_ / reloadsAtOnce) / warps_ +
-        tripFactor * cost.loads *
-            std::lerp(model::l1Latency, memoryLatency_, cost.l1Misses * (1 - overlap * sharedByBlocks_));
+        cost.loads *
+            std::lerp(model::l1Latency, memoryLatency_, cost.l1Misses * (1 - fetchedInTime * sharedByBlocks_));
     // A block's warps overlap some of their work with each other's waiting.
-    return {std::sqrt(waiting * waiting + busy * busy) * nsPerCycle_, busy * nsPerCycle_};
+    return {std::sqrt(waiting * waiting + busy * busy + inTurns * waiting * busy) * nsPerCycle_, busy * nsPerCycle_};
 }
 
 std::int64_t copyNs(const DeviceInfo& device, std::size_t bytes) {

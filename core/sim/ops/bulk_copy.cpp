@@ -139,6 +139,7 @@ private:
             tally.l2Sectors += sectors;
             tally.l2LoadSectors += sectors;
             ++tally.missedLoads;
+            tally.l2Reads += lines;
         } else if (to_.isGlobal()) {
             tally.l2Sectors += sectors;
             tally.l2Writes += lines;
