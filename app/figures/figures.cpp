@@ -154,7 +154,7 @@ const FigureKind latency{
 const FigureKind source{"source",    forTranslation("Source"), sourceFigure, sourceNote, {1400, 720}, Steps, true,
                         scrollSource};
 const FigureKind machine{
-    "machine", forTranslation("Machine code"), machineFigure, machineNote, {1400, 720}, Steps, true, scrollMachineCode};
+    "machine", forTranslation("Machine code"), machineFigure, machineNote, {1400, 720}, {}, true, scrollMachineCode};
 const FigureKind coalescing{
     "coalescing", forTranslation("Coalescing"), coalescingFigure, warpNote, {900, 440}, Requests, true, step<Requests>};
 const FigureKind banks{"banks", forTranslation("Banks"), banksFigure, warpNote, {900, 520}, Requests,

@@ -50,7 +50,10 @@ struct Pane {
             if (sum > most + 0.5) most = sum, from = to = number;
             if (sum > most - 0.5 && to == number - 1) to = number;
         }
-        first = std::clamp(std::clamp((from + to) / 2 - room() + 1, 0, last) + scroll, 0, last);
+        // What is too long to be seen whole is shown from its start.
+        const bool overflows =
+            from + 1 < std::ssize(weights) && weights[from + 1] == weights[from] && weights[from] > 1;
+        first = std::clamp(std::clamp((overflows ? from : (from + to) / 2) - room() + 1, 0, last) + scroll, 0, last);
         end = std::min(first + room(), static_cast<int>(weights.size()));
     }
 };
@@ -76,7 +79,7 @@ public:
     }
 
 private:
-    static constexpr double top = 52, gap = 34, countWidth = 44;
+    static constexpr double top = 52, gap = 52, countWidth = 44;
 
     int lineOf(const MachineInstruction& it) const {
         return it.instruction < 0 ? 0 : detail_.listing[it.instruction].line;
@@ -86,8 +89,9 @@ private:
 
     int followedLine() const {
         if (scene_.view.machine.line > 0) return scene_.view.machine.line;
-        if (const auto focus = focusOf(run_, scene_.view)) return focus->step().line;
-        return detail_.listing.at(0).line;
+        const auto busiest =
+            std::ranges::max_element(counts_.byLine, {}, [](const auto& line) { return line.second.warpInstructions; });
+        return busiest == counts_.byLine.end() ? 0 : busiest->first;
     }
 
     Hit hitOf(int line, const QString& tip) const {
@@ -124,8 +128,8 @@ private:
     void layOut() {
         const double width = scene_.size.width();
         const bool hasSource = run_.sourceLineCount() > 0 && width >= 700;
-        const double sourceWidth = hasSource ? std::round(0.31 * width) : 0;
-        const double left = hasSource ? sourceWidth + gap / 2 : 0;
+        const double sourceWidth = hasSource ? std::round(0.37 * width) : 0;
+        const double left = hasSource ? sourceWidth + 20 : 0;
         const double ptxWidth = std::round((width - left - gap) * 0.48);
         const double height = scene_.size.height() - top;
         source_.box = {0, top, sourceWidth, height};
@@ -137,9 +141,10 @@ private:
         source_.show(weights, 0);
         // A line may have several copies, and the one that runs most is shown. The PTX then follows the machine code.
         weights.clear();
-        for (std::size_t number = 0; number < code_.size(); ++number)
-            weights.push_back(isFollowed(lineOf(code_[number])) ? 1 + static_cast<double>(counts_.passes[number].warps)
-                                                                : 0);
+        for (std::size_t number = 0; number < code_.size(); ++number) {
+            const auto runs = static_cast<double>(counts_.passes[number].warps);
+            weights.push_back(isFollowed(lineOf(code_[number])) ? 1 + runs : std::min(runs, 1.0));
+        }
         sass_.show(weights, scene_.view.machine.scroll);
         weights.clear();
         for (const auto& instruction : detail_.listing) weights.push_back(isFollowed(instruction.line) ? 1 : 0);
@@ -170,7 +175,7 @@ private:
         const QColor ink = row.count == 0 ? mixed(theme_.muted, theme_.tile, 0.3) : isOwn ? theme_.ink : theme_.muted;
         if (!row.number.isEmpty())
             list_.text({box.left(), box.top(), numberWidth, box.height()}, row.number,
-                       {isOwn ? theme_.accent : theme_.muted, 9}, Qt::AlignRight);
+                       {isOwn ? theme_.accent : theme_.muted, 9, false, true}, Qt::AlignRight);
         double right = box.right() - 8 - countWidth;
         if (row.count > 0)
             list_.text({right, box.top(), countWidth, box.height()}, shortCount(row.count), {ink, 10}, Qt::AlignRight);
@@ -204,7 +209,10 @@ private:
         const auto found = siteOf_.find(instruction);
         if (found == siteOf_.end() || counts_.isKept[found->second]) return {};
         const Site& site = detail_.sites[found->second];
-        if (site.kind == Site::Kind::Branch) return translated("no jump");
+        if (site.kind == Site::Kind::Branch)
+            return countersIn(run_.counters->byInstruction, instruction).divergentBranches > 0
+                       ? translated("predicated")
+                       : "";
         if (Mnemonic(detail_.listing[instruction].text).has(".const") || site.via != Site::Via::Lanes) return {};
         return run_.widenings[found->second].into >= 0 ? translated("merged") : translated("removed");
     }
@@ -253,24 +261,29 @@ private:
     }
 
     void drawLinks() {
-        const QColor faint = mixed(theme_.accent, theme_.card, 0.6);
+        const QColor faint = mixed(theme_.accent, theme_.card, 0.7);
         for (int number = ptx_.first; number < ptx_.end && !source_.box.isEmpty(); ++number)
             if (isFollowed(detail_.listing[number].line) && source_.shows(line_ - 1) &&
                 (number == ptx_.first || detail_.listing[number - 1].line != line_))
                 link(source_.row(line_ - 1), ptx_.row(number), theme_.accent, 1.2);
-        for (int number = sass_.first; number < sass_.end; ++number) {
-            if (!isFollowed(lineOf(code_[number]))) continue;
-            const int own = code_[number].instruction;
-            const bool isAccess = counts_.byInstruction.contains(number) && !counts_.isSpill[number];
-            if (ptx_.shows(own))
-                link(ptx_.row(own), sass_.row(number), isAccess ? theme_.accent : faint, isAccess ? 1.2 : 1);
-            for (int merged = ptx_.first; merged < ptx_.end && isAccess; ++merged) {
-                const auto site = siteOf_.find(merged);
-                const int into = site == siteOf_.end() ? -1 : run_.widenings[site->second].into;
-                if (into >= 0 && detail_.sites[into].instruction == own)
-                    link(ptx_.row(merged), sass_.row(number), theme_.series[1], 1.2);
+        std::multimap<int, int> mergedInto;
+        for (const auto& [instruction, site] : siteOf_)
+            if (const int into = run_.widenings[site].into; into >= 0 && ptx_.shows(instruction))
+                mergedInto.emplace(detail_.sites[into].instruction, instruction);
+        // Merges are what there is to see, so they lie on top.
+        for (const bool drawsMerges : {false, true})
+            for (int number = sass_.first; number < sass_.end; ++number) {
+                const int own = counts_.madeOf[number];
+                const bool isAccess = counts_.byInstruction.contains(number) && !counts_.isSpill[number];
+                if (!isFollowed(lineOf(code_[number])) || drawsMerges != (isAccess && mergedInto.contains(own)))
+                    continue;
+                const QColor colour = drawsMerges                      ? theme_.series[1]
+                                      : isAccess && mergedInto.empty() ? theme_.accent
+                                                                       : faint;
+                if (ptx_.shows(own)) link(ptx_.row(own), sass_.row(number), colour, drawsMerges ? 1.6 : 1);
+                for (auto [merged, end] = mergedInto.equal_range(own); drawsMerges && merged != end; ++merged)
+                    link(ptx_.row(merged->second), sass_.row(number), colour, 1.6);
             }
-        }
     }
 
     const Scene& scene_;

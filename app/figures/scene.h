@@ -130,7 +130,7 @@ struct DataView {
 };
 
 struct MachineView {
-    int line = 0;   ///< The line of source that is followed, or 0 for the playhead's
+    int line = 0;   ///< The line of source that is followed, or 0 for the one that runs most
     int scroll = 0; ///< How many instructions the machine code is scrolled away from it
 };
 

@@ -94,7 +94,7 @@ private:
                 list_.text(cell.adjusted(0, 0, -3, 0), counters ? shortCount(value) : translated(column.name), style,
                            Qt::AlignRight);
             if (value != inPtx)
-                list_.text(cell.adjusted(0, 0, -5 - style.widthOf(shortCount(value)), 0), shortCount(inPtx) + " →",
+                list_.text(cell.adjusted(0, 0, -7 - style.widthOf(shortCount(value)), 0), shortCount(inPtx) + " →",
                            {theme_.muted, 10}, Qt::AlignRight);
         }
         return cell.right();

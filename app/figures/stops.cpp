@@ -74,7 +74,7 @@ void seekEvidence(const Run& run, const Finding& finding, ViewState& view) {
     }
     if (finding.thread >= 0) view.selection.lane = finding.thread % laneCount;
     view.sourceScroll = 0;
-    view.machine = {};
+    view.machine = {finding.line};
 }
 
 } // namespace gg

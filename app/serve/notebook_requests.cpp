@@ -79,7 +79,11 @@ Message pageOf(const Trace& trace, const Json& request, Runner& runner, Stepper&
         std::string device = trace.device.id;
         for (const Slider& slider : sliders | std::views::reverse)
             if (moved.contains(slider.name)) slider.move(spec, device, moved.at(slider.name).get<std::int64_t>());
-        again = runner.run(spec, {device, {.detail = DetailOptions(), .checksHazards = true}}, stop).trace;
+        again =
+            runner
+                .run(spec, {device, {.detail = DetailOptions(), .checksHazards = true}, {}, {}, MachineCodeUse::Kept},
+                     stop)
+                .trace;
         options.launch.reset();
         if (again->launch().fault()) options.views.clear(); // It has only its steps to show.
     } else {

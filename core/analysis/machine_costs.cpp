@@ -41,14 +41,18 @@ MachineCosts::MachineCosts(const MachineOutline& outline, const Detail& detail)
         return one.pattern == other.pattern && one.acting == other.acting && areaOf(one.first) == areaOf(other.first) &&
                (one.first - other.first) % (areaOf(one.first) == SharedArea ? 16 : sectorBytes) == 0;
     };
-    for (const auto& block : detail.blocks)
+    const auto [first, last] = std::ranges::minmax_element(detail.blocks, {}, &BlockDetail::block);
+    for (const auto& block : detail.blocks) {
+        const bool isInner = block.block != first->block && block.block != last->block;
         for (const auto& warp : block.warps)
             for (const Event& event : warp.events) {
                 auto& seen = events_[event.site];
                 if (!isNeeded[event.site]) continue;
-                if (seen.empty() || !costsTheSame(*seen.back().first, event)) seen.emplace_back(&event, 0);
-                seen.back().second += 1;
+                if (seen.empty() || seen.back().isInner != isInner || !costsTheSame(*seen.back().event, event))
+                    seen.push_back({&event, 0, isInner});
+                seen.back().times += 1;
             }
+    }
 }
 
 MachineCosts::Rule MachineCosts::ruleOf(int number) const {
@@ -68,11 +72,12 @@ MachineCosts::Rule MachineCosts::ruleOf(int number) const {
     return Rule::LanesQueue;
 }
 
-MachineCosts::Sample MachineCosts::sampleOf(const Total& total, Rule rule, int bytes) const {
+MachineCosts::Sample MachineCosts::sampleOf(const Total& total, Rule rule, int bytes, bool isOfInnerBlocks) const {
     const Site& site = detail_.sites[total.site];
     const bool isLoad = site.kind == Site::Kind::Load;
     Sample sample;
-    for (const auto& [event, times] : events_[total.site]) {
+    for (const auto& [event, count, isInner] : events_[total.site]) {
+        if (isInner != isOfInnerBlocks) continue;
         const auto places = detail_.placesOf(*event);
         const Mask lanes = lanesWhere(event->acting, [&](int lane) { return areaOf(places[lane]) == total.area; });
         if (lanes == 0) continue;
@@ -80,7 +85,6 @@ MachineCosts::Sample MachineCosts::sampleOf(const Total& total, Rule rule, int b
         const RequestCost after = rule == Rule::LanesQueue
                                       ? RequestCost{costOfQueue(places, lanes, bytes), before.need}
                                       : costOf(widenedPlaces(detail_, *event, bytes), lanes, bytes, isLoad);
-        const std::int64_t count = times;
         sample.isEven = sample.isEven && sample.inMachine.cost == sample.inMachine.count * after.cost;
         sample.inPtx.add({0, 0, count, count * std::popcount(lanes), count * before.cost, count * before.need});
         sample.inMachine.add({0, 0, count, count * std::popcount(lanes), count * after.cost, count * after.need});
@@ -107,15 +111,22 @@ MachineCost MachineCosts::of(const Total& total, int number) const {
         result.cost = total.lanes;
         return {result};
     }
-    const auto [inPtx, inMachine, isEven] = sampleOf(total, rule, bytes);
-    if (inPtx.count == 0) return {total, false};
-    const double scale = ratioOf(total.count, inPtx.count);
-    const auto scaled = [&](std::int64_t value) { return std::llround(scale * static_cast<double>(value)); };
-    result.cost = scaled(inMachine.cost);
-    result.need = scaled(inMachine.need);
-    const bool isAlike = scaled(inPtx.cost) == total.cost && scaled(inPtx.lanes) == total.lanes;
+    // The recorded blocks count as they are, and the others as the inner ones among them.
+    const Sample outer = sampleOf(total, rule, bytes, false);
+    const Sample inner = sampleOf(total, rule, bytes, true);
+    const Sample& usual = inner.inPtx.count > 0 ? inner : outer;
+    if (usual.inPtx.count == 0) return {total, false};
+    const std::int64_t unseen = total.count - outer.inPtx.count - inner.inPtx.count;
+    const auto whole = [&](Total Sample::* side, std::int64_t Total::* field) {
+        return outer.*side.*field + inner.*side.*field +
+               std::llround(ratioOf(unseen, usual.inPtx.count) * static_cast<double>(usual.*side.*field));
+    };
+    result.cost = whole(&Sample::inMachine, &Total::cost);
+    result.need = whole(&Sample::inMachine, &Total::need);
+    const bool isAlike =
+        whole(&Sample::inPtx, &Total::cost) == total.cost && whole(&Sample::inPtx, &Total::lanes) == total.lanes;
     // Which lanes of an atomic meet mostly depends on the data, which differs from block to block.
-    return {result, inPtx.count == total.count || (isAlike && (isEven || rule == Rule::OtherWidth))};
+    return {result, unseen == 0 || (isAlike && (usual.isEven || rule == Rule::OtherWidth))};
 }
 
 } // namespace gg

@@ -25,18 +25,23 @@ private:
         OneLane,   ///< ptxas combines the lanes' values, and lets one of them do the atomic.
         LanesQueue ///< Lanes that update one address take turns.
     };
+    /// An event that stands for so many in a row that cost the same.
+    struct Repeated {
+        const Event* event = nullptr;
+        std::int64_t times = 0;
+        bool isInner = false; ///< Whether its block is neither the first nor the last, which are often unlike the rest
+    };
     struct Sample {
         Total inPtx, inMachine;
         bool isEven = true; ///< Whether all its requests cost the machine the same
     };
 
     Rule ruleOf(int number) const;
-    Sample sampleOf(const Total& total, Rule rule, int bytes) const;
+    Sample sampleOf(const Total& total, Rule rule, int bytes, bool isOfInnerBlocks) const;
 
     const MachineOutline& outline_;
     const Detail& detail_;
-    /// For each site that needs them, its events. One stands for so many in a row that cost the same.
-    std::vector<std::vector<std::pair<const Event*, int>>> events_;
+    std::vector<std::vector<Repeated>> events_; ///< For each site that needs them
 };
 
 /// The places of a request's lanes once it has the given width.

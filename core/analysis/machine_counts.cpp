@@ -154,6 +154,8 @@ private:
         const int block = outline_.blockOf[number];
         Passes& own = counts_.passes.emplace_back(passesOf(number));
         if (operation.is("BRX")) own.warps += flow_.divergence[block]; // It is issued once for each target.
+        const int site = outline_.siteOf[number];
+        counts_.madeOf.push_back(site < 0 ? code_.instructions[number].instruction : detail_.sites[site].instruction);
         counts_.isSpill.push_back(outline_.isSpill(number));
         if (own.warps == 0) return;
         if (operation.access && outline_.siteOf[number] < 0) countAddedAccess(number);

@@ -20,7 +20,8 @@ struct MachineCounts {
     std::vector<Passes> passes;            ///< For each machine instruction
     std::vector<Passes> ptxPasses;         ///< For each instruction of the listing
     std::vector<bool> isSpill;
-    Counters spills; ///< Their share of `all`
+    std::vector<int> madeOf; ///< For each machine instruction, the one in the listing that it stands for, or -1
+    Counters spills;         ///< Their share of `all`
     /// The counters that could not be told exactly are not 0 here. The notes say why.
     Counters estimated;
     std::vector<std::string> notes;

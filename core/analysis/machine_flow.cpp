@@ -78,7 +78,7 @@ public:
                 flow_.hasGuesses = true;
             flow_.ofBlock.push_back(own);
             const bool jumps = terminatorOf(block).control == MachineOperation::Control::Jump;
-            flow_.divergence.push_back(jumps ? std::max<std::int64_t>(0, left.warps - own.warps) : 0);
+            flow_.divergence.push_back(jumps ? std::max<std::int64_t>(0, left.warps - own.warps) + node.partings : 0);
         }
         flow_.mayJoinEarly = std::ranges::any_of(nodes_, [&](const Node& node) {
             const auto parts = [&](int edge) {
@@ -98,9 +98,10 @@ private:
     struct Node {
         std::optional<Passes> passes;
         std::vector<int> in, out, calls;
-        int split = -1;           ///< If it ends in a BSYNC, this block has its BSSY.
-        bool losesLanes = false;  ///< Whether lanes may end or break out between those two
-        std::vector<int> rejoins; ///< The reverse of `split`
+        int split = -1;            ///< If it ends in a BSYNC, this block has its BSSY.
+        bool losesLanes = false;   ///< Whether lanes may end or break out between those two
+        std::int64_t partings = 0; ///< An unrolled loop's, since its rounds are dealt as if no warp parted
+        std::vector<int> rejoins;  ///< The reverse of `split`
     };
     using Votes = std::map<Passes, double>;
     using Key = std::pair<int, std::string_view>;
@@ -200,6 +201,7 @@ private:
             if (diverged_[site] == 0 || fromEnd < 0 || fromEnd > 1) continue;
             flow_.partedLoops.push_back(loop.ptx);
             flow_.hasGuesses = true;
+            nodes_[loop.copies[0].block].partings += diverged_[site];
         }
     }
 
@@ -234,6 +236,7 @@ private:
         const Node& node = nodes_[block];
         const auto before = nodes_[node.split].passes;
         if (before && !node.losesLanes) setEdge(node.out[0], *before);
+        if (const auto after = edges_[node.out[0]].passes; after && node.losesLanes) setBlock(block, *after);
         if (!before || !node.passes || edges_[node.out[0]].passes) return;
         const auto voted = node.passes->lanes == before->lanes ? before : warpsWith(node.passes->lanes, node.out[0]);
         flow_.hasGuesses = flow_.hasGuesses || (!voted && node.passes->lanes > 0);
@@ -262,15 +265,31 @@ private:
             setEdge(firstUnknown(node.out), sum.lanes == 0 ? own : restOf(block, own, sum));
     }
 
+    /// Whether a known block ends in a branch of the PTX, or in one of several copies that all run equally often.
+    bool endsAsInPtx(int block) const {
+        const int site = outline_.siteOf[outline_.blocks[block].last()];
+        if (site < 0 || outline_.unrolledLoopOf(outline_.sites[site].instruction)) return false;
+        const Passes inPtx = flow_.ofPtx[outline_.sites[site].instruction];
+        return nodes_[block].passes == Passes{shareOf(block, inPtx.warps), shareOf(block, inPtx.lanes)};
+    }
+
+    /// Deals a total of the PTX's branch evenly to its copies, and returns the part of the one that ends this block.
+    std::int64_t shareOf(int block, std::int64_t total) const {
+        const int last = outline_.blocks[block].last();
+        const std::vector<int>& copies = outline_.copiesOf[outline_.siteOf[last]];
+        return total / std::ssize(copies) +
+               (std::ranges::find(copies, last) - copies.begin() < total % std::ssize(copies) ? 1 : 0);
+    }
+
     /// What takes the last way out of a block, when `others` take the other ways. A warp that parts is in both.
     Passes restOf(int block, const Passes& own, const Passes& others) {
         const std::int64_t lanes = own.lanes - others.lanes;
         const int edge = firstUnknown(nodes_[block].out);
         const int site = outline_.siteOf[outline_.blocks[block].last()];
-        const bool isAsInPtx = site >= 0 && flow_.ofPtx[outline_.sites[site].instruction] == own;
+        const bool isAsInPtx = endsAsInPtx(block);
         if (const auto voted = isAsInPtx ? std::nullopt : warpsWith(lanes, edge)) return *voted;
         const std::int64_t wholeWarps = own.warps - others.warps;
-        if (isAsInPtx && nodes_[block].out.size() == 2) return {wholeWarps + diverged_[site], lanes};
+        if (isAsInPtx && nodes_[block].out.size() == 2) return {wholeWarps + shareOf(block, diverged_[site]), lanes};
         const bool isFull = others.lanes == others.warps * laneCount;
         flow_.hasGuesses = flow_.hasGuesses || (edges_[edge].to >= 0 && !isFull && !isUniform(block));
         return {std::clamp(wholeWarps, ceilDiv<std::int64_t>(lanes, laneCount), lanes), lanes};
@@ -337,13 +356,13 @@ private:
 
     /// The way out of a block that goes on with the PTX after its branch, and how often that PTX ran.
     std::optional<std::pair<int, Passes>> nearWayOf(int block) const {
-        const int branch = keyOf(outline_.blocks[block].last()).first;
-        const Passes own = nodes_[block].passes.value();
-        if (branch + 2 >= std::ssize(flow_.ofPtx) || flow_.ofPtx[branch] != own) return {};
+        const int branch = outline_.sites[outline_.siteOf[outline_.blocks[block].last()]].instruction;
+        if (branch + 2 >= std::ssize(flow_.ofPtx) || !endsAsInPtx(block)) return {};
         // A branch over a jump stands for that jump with the opposite condition.
         const bool skipsJump = Mnemonic(outline_.listing[branch + 1].text).is("bra");
-        const Passes passes = flow_.ofPtx[branch + (skipsJump ? 2 : 1)];
-        if (skipsJump && passes.lanes + flow_.ofPtx[branch + 1].lanes != own.lanes) return {};
+        const Passes all = flow_.ofPtx[branch + (skipsJump ? 2 : 1)];
+        if (skipsJump && all.lanes + flow_.ofPtx[branch + 1].lanes != flow_.ofPtx[branch].lanes) return {};
+        const Passes passes{shareOf(block, all.warps), shareOf(block, all.lanes)};
         std::map<int, int> edgeByHome;
         for (const int edge : nodes_[block].out) {
             int to = edges_[edge].to;
@@ -384,7 +403,8 @@ private:
                 chosen = edge;
             }
         }
-        const bool isSure = best && (isOfPtx || isUniform(block) || best->first == own);
+        const bool isOnlyCopy = isOfPtx && outline_.copiesOf[outline_.siteOf[last]].size() == 1;
+        const bool isSure = best && (isOnlyCopy || isUniform(block) || best->first == own);
         flow_.hasGuesses = flow_.hasGuesses || (!isSure && !isForPartedWarps);
         setEdge(chosen, best ? best->first : Passes()); // With nothing to go by, nobody jumps.
         return true;

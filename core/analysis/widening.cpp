@@ -7,20 +7,11 @@
 namespace gg {
 namespace {
 
-/// An access of the PTX counts its address from a register or a variable.
-struct PtxAddress {
-    Site::Kind kind;
-    std::string_view base;
-    std::int64_t offset = 0;
+struct PtxAddress : NamedAddress {
+    PtxAddress(const Detail& detail, const Site& site)
+        : NamedAddress(detail.listing[site.instruction].text), kind(site.kind) {}
 
-    PtxAddress(const Detail& detail, const Site& site) : kind(site.kind) {
-        const std::string& text = detail.listing[site.instruction].text;
-        const auto start = std::min(text.find('['), text.size());
-        const auto end = std::min(text.find_first_of("+]", start), text.size());
-        base = std::string_view(text).substr(start, end - start);
-        if (text[end] == '+') offset = static_cast<std::int32_t>(std::strtoll(&text[end + 1], nullptr, 0));
-    }
-    auto operator<=>(const PtxAddress&) const = default;
+    Site::Kind kind;
 };
 
 /// Of the wide accesses next to an address, the one whose bytes hold it. Its base is taken to be aligned, or else to
@@ -32,7 +23,8 @@ int wideSiteOf(const PtxAddress& own, const std::multimap<PtxAddress, int>& wide
     for (auto other = wide.upper_bound(from); other != wide.end(); ++other) {
         const auto& [address, site] = *other;
         const int bytes = all[site].bytes;
-        if (address.kind != own.kind || address.base != own.base || address.offset >= own.offset + 16) break;
+        if (address.base != own.base || address.offset >= own.offset + 16) break;
+        if (address.kind != own.kind) continue;
         if ((address.offset & -bytes) == (own.offset & -bytes)) return site;
         if (best < 0 && std::abs(address.offset - own.offset) < bytes) best = site;
     }

@@ -53,6 +53,13 @@ bool Mnemonic::has(std::string_view modifier) const {
     return modifiers.ends_with(modifier) || modifiers.find(std::string(modifier) + '.') != std::string_view::npos;
 }
 
+NamedAddress::NamedAddress(const std::string& text) {
+    const auto start = std::min(text.find('['), text.size());
+    const auto end = std::min(text.find_first_of("+]", start), text.size());
+    base = std::string_view(text).substr(start, end - start);
+    if (text[end] == '+') offset = static_cast<std::int32_t>(std::strtoll(&text[end + 1], nullptr, 0));
+}
+
 MachineOperation::MachineOperation(std::string_view text) : Mnemonic(text) {
     // Some chips leave a long loop with a call that never returns.
     const bool callsLabel = is("CALL") && has(".REL") && operands.starts_with("0x");

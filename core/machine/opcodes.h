@@ -15,6 +15,15 @@ struct Mnemonic {
     std::string_view guard, opcode, modifiers, operands;
 };
 
+/// The address in an instruction's brackets, in SASS or in PTX: a register or a variable, and a constant.
+struct NamedAddress {
+    explicit NamedAddress(const std::string& text);
+    auto operator<=>(const NamedAddress&) const = default;
+
+    std::string_view base;
+    std::int64_t offset = 0;
+};
+
 /// What a machine instruction does, as far as the counts depend on it.
 struct MachineOperation : Mnemonic {
     enum class Control {

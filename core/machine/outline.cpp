@@ -11,6 +11,7 @@ MachineOutline::MachineOutline(const MachineCode& machineCode, const std::vector
     for (const MachineInstruction& instruction : code.instructions) operations.emplace_back(instruction.text);
     findBlocks();
     findSitesOfInstructions();
+    for (int site = 0; site < std::ssize(sites); ++site) separateNeighbours(site);
     for (const PtxLoop& loop : code.loops) findCopiesOf(loop);
 }
 
@@ -90,9 +91,14 @@ void MachineOutline::findSitesOfInstructions() {
     std::multimap<int, int> byInstruction;
     for (int site = 0; site < std::ssize(sites); ++site) byInstruction.emplace(sites[site].instruction, site);
     const auto adopt = [&](int number, int site) { copiesOf[siteOf[number] = site].push_back(number); };
-    for (int number = 0; number < std::ssize(operations); ++number)
-        for (auto [own, end] = byInstruction.equal_range(code.instructions[number].instruction); own != end; ++own)
+    for (int number = 0; number < std::ssize(operations); ++number) {
+        int instruction = code.instructions[number].instruction;
+        // A branch over a jump becomes one branch, which may bear the line of either.
+        if (instruction > 0 && operations[number].isBranch() && listing[instruction].text.starts_with("bra"))
+            --instruction;
+        for (auto [own, end] = byInstruction.equal_range(instruction); own != end; ++own)
             if (siteOf[number] < 0 && carriesOut(operations[number], sites[own->second])) adopt(number, own->second);
+    }
 
     // Now and then an access bears the line of a neighbour, and all of an inline assembly's line bear its first's.
     for (int number = 0; number < std::ssize(operations); ++number) {
@@ -109,6 +115,30 @@ void MachineOutline::findSitesOfInstructions() {
                 (nearest < 0 || std::abs(other->first - near) < std::abs(sites[nearest].instruction - near)))
                 nearest = other->second;
         if (nearest >= 0) adopt(number, nearest);
+    }
+}
+
+/// When ptxas merges shared accesses and then thinks better of it, all of them bear the line of one.
+void MachineOutline::separateNeighbours(int site) {
+    constexpr int reach = 16;
+    if (copiesOf[site].size() < 2 || operations[copiesOf[site][0]].area != SharedArea) return;
+    const NamedAddress own(listing[sites[site].instruction].text);
+    for (int other = std::max(0, site - reach); other < std::min<int>(site + reach, std::ssize(sites)); ++other) {
+        const NamedAddress theirs(listing[sites[other].instruction].text);
+        if (!copiesOf[other].empty() || sites[other].kind != sites[site].kind || theirs.base != own.base ||
+            theirs.offset == own.offset)
+            continue;
+        for (const int number : std::vector(copiesOf[site])) {
+            NamedAddress partner(code.instructions[number].text);
+            partner.offset -= theirs.offset - own.offset;
+            const auto isPartner = [&](int copy) {
+                return blockOf[copy] == blockOf[number] && NamedAddress(code.instructions[copy].text) == partner;
+            };
+            if (operations[number].bytes != sites[other].bytes || std::ranges::none_of(copiesOf[site], isPartner))
+                continue;
+            std::erase(copiesOf[site], number);
+            copiesOf[siteOf[number] = other].push_back(number);
+        }
     }
 }
 

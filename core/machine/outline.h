@@ -60,6 +60,7 @@ private:
     void findBlocks();
     bool carriesOut(const MachineOperation& operation, const Site& site) const;
     void findSitesOfInstructions();
+    void separateNeighbours(int site);
     int weightOf(int instruction) const;
     std::map<int, Traces> tracesOf(const PtxLoop& loop) const;
     void findCopiesOf(const PtxLoop& loop);

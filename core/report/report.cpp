@@ -191,11 +191,13 @@ std::vector<std::string> counterLines(const Launch& launch) {
     add(translated("Shared stores"), &C::sharedStoreRequests, &C::sharedStoreWavefronts, "wavefront");
     add(translated("Shared atomics"), &C::sharedAtomicRequests, &C::sharedAtomicWavefronts, "wavefront");
     add(translated("Local memory"), &C::localRequests, &C::localSectors, "sector");
-    lines.push_back(i18n("{}; {} of {} branches diverged.", counted(ptx.sharedBankConflicts, "bank conflict"),
-                         grouped(ptx.divergentBranches), grouped(ptx.branches)));
+    const auto wasteIn = [](const Counters& it) {
+        return i18n("{}; {} of {} branches diverged.", counted(it.sharedBankConflicts, "bank conflict"),
+                    grouped(it.divergentBranches), grouped(it.branches));
+    };
+    lines.push_back(wasteIn(ptx));
     if (sass.sharedBankConflicts != ptx.sharedBankConflicts || sass.divergentBranches != ptx.divergentBranches)
-        lines.back() += i18n(" The machine code has {} and {}.", counted(sass.sharedBankConflicts, "bank conflict"),
-                             counted(sass.divergentBranches, "divergent jump"));
+        lines.push_back(i18n("In the machine code: {}", wasteIn(sass)));
     return lines;
 }
 

@@ -37,6 +37,7 @@ void KernelCache::prepare(const Trace& trace, const std::stop_token& stop) {
             for (int dimensions = 1; dimensions <= 3 && !trace.device.isPreset(); ++dimensions)
                 compiled->probed(dimensions, trace.launch().probes.usedCycles);
             if (!trace.device.isPreset()) compiled->detailed();
+            if (compiled->needsHints()) compiled->disassembly();
         } catch (const std::exception&) {
             continue; // The run that needs this kernel will say why it cannot be had.
         }

@@ -1,6 +1,12 @@
-// libFuzzer's entry. FUZZ names the reader: ptx, expression, trace or protocol. Each may refuse its input, and no more.
+// libFuzzer's entry. FUZZ names the reader: ptx, expression, trace, protocol or sass.
+// Each may refuse its input, and no more.
 #include "core/analysis/block_story.h"
+#include "core/analysis/machine_counts.h"
+#include "core/analysis/widening.h"
 #include "core/base/error.h"
+#include "core/detail/sites.h"
+#include "core/machine/hints.h"
+#include "core/machine/reader.h"
 #include "core/protocol/messages.h"
 #include "core/ptx/parser.h"
 #include "core/ptx/printer.h"
@@ -76,6 +82,25 @@ void readTrace(std::string_view bytes) {
     analyse(traceOf(sections));
 }
 
+/// The input is the PTX of a kernel `k`, a line "--", and what nvdisasm prints for it. Every site is taken to run.
+void readSass(std::string_view text) {
+    const std::string_view ptx = text.substr(0, text.find("\n--\n"));
+    const auto code = std::make_shared<const MachineCode>(readMachineCode(text.substr(ptx.size()), ptx, "k"));
+    const ptx::Module module = ptx::parse(ptx);
+    const SiteMap map = findSites(module, module.entry("k"));
+    Detail detail{map.sites, map.listing};
+    for (int site = 0; site < std::ssize(map.sites); ++site) detail.totals.push_back({site, SharedArea, 8, 200, 8, 8});
+    try {
+        checkMachineCode(*code, detail);
+    } catch (const Refusal&) {
+        std::abort();
+    }
+    hintsOf({*code, map.sites, map.listing});
+    const Launch launch{.shape = {{2}, {50}}, .detail = detail, .machineCode = code};
+    machineCountsOf(launch);
+    wideningsOf(launch);
+}
+
 /// A request starts with ">".
 void readMessage(std::string_view bytes) {
     protocol::Request request;
@@ -99,6 +124,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) { // N
         {"ptx", readPtx},
         {"expression", readExpression},
         {"trace", readTrace},
+        {"sass", readSass},
         {"protocol",
          readMessage}}.at(std::getenv("FUZZ"));
     try {

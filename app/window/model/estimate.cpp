@@ -22,7 +22,7 @@ std::shared_ptr<const Run> estimateOf(const Backend& backend, const LaunchSpec& 
                                       const std::stop_token& stop) try {
     // The limit also ends a block that waits for one which is not in the sample.
     const RecordOptions sample{.sampleBlocks = blocksInEstimate, .mostInstructions = 4'000'000};
-    return std::make_shared<const Run>(backend.run(spec, {device, sample}, stop));
+    return std::make_shared<const Run>(backend.run(spec, {device, sample, {}, {}, MachineCodeUse::KeptIfRead}, stop));
 } catch (const Refusal&) {
     return nullptr;
 }
