@@ -130,7 +130,7 @@ private:
         const bool hasSource = run_.sourceLineCount() > 0 && width >= 700;
         const double sourceWidth = hasSource ? std::round(0.37 * width) : 0;
         const double left = hasSource ? sourceWidth + 20 : 0;
-        const double ptxWidth = std::round((width - left - gap) * 0.48);
+        const double ptxWidth = std::round((width - left - gap) * 0.52);
         const double height = scene_.size.height() - top;
         source_.box = {0, top, sourceWidth, height};
         ptx_.box = {left, top, ptxWidth, height};
