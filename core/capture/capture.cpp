@@ -51,10 +51,10 @@ void addDetail(Trace& trace, Runner& runner, RunOptions options, const std::stop
         auto* launch = std::get_if<Launch>(&operation.work);
         if (!launch) continue;
         const std::size_t own = index++;
-        if (!launch->snapshot) {
-            if (launch->whyNoDetail.empty()) launch->whyNoDetail = whyMemoryIsNotKept();
-        } else if (launch->sampledBlocks > 0) {
+        if (launch->sampledBlocks > 0) {
             launch->whyNoDetail = translated("An estimate from a sample has no counts.");
+        } else if (!launch->snapshot) {
+            if (launch->whyNoDetail.empty()) launch->whyNoDetail = whyMemoryIsNotKept();
         } else if (takeFromTwin(*launch, counted)) {
             continue;
         } else if (stop.stop_requested()) {

@@ -131,7 +131,7 @@ bool takeCacheHints(Form& form) {
 }
 
 char* locateGeneric(Warp& warp, int lane, Bits address, int bytes, int elementBytes, const char* verb) {
-    if (warp.block.memory.regionAt(address)) warp.block.traffic.hasUnlistedReads = true;
+    if (const Region* region = warp.block.memory.regionAt(address)) warp.block.traffic.readUnlisted.insert(region->address);
     return locateLane(warp, lane, address, bytes, elementBytes, verb);
 }
 

@@ -6,6 +6,8 @@
 #include "core/sim/sample.h"
 #include "core/sim/tracing/launch_tracer.h"
 
+#include <sched.h>
+
 #include <chrono>
 #include <future>
 #include <list>
@@ -117,7 +119,7 @@ private:
             if (const auto use = std::ranges::lower_bound(uses, checked.start, {}, &CheckedUse::memory);
                 use != uses.end() && use->memory == checked.start)
                 execution_.checked.uses.push_back(*use);
-        if (conditions_.undo && !hasUnlistedReads_) execution_.uses = std::move(uses);
+        if (conditions_.undo) execution_.uses = std::move(uses);
     }
 
     /// Gives each of so many new host threads its tools, and waits for them all.
@@ -138,7 +140,7 @@ private:
                     ledger_->add(std::move(tools.traffic.ledger));
                 else
                     ledger_.emplace(std::move(tools.traffic.ledger));
-                hasUnlistedReads_ = hasUnlistedReads_ || tools.traffic.hasUnlistedReads;
+                execution_.readUnlisted.merge(tools.traffic.readUnlisted);
                 execution_.instructions += tools.traffic.instructions;
                 if (tools.observer) tools.observer->addTo(execution_.detail.value());
             }));
@@ -272,7 +274,6 @@ private:
     Execution execution_;
     std::atomic<std::int64_t> end_;
     std::optional<Ledger> ledger_; ///< Of all threads that have ended
-    bool hasUnlistedReads_ = false;
     std::chrono::steady_clock::time_point startedAt_ = std::chrono::steady_clock::now();
     Progress seen_; ///< When it last made any
     Watchdog watchdog_;
@@ -283,6 +284,12 @@ private:
     std::optional<KernelFault> fault_;
     Printout printout_;
 };
+
+/// Those that this process may run on, which in a container can be far fewer than the computer has.
+unsigned usableCores() {
+    cpu_set_t cores;
+    return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : std::thread::hardware_concurrency();
+}
 
 /// How the first try follows the blocks. A small launch is followed whole, unless its kernel is well known.
 Following firstFollowing(const Program& program, const Conditions& conditions) {
@@ -299,7 +306,7 @@ Following firstFollowing(const Program& program, const Conditions& conditions) {
 
 Execution execute(const Program& program, GlobalMemory& memory, const Conditions& conditions, std::string& printed) {
     const RecordOptions& options = conditions.options;
-    unsigned threads = options.threads > 0 ? options.threads : std::thread::hardware_concurrency();
+    unsigned threads = options.threads > 0 ? options.threads : usableCores();
     if (program.blocksInteract || options.mostInstructions || program.shape.clusterGrid().volume() == 1) threads = 1;
     auto following = options.checksHazards ? std::optional(firstFollowing(program, conditions)) : std::nullopt;
     Undo own;

@@ -15,8 +15,8 @@ struct Execution {
     std::vector<UsedPage> mappedPages;
     std::optional<Detail> detail;
     CheckReport checked;
-    /// All that it has done to global memory, if that was asked for and can be told.
-    std::optional<std::vector<CheckedUse>> uses;
+    std::vector<CheckedUse> uses; ///< What it has done to global memory, if that was asked for
+    std::set<Bits> readUnlisted;  ///< The regions of which it may have read more, as through a texture
 };
 
 /// What a launch runs under, beside its program and its memory.

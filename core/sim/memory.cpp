@@ -106,7 +106,12 @@ Texture GlobalMemory::createTexture(const TextureLayout& layout, const char* tex
     Bits handle = Bits{0x7e70} << 16; // Unlike any small argument, since snapshots know a texture by its handle
     while (textures.contains(handle)) ++handle;
     textures[handle] = {layout, std::bit_cast<Bits>(texels)};
-    return {handle, {nullptr, [this, handle](void*) { textures.erase(handle); }}};
+    ++textureChanges;
+    const auto destroy = [this, handle](void*) {
+        textures.erase(handle);
+        ++textureChanges;
+    };
+    return {handle, {nullptr, destroy}};
 }
 
 Bits GlobalMemory::allocateOnHeap(std::uint64_t size) {

@@ -75,6 +75,7 @@ public:
     void check(const LaunchChecks* checks);
 
     std::map<Bits, BoundTexture> textures; ///< By handle
+    std::int64_t textureChanges = 0;       ///< How often one has been made or destroyed
     std::uint64_t mostHeapBytes = 8 << 20;
     /// If set, the addresses of owned memory stay out of use for a while, so that a later use is known as such.
     bool restsAddresses = false;

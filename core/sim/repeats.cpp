@@ -42,25 +42,25 @@ std::shared_ptr<const Outcome> Repeats::replay(const std::string& call, GlobalMe
     Call& known = calls_[call];
     ++known.launches;
     known.latest = ++launches_;
-    if (!known.outcome) return nullptr;
-    if (!std::ranges::all_of(known.parts, [&](const Part& part) { return part.holds(memory); })) {
-        drop(known);
-        return nullptr;
+    for (const auto& [outcome, parts, bytes] : known.kept) {
+        if (!outcome || !std::ranges::all_of(parts, [&](const Part& part) { return part.holds(memory); })) continue;
+        for (const Part& part : parts) scatterInto(*memory.regionAt(part.address), part.written, part.after);
+        return outcome;
     }
-    for (const Part& part : known.parts) scatterInto(*memory.regionAt(part.address), part.written, part.after);
-    return known.outcome;
+    return nullptr;
 }
 
-bool Repeats::isWorthKeeping(const std::string& call) const {
-    const Call& known = calls_.at(call);
-    return known.launches >= known.nextKept;
+bool Repeats::triesToKeep(const std::string& call) {
+    Call& known = calls_.at(call);
+    if (known.launches < known.nextKept) return false;
+    known.nextKept = known.launches + ((known.launches - 1) | 1);
+    return true;
 }
 
-void Repeats::keep(const std::string& call, std::shared_ptr<const Outcome> outcome, const std::set<Bits>& constants,
+void Repeats::keep(const std::string& call, std::shared_ptr<const Outcome> outcome, std::set<Bits> constants,
                    GlobalMemory& memory, const Undo& undo) {
     Call& known = calls_.at(call);
-    known.nextKept = 2 * known.launches;
-    if (!outcome->execution.uses) return;
+    constants.insert(outcome->execution.readUnlisted.begin(), outcome->execution.readUnlisted.end());
     std::vector<Part> parts;
     const auto addPart = [&](Bits address) -> Part& {
         const Region& region = *memory.regionAt(address);
@@ -70,7 +70,7 @@ void Repeats::keep(const std::string& call, std::shared_ptr<const Outcome> outco
         Part& part = addPart(address);
         part.read.append({0, static_cast<std::int64_t>(part.size)});
     }
-    for (const CheckedUse& use : *outcome->execution.uses) {
+    for (const CheckedUse& use : outcome->execution.uses) {
         Part& part = addPart(std::bit_cast<Bits>(use.memory));
         part.read = use.bytes.read;
         part.written = use.bytes.written;
@@ -81,24 +81,24 @@ void Repeats::keep(const std::string& call, std::shared_ptr<const Outcome> outco
         for (const ByteRanges* ranges : {&part.read, &part.written})
             bytes += ranges->bytes() + 3 * std::ssize(ranges->all()) * std::int64_t{sizeof(ByteRange)};
     if (bytes > mostRepeatedBytes) return;
-    while (bytes_ + bytes > mostRepeatedBytes)
-        drop(std::ranges::min_element(calls_, {}, [](const auto& entry) {
-                 return entry.second.outcome ? entry.second.latest : INT64_MAX;
-             })->second);
+    const auto drop = [&](Kept& kept) { bytes_ -= std::exchange(kept, {}).bytes; };
+    std::swap(known.kept[0], known.kept[1]);
+    drop(known.kept[0]);
+    while (bytes_ + bytes > mostRepeatedBytes) {
+        const auto ageOf = [](const auto& entry) {
+            return entry.second.kept[0].outcome || entry.second.kept[1].outcome ? entry.second.latest : INT64_MAX;
+        };
+        std::ranges::for_each(std::ranges::min_element(calls_, {}, ageOf)->second.kept, drop);
+    }
 
     for (Part& part : parts) part.after = gathered(*memory.regionAt(part.address), part.written);
     undo.restore();
     for (Part& part : parts) part.before = gathered(*memory.regionAt(part.address), part.read);
     for (const Part& part : parts) scatterInto(*memory.regionAt(part.address), part.written, part.after);
-    known.outcome = std::move(outcome);
-    known.parts = std::move(parts);
-    bytes_ += known.bytes = bytes;
-}
-
-void Repeats::drop(Call& call) {
-    bytes_ -= std::exchange(call.bytes, 0);
-    call.outcome.reset();
-    call.parts.clear();
+    // The small parts are compared first, since a difference there is found soonest.
+    std::ranges::sort(parts, {}, [](const Part& part) { return part.before.size(); });
+    known.kept[0] = {std::move(outcome), std::move(parts), bytes};
+    bytes_ += bytes;
 }
 
 } // namespace gg::sim

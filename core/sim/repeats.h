@@ -17,9 +17,9 @@ public:
     /// `call` holds all that the launch depends on, but for memory. Null if the launch has to run.
     std::shared_ptr<const Outcome> replay(const std::string& call, GlobalMemory& memory);
     /// After `replay` has failed: whether this launch is likely enough to be repeated.
-    bool isWorthKeeping(const std::string& call) const;
-    /// After the launch, which must have told its uses.
-    void keep(const std::string& call, std::shared_ptr<const Outcome> outcome, const std::set<Bits>& constants,
+    bool triesToKeep(const std::string& call);
+    /// After the launch, which must have told its uses. `constants` are regions that it may have read anywhere.
+    void keep(const std::string& call, std::shared_ptr<const Outcome> outcome, std::set<Bits> constants,
               GlobalMemory& memory, const Undo& undo);
 
 private:
@@ -33,15 +33,18 @@ private:
 
         bool holds(const GlobalMemory& memory) const;
     };
-    struct Call {
-        std::int64_t launches = 0;
-        std::int64_t nextKept = 2; ///< It is put off further whenever the data turn out to change.
-        std::int64_t latest = 0;
+    struct Kept {
         std::shared_ptr<const Outcome> outcome;
         std::vector<Part> parts;
         std::int64_t bytes = 0;
     };
-    void drop(Call& call);
+    struct Call {
+        std::int64_t launches = 0;
+        std::int64_t nextKept = 2; ///< It is put off further each time, since the data may never come again.
+        std::int64_t latest = 0;
+        /// A grid's barrier has two states, which take turns from launch to launch.
+        std::array<Kept, 2> kept;
+    };
 
     std::map<std::string, Call> calls_;
     std::int64_t launches_ = 0, bytes_ = 0;

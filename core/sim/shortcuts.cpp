@@ -3,6 +3,7 @@
 #include "core/sim/block.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace gg::sim {
 namespace {
@@ -14,6 +15,34 @@ void runGuarded(const void* state, Warp& warp, Mask active) {
 
 void observeStep(const void* state, Warp& warp, Mask active) {
     warp.block.observer->step(warp, static_cast<const Op*>(state)->step, active);
+}
+
+/// Drops those of the registers that may be unset for which every way to a read leads through the first write.
+void dropSurelySet(Program& program) {
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> jumps;
+    std::map<std::uint32_t, std::pair<std::uint32_t, std::uint32_t>> spans; // By word: its first and its last op
+    for (std::uint32_t at = 0; const Effect& effect : program.effects) {
+        if (effect.kind == Effect::Kind::Branch && effect.operands[0].bits > 1) return; // By a table
+        if (effect.kind == Effect::Kind::Branch) jumps.emplace_back(at, effect.target);
+        for (const auto* slots : {&effect.reads, &effect.writes})
+            for (const Slot slot : *slots) spans.try_emplace(slot.word, at, at).first->second.second = at;
+        ++at;
+    }
+    std::erase_if(program.maybeUnset, [&](Slot slot) {
+        auto [first, last] = spans.at(slot.word);
+        if (program.ops[first].guard.bits != 0 || std::ranges::count(program.effects[first].reads, slot.word, &Slot::word) > 0)
+            return false;
+        // A loop that leads back into the span belongs to it, but no jump may enter it from before.
+        for (bool hasGrown = true; std::exchange(hasGrown, false);) {
+            for (const auto [from, to] : jumps) {
+                if (to <= first || to > last) continue;
+                if (from < first) return false;
+                hasGrown = hasGrown || from > last;
+                last = std::max(last, from);
+            }
+        }
+        return true;
+    });
 }
 
 } // namespace
@@ -36,6 +65,7 @@ Shortcuts::Shortcuts(const Program& program, bool isObserved) : ways_(program.op
 }
 
 void findSettled(Program& program) {
+    dropSurelySet(program);
     std::vector<int> writers(program.words.size());
     for (const Effect& effect : program.effects)
         for (const Slot slot : effect.writes) ++writers[slot.word];

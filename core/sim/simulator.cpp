@@ -122,18 +122,18 @@ std::shared_ptr<const Outcome> Simulator::runOrRepeat(Decoded& kernel, const Ker
     constexpr std::int64_t fewInstructions = 20'000; // Starting more threads would take as long.
     constexpr std::size_t mostKeptBlocks = 1 << 18;
     const Program& program = kernel.program;
-    std::string key = fmt::format("{} {} {} ", call.module, kernel.name, stackBytes);
+    std::string key = fmt::format("{} {} {} {} ", call.module, kernel.name, stackBytes, memory.textureChanges);
     for (const std::string& bytes : call.arguments) key += bytes;
     if (auto repeated = repeats_.replay(key, memory)) return repeated;
 
     Undo undo;
-    if (repeats_.isWorthKeeping(key) && !program.usesHeapOrRuntime && !program.readsForeignConstants)
+    if (repeats_.triesToKeep(key) && !program.usesHeapOrRuntime && !program.readsForeignConstants)
         conditions.undo = &undo;
     if (kernel.latest && kernel.latest->execution.instructions < fewInstructions) conditions.options.threads = 1;
     const std::size_t printedBefore = printed_.size();
     const auto outcome = run(kernel, conditions, residence);
-    if (printed_.size() > printedBefore) outcome->execution.uses.reset();
-    if (std::exchange(conditions.undo, nullptr)) repeats_.keep(key, outcome, program.constants, memory, undo);
+    if (std::exchange(conditions.undo, nullptr) && printed_.size() == printedBefore)
+        repeats_.keep(key, outcome, program.constants, memory, undo);
     kernel.latest = outcome->blocks.size() <= mostKeptBlocks ? outcome : nullptr;
     return outcome;
 }

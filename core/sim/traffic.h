@@ -70,7 +70,7 @@ public:
     Lanes<Bits> scattered{}; ///< The distances of the latest request whose lanes were placed one by one
     Ledger ledger;
     std::int64_t instructions = 0;
-    bool hasUnlistedReads = false; ///< Whether global memory has been read in a way that the ledger does not show
+    std::set<Bits> readUnlisted; ///< The regions that have been read in a way that the ledger does not show
 
 private:
     struct CachedLine {
