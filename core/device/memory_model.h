@@ -12,14 +12,16 @@ namespace gg::model {
 constexpr int schedulers = 4;
 constexpr double sharedLatency = 28, l1Latency = 45, l2Latency = 300, memoryLatency = 660; // Cycles
 constexpr double l2BytesPerSmCycle = 22, linkBytesPerCycle = 64;
-constexpr double atomicInterval = 1.36;  // Cycles between atomics at one unit of L2
+constexpr double atomicInterval = 1.36; // Cycles between atomics at one unit of L2
 constexpr double l2WriteInterval = 4.2; // Cycles between one SM's requests, when all SMs write
 constexpr double pipeInterval = 1.11;
 constexpr double memoryEfficiency = 0.88;
 constexpr double copySetUpNs = 4000;
 
 /// Cycles between two turns at shared memory and L1. Turing's pipe carries 64 bytes a cycle, and the others' 128.
-inline double wavefrontInterval(const DeviceInfo& device) { return device.architecture() == 75 ? 2 * pipeInterval : pipeInterval; }
+inline double wavefrontInterval(const DeviceInfo& device) {
+    return device.architecture() == 75 ? 2 * pipeInterval : pipeInterval;
+}
 
 /// Cycles between a scheduler's instructions on floats. Up to the A100 an SM has 64 lanes for them, and later 128.
 inline int floatInterval(const DeviceInfo& device) { return device.architecture() <= 80 ? 2 : 1; }

@@ -28,7 +28,9 @@ std::string ptxInBytes(std::string_view bytes) try {
 
 std::string ptxIn(const void* image) {
     const char* const bytes = &result(static_cast<const char*>(image));
-    const auto startsWith = [&](std::string_view magic) { return std::strncmp(bytes, magic.data(), magic.size()) == 0; };
+    const auto startsWith = [&](std::string_view magic) {
+        return std::strncmp(bytes, magic.data(), magic.size()) == 0;
+    };
     if (startsWith(wrapperMagic)) return ptxIn(*reinterpret_cast<const void* const*>(bytes + 8));
     return ptxInBytes({bytes, startsWith(ptx::fatBinaryMagic) ? ptx::sizeOfFatBinary(bytes) : std::strlen(bytes)});
 }

@@ -131,7 +131,8 @@ bool takeCacheHints(Form& form) {
 }
 
 char* locateGeneric(Warp& warp, int lane, Bits address, int bytes, int elementBytes, const char* verb) {
-    if (const Region* region = warp.block.memory.regionAt(address)) warp.block.traffic.readUnlisted.insert(region->address);
+    if (const Region* region = warp.block.memory.regionAt(address))
+        warp.block.traffic.readUnlisted.insert(region->address);
     return locateLane(warp, lane, address, bytes, elementBytes, verb);
 }
 

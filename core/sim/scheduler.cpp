@@ -190,8 +190,7 @@ public:
           pace_(device.isToy() ? toyPace : realPace),
           retireNs_(pace_.blockRetireNs + pace_.warpRetireNs * residence.occupancy.warpsPerSm / blocksPerSm_),
           model_(device, residence, execution), records_(execution.costs.size()), sms_(device.smCount),
-          slots_(device, blocksPerSm_, clusterSize_), endings_(sms_.size()) {
-    }
+          slots_(device, blocksPerSm_, clusterSize_), endings_(sms_.size()) {}
 
     /// From the last to go back to the first, each earlier block takes the slots that its share adds.
     void hold(std::vector<HeldRoom> held) {

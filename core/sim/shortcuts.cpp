@@ -30,11 +30,12 @@ void dropSurelySet(Program& program) {
     }
     std::erase_if(program.maybeUnset, [&](Slot slot) {
         auto [first, last] = spans.at(slot.word);
-        if (program.ops[first].guard.bits != 0 || std::ranges::count(program.effects[first].reads, slot.word, &Slot::word) > 0)
+        if (program.ops[first].guard.bits != 0 ||
+            std::ranges::count(program.effects[first].reads, slot.word, &Slot::word) > 0)
             return false;
         // A loop that leads back into the span belongs to it, but no jump may enter it from before.
         for (bool hasGrown = true; std::exchange(hasGrown, false);) {
-            for (const auto [from, to] : jumps) {
+            for (const auto& [from, to] : jumps) {
                 if (to <= first || to > last) continue;
                 if (from < first) return false;
                 hasGrown = hasGrown || from > last;

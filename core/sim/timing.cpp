@@ -99,8 +99,7 @@ Demand TimeModel::demandOf(const BlockCost& cost) const {
     const double waiting =
         blockSetUp + chainFactor * cost.latency +
         (cost.constants * constantLatency + work.localLoads * localLatency_ / reloadsAtOnce) / warps_ +
-        cost.loads *
-            std::lerp(model::l1Latency, memoryLatency_, cost.l1Misses * (1 - fetchedInTime * sharedByBlocks_));
+        cost.loads * std::lerp(model::l1Latency, memoryLatency_, cost.l1Misses * (1 - fetchedInTime * sharedByBlocks_));
     // A block's warps overlap some of their work with each other's waiting.
     return {std::sqrt(waiting * waiting + busy * busy + inTurns * waiting * busy) * nsPerCycle_, busy * nsPerCycle_};
 }

@@ -14,11 +14,11 @@ struct BlockCost {
     float wavefronts = 0; ///< Cycles of the pipe that shared memory and L1 share
     float l1Misses = 0;   ///< The share of those round trips that had to go to L2
     float l2Sectors = 0;
-    float l2LoadSectors = 0; ///< Those among them that loads asked for
-    float l2Reads = 0, l2Writes = 0;      ///< Lines, each of which is one request to L2
-    float atomics = 0;       ///< Half turns at L2's atomic units
-    float inStep = 0;        ///< The share of its run that lies before its cluster's last barrier
-    float constants = 0;     ///< Turns at the constant cache, of requests whose addresses depend on the lane
+    float l2LoadSectors = 0;         ///< Those among them that loads asked for
+    float l2Reads = 0, l2Writes = 0; ///< Lines, each of which is one request to L2
+    float atomics = 0;               ///< Half turns at L2's atomic units
+    float inStep = 0;                ///< The share of its run that lies before its cluster's last barrier
+    float constants = 0;             ///< Turns at the constant cache, of requests whose addresses depend on the lane
     Work work;
     float hostSectors = 0; ///< Those that cross PCIe, to or from pinned memory
 

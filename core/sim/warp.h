@@ -68,7 +68,7 @@ public:
     int laps = 0;              ///< In this turn, of loops that may be waits
     PathCost cost;
     Work work;
-    std::int64_t missedLoads = 0; ///< In L1
+    std::int64_t missedLoads = 0;    ///< In L1
     std::vector<KnownRequest> known; ///< By access
     std::vector<Group> groups;
     Lanes<Mask> partners{}; ///< Of each lane's latest meeting

@@ -38,7 +38,8 @@ std::map<std::string, std::vector<double>> profileSelf() {
 
 int main(int count, char**) try {
     std::vector<TimedLaunch> cases = timingSet();
-    for (const Json& reference : test::referenceCases("timings.json")) cases.push_back({reference["name"], true, test::specOf(reference)});
+    for (const Json& reference : test::referenceCases("timings.json"))
+        cases.push_back({reference["name"], true, test::specOf(reference)});
     Runner runner;
     if (count > 1) {
         for (const TimedLaunch& launch : cases) runner.run(launch.spec, {"gpu", {.rounds = 1}});
@@ -56,9 +57,9 @@ int main(int count, char**) try {
         const double l2 = 100 * std::max(0.0, 1 - counted(0) / (32 * counted(3)));
         const Trace trace = runner.run(cases[k].spec, {"gpu", {.detail = DetailOptions()}}).trace;
         const MemoryTraffic model(trace.launch(), trace.device, Schedule(trace.launch(), trace.device));
-        fmt::print("{:<26}{:>13.0f} |{:>5.0f}{:>13.0f} |{:>5.0f}{:>13.1f} |{:>7.1f}\n",
-                   cases[k].name, 100 * model.l1HitRate, l1, 100 * model.l2HitRate, l2,
-                   static_cast<double>(model.l2) / 1e6, 32e-6 * counted(3));
+        fmt::print("{:<26}{:>13.0f} |{:>5.0f}{:>13.0f} |{:>5.0f}{:>13.1f} |{:>7.1f}\n", cases[k].name,
+                   100 * model.l1HitRate, l1, 100 * model.l2HitRate, l2, static_cast<double>(model.l2) / 1e6,
+                   32e-6 * counted(3));
         errors[0].push_back(std::abs(100 * model.l1HitRate - l1));
         errors[1].push_back(std::abs(100 * model.l2HitRate - l2));
     }

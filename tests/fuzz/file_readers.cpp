@@ -35,7 +35,8 @@ Path fileWith(std::string_view bytes, const char* name) {
 /// The units have a form feed between them.
 void readUnits(std::string_view text) {
     const auto cut = std::min(text.find('\f'), text.size());
-    const std::vector<std::string> units{std::string(text.substr(0, cut)), std::string(text.substr(std::min(cut + 1, text.size())))};
+    const std::vector<std::string> units{std::string(text.substr(0, cut)),
+                                         std::string(text.substr(std::min(cut + 1, text.size())))};
     ptx::withEntriesOf(ptx::parse(units[0]), ptx::link(units));
 }
 

@@ -1,4 +1,4 @@
-// libFuzzer's entry. FUZZ names the reader: ptx, expression, trace, protocol or sass.
+// libFuzzer's entry. FUZZ names the reader, as tests/fuzz/run lists them.
 // Each may refuse its input, and no more.
 #include "core/analysis/block_story.h"
 #include "core/analysis/machine_counts.h"
@@ -17,6 +17,7 @@
 #include "core/trace/checks.h"
 #include "core/trace/container.h"
 #include "core/trace/trace_file.h"
+#include "tests/fuzz/file_readers.h"
 
 #include <cstdlib>
 #include <map>
@@ -120,13 +121,15 @@ void readMessage(std::string_view bytes) {
 } // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) { // NOLINT(readability-identifier-naming)
-    static const auto read = std::map<std::string, void (*)(std::string_view)>{
-        {"ptx", readPtx},
-        {"expression", readExpression},
-        {"trace", readTrace},
-        {"sass", readSass},
-        {"protocol",
-         readMessage}}.at(std::getenv("FUZZ"));
+    static const auto read = [] {
+        test::Readers readers = test::fileReaders();
+        readers.insert({{"ptx", readPtx},
+                        {"expression", readExpression},
+                        {"trace", readTrace},
+                        {"sass", readSass},
+                        {"protocol", readMessage}});
+        return readers.at(std::getenv("FUZZ"));
+    }();
     try {
         read({data, size});
     } catch (const Refusal&) {

@@ -22,7 +22,8 @@ TEST_CASE("Modelled durations are near a real GPU's, also for kernels that the m
         CAPTURE(launch.name, modelled, durationNs);
         CHECK(factors[launch.isFitted].emplace_back(factorBetween(modelled, durationNs)) <= 2);
     };
-    for (const TimedLaunch& launch : timingSet()) compare(launch, measured["preset"], measured["durationNs"][launch.name]);
+    for (const TimedLaunch& launch : timingSet())
+        compare(launch, measured["preset"], measured["durationNs"][launch.name]);
     for (const Json& reference : referenceCases("timings.json"))
         compare({reference["name"], true, specOf(reference)}, "sim:h200", reference["durationNs"]);
     for (const auto& [isFitted, own] : factors) CHECK(median(own) <= 1.15);
