@@ -4,6 +4,7 @@
 #include "tests/support/fixtures.h"
 #include "tests/support/window_driver.h"
 
+#include <QAction>
 #include <QSpinBox>
 
 #include <semaphore>
@@ -63,7 +64,12 @@ TEST_CASE_METHOD(SlowWindow, "A slow launch is first drawn as an estimate, which
     CHECK(text("Warning").empty());
 
     const bool isCancelled = GENERATE(false, true);
-    if (isCancelled) session.engine.cancel();
+    if (isCancelled) {
+        session.engine.cancel();
+    } else {
+        action("Copy the window").trigger();
+        CHECK(&drawnIn("grid") == exact.get());
+    }
     mayEnd.release();
     settle();
     CHECK(!gridNote().starts_with("estimate"));

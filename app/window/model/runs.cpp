@@ -22,8 +22,7 @@ Runs::Runs(Document& document, Engine& engine, Devices& devices, View& view, std
         if (!current()) emit changed();
     });
     connect(&engine, &Engine::changed, this, [this] {
-        const bool isAwaited = engine_.task() == Task::Running || engine_.task() == Task::Compiling;
-        if (document_.results().estimate && !isAwaited) showEstimate(nullptr);
+        if (engine_.task() != Task::Running && engine_.task() != Task::Compiling) dropEstimate();
     });
     connect(&devices, &Devices::gpusFound, this, [this] {
         if (document_.results().state == Results::State::Asked) start();
@@ -182,6 +181,10 @@ bool Runs::wantsEstimate(const Shape& shape) const {
 void Runs::showEstimate(std::shared_ptr<const Run> estimate) {
     document_.results().estimate = std::move(estimate);
     view_.followEstimate();
+}
+
+void Runs::dropEstimate() {
+    if (document_.results().estimate) showEstimate(nullptr);
 }
 
 void Runs::run(const Shape& shape) {

@@ -31,6 +31,8 @@ public:
     void goBackTo(std::shared_ptr<Run> run);
     /// Shows a run of the launch that the document has now.
     void show(std::shared_ptr<Run> run, Results::State state);
+    /// Makes the figures show the current run again, if they show an estimate of the next.
+    void dropEstimate();
     /// Adds lanes or hazards to a run, unless another run has taken its place.
     void amend(const Run& run, const std::function<void(Launch&)>& change);
 
@@ -58,7 +60,6 @@ private:
     void compile();
     void run(const Shape& shape);
     bool wantsEstimate(const Shape& shape) const;
-    /// Takes null to show the current run again.
     void showEstimate(std::shared_ptr<const Run> estimate);
 
     Document& document_;

@@ -60,10 +60,10 @@ void FileActions::addSaving(QMenu& menu) {
                    [this] { copyFigure(pages_.pageSheet()); });
     menu.addAction(qi18n("Export as a web pa&ge…"), this, &FileActions::exportPage);
     menu.addAction(qi18n("Export the &window…"), this, [this] {
-        const QImage image = window_.grab().toImage();
+        const QImage image = windowImage();
         save(askForPath("window", "png", qi18n("Images (*.png)")), [&](const Path& path) { savePng(image, path); });
     });
-    menu.addAction(qi18n("Copy the w&indow"), this, [this] { copyImage(window_.grab().toImage()); });
+    menu.addAction(qi18n("Copy the w&indow"), this, [this] { copyImage(windowImage()); });
     const auto firstOfRun = menu.actions().size();
     menu.addAction(qi18n("Export the &blocks as CSV…"), this, [this] { exportBlocks("csv", qi18n("Tables (*.csv)")); });
     menu.addAction(qi18n("Export the blocks for Per&fetto…"), this,
@@ -200,6 +200,12 @@ QImage FileActions::figureImage(const QString& id) const {
         return sheetImage(sheet, {&session_.view.theme(), sheet.size, sharpEnoughForPrint});
     }
     return {};
+}
+
+QImage FileActions::windowImage() const {
+    session_.runs.dropEstimate();
+    QCoreApplication::sendPostedEvents(pages_.schedule); // The link between two figures follows them through an event.
+    return window_.grab().toImage();
 }
 
 /// A name that no file has yet.

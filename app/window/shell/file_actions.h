@@ -40,6 +40,7 @@ private:
     void fillRecentMenu(QMenu& menu);
 
     /// Returns a null image if there is no such sheet now.
+    QImage windowImage() const;
     QImage figureImage(const QString& id) const;
     QString suggestedPath(const QString& what, const QString& ending) const;
     QString askForPath(const QString& what, const QString& ending, const QString& filter);
