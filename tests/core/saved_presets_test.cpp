@@ -4,6 +4,7 @@
 #include "core/device/saved_presets.h"
 #include "core/run/calibration.h"
 #include "tests/support/catch.h"
+#include "tests/support/fixtures.h"
 
 namespace gg::test {
 namespace {
@@ -43,6 +44,11 @@ TEST_CASE("A preset is handed on as a file, and is then one of the devices") {
     CHECK(simulatedDevices().size() == presets().size() + 2);
     CHECK_THROWS_WITH(preset("sim:broken"), has("broken.gggpu") && has("damaged"));
     ::setenv("XDG_DATA_HOME", ownData.c_str(), 1);
+}
+
+TEST_CASE("A preset of version 1 opens") {
+    const DeviceInfo card = parsePreset(readFile(fixture("formats/preset-1.gggpu")));
+    CHECK((card.id == "sim:h200-own" && card.smCount == 132 && card.calibration.value().memoryGbPerSecond > 4000));
 }
 
 TEST_CASE("A preset that could not be simulated is refused with the reason") {
