@@ -12,7 +12,8 @@ namespace {
 
 Path released(const std::string& name) { return fixture("formats/first-release") / name; }
 
-/// A later release may add fields to an object, but every field and every element of a list must stay as it was.
+/// A later release may add fields to an object, and notes after the others to say why such a field is absent. But every
+/// field and every element of a list must stay as it was.
 void checkStillHolds(const Json& now, const Json& then, const std::string& place) {
     CAPTURE(place);
     if (then.is_object()) {
@@ -22,7 +23,8 @@ void checkStillHolds(const Json& now, const Json& then, const std::string& place
             checkStillHolds(now.at(key), value, fmt::format("{}.{}", place, key));
         }
     } else if (then.is_array()) {
-        REQUIRE((now.is_array() && now.size() == then.size()));
+        REQUIRE(now.is_array());
+        REQUIRE((place.ends_with(".notes") ? now.size() >= then.size() : now.size() == then.size()));
         for (std::size_t k = 0; k < then.size(); ++k) checkStillHolds(now[k], then[k], fmt::format("{}[{}]", place, k));
     } else {
         CHECK(now.dump() == then.dump());

@@ -54,7 +54,7 @@ void readSource(std::string_view text) {
     templateKernelsIn(code);
     layoutOf("Pair", code);
     callsIn(code, "cuda");
-    for (int line = 1; line < 8; ++line) typeOfVariable(code, line, "x");
+    layoutOfVariable("x", code);
     ownLaunchOf({.source = source, .kernel = "k"}, {.parameters = {{.name = "x"}, {.name = "n"}}});
 }
 
