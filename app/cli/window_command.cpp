@@ -23,14 +23,7 @@ void open(MainWindow& window, Session& session, const WindowCommand& command, co
         window.openLesson(openLesson(source));
 }
 
-} // namespace
-
-int execute(const WindowCommand& command) {
-    if (endingOf(command.launch.source) == presetEnding) {
-        WindowCommand onPreset = command;
-        onPreset.launch.device = installPreset(Path(std::exchange(onPreset.launch.source, ""))).id;
-        return execute(onPreset);
-    }
+int showWindow(const WindowCommand& command, const std::optional<DeviceInfo>& openedPreset) {
     LaunchOptions launch = command.launch;
     const bool isTrace = isTracePath(launch.source);
     if (launch.source.empty()) launch.source = "lesson:matrix-multiply"; // For launch options that come without one
@@ -63,6 +56,7 @@ int execute(const WindowCommand& command) {
     Session session(options);
     MainWindow window(session);
     window.show();
+    if (openedPreset) session.devices.remember(*openedPreset);
     if (run)
         session.runs.showRecording(std::move(run));
     else if (program)
@@ -72,6 +66,16 @@ int execute(const WindowCommand& command) {
     else if (!window.recoverEdits(command.launch.source.empty() ? Source() : spec.source))
         open(window, session, command, spec);
     return QApplication::exec();
+}
+
+} // namespace
+
+int execute(const WindowCommand& command) {
+    if (endingOf(command.launch.source) != presetEnding) return showWindow(command, std::nullopt);
+    WindowCommand onPreset = command;
+    const DeviceInfo preset = installPreset(Path(std::exchange(onPreset.launch.source, "")));
+    onPreset.launch.device = preset.id;
+    return showWindow(onPreset, preset);
 }
 
 } // namespace gg::cli

@@ -217,6 +217,13 @@ private:
         return run_.widenings[found->second].into >= 0 ? translated("merged") : translated("removed");
     }
 
+    QString mergeTip(int instruction) const {
+        const auto found = siteOf_.find(instruction);
+        if (found == siteOf_.end() || run_.widenings[found->second].into < 0) return {};
+        return '\n' +
+               qi18n("ptxas has merged it with its neighbours in memory, so one wider request does the work of all.");
+    }
+
     static QString runsTip(const Passes& passes) {
         if (passes.warps == 0) return '\n' + qi18n("It never ran.");
         return '\n' + qi18n("Warps ran it {}, with {:.3g} lanes on average.", counted(passes.warps, "time"),
@@ -228,9 +235,10 @@ private:
         for (int number = ptx_.first; number < ptx_.end; ++number) {
             const auto& [line, text] = detail_.listing[number];
             const Passes& passes = counts_.ptxPasses[number];
-            drawRow(ptx_.row(number), 0,
-                    {"", qt(text), fateOf(number), passes.warps, line,
-                     runsTip(passes) + countersTip(countersIn(run_.counters->byInstruction, number))});
+            drawRow(
+                ptx_.row(number), 0,
+                {"", qt(text), fateOf(number), passes.warps, line,
+                 mergeTip(number) + runsTip(passes) + countersTip(countersIn(run_.counters->byInstruction, number))});
         }
     }
 

@@ -107,8 +107,9 @@ std::string verdictText(const Verdict& verdict) {
 }
 
 std::string provenanceText(const Trace& trace) {
-    return trace.origin == Origin::Measured ? i18n("Measured on {}", trace.device.name)
-                                            : i18n("Simulated on {}", trace.device.name);
+    if (trace.origin == Origin::Measured) return i18n("Measured on {}", trace.device.name);
+    return trace.device.calibration ? i18n("Simulated on {}, as calibrated", trace.device.name)
+                                    : i18n("Simulated on {}", trace.device.name);
 }
 
 std::string placementText(double share) {
@@ -119,9 +120,11 @@ std::string placementText(double share) {
 
 std::string methodText(const Trace& trace, const Launch& launch) {
     const DeviceInfo& device = trace.device;
-    if (device.isToy()) return translated("Results are computed from the PTX. The toy GPU and its times are made up.");
+    const char* results = launch.sampledBlocks > 0 ? translated("Only a sample of the blocks ran.")
+                                                   : translated("Results are computed from the PTX.");
+    if (device.isToy()) return i18n("{} The toy GPU and its times are made up.", results);
     if (trace.origin == Origin::Simulated)
-        return i18n("Results are computed from the PTX. Placement and times are modelled{}.{}",
+        return i18n("{} Placement and times are modelled{}.{}", results,
                     device.major == 9 ? "" : translated(", and the model was checked only on Hopper GPUs"),
                     device.compiledArchitecture() == device.architecture()
                         ? ""

@@ -219,7 +219,7 @@ std::vector<std::string> uncheckedNotes(const Trace& program) {
         notes.push_back(
             i18n("To save time, {} of the {} of {} were not checked for races. --check-all checks them all.",
                  grouped(missed), counted(blocks, "block"), named(partly)));
-    if (!unchecked.empty()) notes.push_back(i18n("Not checked for hazards: {}, counted from 0.", named(unchecked)));
+    if (!unchecked.empty()) notes.push_back(i18n("Hazards were not looked for in {}.", named(unchecked)));
     return notes;
 }
 

@@ -32,6 +32,9 @@ DeviceInfo preset(std::string_view id) {
     if (const auto toy = ToyGpu::named(id)) return toy->info();
     if (const auto found = std::ranges::find(presets(), id, &DeviceInfo::id); found != presets().end()) return *found;
     if (auto saved = savedPreset(id)) return *saved;
+    if (id.ends_with(presetEnding))
+        throw Refusal("{0} is a preset's file; `gridglass devices --add {0}` makes it a device and prints its name",
+                      id);
     std::vector<std::string> ids;
     for (const auto& device : simulatedDevices()) ids.push_back(device.id);
     throw Refusal("there is no device '{}'; use gpu, gpu:N, {}", id, join(ids));

@@ -25,14 +25,33 @@ Path fileOfPreset(std::string_view id) {
     return presetFolder() / (std::string(id.substr(simulatorPrefix.size())) + presetEnding);
 }
 
+/// Reading would pass over a mistyped key, and its figure would silently be another.
+void checkKeys(const Json& given, const Json& wanted) {
+    for (const auto& [key, value] : given.items())
+        if (!wanted.contains(key)) throw Refusal("a preset has no key '{}'", key);
+    for (const auto& [key, example] : wanted.items()) {
+        if (!given.contains(key)) throw Refusal("its {} is missing", key);
+        const Json& value = given[key];
+        if (std::string_view(value.type_name()) != example.type_name())
+            throw Refusal("its {} is {}, and must be of the type {}", key, jsonText(value), example.type_name());
+        if (example.is_number_integer() && !value.is_number_integer())
+            throw Refusal("its {} is {}, and must be a whole number", key, jsonText(value));
+        if (example.is_object()) checkKeys(value, example);
+    }
+}
+
 void checkFigures(const DeviceInfo& gpu) {
     const auto check = [](const char* key, auto value, double least, double most) {
         if (!(static_cast<double>(value) >= least && static_cast<double>(value) <= most))
             throw Refusal("its {} is {}, and must be from {} to {}", key, value, least, most);
     };
     constexpr double kib = 1024, gib = kib * kib * kib;
+    constexpr std::array architectures{75, 80, 86, 87, 88, 89, 90, 100, 103, 110, 120, 121};
     check("major", gpu.major, 7, 20);
     check("minor", gpu.minor, 0, 9);
+    if (std::ranges::count(architectures, gpu.architecture()) == 0)
+        throw Refusal("its major and minor give the compute capability {}, which CUDA 13 does not know",
+                      gpu.computeCapability());
     check("smCount", gpu.smCount, 1, 1024);
     check("gpcCount", gpu.gpcCount, 0, gpu.smCount);
     check("threadsPerSm", gpu.threadsPerSm, 1024, 4096);
@@ -47,11 +66,11 @@ void checkFigures(const DeviceInfo& gpu) {
     check("memoryBytes", gpu.memoryBytes, gib / 4, 4096 * gib);
     check("memoryGbPerSecond", gpu.memoryGbPerSecond, 1, 1e5);
     check("clockMhz", gpu.clockMhz, 100, 1e4);
-    if (!gpu.calibration) throw Refusal("it has no calibration");
-    check("l2LatencyNs", gpu.calibration->l2LatencyNs, 1, 1e4);
-    check("memoryLatencyNs", gpu.calibration->memoryLatencyNs, 1, 1e4);
-    check("calibration's l2GbPerSecond", gpu.calibration->l2GbPerSecond, 1, 1e6);
-    check("calibration's memoryGbPerSecond", gpu.calibration->memoryGbPerSecond, 1, 1e5);
+    const Calibration& measured = gpu.calibration.value();
+    check("l2LatencyNs", measured.l2LatencyNs, 1, 1e4);
+    check("memoryLatencyNs", measured.memoryLatencyNs, 1, 1e4);
+    check("calibration's l2GbPerSecond", measured.l2GbPerSecond, 1, 1e6);
+    check("calibration's memoryGbPerSecond", measured.memoryGbPerSecond, 1, 1e5);
 }
 
 DeviceInfo readPreset(const Path& file) {
@@ -94,6 +113,7 @@ DeviceInfo parsePreset(std::string_view text) try {
     if (file["version"] != presetVersion)
         throw Refusal("it is of version {}, and this Gridglass reads version {}", jsonText(file["version"]),
                       presetVersion);
+    checkKeys(file["gpu"], DeviceInfo{.calibration = Calibration()});
     auto gpu = file["gpu"].get<DeviceInfo>();
     if (!gpu.id.starts_with(simulatorPrefix)) throw Refusal("its id does not start with {}", simulatorPrefix);
     savedPresetId(gpu.id.substr(simulatorPrefix.size()));

@@ -10,37 +10,13 @@
 namespace gg {
 namespace {
 
-constexpr std::array lessonViews{"threads",
-                                 "joined",
-                                 "grid",
-                                 "gpu",
-                                 "timeline",
-                                 "hierarchy",
-                                 "placement",
-                                 "occupancy",
-                                 "warps",
-                                 "latency",
-                                 "source",
-                                 "coalescing",
-                                 "banks",
-                                 "fragments",
-                                 "data",
-                                 "device",
-                                 "staircase",
-                                 "roofline",
-                                 "program",
-                                 "sweep",
-                                 "requests",
-                                 "occupancy-block",
-                                 "occupancy-registers",
-                                 "occupancy-shared",
-                                 "pictures",
-                                 "step",
-                                 "code",
-                                 "variables",
-                                 "arrays",
-                                 "history",
-                                 "origin"};
+constexpr std::array lessonViews{
+    "threads",          "joined",    "grid",      "gpu",      "timeline",        "hierarchy",
+    "placement",        "occupancy", "warps",     "latency",  "source",          "machine",
+    "coalescing",       "banks",     "fragments", "data",     "device",          "staircase",
+    "roofline",         "program",   "sweep",     "requests", "occupancy-block", "occupancy-registers",
+    "occupancy-shared", "pictures",  "step",      "code",     "variables",       "arrays",
+    "history",          "origin"};
 constexpr std::array lessonColourings{"wave", "sm", "start", "duration", "state", "cluster"};
 
 std::string oneOf(const TomlTable& table, const char* key, std::span<const char* const> allowed,

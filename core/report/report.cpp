@@ -7,6 +7,7 @@
 #include "core/analysis/narration.h"
 #include "core/analysis/program_timeline.h"
 #include "core/analysis/run_findings.h"
+#include "core/analysis/widening.h"
 #include "core/base/i18n.h"
 #include "core/base/numbers.h"
 #include "core/report/findings_report.h"
@@ -191,6 +192,9 @@ std::vector<std::string> counterLines(const Launch& launch) {
     add(translated("Shared stores"), &C::sharedStoreRequests, &C::sharedStoreWavefronts, "wavefront");
     add(translated("Shared atomics"), &C::sharedAtomicRequests, &C::sharedAtomicWavefronts, "wavefront");
     add(translated("Local memory"), &C::localRequests, &C::localSectors, "sector");
+    if (machine && std::ranges::any_of(wideningsOf(launch), [](const Widening& site) { return site.into >= 0; }))
+        lines.emplace_back(translated("ptxas has merged accesses to neighbouring addresses into fewer, wider ones. "
+                                      "`gridglass export --view machine` draws which."));
     const auto wasteIn = [](const Counters& it) {
         return i18n("{}; {} of {} branches diverged.", counted(it.sharedBankConflicts, "bank conflict"),
                     grouped(it.divergentBranches), grouped(it.branches));

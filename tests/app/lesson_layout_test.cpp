@@ -103,7 +103,8 @@ TEST_CASE_METHOD(Beginner, "A long step keeps its words and its slider clear of 
     const QWidget& panel = *find<QScrollArea>("The lesson's step").parentWidget();
     const QWidget& code = *find("Source code").parentWidget();
     CHECK(eventually([&] { return find<QScrollArea>("The lesson's step").verticalScrollBar()->maximum() == 0; }));
-    CHECK(panel.mapToGlobal(panel.rect().bottomLeft()).y() < code.mapToGlobal(QPoint()).y());
+    CHECK(
+        eventually([&] { return panel.mapToGlobal(panel.rect().bottomLeft()).y() < code.mapToGlobal(QPoint()).y(); }));
 }
 
 TEST_CASE_METHOD(Beginner, "A lesson's columns suit its kernel until they are dragged, and then stay so", "[window]") {

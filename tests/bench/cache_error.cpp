@@ -1,4 +1,5 @@
 // The modelled hit rates beside Nsight Compute's, for the launches of the timing set and of reference/timings.json.
+// Given sim:h100 or sim:h200, it needs no GPU and takes the answers that were recorded on that card.
 #include "core/analysis/memory_traffic.h"
 #include "core/base/numbers.h"
 #include "core/base/process.h"
@@ -34,32 +35,52 @@ std::map<std::string, std::vector<double>> profileSelf() {
     return values;
 }
 
+/// The hit rates of L1 and of L2 in percent, and the megabytes past L1.
+using Answer = std::array<double, 3>;
+using Answers = std::map<std::string, Answer>;
+
+Answers askNsightCompute(const std::vector<TimedLaunch>& cases) {
+    const auto profile = profileSelf();
+    Answers answers;
+    for (std::size_t k = 0; k < cases.size(); ++k) {
+        // A run of one round launches the plain and the probed kernel twice. The third launch is plain and warm.
+        const auto counted = [&](int metric) { return profile.at(metrics.at(metric)).at(4 * k + 2); };
+        answers[cases[k].name] = {100 * counted(2) / std::max(1.0, counted(1)),
+                                  100 * std::max(0.0, 1 - counted(0) / (32 * counted(3))), 32e-6 * counted(3)};
+    }
+    return answers;
+}
+
+Answers recordedAnswers(const std::string& device) {
+    const Json all = Json::parse(readFile(test::fixture("reference/hit-rates.json")));
+    if (!all.contains(device)) throw Refusal("no hit rates were recorded for {}", device);
+    return all[device].get<Answers>();
+}
+
 } // namespace
 
-int main(int count, char**) try {
+int main(int count, char** words) try {
+    const std::string device = count > 1 ? words[1] : "gpu";
     std::vector<TimedLaunch> cases = timingSet();
     for (const Json& reference : test::referenceCases("timings.json"))
         cases.push_back({reference["name"], true, test::specOf(reference)});
     Runner runner;
-    if (count > 1) {
+    if (device == "launch") {
         for (const TimedLaunch& launch : cases) runner.run(launch.spec, {"gpu", {.rounds = 1}});
         return 0;
     }
 
-    const auto profile = profileSelf();
-    fmt::print("{}\n{:<26}{:>20}{:>20}{:>22}\n", runner.device("gpu").name, "modelled | Nsight Compute", "L1 hits, %",
+    const Answers answers = device == "gpu" ? askNsightCompute(cases) : recordedAnswers(device);
+    fmt::print("{}\n{:<26}{:>20}{:>20}{:>22}\n", runner.device(device).name, "modelled | Nsight Compute", "L1 hits, %",
                "L2 hits, %", "MB past L1");
     std::array<std::vector<double>, 2> errors;
-    for (std::size_t k = 0; k < cases.size(); ++k) {
-        // A run of one round launches the plain and the probed kernel twice. The third launch is plain and warm.
-        const auto counted = [&](int metric) { return profile.at(metrics.at(metric)).at(4 * k + 2); };
-        const double l1 = 100 * counted(2) / std::max(1.0, counted(1));
-        const double l2 = 100 * std::max(0.0, 1 - counted(0) / (32 * counted(3)));
-        const Trace trace = runner.run(cases[k].spec, {"gpu", {.detail = DetailOptions()}}).trace;
+    for (const TimedLaunch& launch : cases) {
+        const auto [l1, l2, megabytes] = answers.at(launch.name);
+        const Trace trace = runner.run(launch.spec, {device, {.detail = DetailOptions()}}).trace;
         const MemoryTraffic model(trace.launch(), trace.device, Schedule(trace.launch(), trace.device));
-        fmt::print("{:<26}{:>13.0f} |{:>5.0f}{:>13.0f} |{:>5.0f}{:>13.1f} |{:>7.1f}\n", cases[k].name,
+        fmt::print("{:<26}{:>13.0f} |{:>5.0f}{:>13.0f} |{:>5.0f}{:>13.1f} |{:>7.1f}\n", launch.name,
                    100 * model.l1HitRate, l1, 100 * model.l2HitRate, l2, static_cast<double>(model.l2) / 1e6,
-                   32e-6 * counted(3));
+                   megabytes);
         errors[0].push_back(std::abs(100 * model.l1HitRate - l1));
         errors[1].push_back(std::abs(100 * model.l2HitRate - l2));
     }

@@ -58,10 +58,15 @@ TEST_CASE("A preset that could not be simulated is refused with the reason") {
         return parsePreset(jsonText(file));
     };
     CHECK_THROWS_WITH(with("smCount", 0), has("smCount is 0"));
-    CHECK_THROWS_WITH(with("clockMhz", "fast"), has("damaged"));
+    CHECK_THROWS_WITH(with("clockMhz", "fast"), has("clockMhz") && has("number"));
+    CHECK_THROWS_WITH(with("smCount", 1.5), has("smCount") && has("whole"));
+    CHECK_THROWS_WITH(with("gpcCont", 8), has("no key 'gpcCont'"));
+    CHECK_THROWS_WITH(with("minor", 7), has("7.7"));
+    CHECK_THROWS_WITH(with("calibration", {{"l2LatencyNs", 100}}), has("memoryLatencyNs is missing"));
+    CHECK_THROWS_WITH(preset("lab.gggpu"), has("devices --add lab.gggpu"));
     CHECK_THROWS_WITH(with("id", "sim:../../elsewhere"), has("small letters"));
     CHECK_THROWS_WITH(with("id", "sim:h100"), has("built-in"));
-    CHECK_THROWS_WITH(with("calibration", nullptr), has("no calibration"));
+    CHECK_THROWS_WITH(with("calibration", nullptr), has("calibration is null"));
     CHECK_THROWS_WITH(parsePreset(R"({"version": 2, "gpu": {}})"), has("version 2"));
     CHECK_THROWS_WITH(parsePreset("[]"), has("gridglass calibrate"));
 }

@@ -61,7 +61,7 @@ TEST_CASE("The counts of the machine code are Nsight Compute's") {
     }
 }
 
-TEST_CASE("Nine in ten of all the recorded kernels get Nsight Compute's counts", "[.nsight]") {
+TEST_CASE("Nine in ten of all the recorded kernels get Nsight Compute's counts", "[.nsight][large]") {
     for (const char* file : {"machine-tuned.json", "machine-held-out.json"}) {
         const Json all = referenceCases(file);
         std::size_t accessesAgree = 0;
@@ -116,9 +116,10 @@ TEST_CASE("Conflicts that ptxas merges away are reported with both counts, and g
 }
 
 TEST_CASE("The simulator is told of merges and spills, and only such kernels wait for that") {
-    const auto kernelOf = [](const std::string& name) {
+    Runner runner; // The shared one may have disassembled these kernels already.
+    const auto kernelOf = [&](const std::string& name) {
         const LaunchSpec spec = specOf(tunedCase(name));
-        return machineRunner().kernels.kernel(spec, evaluate(spec), machineRunner().device("sim:h100"));
+        return runner.kernels.kernel(spec, evaluate(spec), runner.device("sim:h100"));
     };
     const auto merging = kernelOf("matrixTimesVector")->disassembly().hints.value();
     CHECK(std::ranges::count(merging, 16, &MachineHint::bytes) == 1);
@@ -126,13 +127,12 @@ TEST_CASE("The simulator is told of merges and spills, and only such kernels wai
     const auto spilling = kernelOf("spill")->disassembly().hints.value();
     CHECK(std::ranges::any_of(spilling, [](const MachineHint& it) { return it.spillLoads > 1 && it.spillStores > 1; }));
 
-    const Launch plain =
-        machineRunner().run(specOf(tunedCase("add")), {"sim:h100", {.detail = DetailOptions()}}).trace.launch();
+    const Launch plain = runner.run(specOf(tunedCase("add")), {"sim:h100", {.detail = DetailOptions()}}).trace.launch();
     CHECK_FALSE(kernelOf("add")->isDisassembled());
     CHECK_FALSE(plain.awaitsHints);
 
-    const auto runWith = [](MachineCodeUse use) {
-        return machineRunner().run(specOf(tunedCase("pairs")), {"sim:h100", {}, {}, {}, use}).trace.launch();
+    const auto runWith = [&](MachineCodeUse use) {
+        return runner.run(specOf(tunedCase("pairs")), {"sim:h100", {}, {}, {}, use}).trace.launch();
     };
     CHECK(runWith(MachineCodeUse::KeptIfRead).awaitsHints);
     const Launch awaited = runWith(MachineCodeUse::ForTimes);

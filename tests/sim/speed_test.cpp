@@ -1,4 +1,5 @@
 // What makes the simulator quick must change no answer.
+#include "core/analysis/narration.h"
 #include "core/capture/capture.h"
 #include "core/sim/elementary.h"
 #include "core/sim/real.h"
@@ -121,6 +122,8 @@ TEST_CASE("A program's hopeless launch is estimated and says so, while its small
     CHECK_THAT(trace.output, has("work is estimated") && has("not computed") && has("0\n2\n"));
     CHECK((trace.launch(0).sampledBlocks == 8 && !trace.launch(0).hazardsChecked));
     CHECK((trace.launch(1).sampledBlocks == 0 && trace.launch(1).hazardsChecked));
+    CHECK_THAT(methodText(trace, trace.launch(0)), has("Only a sample") && !has("are computed"));
+    CHECK_THAT(methodText(trace, trace.launch(1)), has("Results are computed"));
     CHECK(trace.launch(0).durationNs() > 100 * trace.launch(1).durationNs());
 }
 

@@ -15,8 +15,7 @@ ProgressBox::ProgressBox(Session& session)
     text_->setAccessibleDescription(translated("Progress"));
     bar_->setRange(0, 1000);
     bar_->setTextVisible(false);
-    estimate_->setToolTip(translated(
-        "Run a few blocks from all over the grid, and take the others to be like them. The results are not computed"));
+    estimate_->setToolTip(translated("Run a few blocks from all over the grid, and take the others to be like them"));
     auto* cancel = smallButton(translated("Cancel"));
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins({});
@@ -24,6 +23,7 @@ ProgressBox::ProgressBox(Session& session)
     grid->addWidget(text_, 1, 0, 1, 2);
     grid->addWidget(estimate_, 2, 0);
     grid->addWidget(cancel, 2, 1);
+    grid->addWidget(plainLabel("note", translated("An estimate does not compute the results."), true), 3, 0, 1, 2);
     hide();
 
     connect(cancel, &QPushButton::clicked, &session.engine, &Engine::cancel);

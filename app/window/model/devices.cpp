@@ -3,6 +3,8 @@
 #include "core/device/presets.h"
 #include "core/device/toy_gpu.h"
 
+#include <QSettings>
+
 namespace gg {
 
 Devices::Devices(RunOptions options, const Backend& backend) : options_(std::move(options)) {
@@ -12,6 +14,8 @@ Devices::Devices(RunOptions options, const Backend& backend) : options_(std::mov
             gpus_ = gpus;
             all_ = gpus.list;
             std::ranges::copy(simulatedDevices(), std::back_inserter(all_));
+            if (const auto kept = QSettings().value("preset").toString().toStdString(); current().empty() && find(kept))
+                options_.device = kept;
             if (current().empty() || current() == "gpu")
                 options_.device = gpus.list.empty() ? defaultPreset : gpus.list[0].id;
             listToy();
@@ -38,6 +42,13 @@ void Devices::use(const std::string& id) {
     if (std::exchange(options_.device, id) == id) return;
     listToy();
     emit changed();
+}
+
+void Devices::remember(const DeviceInfo& device) {
+    if (device.isToy()) return; // Lessons send students there, which says nothing about their own card.
+    const auto id = QString::fromStdString(device.calibration ? device.id : "");
+    QSettings().setValue("preset", id);
+    if (device.calibration) emit presetRemembered(id);
 }
 
 void Devices::suit(const Trace& trace) {

@@ -24,12 +24,15 @@ public:
     const RunOptions& options() const { return options_; }
     /// Makes a device the current one, and runs nothing.
     void use(const std::string& id);
+    /// The user has asked for this device. The preset of a class's card then lasts until another device is asked for.
+    void remember(const DeviceInfo& device);
     /// A Python kernel cannot be compiled for another device, so it goes on with the simulated one that it ran on.
     void suit(const Trace& trace);
 
 signals:
     void changed();
     void gpusFound();
+    void presetRemembered(const QString& id);
 
 private:
     void listToy();

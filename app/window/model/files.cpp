@@ -37,6 +37,7 @@ void Files::addPreset(const Path& path) {
     submit([this, path] {
         return [this, device = installPreset(path)] {
             devices_.add(device);
+            devices_.remember(device);
             runs_.runOn(device.id);
         };
     });

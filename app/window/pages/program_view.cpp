@@ -15,6 +15,9 @@ public:
     explicit ProgramTimelineView(Session& session)
         : PointedView("program", qi18n("Program timeline")), session_(session) {
         connect(&session.programs, &Programs::changed, this, qOverload<>(&QWidget::update));
+        connect(&session.engine, &Engine::changed, this, [this] {
+            if (!session_.programs.current()) update();
+        });
         for (const auto signal : {&View::programViewChanged, &View::themeChanged})
             connect(&session.view, signal, this, qOverload<>(&QWidget::update));
     }
@@ -29,7 +32,10 @@ protected:
         DrawList hint;
         hint.text(
             rect(),
-            translated("Run the program to see its calls, copies and launches. That runs its main() on this computer."),
+            session_.engine.task() == Task::RunningProgram
+                ? translated("The program is running. Its calls, copies and launches appear when it has ended.")
+                : translated(
+                      "Run the program to see its calls, copies and launches. That runs its main() on this computer."),
             {session_.view.theme().muted, 13}, Qt::AlignHCenter);
         paint(painter, session_.programs.current() ? figure().draw() : hint);
         paintKeyboardPointer(painter, session_.view.theme());

@@ -57,6 +57,12 @@ MainWindow::MainWindow(Session& session)
             [this] { setWindowTitle(qt(session_.document.spec().source.name) + " – Gridglass"); });
     connect(pages_->figure, &FigurePage::notesWanted, this, [this] { editNotes(session_.document, *this); });
     session.document.mayDropNotes = [this] { return mayDropNotes(); };
+    connect(&session_.devices, &Devices::presetRemembered, this, [this](const QString& id) {
+        statusBar()->showMessage(
+            qi18n("The preset {} is now your GPU, also when Gridglass next opens. Lessons on the toy GPU stay there.",
+                  id),
+            20000);
+    });
     restoreLayout();
     pages_->schedule->grid().setFocus();
     reportCourseProblems();

@@ -87,7 +87,11 @@ TopBar::TopBar(Session& session, Tutor& tutor)
         showLesson(); // The choice goes back if the user would rather keep their edits.
     });
     connect(device_, &QComboBox::activated, this, [this](std::size_t index) {
-        if (index < session_.devices.all().size()) return session_.runs.runOn(session_.devices.all()[index].id);
+        if (index < session_.devices.all().size()) {
+            const DeviceInfo chosen = session_.devices.all()[index];
+            session_.devices.remember(chosen);
+            return session_.runs.runOn(chosen.id);
+        }
         const bool asks = static_cast<int>(index) == device_->count() - 1;
         showDevice();
         if (asks) askForHost();
@@ -157,6 +161,7 @@ void TopBar::showDevice() {
     const auto program = session_.programs.current();
     const auto nameOf = [](const DeviceInfo& device) {
         const QString name = qi18n("{} · {}", qt(device.name).remove("NVIDIA "), counted(device.smCount, "SM"));
+        if (device.calibration) return qi18n("{} ({})", name, qt(device.id).section(':', 1));
         return device.id.starts_with("ssh:") ? qi18n("{} on {}", name, qt(device.id).mid(4).section('/', 0, 0)) : name;
     };
     QStringList items;
