@@ -160,8 +160,9 @@ void TopBar::showDevice() {
     const auto run = session_.runs.current();
     const auto program = session_.programs.current();
     const auto nameOf = [](const DeviceInfo& device) {
-        const QString name = qi18n("{} · {}", qt(device.name).remove("NVIDIA "), counted(device.smCount, "SM"));
-        if (device.calibration) return qi18n("{} ({})", name, qt(device.id).section(':', 1));
+        // A class's preset goes by its own name, since a built-in one may be of the same card.
+        const QString card = device.calibration ? qt(device.id).section(':', 1) : qt(device.name).remove("NVIDIA ");
+        const QString name = qi18n("{} · {}", card, counted(device.smCount, "SM"));
         return device.id.starts_with("ssh:") ? qi18n("{} on {}", name, qt(device.id).mid(4).section('/', 0, 0)) : name;
     };
     QStringList items;
