@@ -80,7 +80,7 @@ TimeModel::TimeModel(const DeviceInfo& device, const Residence& residence, const
 }
 
 Demand TimeModel::demandOf(const BlockCost& cost) const {
-    constexpr double sectorsPerLine = lineBytes / sectorBytes;
+    constexpr double sectorsPerLine = double{lineBytes} / sectorBytes;
     const Work& work = cost.work;
     // L1 writes through, so each store to local memory goes on to L2.
     const double localReads = sectorsPerLine * work.localLoads * localMisses_;

@@ -10,7 +10,7 @@
 namespace gg::sim {
 
 /// One request of an atomic instruction whose result nothing reads.
-struct Update {
+struct Update { // NOLINT(*-member-init): each request fills the lanes that it has
     using Apply = std::function<void(const Update&)>;
 
     const Apply* apply = nullptr;
@@ -45,7 +45,7 @@ public:
 private:
     static constexpr std::size_t mostHeld = 1 << 13;
     struct Batch {
-        std::int64_t first, next;
+        std::int64_t first = 0, next = 0;
         std::size_t end = SIZE_MAX; ///< Among the held updates, once its blocks have run
     };
     void catchUp(bool waits);

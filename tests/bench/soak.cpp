@@ -42,7 +42,8 @@ public:
           random_(seed) {
         QObject::connect(&dismissing_, &QTimer::timeout, dismissDialogs);
         dismissing_.start(20);
-        const auto count = [this](const auto* part, auto signal, const char* what, std::function<bool()> counts) {
+        const auto count = [this](const auto* part, auto signal, const char* what,
+                                  const std::function<bool()>& counts) {
             QObject::connect(part, signal, &dismissing_, [=, this] { tally[what] += counts() ? 1 : 0; });
         };
         const Results& results = session_.document.results();

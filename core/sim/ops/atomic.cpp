@@ -52,7 +52,7 @@ struct AtomicOperands {
 };
 
 /// Lane after lane. No other host thread uses these words, unless the launch is to be run again anyway.
-Action atomicAtOnce(const AtomicOperands& operands, auto function) {
+Action atomicAtOnce(const AtomicOperands& operands, const auto& function) {
     return [=](Warp& warp, Mask lanes) {
         const auto& [access, size, targets, compared, values] = operands;
         const auto places = access.locate(warp, lanes);
@@ -136,7 +136,7 @@ Action decodeAtomic(Form& form) {
     if (Program& program = form.symbols.program; mayBeGlobal(access))
         (canWait ? program.hasGlobalAtomics : program.blocksInteract) = true;
     const AtomicOperands operands{access, size, targets, compared, values};
-    return withAtomicOperation(form, type, access.space, [&](auto function) -> Action {
+    return withAtomicOperation(form, type, access.space, [&](const auto& function) -> Action {
         Action atOnce = atomicAtOnce(operands, function);
         if (!canWait) return atOnce;
         const Action inTurn =

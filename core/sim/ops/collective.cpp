@@ -40,7 +40,7 @@ Action amongMembers(Form& form, Slot source, std::size_t maskPosition, auto answ
 }
 
 /// Takes the quick way if all 32 lanes are here, and nothing follows their values.
-Action wholeWarpOr(Action general, Slot members, auto quick) {
+Action wholeWarpOr(const Action& general, Slot members, auto quick) {
     return withBestInstructions([=](Warp& warp, Mask lanes) {
         BlockChecks* const checks = warp.block.checks;
         if (!warp.isWhole(lanes, members) || warp.block.tracer || (checks && checks->undefined.areAbout()))
