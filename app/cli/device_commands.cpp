@@ -8,12 +8,25 @@
 #include <unistd.h>
 
 namespace gg::cli {
+namespace {
+
+void tellIfReplaced(const std::vector<DeviceInfo>& before, const DeviceInfo& added) {
+    const auto old = std::ranges::find(before, added.id, &DeviceInfo::id);
+    if (old != before.end() && *old != added)
+        fmt::print(stderr, "{}\n",
+                   i18n("The new preset replaces the earlier {}, which was of the {}.", old->id, old->name));
+}
+
+} // namespace
 
 int execute(const DevicesCommand& command) {
     if (!command.added.empty()) {
+        const auto before = savedPresets().list;
         const DeviceInfo added = installPreset(Path(command.added));
         fmt::print(stderr, "{}\n", i18n("Added the {}. Choose it with --device {}.", added.name, added.id));
+        tellIfReplaced(before, added);
     }
+    for (const std::string& problem : savedPresets().problems) fmt::print(stderr, "gridglass: {}\n", problem);
     const Runner::Gpus gpus = Runner().gpus();
     if (gpus.list.empty())
         fmt::print(stderr, "{}\n", i18n("No GPU: {}.", gpus.whyNone));
@@ -38,6 +51,7 @@ int execute(const CalibrateCommand& command) {
         stderr, "{}\n",
         i18n("Measuring the {}. This takes about a minute, and other work on the GPU would spoil it.", gpu.name));
     const DeviceInfo made = parsePreset(presetText(presetOf(gpu, runner.measure(gpu.id), id)));
+    tellIfReplaced(savedPresets().list, made);
     Path file = installPreset(made);
     if (!command.output.empty()) writeFile(file = command.output, presetText(made));
 

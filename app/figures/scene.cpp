@@ -62,8 +62,8 @@ void Run::analyse() {
     if (!launch.detail) return;
     counters.emplace(*launch.detail);
     widenings = wideningsOf(launch);
-    machine = machineCountsOf(launch);
-    traffic.emplace(launch, trace.device, schedule);
+    machine = std::move(assessment.machine);
+    traffic = assessment.traffic;
 }
 
 const BlockStory* Run::story(BlockId block) const {

@@ -95,21 +95,23 @@ void adviseOnOccupancy(const Schedule& schedule, const DeviceInfo& device, int l
 } // namespace
 
 Assessment assess(const Launch& launch, const DeviceInfo& device, const Schedule& schedule) {
-    Findings findings = launch.findings;
-    std::string bound;
+    Assessment assessment{launch.findings};
+    Findings& findings = assessment.findings;
     int firstLine = 0;
     if (const auto& detail = launch.detail) {
         const Counters counters = CounterTables(*detail).launch;
         const Workload workload(launch, device, schedule);
         std::ranges::move(memoryAdviceOn(launch, workload), std::back_inserter(findings));
         adviseOnDivergence(*detail, counters, launch.shape, workload, findings);
-        bound = workload.boundText();
+        assessment.bound = workload.boundText();
+        assessment.machine = workload.machine;
+        assessment.traffic = workload.traffic;
         firstLine = detail->listing.empty() ? 0 : detail->listing[0].line;
     }
     adviseOnTail(schedule, firstLine, findings);
     // The toy GPU's slots are a matter of choice, and say nothing about the kernel.
     if (!device.isToy()) adviseOnOccupancy(schedule, device, firstLine, findings);
-    return {findings, bound};
+    return assessment;
 }
 
 std::vector<Finding> adviceOnCopies(const Trace& program) {

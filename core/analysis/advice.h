@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/analysis/schedule.h"
+#include "core/analysis/machine_counts.h"
+#include "core/analysis/memory_traffic.h"
 
 namespace gg {
 
@@ -8,7 +9,10 @@ struct Assessment {
     /// The launch's faults and hazards, and then advice on what makes it slower than it need be. docs/findings.md gives
     /// the thresholds.
     std::vector<Finding> findings;
-    std::string bound; ///< A sentence on what sets its time; empty without its detail
+    /// The rest is empty without the launch's detail.
+    std::string bound; ///< A sentence on what sets its time
+    std::optional<MachineCounts> machine;
+    std::optional<MemoryTraffic> traffic;
 };
 
 Assessment assess(const Launch& launch, const DeviceInfo& device, const Schedule& schedule);

@@ -125,11 +125,10 @@ CounterTables::CounterTables(const Detail& detail) {
     }
 }
 
-std::vector<std::string> countingNotes(const Launch& launch) {
+std::vector<std::string> countingNotes(const Launch& launch, const std::optional<MachineCounts>& machine) {
     if (!launch.detail)
         return launch.whyNoDetail.empty() ? std::vector<std::string>() : std::vector{launch.whyNoDetail};
-    auto machine = machineCountsOf(launch);
-    auto notes = machine ? std::move(machine->notes) : notesOnPtxAlone(launch);
+    auto notes = machine ? machine->notes : notesOnPtxAlone(launch);
     noteAddresses(*launch.detail, notes);
     if (launch.resources.spillBytes > 0)
         notes.push_back(i18n("ptxas spills {} a thread to local memory, which the PTX does not show{}.",

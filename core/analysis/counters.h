@@ -43,7 +43,9 @@ struct CounterTables {
 /// As in "lines 4, 7".
 std::string linesText(const std::set<int>& lines);
 
+struct MachineCounts;
+
 /// What the counts leave out or may overstate, a sentence each.
-std::vector<std::string> countingNotes(const Launch& launch);
+std::vector<std::string> countingNotes(const Launch& launch, const std::optional<MachineCounts>& machine);
 
 } // namespace gg

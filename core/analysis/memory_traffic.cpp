@@ -8,17 +8,28 @@
 
 #include <map>
 #include <unordered_map>
+#include <utility>
 
 namespace gg {
 namespace {
 
 struct Lookups {
     std::int64_t sectors = 0, hits = 0;
+
+    /// Both have a bit for each sector of one line.
+    void add(unsigned wanted, unsigned& held) {
+        sectors += std::popcount(wanted);
+        hits += std::popcount(wanted & held);
+        held |= wanted;
+    }
+    std::int64_t missesOf(std::int64_t bytes) const {
+        return std::llround(static_cast<double>(bytes) * (1 - ratioOf(hits, sectors)));
+    }
 };
 
 /// Replays a block's global loads, its warps in turns, through its share of L1. The oldest line leaves first.
-void replay(const Detail& detail, const BlockDetail& block, std::int64_t capacityLines,
-            std::map<int, Lookups>& byArea) {
+void replayLoads(const Detail& detail, const BlockDetail& block, std::int64_t capacityLines,
+                 std::map<int, Lookups>& byArea) {
     struct Line {
         std::int64_t arrival = 0;
         unsigned sectors = 0;
@@ -39,11 +50,23 @@ void replay(const Detail& detail, const BlockDetail& block, std::int64_t capacit
             for (int k = 0; k < use.count; ++k) {
                 Line& line = cache[use.lines[k]];
                 if (line.sectors == 0 || arrivals - line.arrival >= capacityLines) line = {++arrivals, 0};
-                lookups.sectors += std::popcount(use.sectorsOf(k));
-                lookups.hits += std::popcount(use.sectorsOf(k) & line.sectors);
-                line.sectors |= use.sectorsOf(k);
+                lookups.add(use.sectorsOf(k), line.sectors);
             }
         }
+    }
+}
+
+/// L1 joins a warp's stores to one sector if they follow each other, without a loop going round between them.
+void replayStores(const Detail& detail, const WarpDetail& warp, std::map<int, Lookups>& byArea) {
+    std::unordered_map<Bits, unsigned> burst; // The sectors of each line
+    int latestSite = 0;
+    for (const Event& event : warp.events) {
+        const Site& site = detail.sites[event.site];
+        if (site.kind != Site::Kind::Store || !site.isModelledAccess() || areaOf(event.first) < OtherGlobalArea)
+            continue;
+        if (event.site <= std::exchange(latestSite, event.site)) burst.clear();
+        const LineUse use = linesOf(detail.placesOf(event), event.acting, site.bytes);
+        for (int k = 0; k < use.count; ++k) byArea[areaOf(event.first)].add(use.sectorsOf(k), burst[use.lines[k]]);
     }
 }
 
@@ -80,9 +103,12 @@ MemoryTraffic::MemoryTraffic(const Launch& launch, const DeviceInfo& device, con
     const std::int64_t l1Bytes = model::l1Room(device, schedule.occupancy());
     // Only the blocks that every trace has are replayed, so picking another block does not change the hit rates.
     std::map<int, Lookups> lookups;
-    for (const auto& block : detail.blocks)
-        if (block.block == 0 || block.block == firstShownBlock(launch.shape.grid))
-            replay(detail, block, l1Bytes / resident / lineBytes, lookups);
+    std::map<int, Lookups> joins;
+    for (const auto& block : detail.blocks) {
+        if (block.block != 0 && block.block != firstShownBlock(launch.shape.grid)) continue;
+        replayLoads(detail, block, l1Bytes / resident / lineBytes, lookups);
+        for (const WarpDetail& warp : block.warps) replayStores(detail, warp, joins);
+    }
 
     std::int64_t loaded = 0;
     std::int64_t missed = 0;
@@ -90,16 +116,16 @@ MemoryTraffic::MemoryTraffic(const Launch& launch, const DeviceInfo& device, con
     std::int64_t written = 0;
     std::int64_t onceEachWay = 0;
     for (const auto& [area, bytes] : globalBytes) {
-        const auto [loads, writes] = bytes;
+        const auto [loads, stores] = bytes;
+        const std::int64_t writes = joins[area].missesOf(stores);
         std::int64_t size = loads + writes;
         if (const std::size_t buffer = area - FirstBufferArea; buffer < detail.buffers.size())
             size = detail.buffers[buffer].count * sizeOf(detail.buffers[buffer].element);
-        std::int64_t misses =
-            std::llround(static_cast<double>(loads) * (1 - ratioOf(lookups[area].hits, lookups[area].sectors)));
+        std::int64_t misses = lookups[area].missesOf(loads);
         if (2 * size <= l1Bytes) misses = std::min(misses, size * schedule.smsUsed()); // An SM's blocks all share it.
         loaded += loads;
         missed += misses;
-        global += loads + writes;
+        global += loads + stores;
         l2 += misses + writes;
         footprint += std::min(size, misses + writes);
         written += std::min(size, writes);
@@ -112,8 +138,7 @@ MemoryTraffic::MemoryTraffic(const Launch& launch, const DeviceInfo& device, con
     l2 += texture + std::llround(localPastL1);
     dram = std::llround(model::spilledShare(device, static_cast<double>(footprint), static_cast<double>(written)) *
                             static_cast<double>(onceEachWay) +
-                        model::spilledShare(device, localBytes * schedule.smsUsed(), localBytes * schedule.smsUsed()) *
-                            localPastL1);
+                        model::localMissShare(localBytes * schedule.smsUsed(), model::l2Room(device)) * localPastL1);
     l1HitRate = ratioOf(loaded - missed, loaded);
     l2HitRate = 1 - ratioOf(dram, l2);
 }

@@ -3,6 +3,7 @@
 #include "core/device/occupancy.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace gg::model {
 
@@ -56,19 +57,25 @@ inline std::int64_t l1Room(const DeviceInfo& device, const Occupancy& occupancy)
                                                 occupancy.sharedPerBlock * occupancy.blocksPerSm);
 }
 
-/// The share of loads from local memory that miss L1, if an SM's threads have so much of it.
-inline double localMissShare(double localBytes, double l1Bytes) {
-    return std::max(0.0, 1 - l1Bytes / std::max(localBytes, 1.0));
+/// On an A100 and on Hopper, each half of L2 keeps its own copy of what its SMs use, so only half is safe.
+inline double l2Room(const DeviceInfo& device) {
+    const bool hasHalves = device.architecture() == 80 || device.architecture() == 90;
+    return static_cast<double>(std::max<std::int64_t>(device.l2Bytes, 1)) / (hasHalves ? 2 : 1);
 }
 
-/// The share of a launch's data that a warm L2 does not hold. On an A100 and on Hopper, each half of L2 keeps its own
-/// copy of what its SMs use, so only data that fits in half is safe. How quickly the rest is lost, and that written
-/// data takes more room, was measured on an H100.
+/// The share of the uses of local memory that miss a cache, if the threads behind that cache have so much of it.
+inline double localMissShare(double localBytes, double cacheBytes) {
+    return std::max(0.0, 1 - cacheBytes / std::max(localBytes, 1.0));
+}
+
+/// The share of a launch's global data that a warm L2 does not hold. Hopper's curves were measured: its L2 lets go of
+/// written data before it is full, and then keeps a part of it for longer than of data that is only read.
 inline double spilledShare(const DeviceInfo& device, double footprintBytes, double writtenBytes) {
-    const auto room = static_cast<double>(std::max<std::int64_t>(device.l2Bytes, 1));
-    if (device.architecture() == 90)
-        return std::clamp((2 * (footprintBytes + 0.3 * writtenBytes) / room - 1) / 0.75, 0.0, 1.0);
-    return std::clamp((device.architecture() == 80 ? 2 : 1) * footprintBytes / room - 1, 0.0, 1.0);
+    const double fill = footprintBytes / l2Room(device);
+    const auto rise = [fill](double from, double to) { return std::clamp((fill - from) / (to - from), 0.0, 1.0); };
+    if (device.architecture() != 90) return rise(1, 2);
+    const double ifWritten = 0.22 * rise(0.6, 0.96) + 0.36 * rise(0.96, 1.07) + 0.42 * rise(1.07, 1.95);
+    return std::lerp(rise(1.08, 1.65), ifWritten, std::min(1.0, 3 * writtenBytes / std::max(footprintBytes, 1.0)));
 }
 
 } // namespace gg::model

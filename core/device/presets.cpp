@@ -23,7 +23,7 @@ const std::vector<DeviceInfo>& presets() {
 
 std::vector<DeviceInfo> simulatedDevices() {
     auto devices = presets();
-    std::ranges::copy(savedPresets(), std::back_inserter(devices));
+    std::ranges::copy(savedPresets().list, std::back_inserter(devices));
     devices.push_back(ToyGpu().info());
     return devices;
 }

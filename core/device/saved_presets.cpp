@@ -150,20 +150,20 @@ std::optional<DeviceInfo> savedPreset(std::string_view id) {
     return device;
 }
 
-std::vector<DeviceInfo> savedPresets() {
+SavedPresets savedPresets() {
     std::set<std::string> names;
     std::error_code unknown;
     for (const auto& entry : std::filesystem::directory_iterator(presetFolder(), unknown))
         if (entry.path().extension() == presetEnding) names.insert(entry.path().stem());
-    std::vector<DeviceInfo> devices;
+    SavedPresets saved;
     for (const std::string& name : names) {
         try {
-            if (auto device = savedPreset(savedPresetId(name))) devices.push_back(std::move(*device));
-        } catch (const Refusal&) {
-            continue; // Whoever asks for it by its name is told what is wrong.
+            if (auto device = savedPreset(savedPresetId(name))) saved.list.push_back(std::move(*device));
+        } catch (const Refusal& refusal) {
+            saved.problems.emplace_back(refusal.what());
         }
     }
-    return devices;
+    return saved;
 }
 
 } // namespace gg

@@ -25,7 +25,11 @@ Path installPreset(const DeviceInfo& device);
 DeviceInfo installPreset(const Path& file);
 /// Null if the user has no such preset. Throws Refusal if its file is damaged.
 std::optional<DeviceInfo> savedPreset(std::string_view id);
-/// Those of the user's presets that can be read.
-std::vector<DeviceInfo> savedPresets();
+
+struct SavedPresets {
+    std::vector<DeviceInfo> list;
+    std::vector<std::string> problems; ///< Why each of the user's other files cannot be used
+};
+SavedPresets savedPresets();
 
 } // namespace gg

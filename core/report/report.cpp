@@ -42,12 +42,11 @@ Json rowJson(Json row, const Counters& counters) {
     return row;
 }
 
-void addDetail(Json& json, const Launch& launch, const DeviceInfo& device, const Schedule& schedule,
-               const std::string& bound) {
+void addDetail(Json& json, const Launch& launch, const Assessment& assessment) {
     const Detail& detail = launch.detail.value();
     const CounterTables tables(detail);
     json["counters"] = tables.launch;
-    if (const auto machine = machineCountsOf(launch)) {
+    if (const auto& machine = assessment.machine) {
         json["machineCounters"] = machine->all;
         json["estimatedMachineCounters"] = Json::array();
         for (const Json estimated = machine->estimated; const auto& [name, value] : estimated.items())
@@ -55,12 +54,12 @@ void addDetail(Json& json, const Launch& launch, const DeviceInfo& device, const
     } else if (launch.whyNoMachineCode.empty()) {
         json["notes"].push_back(translated("The machine code was not recorded, so it is not counted."));
     }
-    json["bound"] = bound;
+    json["bound"] = assessment.bound;
     json["lines"] = json["buffers"] = Json::array();
     for (const auto& [line, counters] : tables.byLine) json["lines"].push_back(rowJson({{"line", line}}, counters));
     for (const auto& [area, counters] : tables.byArea)
         if (area >= FirstBufferArea) json["buffers"].push_back(rowJson({{"name", detail.nameOf(area)}}, counters));
-    const MemoryTraffic traffic(launch, device, schedule);
+    const MemoryTraffic& traffic = assessment.traffic.value();
     json["modelledCaches"] = {{"l1HitRate", traffic.l1HitRate},
                               {"l2HitRate", traffic.l2HitRate},
                               {"l2Bytes", traffic.l2},
@@ -82,14 +81,20 @@ Json launchJson(const Launch& launch, const Trace& trace) {
               {"results", launch.verdicts}};
     json["hazardsChecked"] = launch.hazardsChecked;
     if (trace.program) json["uncheckedBlocks"] = launch.uncheckedBlocks;
-    json["notes"] = countingNotes(launch);
-    for (const auto& note : launch.inputNotes()) json["notes"].push_back(note);
-    if (const std::string guesses = guessText(trace.spec); !guesses.empty()) json["notes"].push_back(guesses);
-    if (launch.blocks.empty()) return json;
+    const auto addNotes = [&](const std::optional<MachineCounts>& machine) {
+        json["notes"] = countingNotes(launch, machine);
+        for (const auto& note : launch.inputNotes()) json["notes"].push_back(note);
+        if (const std::string guesses = guessText(trace.spec); !guesses.empty()) json["notes"].push_back(guesses);
+    };
+    if (launch.blocks.empty()) {
+        addNotes(machineCountsOf(launch));
+        return json;
+    }
     const Schedule schedule(launch, device);
-    const auto [findings, bound] = assess(launch, device, schedule);
-    json["findings"] = launchFindingsJson(findings);
-    if (launch.detail) addDetail(json, launch, device, schedule, bound);
+    const Assessment assessment = assess(launch, device, schedule);
+    addNotes(assessment.machine);
+    json["findings"] = launchFindingsJson(assessment.findings);
+    if (launch.detail) addDetail(json, launch, assessment);
     json["schedule"] = {{"waves", schedule.waveCount()},
                         {"smsUsed", schedule.smsUsed()},
                         {"peakResidentBlocks", schedule.peakResident()}};
@@ -167,9 +172,8 @@ std::string occupancyLine(const Occupancy& occupancy, const DeviceInfo& device) 
 }
 
 /// The counts of the PTX, each followed by that of the machine code if it differs.
-std::vector<std::string> counterLines(const Launch& launch) {
+std::vector<std::string> counterLines(const Launch& launch, const std::optional<MachineCounts>& machine) {
     const Counters ptx = CounterTables(launch.detail.value()).launch;
-    const auto machine = machineCountsOf(launch);
     const Counters& sass = machine ? machine->all : ptx;
     std::vector<std::string> lines;
     using Member = std::int64_t Counters::*;
@@ -230,9 +234,10 @@ std::string launchText(const Launch& launch, const Trace& trace) {
             i18n("{} from the first block's start to the last block's end.", timeText(launch.durationNs())));
         std::ranges::copy(narrate(launch, schedule), std::back_inserter(lines));
         lines.insert(lines.end(), {methodText(trace, launch), caveatText(launch)});
-        if (launch.detail) std::ranges::copy(counterLines(launch), std::back_inserter(lines));
-        std::ranges::copy(countingNotes(launch), std::back_inserter(lines));
-        if (const auto [findings, bound] = assess(launch, device, schedule); findings.empty()) lines.push_back(bound);
+        const Assessment assessment = assess(launch, device, schedule);
+        if (launch.detail) std::ranges::copy(counterLines(launch, assessment.machine), std::back_inserter(lines));
+        std::ranges::copy(countingNotes(launch, assessment.machine), std::back_inserter(lines));
+        if (assessment.findings.empty()) lines.push_back(assessment.bound);
     }
     for (const auto& verdict : launch.verdicts) lines.push_back(verdictText(verdict));
     std::erase(lines, "");

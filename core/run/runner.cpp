@@ -149,7 +149,9 @@ DeviceInfo Runner::device(const std::string& id, const std::stop_token& stop) {
     if (!id.empty() && id != "gpu" && !id.starts_with("gpu:")) return preset(id);
     const Gpus& local = gpus();
     if (local.list.empty() && id.empty()) return preset(defaultPreset);
-    if (local.list.empty()) throw Refusal("there is no GPU to run on: {}", local.whyNone);
+    if (local.list.empty())
+        throw Refusal("there is no GPU to run on: {}. To use the GPU of another computer, give --device ssh:HOST",
+                      local.whyNone);
     for (const auto& gpu : local.list)
         if (gpu.id == id || !id.starts_with("gpu:")) return gpu;
     refuseIfUnusable(local, id);

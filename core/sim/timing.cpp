@@ -57,7 +57,7 @@ TimeModel::TimeModel(const DeviceInfo& device, const Residence& residence, const
     const double residents = std::min<double>(residence.occupancy.blocksPerSm, std::ceil(blocks / smsAtWork));
     const double localBytes = static_cast<double>(residence.resources.localBytes) * laneCount * warps_ * residents;
     localMisses_ = model::localMissShare(localBytes, l1Bytes);
-    localInMemory_ = model::spilledShare(device, localBytes * smsAtWork, localBytes * smsAtWork);
+    localInMemory_ = model::localMissShare(localBytes * smsAtWork, model::l2Room(device));
 
     // The caches are warm, so data that fits in L2 is there. Of data that does not, each sector is moved once each way.
     const double spilled = model::spilledShare(device, bytesOf(footprint.sectors), bytesOf(footprint.written));

@@ -73,10 +73,12 @@ int main(int count, char** words) try {
     const Answers answers = device == "gpu" ? askNsightCompute(cases) : recordedAnswers(device);
     fmt::print("{}\n{:<26}{:>20}{:>20}{:>22}\n", runner.device(device).name, "modelled | Nsight Compute", "L1 hits, %",
                "L2 hits, %", "MB past L1");
+    RunOptions options{device, {.detail = DetailOptions()}};
+    options.machineCode = MachineCodeUse::Kept; // Only that has the spills.
     std::array<std::vector<double>, 2> errors;
     for (const TimedLaunch& launch : cases) {
         const auto [l1, l2, megabytes] = answers.at(launch.name);
-        const Trace trace = runner.run(launch.spec, {device, {.detail = DetailOptions()}}).trace;
+        const Trace trace = runner.run(launch.spec, options).trace;
         const MemoryTraffic model(trace.launch(), trace.device, Schedule(trace.launch(), trace.device));
         fmt::print("{:<26}{:>13.0f} |{:>5.0f}{:>13.0f} |{:>5.0f}{:>13.1f} |{:>7.1f}\n", launch.name,
                    100 * model.l1HitRate, l1, 100 * model.l2HitRate, l2, static_cast<double>(model.l2) / 1e6,

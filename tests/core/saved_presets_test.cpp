@@ -42,6 +42,7 @@ TEST_CASE("A preset is handed on as a file, and is then one of the devices") {
 
     writeFile(folder / "student/Gridglass/gpus/broken.gggpu", "{");
     CHECK(simulatedDevices().size() == presets().size() + 2);
+    CHECK_THAT(savedPresets().problems.at(0), has("broken.gggpu"));
     CHECK_THROWS_WITH(preset("sim:broken"), has("broken.gggpu") && has("damaged"));
     ::setenv("XDG_DATA_HOME", ownData.c_str(), 1);
 }

@@ -1,4 +1,4 @@
-#include "core/analysis/counters.h"
+#include "core/analysis/machine_counts.h"
 #include "core/analysis/warp_path.h"
 #include "core/base/json.h"
 #include "tests/devices/device_under_test.h"
@@ -10,7 +10,10 @@ namespace {
 
 Counters countersOf(const LaunchSpec& spec) { return CounterTables(detailOf(spec)).launch; }
 
-std::string notesOf(const LaunchSpec& spec) { return join(countingNotes(runInDetail(spec).launch())); }
+std::string notesOf(const LaunchSpec& spec) {
+    const Launch launch = runInDetail(spec).launch();
+    return join(countingNotes(launch, machineCountsOf(launch)));
+}
 
 } // namespace
 

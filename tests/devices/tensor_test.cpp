@@ -1,4 +1,4 @@
-#include "core/analysis/counters.h"
+#include "core/analysis/machine_counts.h"
 #include "tests/devices/device_under_test.h"
 #include "tests/support/catch.h"
 #include "tests/support/fixtures.h"
@@ -38,7 +38,8 @@ TEST_CASE("The loads and stores of fragments are traced") {
     CHECK(tables.byLine.at(lineOf(spec, "load_matrix_sync(identity")).sharedBankConflicts == conflicts);
     const auto reads = readsIn(detail.buffers[0], 64, 16, 64);
     for (int k = 0; k < 1024; ++k) REQUIRE(reads[k] == (k % 64 / 16 == 1 ? 1 : 0));
-    CHECK_THAT(join(countingNotes(trace.launch())), has("which NVIDIA does not promise"));
+    CHECK_THAT(join(countingNotes(trace.launch(), machineCountsOf(trace.launch()))),
+               has("which NVIDIA does not promise"));
 }
 
 TEST_CASE("cp.async, ldmatrix and stmatrix are traced") {
@@ -68,7 +69,8 @@ TEST_CASE("A texture's texels are traced, and have sectors only in plain memory"
     const auto reads = readsIn(detail.buffers[0], 8, 4, 8);
     for (int k = 0; k < 32; ++k) REQUIRE(reads[k] == (k % 8 < 7 ? 2U : 1U) * (k / 8 < 3 ? 2 : 1));
     CHECK(CounterTables(detail).launch.textureSectors == 0);
-    CHECK_THAT(join(countingNotes(trace.launch())), has("texture is a CUDA array") && !has("cannot be traced"));
+    CHECK_THAT(join(countingNotes(trace.launch(), machineCountsOf(trace.launch()))),
+               has("texture is a CUDA array") && !has("cannot be traced"));
 }
 
 } // namespace gg::test

@@ -51,7 +51,7 @@ TEST_CASE("Scattered stores do not speed up a kernel that waits for global memor
 TEST_CASE("Only an L2 of two halves loses half of its room", "[large]") {
     // Nsight Compute gives 19% for such a launch on an H100.
     const auto [device, hitRate] = GENERATE(std::pair("sim:t4", 1.0), std::pair("sim:rtx3060", 1.0),
-                                            std::pair("sim:a100", 0.5), std::pair("sim:h100", 0.15));
+                                            std::pair("sim:a100", 0.5), std::pair("sim:h100", 0.19));
     LaunchSpec spec = openSource("lesson:vector-add");
     spec.set("N", std::to_string(preset(device).l2Bytes / 16)); // Three arrays of floats fill three quarters.
     CAPTURE(device);

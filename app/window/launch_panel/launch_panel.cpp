@@ -125,7 +125,6 @@ void LaunchPanel::showRun() {
     const auto run = session_.runs.current();
     showSpec();
     results_->setVisible(run != nullptr);
-    runAll_->setVisible(run && run->launch.sampledBlocks > 0 && !session_.runs.isRecording());
     if (!run) return say(*warning_, {});
     // Wrapping the story takes a tenth of a slider's move, so while it is out of sight it waits until the slider rests.
     if (controls_->isDragged() && results_->visibleRegion().boundingRect().bottom() < sentences_[0]->y())
@@ -144,7 +143,7 @@ void LaunchPanel::showStory() {
     story.resize(sentences_.size());
     for (std::size_t k = 0; k < story.size(); ++k) say(*sentences_[k], unbroken(story[k]));
     say(*bound_, run.findings.empty() ? unbroken(run.bound) : "");
-    auto notes = countingNotes(run.launch);
+    auto notes = countingNotes(run.launch, run.machine);
     notes.insert(notes.begin(), methodText(run.trace, run.launch));
     say(*method_, unbroken(join(notes, " ")));
 }
@@ -171,6 +170,9 @@ void LaunchPanel::showStatus() {
         isRecording && !(lacksMemory && results.program->isLive && !session_.document.spec().lesson.id.empty());
     say(*recording_, offersRun ? howToRun : "");
     runAgain_->setVisible(offersRun);
+    const bool isSampled = results.run && results.run->launch.sampledBlocks > 0;
+    runAll_->setVisible(isSampled && !isRecording && !session_.engine.progress() &&
+                        session_.engine.task() != Task::RunningProgram);
     showActivity();
     showVerdicts();
 }
