@@ -4,6 +4,7 @@
 #include "core/base/i18n.h"
 #include "core/device/memory_model.h"
 #include "core/sim/block.h"
+#include "core/sim/ops/quick_reals.h"
 #include "core/sim/tracing/block_tracer.h"
 #include "core/sim/vector_units.h"
 
@@ -22,25 +23,30 @@ const std::vector<float>& valuesOfHalves() {
     return values;
 }
 
-float valueOfHalf(Bits bits) { return valuesOfHalves()[lowBits(bits, 16)]; }
-
 float valueOfSingle(Bits bits) { return std::bit_cast<float>(static_cast<std::uint32_t>(bits)); }
 
-double valueOfElement(Bits bits, MatrixType type) {
-    using enum MatrixType;
-    switch (type) {
-    case F16: return valueOfHalf(bits);
-    case BF16: return valueOfSingle(bits << 16);
-    case TF32: return valueOfSingle(bits >> 13 << 13);
-    case F32: return valueOfSingle(bits);
-    case F64: return std::bit_cast<double>(bits);
-    case E5M2: return valueOfHalf(bits << 8);
-    // In a half's fields, its exponent counts for 8 less. It has no infinities, and one NaN of each sign.
-    case E4M3: return lowBits(bits, 7) == 0x7f ? NAN : 256 * valueOfHalf((bits & 0x80) << 8 | lowBits(bits, 7) << 7);
-    case S32:
-    case S8:
-    case S4: return static_cast<double>(signExtended(bits, widthOf(type)));
-    default: return static_cast<double>(bits);
+/// Lets `term` add to each sum for each k. A tile of sums stays in the processor's registers meanwhile, and every shape
+/// is made of such tiles.
+void addTerms(double* sums, const double* a, const double* b, Dim3 shape, const auto& term) {
+    using Four [[gnu::vector_size(32)]] = double;
+    constexpr int rows = 4, columns = 8, parts = rows * columns / 4;
+    const std::int64_t n = shape.y;
+    for (std::int64_t top = 0; top < shape.x; top += rows) {
+        for (std::int64_t left = 0; left < n; left += columns) {
+            const auto placeOf = [&](int part) { return sums + (top + part / 2) * n + left + part % 2 * 4; };
+            Four tile[parts]; // NOLINT(*-avoid-c-arrays): a template would drop the type's attribute
+            for (int part = 0; part < parts; ++part)
+                copyLanes<4>(reinterpret_cast<double*>(&tile[part]), placeOf(part));
+            for (std::int64_t k = 0; k < shape.z; ++k) {
+                for (int part = 0; part < parts; ++part) {
+                    Four right;
+                    copyLanes<4>(reinterpret_cast<double*>(&right), b + k * n + left + part % 2 * 4);
+                    term(tile[part], a[(top + part / 2) * shape.z + k], right);
+                }
+            }
+            for (int part = 0; part < parts; ++part)
+                copyLanes<4>(placeOf(part), reinterpret_cast<double*>(&tile[part]));
+        }
     }
 }
 
@@ -77,23 +83,33 @@ HeldFragment::HeldFragment(std::vector<Slot> registers, const Fragment& fragment
 
 MatrixBits HeldFragment::read(const Warp& warp) const {
     MatrixBits elements(count_);
+    Bits* const all = elements.data();
+    const Bits kept = lowBits(~Bits{0}, bits_);
     for (std::size_t element = 0; element < count_ / laneCount; ++element) {
         const Slot slot = registers_[element / perRegister_];
-        const auto shift = element % perRegister_ * bits_;
-        for (int lane = 0; lane < laneCount; ++lane)
-            elements[indices_[element][lane]] = lowBits(warp.get(slot, lane) >> shift, bits_);
+        const auto spread = [all, kept, shift = element % perRegister_ * bits_,
+                             &indices = indices_[element]](const auto& held) {
+#pragma GCC unroll 8
+            for (int lane = 0; lane < laneCount; ++lane) all[indices[lane]] = held[lane] >> shift & kept;
+        };
+        if (slot.bits == 64)
+            spread(warp.read<Bits>(slot));
+        else
+            spread(warp.read<std::uint32_t>(slot));
     }
     return elements;
 }
 
 void HeldFragment::write(Warp& warp, const MatrixBits& elements) const {
+    const Bits* const all = elements.data();
     const Bits kept = lowBits(~Bits{0}, bits_);
     for (std::size_t number = 0; number < registers_.size(); ++number) {
         Lanes<Bits> packed{};
         for (int k = 0; k < perRegister_; ++k) {
             const auto& indices = indices_[number * perRegister_ + k];
-            for (int lane = 0, shift = k * bits_; lane < laneCount; ++lane)
-                packed[lane] |= (elements[indices[lane]] & kept) << shift;
+            const int shift = k * bits_;
+#pragma GCC unroll 8
+            for (int lane = 0; lane < laneCount; ++lane) packed[lane] |= (all[indices[lane]] & kept) << shift;
         }
         if (registers_[number].bits == 32)
             std::ranges::copy(packed, warp.whole<std::uint32_t>(registers_[number]).begin());
@@ -103,15 +119,32 @@ void HeldFragment::write(Warp& warp, const MatrixBits& elements) const {
 }
 
 MatrixValues valuesOf(const MatrixBits& elements, MatrixType type) {
+    using enum MatrixType;
     MatrixValues values(elements.size());
-    if (type == MatrixType::F32)
-        std::ranges::transform(elements, values.begin(), valueOfSingle);
-    else if (type == MatrixType::F16)
-        std::ranges::transform(elements, values.begin(),
-                               [table = valuesOfHalves().data()](Bits bits) { return table[lowBits(bits, 16)]; });
-    else
-        std::ranges::transform(elements, values.begin(), [=](Bits bits) { return valueOfElement(bits, type); });
-    return values;
+    const auto with = [&](const auto& valueOf) {
+        quickly([&] { std::ranges::transform(elements, values.begin(), valueOf); });
+        return std::move(values);
+    };
+    const auto ofHalf = [table = valuesOfHalves().data()](Bits bits) { return table[lowBits(bits, 16)]; };
+    switch (type) {
+    case F16: return with(ofHalf);
+    case BF16: return with([](Bits bits) { return valueOfSingle(bits << 16); });
+    case TF32: return with([](Bits bits) { return valueOfSingle(bits >> 13 << 13); });
+    case F32: return with([](Bits bits) { return valueOfSingle(bits); });
+    case F64: return with([](Bits bits) { return std::bit_cast<double>(bits); });
+    case E5M2: return with([=](Bits bits) { return ofHalf(bits << 8); });
+    // In a half's fields, its exponent counts for 8 less. It has no infinities, and one NaN of each sign.
+    case E4M3:
+        return with([=](Bits bits) {
+            return lowBits(bits, 7) == 0x7f ? NAN : 256 * ofHalf((bits & 0x80) << 8 | lowBits(bits, 7) << 7);
+        });
+    case S32:
+    case S8:
+    case S4:
+        return with(
+            [unused = 32 - widthOf(type)](Bits bits) { return static_cast<std::int32_t>(bits << unused) >> unused; });
+    default: return with([](Bits bits) { return static_cast<std::int32_t>(bits); });
+    }
 }
 
 MatrixProduct::MatrixProduct(Form& form, const std::vector<Fragment>& fragments)
@@ -127,28 +160,25 @@ MatrixProduct::MatrixProduct(Form& form, const std::vector<Fragment>& fragments)
 }
 
 MatrixBits MatrixProduct::operator()(const MatrixValues& a, const MatrixValues& b, MatrixValues sums) const {
-    quickly([&, n = n_] {
-        for (int row = 0; row < m_; ++row) {
-            double* line = &sums[row * n];
-            for (int k = 0; k < k_; ++k) {
-                const double left = a[row * k_ + k];
-                const double* right = &b[k * n];
-                if (countsDifferences_)
-                    for (int column = 0; column < n; ++column) line[column] += std::abs(left - right[column]);
-                else
-                    for (int column = 0; column < n; column += 8) // Every shape is a multiple of that wide.
-#pragma GCC ivdep
-                        for (int next = column; next < column + 8; ++next) line[next] += left * right[next];
-            }
-        }
-    });
     MatrixBits elements(sums.size());
-    std::ranges::transform(sums, elements.begin(), [&](double sum) -> Bits {
-        if (result_ == f32 && !std::isnan(sum)) return std::bit_cast<std::uint32_t>(static_cast<float>(sum));
-        if (result_.isReal()) return bitsOf(sum, result_);
-        const auto whole = static_cast<std::int64_t>(sum);
-        return static_cast<Bits>(saturates_ ? result_.clamped(whole) : whole);
+    const auto roundWith = [&](const auto& rounded) { std::ranges::transform(sums, elements.begin(), rounded); };
+    quickly([&] {
+        const auto add = [&](const auto& term) { addTerms(sums.data(), a.data(), b.data(), {m_, n_, k_}, term); };
+        if (countsDifferences_) // Of bits, so each is its own square.
+            add([](auto& sum, double left, const auto& right) { sum += (left - right) * (left - right); });
+        else
+            add([](auto& sum, double left, const auto& right) { sum += left * right; });
+        if (result_ == f32)
+            roundWith([](double sum) { return std::bit_cast<std::uint32_t>(canonical(static_cast<float>(sum))); });
     });
+    if (result_ == f64)
+        roundWith([](double sum) { return std::bit_cast<Bits>(canonical(sum)); });
+    else if (saturates_)
+        roundWith([&](double sum) { return static_cast<Bits>(result_.clamped(static_cast<std::int64_t>(sum))); });
+    else if (!result_.isReal())
+        roundWith([](double sum) { return static_cast<std::int64_t>(sum); });
+    else if (result_ != f32)
+        roundWith([&](double sum) { return bitsOf(sum, result_); });
     return elements;
 }
 

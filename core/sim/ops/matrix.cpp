@@ -36,13 +36,24 @@ public:
     void operator()(Warp& warp) const {
         checkAlignment(warp);
         auto elements = loads_ ? MatrixBits(fragment_.rows * fragment_.columns) : held_.read(warp);
+        Lanes<Bits> starts{};
+        Lanes<Bits> pitches{};
+        for (int lane = 0; lane < laneCount; ++lane) {
+            starts[lane] = warp.get(access_.base, lane);
+            pitches[lane] = pitchOf(warp, lane);
+        }
         for (const auto& request : requests_.places) {
-            Lanes<Bits> bases{};
+            Lanes<Bits> bases = starts;
             for (int lane = 0; lane < laneCount; ++lane)
-                bases[lane] =
-                    warp.get(access_.base, lane) + request[lane].line * pitchOf(warp, lane) + request[lane].byte;
+                bases[lane] += request[lane].line * pitches[lane] + request[lane].byte;
             const auto places = access_.locate(warp, allLanes, bases);
-            for (int lane = 0; lane < laneCount; ++lane) exchange(elements, request[lane], places[lane]);
+            switch (bits_) {
+            case 8: exchange<std::uint8_t>(elements, request, places); break;
+            case 16: exchange<std::uint16_t>(elements, request, places); break;
+            case 32: exchange<std::uint32_t>(elements, request, places); break;
+            case 64: exchange<Bits>(elements, request, places); break;
+            default: loadPacked(elements, request, places);
+            }
         }
         if (loads_) held_.write(warp, elements);
     }
@@ -62,17 +73,36 @@ private:
                               needed * 8 / bits_));
     }
 
-    /// Moves the elements of one lane's part in a request.
-    void exchange(MatrixBits& elements, FragmentRequests::Place first, char* memory) const {
-        for (int bit = 0, place = 8 * first.byte / bits_; bit < 8 * requests_.bytes; bit += bits_, ++place) {
-            Bits& element = elements[requests_.isByColumns ? place * fragment_.columns + first.line
-                                                           : first.line * fragment_.columns + place];
-            if (loads_) {
-                element = loadBits(memory + bit / 8, access_.elementBytes) >> bit % 8;
-            } else {
-                storeBits(memory + bit / 8, element, access_.elementBytes);
+    using Request = Lanes<FragmentRequests::Place>;
+
+    /// How far apart two neighbours in a line lie among the elements, and how far two lines.
+    std::pair<int, int> steps() const {
+        return requests_.isByColumns ? std::pair(fragment_.columns, 1) : std::pair(1, fragment_.columns);
+    }
+
+    template <class T> void exchange(MatrixBits& elements, const Request& request, const Places& places) const {
+        const auto [step, lineStep] = steps();
+        const std::size_t count = requests_.bytes / sizeof(T);
+        const bool loads = loads_;
+        for (int lane = 0; lane < laneCount; ++lane) {
+            Bits* element = &elements[request[lane].line * lineStep + request[lane].byte / sizeof(T) * step];
+            for (T& stored : std::span(reinterpret_cast<T*>(places[lane]), count)) {
+                if (loads)
+                    *element = stored;
+                else
+                    stored = static_cast<T>(*element);
+                element += step;
             }
         }
+    }
+
+    /// Elements of less than a byte are only ever factors, so they are never stored.
+    void loadPacked(MatrixBits& elements, const Request& request, const Places& places) const {
+        const auto [step, lineStep] = steps();
+        for (int lane = 0; lane < laneCount; ++lane)
+            for (int bit = 0; bit < 8 * requests_.bytes; bit += bits_)
+                elements[request[lane].line * lineStep + (8 * request[lane].byte + bit) / bits_ * step] =
+                    loadBits(places[lane] + bit / 8, 1) >> bit % 8;
     }
 
     Fragment fragment_;

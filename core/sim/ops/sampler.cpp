@@ -84,25 +84,40 @@ Lookup withinLayer(const TextureLayout& layout, Lookup lookup) {
     return lookup;
 }
 
-/// In texels. Where it interpolates, a whole number is a texel's centre.
-TexturePoint inTexels(const TextureLayout& layout, const Lookup& lookup, const Dim3& size, bool interpolates) {
-    constexpr double farthest = 1e15;
-    const bool isNormalized = layout.hasNormalizedCoordinates || layout.isCubemap || layout.levels > 0;
-    TexturePoint place{};
-    for (int axis = 0; axis < std::max(layout.dimensions, 1); ++axis) {
-        const double scaled = lookup.point[axis] * (isNormalized ? static_cast<double>(size[axis]) : 1);
-        const double at = std::isnan(scaled) ? 0 : std::clamp(scaled, -farthest, farthest);
-        place[axis] = (interpolates ? roundedAsWeight(at - 0.5) : at) + static_cast<double>(lookup.shift[axis]);
+/// Moves those of the four taps from `first` on that lie beyond their face onto the next one.
+void crossSeams(std::span<Tap> taps, const Dim3& first, std::int64_t width, const auto& offsetOf) {
+    double missingWeight = 0; // Only three texels meet at a cube's corner, and they share the weight of the fourth.
+    for (int corner = 0; Tap& tap : taps) {
+        const Dim3 texel{first.x + corner % 2, first.y + corner / 2, first.z};
+        const int beyond = int{texel.x < 0 || texel.x >= width} + int{texel.y < 0 || texel.y >= width};
+        if (beyond == 1) {
+            const Dim3 next = acrossSeam(texel, width);
+            tap.offset =
+                offsetOf({withinEdges(next.x, width, Edge::Clamp), withinEdges(next.y, width, Edge::Clamp), next.z});
+        }
+        if (beyond == 2) tap.weight = -(missingWeight = tap.weight) / 3;
+        ++corner;
     }
-    return place;
+    for (Tap& tap : taps) tap.weight += missingWeight / 3;
+}
+
+/// Where it interpolates, a whole number is a texel's centre.
+double inTexels(const Lookup& lookup, int axis, std::int64_t scale, bool interpolates) {
+    constexpr double farthest = 1e15;
+    const double scaled = lookup.point[axis] * static_cast<double>(scale);
+    const double at = std::isnan(scaled) ? 0 : std::clamp(scaled, -farthest, farthest);
+    return (interpolates ? roundedAsWeight(at - 0.5) : at) + static_cast<double>(lookup.shift[axis]);
 }
 
 } // namespace
 
-Taps::Taps(const TextureLayout& layout, const Lookup& lookup, bool isGather) {
-    const Lookup flat = withinLayer(layout, lookup);
-    if (isGather || layout.levels == 0) {
-        addLevel(layout, flat, 0, 1, isGather || layout.interpolates);
+void Taps::find(const Lookup& lookup) {
+    const TextureLayout& layout = layout_;
+    count_ = 0;
+    Lookup turned;
+    const Lookup& flat = layout.isLayered || layout.isCubemap ? turned = withinLayer(layout, lookup) : lookup;
+    if (isGather_ || layout.levels == 0) {
+        addLevel(flat, 0, 1, isGather_ || layout.interpolates);
         return;
     }
     const LevelChoice& choice = layout.levelChoice;
@@ -111,50 +126,49 @@ Taps::Taps(const TextureLayout& layout, const Lookup& lookup, bool isGather) {
     const double level = std::fmin(std::fmax(allowed, 0), layout.levels - 1);
     const double chosen = choice.blends ? roundedAsWeight(level) : std::floor(level + 0.5);
     const auto larger = static_cast<int>(chosen);
-    addLevel(layout, flat, larger, 1 - (chosen - larger), layout.interpolates);
-    if (chosen > larger) addLevel(layout, flat, larger + 1, chosen - larger, layout.interpolates);
+    addLevel(flat, larger, 1 - (chosen - larger), layout.interpolates);
+    if (chosen > larger) addLevel(flat, larger + 1, chosen - larger, layout.interpolates);
 }
 
-void Taps::addLevel(const TextureLayout& layout, const Lookup& lookup, int level, double share, bool interpolates) {
-    const Dim3 size = layout.sizeOfLevel(level);
-    const TexturePoint place = inTexels(layout, lookup, size, interpolates);
-    const std::int64_t start = layout.startOfLevel(level);
-    const std::int64_t texelBytes = layout.texelBytes();
-    const std::int64_t pitch = layout.pitch > 0 ? layout.pitch : size.x * texelBytes;
-    const bool crossesSeams = layout.isCubemap && layout.isSeamless && interpolates;
-    const std::span added = std::span(taps_).subspan(count_, interpolates ? 1U << layout.dimensions : 1);
-    count_ += added.size();
+void Taps::addLevel(const Lookup& lookup, int level, double share, bool interpolates) {
+    const TextureLayout& layout = layout_;
+    const Dim3 size = level == 0 ? layout.size : layout.sizeOfLevel(level);
+    const std::int64_t start = level == 0 ? 0 : layout.startOfLevel(level);
+    const std::int64_t pitch = layout.pitch > 0 ? layout.pitch : size.x * texelBytes_;
+    const std::array strides{texelBytes_, pitch, size.y * pitch};
+    const std::array lengths{size.x, size.y, size.z};
+    const bool isNormalized = layout.hasNormalizedCoordinates || layout.isCubemap || layout.levels > 0;
 
-    double missingWeight = 0; // Only three texels meet at a cube's corner, and they share the weight of the fourth.
-    for (unsigned corner = 0; corner < added.size(); ++corner) {
-        Tap& tap = added[corner] = {Tap::border, share};
-        std::array<std::int64_t, 3> index{0, 0, lookup.layer};
-        int beyond = 0;
-        for (int axis = 0; axis < std::max(layout.dimensions, 1); ++axis) {
-            const double below = std::floor(place[axis]);
-            const bool isAbove = hasLane(corner, axis);
-            if (interpolates) tap.weight *= isAbove ? place[axis] - below : 1 - (place[axis] - below);
-            index[axis] = static_cast<std::int64_t>(below) + (isAbove ? 1 : 0);
-            beyond += index[axis] < 0 || index[axis] >= size[axis] ? 1 : 0;
+    // Each axis along which it interpolates doubles the taps.
+    Tap* const added = &taps_[count_];
+    std::size_t count = 1;
+    std::array<std::int64_t, 3> below{};
+    added[0] = {start + (layout.isLayered || layout.isCubemap ? lookup.layer * strides[2] : 0), share};
+    for (int axis = 0; axis < std::max(layout.dimensions, 1); ++axis) {
+        const double place = inTexels(lookup, axis, isNormalized ? lengths[axis] : 1, interpolates);
+        below[axis] = static_cast<std::int64_t>(std::floor(place));
+        const auto moved = [&](Tap tap, std::int64_t index, double weight) {
+            index = withinEdges(index, lengths[axis], edgeAlong(layout, axis));
+            const bool isBorder = index < 0 || tap.offset == Tap::border;
+            return Tap{isBorder ? Tap::border : tap.offset + index * strides[axis], tap.weight * weight};
+        };
+        const double beyond = interpolates ? place - static_cast<double>(below[axis]) : 0;
+        const bool doubles = interpolates && layout.dimensions > 0;
+        for (std::size_t k = 0; k < count; ++k) {
+            if (doubles) added[count + k] = moved(added[k], below[axis] + 1, beyond);
+            added[k] = moved(added[k], below[axis], 1 - beyond);
         }
-        if (crossesSeams && beyond == 1) {
-            const Dim3 next = acrossSeam({index[0], index[1], index[2]}, size.x);
-            index = {next.x, next.y, next.z};
-        }
-        if (crossesSeams && beyond == 2) {
-            missingWeight = tap.weight;
-            tap.weight = -missingWeight / 3;
-        }
-        for (int axis = 0; axis < std::max(layout.dimensions, 1); ++axis)
-            index[axis] = withinEdges(index[axis], size[axis], edgeAlong(layout, axis));
-        if (std::ranges::min(index) >= 0)
-            tap.offset = start + (index[2] * size.y + index[1]) * pitch + index[0] * texelBytes;
+        count *= doubles ? 2 : 1;
     }
-    for (Tap& tap : added) tap.weight += missingWeight / 3;
+    count_ += count;
+    if (layout.isCubemap && layout.isSeamless && interpolates)
+        crossSeams({added, count}, {below[0], below[1], lookup.layer}, size.x, [&](const Dim3& texel) {
+            return start + texel.x * strides[0] + texel.y * strides[1] + texel.z * strides[2];
+        });
 
     // A GPU reads a plain line as a picture of one row at y = 0, which lies halfway to the border above it.
     if (!interpolates || layout.dimensions != 1 || layout.isLayered || layout.edges[1] != Edge::Border) return;
-    for (Tap& tap : added) tap.weight /= 2;
+    for (Tap& tap : std::span(added, count)) tap.weight /= 2;
     taps_[count_++] = {Tap::border, share / 2};
 }
 

@@ -26,13 +26,17 @@ struct Tap {
 class Taps {
 public:
     /// With `isGather`, they are the four that linear filtering would mix, whatever the texture's own filter is.
-    Taps(const TextureLayout& layout, const Lookup& lookup, bool isGather);
+    Taps(const TextureLayout& layout, bool isGather) : layout_(layout), isGather_(isGather) {}
 
+    void find(const Lookup& lookup);
     std::span<const Tap> all() const { return std::span(taps_).first(count_); }
 
 private:
-    void addLevel(const TextureLayout& layout, const Lookup& lookup, int level, double share, bool interpolates);
+    void addLevel(const Lookup& lookup, int level, double share, bool interpolates);
 
+    const TextureLayout& layout_;
+    bool isGather_;
+    std::int64_t texelBytes_ = layout_.texelBytes();
     std::array<Tap, 16> taps_;
     std::size_t count_ = 0;
 };

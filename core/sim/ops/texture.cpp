@@ -4,6 +4,7 @@
 #include "core/base/error.h"
 #include "core/base/i18n.h"
 #include "core/detail/sites.h"
+#include "core/sim/ops/quick_reals.h"
 #include "core/sim/ops/sampler.h"
 #include "core/sim/tracing/block_tracer.h"
 
@@ -23,6 +24,56 @@ std::array<Slot, 3> takeAxes(Form& form, const ptx::Operand& vector, const Type&
     std::ranges::copy(all | std::views::take(axes), first.begin());
     return first;
 }
+
+/// Reads one texture's texels for one warp.
+class Texels {
+public:
+    Texels(Warp& warp, const BoundTexture& texture) : warp_(warp), layout_(texture.layout), address_(texture.address) {
+        const Region* region = warp.block.memory.regionAt(address_);
+        if (!region || warp.block.tracer || address_ < region->address || address_ % size_ != 0 ||
+            layout_.pitch % size_ != 0 || address_ - region->address + layout_.bytes() > region->size)
+            return;
+        warp.block.traffic.readUnlisted.insert(region->address);
+        first_ = region->bytes + (address_ - region->address);
+    }
+
+    Channels mix(int lane, const Taps& taps) const {
+        Channels sums{};
+        for (unsigned part = 0; const Tap tap : taps.all()) {
+            for (int channel = 0; channel < layout_.channels && tap.weight > 0; ++channel)
+                sums[channel] += tap.weight * channelOf(lane, tap, channel, part, channel);
+            ++part;
+        }
+        return sums;
+    }
+
+    Channels gather(int lane, const Taps& taps, int channel) const {
+        constexpr std::array<std::size_t, 4> counterclockwise{2, 3, 1, 0}; // From the lower left, with y going down
+        Channels values{};
+        for (int k = 0; k < std::ssize(values) && channel < layout_.channels; ++k)
+            values[k] = channelOf(lane, taps.all()[counterclockwise[k] % taps.all().size()], channel, 0, k);
+        return values;
+    }
+
+private:
+    /// For stepping, it is the `part`th of the values that go into the `result`th.
+    double channelOf(int lane, Tap tap, int channel, unsigned part, int result) const {
+        if (tap.offset == Tap::border) return borderChannel(layout_, channel);
+        const std::int64_t offset = tap.offset + channel * size_;
+        if (first_ && holdsFloats_) return *reinterpret_cast<const float*>(first_ + offset);
+        if (first_) return channelAt(first_ + offset, layout_, channel);
+        const char* place = locateGeneric(warp_, lane, address_ + offset, size_, size_, forTranslation("read"));
+        if (warp_.block.tracer) warp_.block.tracer->noteTexel(lane, part, result, {address_ + offset, place, size_});
+        return channelAt(place, layout_, channel);
+    }
+
+    Warp& warp_;
+    const TextureLayout& layout_;
+    Bits address_;
+    int size_ = static_cast<int>(sizeOf(layout_.element));
+    bool holdsFloats_ = layout_.element == Element::F32 && !layout_.isSrgb;
+    const char* first_ = nullptr; ///< Null if each texel has to be checked or traced
+};
 
 class Fetch {
 public:
@@ -61,10 +112,12 @@ private:
             throw Refusal("the simulator lacks anisotropic filtering; set the texture's maxAnisotropy to 1");
         Lanes<Bits> addresses{};
         Mask inside = 0;
+        const Texels texels(warp, texture);
+        Taps taps(layout, gathered_ >= 0);
         forEachLane(lanes, [&](int lane) {
-            const Taps taps(layout, lookupOf(warp, lane, layout), gathered_ >= 0);
+            taps.find(lookupOf(warp, lane, layout));
             setResults(warp, lane, layout,
-                       gathered_ >= 0 ? gather(warp, lane, texture, taps) : mix(warp, lane, texture, taps));
+                       gathered_ >= 0 ? texels.gather(lane, taps, gathered_) : texels.mix(lane, taps));
             const auto first = std::ranges::find_if(taps.all(), [](Tap tap) { return tap.offset != Tap::border; });
             if (first == taps.all().end()) return;
             addresses[lane] = texture.address + first->offset;
@@ -86,8 +139,9 @@ private:
         constexpr std::size_t mostCorners = 8;
         std::array<Lanes<Bits>, mostCorners> addresses{};
         std::array<Mask, mostCorners> inside{};
+        Taps taps(texture.layout, gathered_ >= 0);
         forEachLane(lanes, [&](int lane) {
-            const Taps taps(texture.layout, lookupOf(warp, lane, texture.layout), gathered_ >= 0);
+            taps.find(lookupOf(warp, lane, texture.layout));
             for (std::size_t corner = 0; corner < taps.all().size(); ++corner) {
                 addresses[corner][lane] = texture.address + taps.all()[corner].offset;
                 if (taps.all()[corner].offset != Tap::border) inside[corner] |= laneBits[lane];
@@ -109,51 +163,21 @@ private:
         for (int axis = 0; axis < address_.axes; ++axis) {
             lookup.point[axis] = coordinate(address_.coordinates[axis]);
             lookup.shift[axis] = whole(shift_[axis]);
-            for (std::size_t k = 0; k < steps.size(); ++k) steps[k][axis] = real(steps_[k][axis]);
+            for (std::size_t k = 0; k < steps.size() && hasSteps_; ++k) steps[k][axis] = real(steps_[k][axis]);
         }
         if (hasSteps_) lookup.level = levelForSteps(layout, lookup.point, steps);
         return lookup;
     }
 
-    /// One channel of one texel. For stepping, it is the `part`th of the values that go into the `result`th.
-    static double channelOf(Warp& warp, int lane, const BoundTexture& texture, Tap tap, int channel, unsigned part,
-                            int result) {
-        if (channel >= texture.layout.channels) return 0;
-        if (tap.offset == Tap::border) return borderChannel(texture.layout, channel);
-        const auto size = static_cast<int>(sizeOf(texture.layout.element));
-        const Bits address = texture.address + tap.offset + channel * size;
-        const char* place = locateGeneric(warp, lane, address, size, size, forTranslation("read"));
-        if (warp.block.tracer) warp.block.tracer->noteTexel(lane, part, result, {address, place, size});
-        return channelAt(place, texture.layout, channel);
-    }
-
-    static Channels mix(Warp& warp, int lane, const BoundTexture& texture, const Taps& taps) {
-        Channels sums{};
-        for (unsigned part = 0; const Tap tap : taps.all()) {
-            for (int channel = 0; channel < texture.layout.channels && tap.weight > 0; ++channel)
-                sums[channel] += tap.weight * channelOf(warp, lane, texture, tap, channel, part, channel);
-            ++part;
-        }
-        return sums;
-    }
-
-    Channels gather(Warp& warp, int lane, const BoundTexture& texture, const Taps& taps) const {
-        constexpr std::array<std::size_t, 4> counterclockwise{2, 3, 1, 0}; // From the lower left, with y going down
-        Channels values{};
-        for (int k = 0; k < std::ssize(values); ++k)
-            values[k] =
-                channelOf(warp, lane, texture, taps.all()[counterclockwise[k] % taps.all().size()], gathered_, 0, k);
-        return values;
-    }
-
     void setResults(Warp& warp, int lane, const TextureLayout& layout, const Channels& values) const {
-        const Type& real = resultType_.bits == 32 ? f32 : resultType_;
+        const auto bitsFor = [&](double value) -> Bits {
+            if (!layout.isReadAsFloats()) return static_cast<std::int64_t>(value);
+            if (resultType_.bits != 32) return bitsOf(value, resultType_);
+            return std::bit_cast<std::uint32_t>(canonical(static_cast<float>(value)));
+        };
         for (std::size_t channel = 0; const Slot result : results_) {
-            Bits packed = 0;
-            for (int shift = 0; shift < resultType_.width(); shift += resultType_.bits) {
-                const double value = values[channel++];
-                packed |= (layout.isReadAsFloats() ? bitsOf(value, real) : static_cast<std::int64_t>(value)) << shift;
-            }
+            Bits packed = bitsFor(values[channel++]);
+            if (resultType_.count == 2) packed |= bitsFor(values[channel++]) << resultType_.bits;
             warp.set(result, lane, packed);
         }
         warp.set(isResident_, lane, 1); // Only a sparse array can lack texels.
