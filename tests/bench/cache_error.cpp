@@ -35,8 +35,10 @@ std::map<std::string, std::vector<double>> profileSelf() {
     return values;
 }
 
-/// The hit rates of L1 and of L2 in percent, and the megabytes past L1.
-using Answer = std::array<double, 3>;
+struct Answer {
+    double l1Percent = 0, l2Percent = 0, megabytesPastL1 = 0;
+    GG_FIELDS(l1Percent, l2Percent, megabytesPastL1)
+};
 using Answers = std::map<std::string, Answer>;
 
 Answers askNsightCompute(const std::vector<TimedLaunch>& cases) {

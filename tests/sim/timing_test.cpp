@@ -1,5 +1,5 @@
 #include "core/analysis/facts.h"
-#include "core/analysis/schedule.h"
+#include "core/analysis/memory_traffic.h"
 #include "core/base/numbers.h"
 #include "core/device/presets.h"
 #include "core/lesson/course.h"
@@ -56,6 +56,20 @@ TEST_CASE("Only an L2 of two halves loses half of its room", "[large]") {
     spec.set("N", std::to_string(preset(device).l2Bytes / 16)); // Three arrays of floats fill three quarters.
     CAPTURE(device);
     CHECK_THAT(factOn(device, spec, "l2HitRate"), Catch::Matchers::WithinAbs(hitRate, 0.05));
+}
+
+TEST_CASE("L2's hits are near Nsight Compute's for data that is read, written, spilled or joined in L1", "[large]") {
+    const std::string name = GENERATE("read-36-mb", "triad-30-mb", "spill-some", "bitonic-near");
+    const auto launches = timingSet();
+    RunOptions options{"sim:h100", {.detail = DetailOptions()}};
+    options.machineCode = MachineCodeUse::Kept;
+    const Trace trace = Runner().run(std::ranges::find(launches, name, &TimedLaunch::name)->spec, options).trace;
+    const MemoryTraffic model(trace.launch(), trace.device, Schedule(trace.launch(), trace.device));
+    const Json measured = Json::parse(readFile(fixture("reference/hit-rates.json")))["sim:h100"][name];
+    CAPTURE(name);
+    CHECK_THAT(100 * model.l2HitRate, Catch::Matchers::WithinAbs(measured["l2Percent"], 10));
+    CHECK_THAT(static_cast<double>(model.l2) / 1e6,
+               Catch::Matchers::WithinRel(measured["megabytesPastL1"].get<double>(), 0.15));
 }
 
 TEST_CASE("A preset adds floats as fast as its published lanes allow, and no faster", "[large]") {
