@@ -74,12 +74,7 @@ void Traffic::visitLines(Tally& tally, const Requests& from, const Region& regio
     const auto block = tally.block;
     const Bits onHost = std::bit_cast<Bits>(region.bytes) - region.address;
     Ledger::Page* page = nullptr;
-    if constexpr (How == Use::Store) {
-        if (from.number <= burst_.latestAccess || block != burst_.block) ++burst_.number;
-        burst_.latestAccess = from.number;
-        burst_.block = block;
-    }
-    int passed = 0; // The sectors that go on to L2
+    int passed = 0; // The sectors that go on to L2, which all those of stores and atomics do
     int passedLines = 0;
     int turns = 0;
     for (int at = 0; at < count; ++at) {
@@ -91,9 +86,12 @@ void Traffic::visitLines(Tally& tally, const Requests& from, const Region& regio
                 __builtin_prefetch(std::bit_cast<char*>(onHost + line * lineBytes + ahead), 0, 2);
         if (!page || page->number != line / Ledger::pageLines) page = &ledger.open(region, line, How, block);
         ledger.mark(*page, line, lines.words[at], How, from.bytes >= 4);
-        const Bits hash = line * 0x9e3779b97f4a7c15;
-        if constexpr (How == Use::Load) sectors = l1_[hash >> 55].take(line, block, sectors);
-        if constexpr (How == Use::Store) sectors = burst_.lines[hash >> 58].take(line, burst_.number, sectors);
+        if constexpr (How == Use::Load) {
+            CachedLine& cached = l1_[(line * 0x9e3779b97f4a7c15) >> 55];
+            const unsigned held = cached.line == line && cached.block == block ? cached.sectors : 0;
+            cached = {line, static_cast<std::int32_t>(block), held | sectors};
+            sectors &= ~held;
+        }
         if constexpr (How == Use::Atomic) {
             const int own = repeats * std::max(2 * std::popcount(sectors), from.isOfReals ? halfTurnsOfReals : 0);
             page->atomics->turns[line % Ledger::pageLines / 2] += own;
@@ -110,7 +108,7 @@ void Traffic::visitLines(Tally& tally, const Requests& from, const Region& regio
         tally.l2Reads += passedLines;
         tally.missedLoads += passed > 0 ? 1 : 0;
     } else {
-        tally.l2Writes += passedLines;
+        tally.l2Writes += count;
         tally.atomics += turns;
     }
 }

@@ -75,23 +75,8 @@ public:
 private:
     struct CachedLine {
         Bits line = 0;
-        std::uint32_t owner = ~0U; ///< A block, or a burst of stores
+        std::int32_t block = -1;
         std::uint32_t sectors = 0;
-
-        /// Returns those of the sectors that it did not hold for that owner.
-        unsigned take(Bits wantedLine, std::uint32_t wantedBy, unsigned wanted) {
-            const unsigned held = line == wantedLine && owner == wantedBy ? sectors : 0;
-            *this = {wantedLine, wantedBy, held | wanted};
-            return wanted & ~held;
-        }
-    };
-    /// L1 joins a warp's stores to one sector if they follow each other, as those to the fields of a struct do. A burst
-    /// of them ends when a loop goes round or another warp comes, so that the accesses' numbers no longer rise.
-    struct Burst {
-        std::uint32_t number = 0;
-        std::int64_t block = -1;
-        std::size_t latestAccess = 0;
-        std::array<CachedLine, 64> lines{};
     };
     [[gnu::noinline]] static void learnBanks(const Requests& from, Pattern& pattern, Bits first);
     [[gnu::noinline]] static void queueConstants(Tally& tally, const Requests& from, Pattern& pattern);
@@ -100,7 +85,6 @@ private:
     [[gnu::noinline]] void markBytes(const Requests& from, const Pattern& pattern, Bits first);
 
     std::array<CachedLine, 512> l1_{};
-    Burst burst_;
 };
 
 } // namespace gg::sim
