@@ -130,11 +130,13 @@ std::vector<std::string> countingNotes(const Launch& launch, const std::optional
         return launch.whyNoDetail.empty() ? std::vector<std::string>() : std::vector{launch.whyNoDetail};
     auto notes = machine ? machine->notes : notesOnPtxAlone(launch);
     noteAddresses(*launch.detail, notes);
-    if (launch.resources.spillBytes > 0)
-        notes.push_back(i18n("ptxas spills {} a thread to local memory, which the PTX does not show{}.",
-                             bytesText(launch.resources.spillBytes),
-                             machine ? i18n(". That takes {}", counted(machine->spills.localRequests, "request"))
-                                     : translated(" and no count includes")));
+    if (const std::int64_t spilled = launch.resources.spillBytes; spilled > 0)
+        notes.push_back(
+            machine
+                ? i18n("ptxas spills {} a thread to local memory, which the PTX does not show. That takes {}.",
+                       bytesText(spilled), counted(machine->spills.localRequests, "request"))
+                : i18n("ptxas spills {} a thread to local memory, which the PTX does not show and no count includes.",
+                       bytesText(spilled)));
     for (const auto& buffer : launch.detail->buffers)
         if (!buffer.countsUses)
             notes.push_back(i18n("{} has over {} elements, so their uses are not counted one by one{}.", buffer.name,

@@ -7,6 +7,7 @@
 #include "core/ptx/parser.h"
 
 #include <algorithm>
+#include <charconv>
 #include <set>
 #include <utility>
 
@@ -26,6 +27,13 @@ Names ownNamesOf(const Module& unit) {
     return names;
 }
 
+int fileNumberOf(const Token& token) {
+    int number = 0;
+    if (std::from_chars(token.text.begin(), token.text.end(), number).ec != std::errc())
+        throw Refusal("line {} of the PTX has '{}' where a file's number belongs", token.line, token.text);
+    return number;
+}
+
 /// Gives the unit's files the numbers after `filesBefore`, and puts the suffix on the clashing names and on the labels
 /// of its debug strings.
 std::string renamed(const std::string& unit, const Names& clashing, const std::string& suffix, int filesBefore) {
@@ -36,8 +44,8 @@ std::string renamed(const std::string& unit, const Names& clashing, const std::s
         before = token.text;
         if (!isFile && !clashing.contains(token.text) && !token.text.starts_with("$L__info_string")) continue;
         text.append(copied, token.text.data());
-        text += isFile ? std::to_string(filesBefore + std::stoi(std::string(token.text)))
-                       : std::string(token.text) + suffix;
+        text +=
+            isFile ? std::to_string(std::int64_t{filesBefore} + fileNumberOf(token)) : std::string(token.text) + suffix;
         copied = token.text.data() + token.text.size();
     }
     return text.append(copied, unit.data() + unit.size());

@@ -1,4 +1,5 @@
 #include "core/compile/compiler.h"
+#include "core/ptx/link.h"
 #include "core/ptx/parser.h"
 #include "core/ptx/printer.h"
 #include "core/ptx/writes.h"
@@ -61,6 +62,12 @@ TEST_CASE("Bad PTX is refused with its line") {
     CHECK_THROWS_WITH(ptx::parseStatements("ld a, " + std::string(5000, '[')), has("16 nested"));
     CHECK_THROWS_WITH(ptx::parseStatements(".reg " + join(std::vector<std::string>(99, ".b32"), " ") + " x;"),
                       has("a name"));
+}
+
+TEST_CASE("Units are not linked if a file's number is none") {
+    const std::string number = GENERATE("x", "99999999999");
+    CHECK_THROWS_WITH(ptx::link({".version 9.0\n.file " + number + " \"k.cu\"\n"}),
+                      has("line 2") && has("a file's number"));
 }
 
 TEST_CASE("A buffer counts as written unless it certainly is not") {
