@@ -176,19 +176,25 @@ private:
         if (!row.number.isEmpty())
             list_.text({box.left(), box.top(), numberWidth, box.height()}, row.number,
                        {isOwn ? theme_.accent : theme_.muted, 9, false, true}, Qt::AlignRight);
-        double right = box.right() - 8 - countWidth;
-        if (row.count > 0)
-            list_.text({right, box.top(), countWidth, box.height()}, shortCount(row.count), {ink, 10}, Qt::AlignRight);
-        if (!row.remark.isEmpty()) {
-            const TextStyle style{theme_.ink, 9};
-            const double width = style.widthOf(row.remark) + 12;
-            const QRectF badge(right - width, box.top() + 2, width, box.height() - 4);
-            list_.fill(badge, mixed(theme_.series[1], theme_.tile, 0.65), 4);
-            list_.text(badge, row.remark, style, Qt::AlignHCenter);
-            right -= width + 4;
-        }
+        const TextStyle code{ink, 10, false, true};
+        const TextStyle remark{theme_.ink, 9};
         const double left = box.left() + numberWidth + 8;
-        list_.text({left, box.top(), right - left, box.height()}, row.text, {ink, 10, false, true});
+        const double badgeWidth = row.remark.isEmpty() ? 0 : remark.widthOf(row.remark) + 12;
+        double right = box.right() - 8;
+        // Where room is short, an address tells more about a remark than the count does, which the tip has too.
+        if (badgeWidth == 0 || left + code.widthOf(row.text) + badgeWidth + 4 + countWidth <= right) {
+            right -= countWidth;
+            if (row.count > 0)
+                list_.text({right, box.top(), countWidth, box.height()}, shortCount(row.count), {ink, 10},
+                           Qt::AlignRight);
+        }
+        if (badgeWidth > 0) {
+            const QRectF badge(right - badgeWidth, box.top() + 2, badgeWidth, box.height() - 4);
+            list_.fill(badge, mixed(theme_.series[1], theme_.tile, 0.65), 4);
+            list_.text(badge, row.remark, remark, Qt::AlignHCenter);
+            right -= badgeWidth + 4;
+        }
+        list_.text({left, box.top(), right - left, box.height()}, row.text, code);
         list_.target(box, hitOf(row.line, row.text.trimmed() + row.tip));
     }
 

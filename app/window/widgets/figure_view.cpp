@@ -42,8 +42,7 @@ void FigureView::startDrawing() {
 const DrawList& FigureView::drawList() {
     if (drawing()) return drawing()->list();
     QString why;
-    if (session_.engine.progress())
-        why = qi18n("The launch is still running.\nThe panel at the left tells how long it will take.");
+    if (session_.engine.progress()) why = qi18n("The launch is still running.\nIts progress is shown at the left.");
     if (!session_.engine.problem().isEmpty()) why = qi18n("There is no picture.\nThe red note at the left says why.");
     const bool explains = !why.isEmpty() && &kind_ != &figures::resident;
     return notice_ = explains ? noticeFigure(session_.view.theme(), size(), why) : DrawList();
