@@ -176,7 +176,8 @@ void describe(CLI::App& app, ExportCommand& command) {
     app.add_option("--select", command.select, translated("A block to mark, by its linear index"))->type_name("BLOCK");
     app.add_option("--warp", command.warp, translated("The warp of that block to show"))->capture_default_str();
     app.add_option("--thread", command.thread, translated("The thread of that block to follow"))->type_name("T");
-    app.add_option("--line", command.line, translated("For a view of values: stop once this line has run"))
+    app.add_option("--line", command.line,
+                   translated("For a view of values: stop once this line has run. For machine: the line to follow"))
         ->type_name("L");
     addPassOption(app, command.pass);
     app.add_option("--element", command.element, translated("For a view of values: mark where this came from"))
@@ -219,7 +220,7 @@ void describe(CLI::App& app, CompareCommand& command) {
 
 void describe(CLI::App& app, RehearseCommand& command) {
     app.add_option("LESSON", command.lessons, translated("lesson:NAME or a lesson's file; by default all"));
-    app.add_option("--device", command.device)->type_name("D");
+    app.add_option("--device", command.device, translated("Where the lessons' launches run"))->type_name("D");
     app.add_flag("--record", command.records, translated("Save the runs beside the lesson, for computers with no GPU"));
 }
 
@@ -237,7 +238,8 @@ void describe(CLI::App& app, CheckCommand& command) {
 }
 
 void describe(CLI::App& app, OccupancyCommand& command) {
-    app.add_option("--device", command.device)->type_name("D");
+    app.add_option("--device", command.device, translated("A GPU or a preset, as `gridglass devices` lists them"))
+        ->type_name("D");
     app.add_option("--block", command.block, translated("Threads in a block"))->type_name("X[,Y[,Z]]")->required();
     app.add_option("--registers", command.registers, translated("Per thread"))
         ->check(CLI::Range(0, maxRegistersPerThread))
@@ -280,9 +282,9 @@ Command parseCommandLine(int count, char** words) {
     app.set_version_flag("--version", "gridglass " GRIDGLASS_VERSION);
     app.require_subcommand(0, 1);
     WindowCommand window;
-    app.add_option(
-        "SOURCE", window.launch.source,
-        translated("A kernel file, a launch or homework file, lesson:NAME, exercise:NAME or a .ggtrace file"));
+    app.add_option("SOURCE", window.launch.source,
+                   translated("A kernel file, a launch or homework file, lesson:NAME, exercise:NAME, a .ggtrace file "
+                              "or a .gggpu preset"));
     addLaunchOptions(app, window.launch);
 
     Command chosen = window;

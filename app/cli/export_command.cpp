@@ -88,7 +88,8 @@ void refuseFigureOptions(const ExportCommand& command, bool isOfLesson) {
 void tellGaps(const std::vector<std::string>& gaps, const Lesson& lesson, const ExportCommand& command) {
     for (const std::string& gap : gaps) fmt::print(stderr, "gridglass: {}\n", gap);
     if (!command.runsPrograms && !gaps.empty() && std::ranges::any_of(lesson.steps, &LessonStep::runsProgram))
-        fmt::print(stderr, "gridglass: {}\n", translated("--run-programs runs them, with their host code"));
+        fmt::print(stderr, "gridglass: {}\n",
+                   translated("--run-programs lets the lesson run its programs, with their host code"));
 }
 
 PlayOptions playOptionsOf(const ExportCommand& command) {

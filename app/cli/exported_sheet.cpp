@@ -61,6 +61,11 @@ ViewState viewFor(const ExportCommand& command, const FigureKind* kind, const Ru
         const BlockRecord& block = run.launch.blocks[shownBlock(run, view)];
         if (command.at.ends_with('%')) view.playheadNs = playheadAt(command.at, block.startNs, block.durationNs());
     }
+    if (kind == &figures::machine && command.line) {
+        if (run.machine && !run.machine->byLine.contains(*command.line))
+            throw Refusal("no machine instruction of line {} has run", *command.line);
+        view.machine.line = *command.line;
+    }
     if (kind == &figures::pictures && (!run.pictures() || run.pictures()->entries.empty()))
         throw Refusal("no buffer of this launch is a picture");
     if (kind == &figures::staircase && !run.trace.measurements)

@@ -109,7 +109,7 @@ Storyboard groupedStoryboard(const QString& id, const QString& title, const RunS
             return RunSight{sight.run, sight.kind, view, sight.earlier}.sheet().frames;
         };
     board.caption = [](const ViewState& view) { return Caption{launchMoment(view)}; };
-    if (kind.needsLanes) followWarps(board, sight.run);
+    if (kind.needsLanes && kind.stride) followWarps(board, sight.run);
     if (sight.earlier) return board; // A block could be of either run.
 
     // A beginner meets that figure before the SMs and the times of a block's tip.

@@ -84,11 +84,15 @@ std::string comparing(const Trace& first, const Trace& second, Format format) {
               {"second", {{"device", second.device.name}, {"origin", second.origin}}},
               {"facts", Json::object()}};
     std::string text;
-    for (const auto& [letter, trace] : {std::pair{'A', &first}, {'B', &second}})
+    for (const auto& [letter, trace] : {std::pair{'A', &first}, {'B', &second}}) {
         text += fmt::format("{}: {} · {}\n", letter,
                             trace->program ? trace->spec.source.name
                                            : trace->launch().kernel + chevronText(trace->launch().shape),
                             provenanceText(*trace));
+        const auto launches = trace->all<Launch>();
+        if (const auto sampled = std::ranges::find_if(launches, &Launch::sampledBlocks); sampled != launches.end())
+            text += fmt::format("   {}\n", caveatText(**sampled));
+    }
     text += fmt::format("{:<28} {:>14} {:>14}\n", "", 'A', 'B');
     for (const Difference& row : differencesOf(factsOf(first), factsOf(second))) {
         json["facts"][row.first.id] = {row.first.value, row.second.value};

@@ -197,8 +197,9 @@ std::vector<std::string> counterLines(const Launch& launch, const std::optional<
     add(translated("Shared atomics"), &C::sharedAtomicRequests, &C::sharedAtomicWavefronts, "wavefront");
     add(translated("Local memory"), &C::localRequests, &C::localSectors, "sector");
     if (machine && std::ranges::any_of(wideningsOf(launch), [](const Widening& site) { return site.into >= 0; }))
-        lines.emplace_back(translated("ptxas has merged accesses to neighbouring addresses into fewer, wider ones. "
-                                      "`gridglass export --view machine` draws which."));
+        lines.emplace_back(
+            translated("ptxas has merged accesses to neighbouring addresses into fewer, wider ones, and those are what "
+                       "Nsight Compute counts. To see which, save a trace with -o and export it with --view machine."));
     const auto wasteIn = [](const Counters& it) {
         return i18n("{}; {} of {} branches diverged.", counted(it.sharedBankConflicts, "bank conflict"),
                     grouped(it.divergentBranches), grouped(it.branches));

@@ -1,4 +1,5 @@
 #include "app/window/widgets/figure_view.h"
+#include "core/base/text.h"
 #include "tests/support/catch.h"
 #include "tests/support/command.h"
 #include "tests/support/drawn.h"
@@ -44,6 +45,31 @@ TEST_CASE("The window shows a line's machine code, and reads it again after an e
     REQUIRE(eventually([&] { return awaitedHints.size() == 2; }));
     CHECK(awaitedHints == std::vector{true, false});
     CHECK(driver.session.runs.current()->machine.value().all.sharedLoadRequests == 1);
+}
+
+TEST_CASE("An export follows the line that is asked for, and every view of a launch makes a web page") {
+    const TempFolder folder;
+    writeFile(folder / "pairs.cu", pairsSource);
+    const auto run = [](std::vector<std::string> words) {
+        words.insert(words.begin(), programFolder() / "gridglass");
+        return runCommand(words);
+    };
+    const Path trace = folder / "pairs.ggtrace";
+    run({"run", folder / "pairs.cu", "--device", "sim:h100", "--block", "32", "--arg", "f32[32]:i", "-o", trace});
+    const auto figureOf = [&](const std::string& line) {
+        const auto [exitCode, output] =
+            run({"export", trace, "--view", "machine", "--line", line, "-o", folder / "m.svg"});
+        return exitCode == 0 ? readFile(folder / "m.svg") : output;
+    };
+    CHECK(figureOf("3") != figureOf("6"));
+    CHECK_THAT(figureOf("99"), has("no machine instruction of line 99"));
+
+    std::vector<std::string> views;
+    for (const FigureKind* kind : figures::all) views.emplace_back(kind->id);
+    const auto [exitCode, output] = run({"export", trace, "--view", join(views, ","), "-o", folder / "all.html"});
+    CAPTURE(output);
+    REQUIRE(exitCode == 0);
+    CHECK_THAT(readFile(folder / "all.html"), has(R"("id":"machine")"));
 }
 
 TEST_CASE("Without nvdisasm the machine code's counts are absent, and a note says how to get it") {
