@@ -156,7 +156,8 @@ Module withEntriesOf(const Module& unit, Module linked) {
     for (const Function* entry : unit.entries()) wanted.insert(entry->name);
     forEach<Function>(linked.items, [&](const Function& function) {
         forEach<Instruction>(function.body, [&](const Instruction& instruction) {
-            if (instruction.opcode == "mov") wanted.insert(instruction.operands.back().text);
+            if (instruction.opcode == "mov" && !instruction.operands.empty())
+                wanted.insert(instruction.operands.back().text);
         });
     });
     forEach<Variable>(linked.items, [&](const Variable& variable) {

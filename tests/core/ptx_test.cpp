@@ -70,6 +70,11 @@ TEST_CASE("Units are not linked if a file's number is none") {
                       has("line 2") && has("a file's number"));
 }
 
+TEST_CASE("Linking leaves an instruction without its operands for ptxas to refuse") {
+    const std::string unit = ".version 9.0\n.visible .entry k() { mov; }\n";
+    CHECK(ptx::withEntriesOf(ptx::parse(unit), ptx::link({unit})).entries().size() == 1);
+}
+
 TEST_CASE("A buffer counts as written unless it certainly is not") {
     CHECK(writtenBy("__global__ void k(float* a, float* b) { b[threadIdx.x] = a[threadIdx.x]; }") ==
           std::vector{false, true});
