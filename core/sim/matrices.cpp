@@ -160,25 +160,27 @@ MatrixProduct::MatrixProduct(Form& form, const std::vector<Fragment>& fragments)
 }
 
 MatrixBits MatrixProduct::operator()(const MatrixValues& a, const MatrixValues& b, MatrixValues sums) const {
-    MatrixBits elements(sums.size());
-    const auto roundWith = [&](const auto& rounded) { std::ranges::transform(sums, elements.begin(), rounded); };
     quickly([&] {
         const auto add = [&](const auto& term) { addTerms(sums.data(), a.data(), b.data(), {m_, n_, k_}, term); };
         if (countsDifferences_) // Of bits, so each is its own square.
             add([](auto& sum, double left, const auto& right) { sum += (left - right) * (left - right); });
         else
             add([](auto& sum, double left, const auto& right) { sum += left * right; });
-        if (result_ == f32)
-            roundWith([](double sum) { return std::bit_cast<std::uint32_t>(canonical(static_cast<float>(sum))); });
     });
-    if (result_ == f64)
+    MatrixBits elements(sums.size());
+    const auto roundWith = [&](const auto& rounded) { std::ranges::transform(sums, elements.begin(), rounded); };
+    if (result_ == f32)
+        quickly([&] {
+            roundWith([](double sum) { return std::bit_cast<std::uint32_t>(canonical(static_cast<float>(sum))); });
+        });
+    else if (result_ == f64)
         roundWith([](double sum) { return std::bit_cast<Bits>(canonical(sum)); });
+    else if (result_.isReal())
+        roundWith([&](double sum) { return bitsOf(sum, result_); });
     else if (saturates_)
         roundWith([&](double sum) { return static_cast<Bits>(result_.clamped(static_cast<std::int64_t>(sum))); });
-    else if (!result_.isReal())
+    else
         roundWith([](double sum) { return static_cast<std::int64_t>(sum); });
-    else if (result_ != f32)
-        roundWith([&](double sum) { return bitsOf(sum, result_); });
     return elements;
 }
 

@@ -50,15 +50,11 @@ TEST_CASE("The window shows a line's machine code, and reads it again after an e
 TEST_CASE("An export follows the line that is asked for, and every view of a launch makes a web page") {
     const TempFolder folder;
     writeFile(folder / "pairs.cu", pairsSource);
-    const auto run = [](std::vector<std::string> words) {
-        words.insert(words.begin(), programFolder() / "gridglass");
-        return runCommand(words);
-    };
     const Path trace = folder / "pairs.ggtrace";
-    run({"run", folder / "pairs.cu", "--device", "sim:h100", "--block", "32", "--arg", "f32[32]:i", "-o", trace});
+    gridglass({"run", folder / "pairs.cu", "--device", "sim:h100", "--block", "32", "--arg", "f32[32]:i", "-o", trace});
     const auto figureOf = [&](const std::string& line) {
         const auto [exitCode, output] =
-            run({"export", trace, "--view", "machine", "--line", line, "-o", folder / "m.svg"});
+            gridglass({"export", trace, "--view", "machine", "--line", line, "-o", folder / "m.svg"});
         return exitCode == 0 ? readFile(folder / "m.svg") : output;
     };
     CHECK(figureOf("3") != figureOf("6"));
@@ -66,7 +62,7 @@ TEST_CASE("An export follows the line that is asked for, and every view of a lau
 
     std::vector<std::string> views;
     for (const FigureKind* kind : figures::all) views.emplace_back(kind->id);
-    const auto [exitCode, output] = run({"export", trace, "--view", join(views, ","), "-o", folder / "all.html"});
+    const auto [exitCode, output] = gridglass({"export", trace, "--view", join(views, ","), "-o", folder / "all.html"});
     CAPTURE(output);
     REQUIRE(exitCode == 0);
     CHECK_THAT(readFile(folder / "all.html"), has(R"("id":"machine")"));
